@@ -1,0 +1,1 @@
+"""The referee itself. Private: programs use the `cakeref` package."""

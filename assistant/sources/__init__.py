@@ -1,0 +1,1 @@
+"""Cameras, streams, videos, pictures and folders, as timed frames."""

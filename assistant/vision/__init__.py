@@ -1,0 +1,1 @@
+"""From frames to readings. Knows no turn rules."""

@@ -1,0 +1,44 @@
+"""A reading together with where it lies in its picture."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+from assistant.reading import Piece, Reading
+from assistant.rules.parts import Cell
+from calibration.palette import Shade
+from calibration.view import View
+
+
+class Advice(StrEnum):
+    """What is wrong with the camera's view."""
+
+    NO_LAB = "no-lab"
+    OUT_OF_VIEW = "out-of-view"
+    NO_SPACE = "no-space"  # the lab is about to crawl out of the picture
+    TOO_FAR = "too-far"
+    TOO_LOW = "too-low"
+    GLARE = "glare"
+    DARK = "dark"
+    BLUR = "blur"
+    COVERED = "covered"
+
+
+@dataclass(frozen=True, slots=True)
+class Sighting:
+    """One piece in the picture."""
+
+    piece: Piece
+    cell: Cell
+    foot: tuple[float, float]  # where it stands, in pixels
+    chance: float
+    shade: Shade = (0.0, 0.0, 0.0)
+
+
+@dataclass(frozen=True, slots=True)
+class Sight:
+    """Everything read from one picture. Plain values, so that a record can store it."""
+
+    reading: Reading
+    view: View
+    sightings: tuple[Sighting, ...] = ()
+    advice: tuple[Advice, ...] = ()

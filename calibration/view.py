@@ -1,0 +1,98 @@
+"""Where the lab lies in a picture.
+
+The lab's plane is measured in tile sides, x to the right and y down with the print upright.
+"""
+
+import math
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+Points = NDArray[np.float64]
+HALF_WIDTH = math.sqrt(3) / 2
+ROW_STEP = 1.5
+HEXAGON: Points = np.array([(math.sin(k * math.pi / 3), -math.cos(k * math.pi / 3)) for k in range(6)])
+
+
+def plane_point(cell: tuple[int, int]) -> Points:
+    """The centre of room (row, x) in the lab's plane."""
+    return np.array([cell[1] * HALF_WIDTH, cell[0] * ROW_STEP])
+
+
+@dataclass(frozen=True)
+class View:
+    """A homography from the lab's plane to pixels, followed by radial distortion about the picture's centre."""
+
+    homography: tuple[float, ...]  # nine numbers, row by row
+    size: tuple[int, int]  # width, height
+    bend: float = 0.0  # division model, with the half diagonal as unit; below 0 is barrel distortion
+
+    @classmethod
+    def of(cls, matrix: ArrayLike, size: tuple[int, int], bend: float = 0.0) -> "View":
+        return cls(tuple(np.asarray(matrix, float).ravel().tolist()), size, float(bend))
+
+    @cached_property
+    def matrix(self) -> Points:
+        return np.array(self.homography).reshape(3, 3)
+
+    @property
+    def middle(self) -> Points:
+        return (np.array(self.size) - 1) / 2
+
+    @property
+    def mirrored(self) -> bool:
+        return bool(np.linalg.det(self.matrix) < 0)
+
+    def to_pixels(self, points: ArrayLike) -> Points:
+        seen = np.asarray(points, float) @ self.matrix[:, :2].T + self.matrix[:, 2]
+        return self.distort(seen[..., :2] / np.maximum(seen[..., 2:], 1e-9))
+
+    def to_plane(self, pixels: ArrayLike) -> Points:
+        inverse = np.linalg.inv(self.matrix)
+        flat = self.straighten(np.asarray(pixels, float)) @ inverse[:, :2].T + inverse[:, 2]
+        return flat[..., :2] / flat[..., 2:]
+
+    def distort(self, pixels: Points) -> Points:
+        if not self.bend:
+            return pixels
+        out = pixels - self.middle
+        squared = (out**2).sum(-1, keepdims=True) / (self.middle**2).sum()
+        return self.middle + out * 2 / (1 + np.sqrt(np.maximum(1 - 4 * self.bend * squared, 0)))
+
+    def straighten(self, pixels: Points) -> Points:
+        if not self.bend:
+            return pixels
+        out = pixels - self.middle
+        squared = (out**2).sum(-1, keepdims=True) / (self.middle**2).sum()
+        return self.middle + out / np.maximum(1 + self.bend * squared, 0.05)
+
+    def centre(self, cell: tuple[int, int]) -> tuple[float, float]:
+        x, y = self.to_pixels(plane_point(cell))
+        return float(x), float(y)
+
+    def outline(self, cell: tuple[int, int]) -> Points:
+        """The room's six corners in pixels, clockwise from the top of the print."""
+        return self.to_pixels(plane_point(cell) + HEXAGON)
+
+    def jacobian(self, point: ArrayLike) -> Points:
+        """Pixels per tile side at a point of the plane; the columns are the print's x and y."""
+        near = self.to_pixels(np.asarray(point) + 0.05 * np.array([(1, 0), (0, 1), (-1, 0), (0, -1)]))
+        return (near[:2] - near[2:]).T * 10
+
+    def bearing(self, cell: tuple[int, int]) -> float:
+        """Degrees clockwise by which the print is turned in the picture at this room."""
+        x, y = -self.jacobian(plane_point(cell))[:, 1]
+        return math.degrees(math.atan2(x, -y))
+
+    def moved(self, rows: int, xs: int) -> "View":
+        """The same view after every room's cell has been renamed to (row + rows, x + xs)."""
+        shift = np.eye(3)
+        shift[:2, 2] = -plane_point((rows, xs))
+        return View.of(self.matrix @ shift, self.size, self.bend)
+
+    def resized(self, size: tuple[int, int]) -> "View":
+        """The view of the same picture at another size."""
+        sx, sy = size[0] / self.size[0], size[1] / self.size[1]
+        return View.of(np.array([[sx, 0, (sx - 1) / 2], [0, sy, (sy - 1) / 2], [0, 0, 1]]) @ self.matrix, size, self.bend)

@@ -1,0 +1,1 @@
+"""Rendered pictures and a demo game that ship with the app. Private."""
