@@ -10,6 +10,8 @@ from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
 
+from calibration.message import Message
+
 LANGUAGES = {"en": "English", "cs": "Čeština"}
 
 _language = "en"
@@ -46,16 +48,24 @@ def trc(context: str | None, text: str, /, **fields: object) -> str:
 def trn(one: str, many: str, n: int, /, **fields: object) -> str:
     """The form of a text that suits the count, which is also its field `{n}`."""
     forms = _catalogue(_language).get((None, one), ())
-    if len(forms) == 3:  # Czech: one, two to four, and any other number
-        template = forms[0 if n == 1 else 1 if 2 <= n <= 4 else 2]
-    else:
-        template = one if n == 1 else many
+    if not forms:
+        return (one if n == 1 else many).format(n=n, **fields)
+    template = forms[0 if n == 1 else 1 if 2 <= n <= 4 else 2]  # Czech: one, two to four, and any other number
     return template.format(n=n, **fields)
 
 
 def mark(text: str) -> str:
     """Declare a text that is stored now and given to `tr` later."""
     return text
+
+
+def say(what: str | BaseException) -> str:
+    """An error or a warning from any layer, in the language in use."""
+    text = what.args[0] if isinstance(what, BaseException) and len(what.args) == 1 else what
+    if isinstance(text, Message):
+        fields = {name: say(value) if isinstance(value, Message) else value for name, value in text.values.items()}
+        return tr(text.template, **fields)
+    return tr(str(text))
 
 
 @cache

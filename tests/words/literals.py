@@ -8,6 +8,8 @@ from typing import NamedTuple
 import polib
 
 ROOT = Path(__file__).resolve().parents[2]
+SOURCE = (ROOT / "assistant", ROOT / "calibration")
+MARKERS = ("tr", "trc", "trn", "mark", "Message")
 
 
 class Literal(NamedTuple):
@@ -16,11 +18,11 @@ class Literal(NamedTuple):
     plural: str | None
 
 
-def calls(paths=(ROOT / "assistant",)):
+def calls(paths=SOURCE):
     for top in map(Path, paths):
         for path in sorted(top.rglob("*.py")) if top.is_dir() else [top]:
             for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
-                if isinstance(node, ast.Call) and getattr(node.func, "id", "") in ("tr", "trc", "trn", "mark"):
+                if isinstance(node, ast.Call) and getattr(node.func, "id", "") in MARKERS:
                     yield path, node
 
 
@@ -46,6 +48,6 @@ def untranslated(*paths):
 
 
 if __name__ == "__main__":
-    for context, text, plural in untranslated(sys.argv[1:] or [ROOT / "assistant"]):
+    for context, text, plural in untranslated(sys.argv[1:] or SOURCE):
         forms = {"msgid_plural": plural, "msgstr_plural": dict.fromkeys(range(3), "")} if plural else {}
         print(polib.POEntry(msgctxt=context, msgid=text, **forms).__unicode__(0))
