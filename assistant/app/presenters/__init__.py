@@ -1,0 +1,1 @@
+"""What each part of the window shows, computed from the game as plain values. Free of Qt."""

@@ -1,0 +1,1 @@
+"""Widgets that draw what a presenter computed, and report clicks. They hold no game state."""
