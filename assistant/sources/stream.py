@@ -1,0 +1,88 @@
+"""A phone or a network camera, by an MJPEG or RTSP address."""
+
+from collections.abc import Generator
+
+import av
+
+from assistant.sources.decoding import DECODER_OPTIONS, Framer, video_stream
+from assistant.sources.frame import Frame
+from assistant.sources.live import LiveSource
+from assistant.sources.passwords import escape_login, redact, without_login
+from assistant.sources.source import Kind, SourceError
+from calibration.message import Message
+
+SCHEMES = ("http", "https", "rtsp", "rtsps")
+OPEN_SECONDS, READ_SECONDS = 8.0, 4.0
+_OPTIONS = {
+    "rtsp_transport": "tcp",  # UDP loses packets on Wi-Fi, and a smeared frame looks like a move
+    "allowed_media_types": "video",
+    "protocol_whitelist": "http,https,tcp,tls,rtp,udp,crypto",
+    "http_proxy": "",  # the camera is on the local network, and a proxy would see its password
+    "analyzeduration": "200000",  # microseconds; probing for longer only delays the first frame
+    "fpsprobesize": "0",
+}
+
+
+class StreamSource(LiveSource):
+    def __init__(self, url: str) -> None:
+        scheme, _, rest = url.partition("://")
+        url = f"{scheme.lower()}://{rest}"
+        if scheme.lower() not in SCHEMES:
+            raise SourceError(
+                Message("{name}: a stream's address starts with http://, https:// or rtsp://.", name=redact(url))
+            )
+        self._url = escape_login(url)
+        # FFmpeg's log quotes addresses whole, and OpenCV or a host program may have switched it on.
+        av.logging.set_level(None)
+        super().__init__(Kind.STREAM, redact(url), without_login(url))
+
+    def _connect(self) -> Generator[Frame]:
+        trouble = Message("{name}: the stream has stopped.", name=self.name)
+        try:
+            yield from self._frames()
+        except av.FFmpegError as error:
+            trouble = self._explain(error)
+        # Raised out here, so that FFmpeg's error, which holds the address, is not even its context.
+        raise SourceError(trouble)
+
+    def _frames(self) -> Generator[Frame]:
+        with av.open(
+            self._url,
+            options=dict(DECODER_OPTIONS),
+            container_options=_OPTIONS,
+            timeout=(OPEN_SECONDS, READ_SECONDS),
+            metadata_errors="replace",
+        ) as container:
+            if container.format.name.startswith(("mov", "matroska", "avi")) and container.duration:
+                raise SourceError(
+                    Message("{name}: this is a video file, not a live stream. Download it first.", name=self.name)
+                )
+            track = video_stream(container, self.name)
+            track.thread_type = "SLICE"  # decoding several frames at once would delay each
+            framer = Framer(track)
+            for packet in container.demux(track):
+                if self._closed.is_set():
+                    return
+                try:
+                    pictures = [] if packet.is_corrupt else packet.decode()
+                except av.InvalidDataError:
+                    continue
+                for picture in pictures:
+                    if not picture.is_corrupt:
+                        self.mode = f"{picture.width}x{picture.height} {track.codec_context.name.upper()}"
+                        yield framer.frame(self._now(), picture)
+
+    def _explain(self, error: av.FFmpegError) -> Message:
+        if isinstance(error, av.HTTPUnauthorizedError | av.HTTPForbiddenError):
+            return Message("{name}: the user name or password was refused.", name=self.name)
+        if isinstance(error, av.HTTPNotFoundError):
+            return Message("{name}: the camera has no stream at this address.", name=self.name)
+        if isinstance(error, av.ExitError | TimeoutError):
+            return Message("{name}: no answer in time.", name=self.name)
+        if isinstance(error, ConnectionRefusedError):
+            return Message("{name}: the connection was refused. Is the camera app running?", name=self.name)
+        if isinstance(error, av.InvalidDataError):
+            return Message(
+                "{name}: this is not a video stream. Camera apps often serve theirs at /video.", name=self.name
+            )
+        return Message("{name}: the connection failed ({cause}).", name=self.name, cause=redact(error.strerror or ""))
