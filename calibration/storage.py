@@ -30,10 +30,10 @@ def write_atomically(path: Path, data: bytes) -> None:
             draft.unlink()
 
 
-def decode_text(data: bytes) -> str:
+def decode_text(data: bytes, errors: str = "strict") -> str:
     """Text as editors save it: UTF-8, UTF-16 or UTF-32, with or without a BOM, and with any line endings.
 
-    Raises UnicodeDecodeError for anything else, since a legacy code page can only be guessed.
+    Anything else is treated as `errors` says, since a legacy code page can only be guessed.
     """
     if data.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
         encoding = "utf-32"
@@ -43,4 +43,4 @@ def decode_text(data: bytes) -> str:
         encoding = "utf-16-be" if data[0] == 0 else "utf-16-le"
     else:
         encoding = "utf-8"
-    return data.decode(encoding).lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+    return data.decode(encoding, errors).lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")

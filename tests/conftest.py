@@ -3,6 +3,8 @@ from pathlib import Path
 
 import pytest
 
+from assistant.words import set_language
+
 ROOT = Path(__file__).parent.parent
 # What platformdirs reads on Linux and macOS, then on Windows. Child processes inherit them.
 USER_FOLDERS = (
@@ -24,6 +26,16 @@ def user_folders(tmp_path_factory, monkeypatch):
     for name in USER_FOLDERS:
         monkeypatch.setenv(name, str(home / name.lower()))
     return home
+
+
+@pytest.fixture(autouse=True)
+def english(monkeypatch):
+    """Tests read English, whatever the developer's system speaks."""
+    for name in ("LANGUAGE", "LC_ALL", "LC_MESSAGES"):
+        monkeypatch.delenv(name, raising=False)
+    monkeypatch.setenv("LANG", "C.UTF-8")
+    yield
+    set_language("en")
 
 
 @pytest.fixture(scope="session")

@@ -31,6 +31,10 @@ class VideoSource(Source):
                 self.duration = float(track.duration * track.time_base)
             elif container.duration:
                 self.duration = container.duration / av.time_base
+            sized = bool(track.width)
+        if not sized:  # the decoder forgets a size that it refuses, so ask the header alone
+            with self._open(codec_whitelist="none") as container:
+                video_stream(container, self.name)
 
     def __iter__(self) -> Iterator[Frame]:
         self.progress = 0.0
@@ -71,12 +75,12 @@ class VideoSource(Source):
             )
         self.progress = 1.0
 
-    def _open(self) -> InputContainer:
+    def _open(self, **options: str) -> InputContainer:
         try:
             return av.open(
                 f"file:{self._path}",  # or a colon in the name would be taken for a protocol's
                 options=dict(DECODER_OPTIONS),
-                container_options={"format_whitelist": _FORMATS},
+                container_options={"format_whitelist": _FORMATS, **options},
                 metadata_errors="replace",
             )
         except av.FFmpegError:

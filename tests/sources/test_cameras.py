@@ -1,0 +1,214 @@
+"""No test machine has a camera, so OpenCV's capture and the system's list are stood in for."""
+
+import platform
+import sys
+import threading
+import time
+from types import SimpleNamespace
+
+import cv2
+import cv2_enumerate_cameras
+import numpy as np
+import pytest
+
+from assistant.sources import Link, SourceError, camera, list_cameras, open_source
+from tests.sources.servers import until
+
+MJPG, YUYV = (int.from_bytes(code, "little") for code in (b"MJPG", b"YUYV"))
+
+
+class Webcam:
+    """Gives 5 frames a second at 1080p unless it is asked for MJPG, and repeats its last frame once unplugged."""
+
+    def __init__(self, name, index, path, pid=1):
+        self.name, self.index, self.path, self.vid, self.pid = name, index, path, 0x046D, pid
+        self.has_mjpg, self.busy, self.noisy, self.fails_when_gone = True, False, True, False
+        self.may_open = threading.Event()
+        self.may_open.set()
+        self.captures = []
+
+
+class Capture:
+    def __init__(self, desk, index, api):
+        self.desk, self.index, self.api = desk, index, api
+        self.webcam = next(webcam for webcam in desk if webcam.index == index)
+        self.webcam.captures.append(self)
+        self.thread = threading.current_thread()
+        self.settings = {cv2.CAP_PROP_FOURCC: YUYV}
+        self.count, self.released = 0, False
+        self.webcam.may_open.wait()
+
+    def isOpened(self):
+        return not self.webcam.busy
+
+    def set(self, setting, value):
+        if self.api == cv2.CAP_DSHOW:
+            self.settings[cv2.CAP_PROP_FOURCC] = YUYV
+        if setting != cv2.CAP_PROP_FOURCC or self.webcam.has_mjpg:
+            self.settings[setting] = value
+
+    def get(self, setting):
+        if setting == cv2.CAP_PROP_FPS and self.settings[cv2.CAP_PROP_FOURCC] != MJPG:
+            return 5 if self.settings[cv2.CAP_PROP_FRAME_HEIGHT] > 720 else 10
+        return self.settings[setting]
+
+    def read(self):
+        time.sleep(0.005)
+        plugged = self.webcam in self.desk and self.webcam.index == self.index
+        if not plugged and self.webcam.fails_when_gone:
+            return False, None
+        self.count += plugged and self.webcam.noisy
+        shape = self.settings[cv2.CAP_PROP_FRAME_HEIGHT], self.settings[cv2.CAP_PROP_FRAME_WIDTH], 3
+        return True, np.broadcast_to(np.uint8(self.count % 256), shape)
+
+    def release(self):
+        self.released = True
+
+
+@pytest.fixture
+def desk(monkeypatch):
+    """The cameras that are plugged in."""
+    webcams = [Webcam("Laptop", 70, "socket-a"), Webcam("Logitech C920", 72, "socket-b", pid=2)]
+    monkeypatch.setattr(platform, "system", lambda: "Linux")
+    monkeypatch.setattr(cv2_enumerate_cameras, "enumerate_cameras", lambda api: list(webcams))
+    monkeypatch.setattr(cv2, "VideoCapture", lambda index, api: Capture(webcams, index, api))
+    monkeypatch.setattr(camera, "FROZEN_SECONDS", 0.1)
+    monkeypatch.setattr(camera, "SILENT_SECONDS", 0.1)
+    return webcams
+
+
+@pytest.fixture
+def mac(monkeypatch, desk):
+    device = SimpleNamespace(status=0, asked_on=[])
+    device.authorizationStatusForMediaType_ = lambda _: device.status
+    device.requestAccessForMediaType_completionHandler_ = lambda *_: device.asked_on.append(threading.current_thread())
+    monkeypatch.setattr(platform, "system", lambda: "Darwin")
+    monkeypatch.setitem(sys.modules, "AVFoundation", SimpleNamespace(AVCaptureDevice=device, AVMediaTypeVideo="vide"))
+    return device
+
+
+def test_cameras_have_names_and_keep_their_ids_when_replugged(desk):
+    before = {found.name: found.id for found in list_cameras()}
+    desk[0].index, desk[1].index, desk[1].path = 73, 71, "socket-c"
+    assert list(before) == ["Laptop", "Logitech C920"]
+    assert {found.name: found.id for found in list_cameras()} == before
+
+
+@pytest.mark.parametrize("text", ["logitech c920", "72", "/dev/video72", "camera:Logitech C920[046d-0002]"])
+def test_a_camera_opens_by_name_number_or_id(desk, text):
+    with open_source(text) as source:
+        source.wait()
+    assert (source.name, source.identity) == ("Logitech C920", list_cameras()[1].id)
+    assert desk[1].captures[0].released
+
+
+def test_an_absent_camera_is_named(desk):
+    with pytest.raises(SourceError, match="5: no such camera"):
+        open_source("5")
+
+
+def test_two_of_one_model_are_not_confused(desk):
+    desk.append(Webcam("Logitech C920", 74, "socket-c", pid=2))
+    _, first, second = list_cameras()
+    assert (first.name, second.name) == ("Logitech C920 (1)", "Logitech C920 (2)")
+    desk.pop()
+    with open_source(second) as source, pytest.raises(SourceError, match="not connected"):
+        source.wait()
+    with open_source(first) as source:
+        source.wait()
+
+
+@pytest.mark.parametrize(
+    ("system", "api"), [("Linux", cv2.CAP_V4L2), ("Windows", cv2.CAP_DSHOW), ("Darwin", cv2.CAP_AVFOUNDATION)]
+)
+def test_each_system_gets_its_back_end_and_mjpg(desk, mac, monkeypatch, system, api):
+    mac.status = 3
+    monkeypatch.setattr(platform, "system", lambda: system)
+    with open_source("Laptop") as source:
+        source.wait()
+    assert desk[0].captures[0].api == api
+    assert source.mode == "1920x1080 MJPG 30 fps"
+
+
+def test_without_mjpg_it_takes_a_smaller_picture_and_reports_what_it_got(desk):
+    desk[0].has_mjpg = False
+    with open_source("Laptop") as source:
+        source.wait()
+    assert source.mode == "1280x720 YUYV 10 fps"
+
+
+def test_exposure_and_white_balance_are_not_locked(desk):
+    with open_source("Laptop") as source:
+        source.wait()
+    locks = {cv2.CAP_PROP_AUTO_EXPOSURE, cv2.CAP_PROP_EXPOSURE, cv2.CAP_PROP_AUTO_WB, cv2.CAP_PROP_WB_TEMPERATURE}
+    assert not locks & set(desk[0].captures[0].settings)
+
+
+def test_frames_do_not_queue(desk):
+    with open_source("Laptop") as source:
+        frames = iter(source)
+        first = int(next(frames).image[0, 0, 0])
+        until(lambda: desk[0].captures[0].count > first + 10)
+        assert next(frames).image[0, 0, 0] >= first + 10
+
+
+@pytest.mark.parametrize("fails_when_gone", [False, True])
+def test_unplugging_is_noticed_and_replugging_goes_on(desk, fails_when_gone):
+    desk[1].fails_when_gone = fails_when_gone
+    with open_source("Logitech C920") as source:
+        frames = iter(source)
+        before = next(frames)
+        webcam = desk.pop()
+        until(lambda: source.link is Link.LOST)
+        assert source.trouble == "Logitech C920: the camera is not connected."
+        webcam.index, desk[0].index = 70, 72
+        desk.append(webcam)
+        until(lambda: source.link is Link.LIVE)
+        assert next(frames).time > before.time
+    assert [capture.index for capture in webcam.captures] == [72, 70]
+    assert desk[0].captures == []
+    assert source.warnings == ["Logitech C920: the camera is not connected."]
+
+
+def test_a_virtual_camera_with_a_still_picture_is_reopened_only_once(desk):
+    desk[0].noisy = False
+    with open_source("Laptop") as source:
+        until(lambda: len(desk[0].captures) == 2 and source.link is Link.LIVE)
+        since = source.newest().time
+        until(lambda: source.newest().time > since + 0.5)
+    assert len(desk[0].captures) == 2
+
+
+def test_a_camera_that_is_slow_to_open_blocks_nobody(desk):
+    desk[0].may_open.clear()
+    with open_source("Laptop") as source:
+        assert (source.link, source.newest()) == (Link.CONNECTING, None)
+        desk[0].may_open.set()
+        source.wait()
+
+
+def test_a_busy_camera_is_explained_and_taken_when_free(desk):
+    desk[0].busy = True
+    with open_source("Laptop") as source:
+        with pytest.raises(SourceError, match="Close other programs"):
+            source.wait()
+        desk[0].busy = False
+        until(lambda: source.link is Link.LIVE)
+
+
+def test_macos_is_asked_on_the_main_thread_before_the_camera_is_opened(desk, mac):
+    with open_source("Laptop") as source:
+        assert source.newest(timeout=0.1) is None
+        assert (mac.asked_on, desk[0].captures) == ([threading.main_thread()], [])
+        mac.status = 3
+        source.wait()
+
+
+def test_a_refusal_by_macos_is_explained(desk, mac):
+    mac.status = 2
+    with open_source("Laptop") as source, pytest.raises(SourceError, match="Privacy & Security"):
+        source.wait()
+
+
+def test_opencv_brings_no_qt_of_its_own():
+    assert "QT" not in next(line for line in cv2.getBuildInformation().splitlines() if "GUI:" in line)

@@ -1,0 +1,136 @@
+import logging
+import threading
+import traceback
+from concurrent.futures import ThreadPoolExecutor
+from itertools import islice
+from urllib.parse import quote
+
+import av
+import pytest
+
+from assistant.sources import Kind, Link, SourceError, open_source, redact, stream
+from tests.sources.media import card, difference
+from tests.sources.servers import CameraServer, until
+
+PASSWORD = "s3cr@t/#+ č"
+
+
+@pytest.fixture(params=["http", "rtsp"])
+def server(request):
+    threads = set(threading.enumerate())
+    server = CameraServer(request.param, card())
+    yield server
+    server.stop()
+    until(lambda: set(threading.enumerate()) <= threads)
+
+
+def shows(source, image):
+    return (frame := source.newest()) is not None and difference(frame.image, image) < 6
+
+
+def test_a_stream_gives_its_frames_to_every_reader(server):
+    with open_source(server.url()) as source, ThreadPoolExecutor(2) as pool:
+        source.wait()
+        for frames in pool.map(lambda _: list(islice(source, 4)), range(2)):
+            assert [frame.time for frame in frames] == sorted({frame.time for frame in frames})
+            assert difference(frames[-1].image, card()) < 6
+        assert (source.kind, source.live, source.link, source.progress) == (Kind.STREAM, True, Link.LIVE, None)
+        assert source.mode.startswith("160x96")
+    assert source.link is Link.CLOSED
+    assert list(source) == []
+
+
+def test_a_slow_reader_gets_the_newest_frame(server):
+    with open_source(server.url()) as source:
+        frames = iter(source)
+        next(frames)
+        server.image = 255 - card()
+        until(lambda: shows(source, server.image))
+        assert difference(next(frames).image, server.image) < 6
+
+
+def test_it_reconnects_and_the_same_loop_goes_on(server):
+    with open_source(server.url()) as source:
+        frames = iter(source)
+        before = next(frames)
+        links = []
+        source.on_link = links.append
+        server.stop()
+        until(lambda: source.link is Link.LOST)
+        assert source.name in source.trouble
+        server.image = 255 - card()
+        server.start()
+        until(lambda: shows(source, server.image))
+        assert next(frames).time > before.time
+        assert (links[0], links[-1], source.trouble) == (Link.LOST, Link.LIVE, None)
+        assert len(source.warnings) == 1
+
+
+def test_a_stalled_stream_times_out_and_comes_back(server, monkeypatch):
+    monkeypatch.setattr(stream, "READ_SECONDS", 0.3)
+    with open_source(server.url()) as source:
+        source.wait()
+        server.sending.clear()
+        until(lambda: source.link is Link.LOST)
+        server.sending.set()
+        until(lambda: source.link is Link.LIVE)
+
+
+def test_a_server_that_never_sends_times_out(server, monkeypatch):
+    monkeypatch.setattr(stream, "OPEN_SECONDS", 0.3)
+    monkeypatch.setattr(stream, "READ_SECONDS", 0.3)
+    server.sending.clear()
+    with open_source(server.url()) as source, pytest.raises(SourceError, match="no answer in time"):
+        source.wait()
+
+
+@pytest.mark.parametrize("typed", [PASSWORD, quote(PASSWORD, safe="")])
+def test_a_password_works_as_typed_and_is_never_shown(server, typed):
+    server.login = f"ada:{PASSWORD}"
+    with open_source(server.url(f"ada:{typed}")) as source:
+        source.wait()
+    assert source.name == server.url("ada:***")
+    assert source.identity == server.url()
+
+
+def test_a_refused_password_is_in_no_error_and_no_log(server, capfd, caplog):
+    server.login = "ada:another"
+    caplog.set_level(logging.DEBUG)
+    av.logging.restore_default_callback()
+    av.logging.set_libav_level(av.logging.TRACE)
+    with open_source(server.url(f"ada:{PASSWORD}")) as source, pytest.raises(SourceError, match="refused") as caught:
+        source.wait()
+    said = [*traceback.format_exception(caught.value), *capfd.readouterr(), caplog.text, source.trouble]
+    assert "s3cr" not in "".join(said)
+
+
+def test_wrong_addresses_have_their_cause(server):
+    causes = {"/nothing": "no stream at this address"} | ({"/": "not a video"} if server.scheme == "http" else {})
+    for path, cause in causes.items():
+        with open_source(server.url(path=path)) as source, pytest.raises(SourceError, match=cause):
+            source.wait()
+    server.stop()
+    with open_source(server.url()) as source, pytest.raises(SourceError, match="camera app running"):
+        source.wait()
+
+
+@pytest.mark.parametrize("typed", ["rstp://ada:s3cret@127.0.0.1/v", "ada:s3cret@127.0.0.1/v", "rtsp:/ada:s3cret@x/v"])
+def test_a_mistyped_address_is_refused_without_its_password(typed):
+    with pytest.raises(SourceError) as caught:
+        open_source(typed)
+    assert "s3cret" not in str(caught.value)
+
+
+@pytest.mark.parametrize(
+    ("text", "shown"),
+    [
+        ("rtsp://ada:p@ss:w/rd@cam:554/live", "rtsp://ada:***@cam:554/live"),
+        ("http://:pin@cam/", "http://:***@cam/"),
+        ("http://cam:8080/video?user=ada&pwd=x1&size=2", "http://cam:8080/video?user=ada&pwd=***&size=2"),
+        ("from http://a:1@one/ to http://b:2@two/", "from http://a:***@one/ to http://b:***@two/"),
+        ("http://cam:8080/video", "http://cam:8080/video"),
+        (r"C:\photos\table@2x.png", r"C:\photos\table@2x.png"),
+    ],
+)
+def test_redaction(text, shown):
+    assert redact(text) == shown
