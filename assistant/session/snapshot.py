@@ -1,0 +1,49 @@
+"""A session at one moment, as values that any thread may keep."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from datetime import datetime
+from pathlib import Path
+
+from assistant.record.chart import cake_history
+from assistant.referee import Verdict
+from assistant.rules import Cell, Colour, Game, HouseRules
+from assistant.vision.sight import Sight
+from assistant.words.wording import Wording
+
+
+@dataclass(frozen=True, slots=True)
+class Moment:
+    """One reading on the timeline."""
+
+    reading: int
+    time: float
+    game: Game | None  # None while the table was being set up
+    turn: int | None  # the number of the last turn that had begun
+    unsure: frozenset[Cell]  # the rooms that somebody should check, and nobody has
+
+
+@dataclass(frozen=True, slots=True)
+class Snapshot:
+    verdict: Verdict
+    house: HouseRules
+    names: Mapping[Colour, str]
+    words: Wording
+    sight: Sight | None  # the last at rest
+    moments: tuple[Moment, ...]
+    can_undo: bool
+    can_redo: bool
+    path: Path | None  # of the record, once there is one that will last
+    source: str
+    started: datetime
+    by_hand: bool
+    trouble: str | None  # why the record or the profile cannot be saved just now
+
+    @property
+    def unsure(self) -> frozenset[Cell]:
+        return self.moments[-1].unsure if self.moments else frozenset()
+
+    @property
+    def cake_history(self) -> list[dict[Colour, int]]:
+        """The cakes in the lab at the start and after each turn."""
+        return cake_history(self.verdict)
