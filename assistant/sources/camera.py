@@ -66,7 +66,7 @@ class CameraSource(LiveSource):
                     raise SourceError(permission.would_not_open(camera) if checksum is None else self._stopped())
                 self._closed.wait(0.05)
                 continue
-            image = np.asarray(cv2.cvtColor(picture, cv2.COLOR_GRAY2BGR) if picture.ndim == 2 else picture)
+            image = np.asarray(cv2.cvtColor(picture, cv2.COLOR_GRAY2BGR) if picture.ndim == 2 else picture, np.uint8)
             if checksum is None:
                 self.mode = _mode(capture, image)
             deadline = now + SILENT_SECONDS
