@@ -7,7 +7,7 @@ from assistant.referee import Verdict
 from assistant.rules import Colour
 
 WIDTH, HEIGHT = 900, 300
-LEFT, RIGHT, TOP, BOTTOM = 36, 24, 18, 32
+LEFT, RIGHT, TOP, BOTTOM = 36, 60, 22, 34
 LINE_GAP = 4  # between the lines of players who have as many cakes, so that none hides another
 
 

@@ -1,0 +1,18 @@
+"""`cakeref cameras`."""
+
+from assistant.commands.console import show, show_json
+from assistant.sources import list_cameras
+from assistant.words import tr
+
+
+def print_cameras(as_json: bool) -> None:
+    cameras = list_cameras()
+    if as_json:
+        show_json(
+            [{"id": each.id, "name": each.name, "index": each.index, "backend": each.backend} for each in cameras]
+        )
+        return
+    for camera in cameras:
+        show(f"{camera.index:>2}  {camera.name}  ({camera.id})")
+    if not cameras:
+        show(tr("No camera is connected."))

@@ -1,0 +1,88 @@
+"""Refereeing a whole source without a window."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from assistant.errors import NoLabError
+from assistant.record import is_record
+from assistant.referee import HouseChanged, PlayersGiven
+from assistant.rules import Colour, HouseRules
+from assistant.session.keeping import Keep
+from assistant.session.session import Session
+from assistant.sources import Kind, LiveSource, Source, open_source
+from assistant.words import say, tr
+from calibration.message import Message
+from calibration.profile import Profile
+
+
+@dataclass
+class Playback:
+    """A video, a folder, a picture, a camera or a record, and how to judge it."""
+
+    source: str | Path
+    players: Sequence[Colour] = ()
+    names: Mapping[Colour, str] = field(default_factory=dict)
+    house: HouseRules | None = None
+    profile: Profile | None = None
+    keep: Keep | Path = Keep.NOTHING
+    overwrite: bool = False
+    warnings: list[str] = field(default_factory=list)
+    session: Session | None = None  # set as soon as there is one, for a caller that is interrupted
+
+    @contextmanager
+    def run(self, progress: Callable[[float | None], None] = lambda _: None) -> Iterator[Session]:
+        """The session at the end of the source. Raises NoLabError if no lab was ever seen."""
+        with ExitStack() as stack:
+            if is_record(self.source):
+                session = self.session = stack.enter_context(Session.open(self.source))
+                self._judge_again(session)
+            else:
+                with open_source(self.source) as source:
+                    session = self.session = stack.enter_context(self._new_session(source))
+                    self._watch(session, source, progress)
+            if session.verdict.game is None:
+                self.warnings.append(tr("A lab was seen, but no game in it."))
+            yield session
+
+    def _new_session(self, source: Source) -> Session:
+        return Session.new(
+            source,
+            keep=self.keep,
+            overwrite=self.overwrite,
+            house=self.house,
+            players=self.players,
+            names=self.names,
+            profile=self.profile,
+        )
+
+    def _watch(self, session: Session, source: Source, progress: Callable[[float | None], None]) -> None:
+        if isinstance(source, LiveSource):
+            source.wait()
+        for frame in source:
+            session.feed(frame)
+            progress(source.progress)
+            if source.live and session.verdict.over:
+                break
+        session.flush()
+        self.warnings += map(say, source.warnings)
+        if not session.readings:
+            messages = {
+                Kind.PICTURE: Message("{file}: no lab in this picture.", file=source.name),
+                Kind.FOLDER: Message("{file}: no lab in these pictures.", file=source.name),
+            }
+            raise NoLabError(messages.get(source.kind, Message("{file}: no lab in this video.", file=source.name)))
+
+    def _judge_again(self, session: Session) -> None:
+        """The record itself is only read. What is given here lasts in a copy, if one is asked for."""
+        if self.players:
+            session.do(PlayersGiven(tuple(self.players)))
+        if self.house:
+            session.do(HouseChanged(self.house))
+        if self.names:
+            session.set_names({**session.snapshot().names, **self.names})
+        if self.profile:
+            self.warnings.append(tr("A record holds readings that are already made, so the profile was not used."))
+        if isinstance(self.keep, Path):
+            session.save_as(self.keep, self.overwrite)
