@@ -33,7 +33,10 @@ _FORMAT_LINE = re.compile(r"^[\s\"]*format[\s\"]*=[\s\"]*(\d{1,9})", re.IGNORECA
 
 
 def load_house_rules(path: str | Path) -> HouseRules:
-    return parse_house_rules(_read(Path(path)), str(path))
+    text = _read(Path(path))
+    if not text.strip():
+        raise CakerefError(Message("{file}: the file is empty.", file=path))
+    return parse_house_rules(text, str(path))
 
 
 def save_house_rules(rules: HouseRules, path: str | Path) -> None:
@@ -97,6 +100,8 @@ def _plain(word: str) -> str:
 
 def _repaired(line: str) -> str:
     """A line as TOML wants it, with straight quotes, plain spaces, and quotes around bare words."""
+    if line.startswith("```"):  # pasted from the manual or a chat
+        return ""
     line = line.replace("\xa0", " ")
     if '"' not in line:
         line = line.translate(_TYPOGRAPHY)

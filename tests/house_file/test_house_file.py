@@ -58,6 +58,7 @@ def test_as_editors_save_it(tmp_path, encoding, newline):
     [
         TEXT.upper().replace("ŽELVA", "Želva"),
         TEXT.title(),
+        f"```toml\n{TEXT}```",
         TEXT.replace("_", "-"),
         TEXT.replace("_", " "),
         TEXT.replace('"', ""),
@@ -127,7 +128,9 @@ def test_a_newer_file_is_refused_and_left_untouched(tmp_path):
 
 def test_other_files_are_refused(tmp_path, samples):
     (tmp_path / "huge.toml").write_text("#" * 1_000_001)
+    (tmp_path / "empty.toml").touch()
     causes = {
+        tmp_path / "empty.toml": "is empty",
         tmp_path / "none.toml": "no such file",
         tmp_path / "huge.toml": "too large",
         samples / "table.jpg": "line",

@@ -1,0 +1,85 @@
+"""Measures each piece of work and its baseline in one run. Use an idle machine."""
+
+import argparse
+import math
+import os
+import platform
+import sys
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from benchmarks import jobs
+
+SAMPLES = Path(__file__).parent.parent / "samples"
+PARTS = ("read", "replay", "still", "long")
+STILL_SECONDS = 60
+LONGER = 10
+
+
+class Figure(NamedTuple):
+    work: str
+    measured: float
+    baseline: float | None
+    unit: str
+    limit: float  # of the ratio, or of the measurement where there is no baseline
+
+    @property
+    def value(self) -> float:
+        return self.measured / (self.baseline or 1)
+
+    @property
+    def missed(self) -> bool:
+        return self.value > self.limit
+
+    def __str__(self) -> str:
+        measured = f"{self.measured:.1f} {self.unit}"
+        if self.baseline is None:
+            cells = [measured, "", "", f"{self.limit:g} {self.unit}"]
+        else:
+            cells = [measured, f"{self.baseline:.1f} {self.unit}", f"{self.value:.2f}", f"{self.limit:g}"]
+        verdict = "not measured" if math.isnan(self.value) else "MISSED" if self.missed else "met"
+        return f"| {' | '.join([self.work, *cells, verdict])} |"
+
+
+def measure(parts: list[str], picture: Path, video: Path, scratch: Path) -> Iterator[Figure]:
+    from benchmarks import videos  # here, or every job's process would load it too
+
+    if "read" in parts:
+        read, imread = jobs.alone(jobs.read_and_imread, picture)
+        yield Figure("`read`, against `cv2.imread`", read * 1000, imread * 1000, "ms", 25)
+    if "still" in parts:
+        second = videos.write_still_second(picture, scratch / "second.mp4")
+        still = videos.write_repeated(second, STILL_SECONDS, scratch / "still.mp4")
+        watched, decoded = jobs.alone(jobs.watch, still), jobs.alone(jobs.decode, still)
+        yield Figure("CPU time on a still table, against decoding", watched.cpu_seconds, decoded.cpu_seconds, "s", 1.5)
+    if "replay" in parts or "long" in parts:
+        game, decoded = jobs.alone(jobs.replay, video), jobs.alone(jobs.decode, video)
+        yield Figure("`replay` with start-up, against decoding", game.seconds, decoded.seconds, "s", 4)
+        yield Figure("peak memory of `replay`", game.peak_megabytes, None, "MB", 600)
+    if "long" in parts:
+        long = jobs.alone(jobs.replay, videos.write_repeated(video, LONGER, scratch / f"long{video.suffix}"))
+        yield Figure("time for that video ten times over", long.seconds, game.seconds, "s", 11)
+        # The allocator alone makes two equal runs differ by a few per cent.
+        yield Figure("peak memory for it", long.peak_megabytes, game.peak_megabytes, "MB", 1.05)
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser("python -m benchmarks", description=__doc__)
+    parser.add_argument("--picture", type=Path, default=SAMPLES / "table.jpg", help="a 720p JPEG of a lab")
+    parser.add_argument("--video", type=Path, default=SAMPLES / "demo.mp4", help="a whole game")
+    parser.add_argument("--only", nargs="+", choices=PARTS, default=list(PARTS))
+    arguments = parser.parse_args()
+    print(f"{platform.system()} {platform.machine()}, {os.cpu_count()} cores, Python {platform.python_version()}\n")
+    print("| work | measured | baseline | ratio | at most | |\n|---|---|---|---|---|---|")
+    missed = False
+    with tempfile.TemporaryDirectory() as scratch:
+        for figure in measure(arguments.only, arguments.picture, arguments.video, Path(scratch)):
+            print(figure, flush=True)
+            missed |= figure.missed
+    return int(missed)
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,93 @@
+"""The work that is measured. Each job runs in a new process, and imports only what it needs."""
+
+import contextlib
+import io
+import multiprocessing
+import statistics
+import sys
+import time
+from collections.abc import Callable
+from concurrent.futures import ProcessPoolExecutor
+from pathlib import Path
+from typing import NamedTuple, TypeVar
+
+T = TypeVar("T")
+READS = 30
+
+
+class Cost(NamedTuple):
+    seconds: float
+    cpu_seconds: float
+    peak_megabytes: float
+
+
+def alone(job: Callable[[Path], T], path: Path) -> T:
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as process:
+        return process.submit(job, path).result()
+
+
+def read_and_imread(picture: Path) -> tuple[float, float]:
+    """The median seconds of each, taken in turns. The first round is start-up."""
+    import cv2
+
+    import cakeref
+
+    rounds = [
+        (_cost(lambda: cakeref.read_picture(picture)).seconds, _cost(lambda: cv2.imread(str(picture))).seconds)
+        for _ in range(READS + 1)
+    ]
+    read, imread = map(statistics.median, zip(*rounds[1:], strict=True))
+    return read, imread
+
+
+def decode(video: Path) -> Cost:
+    import cv2
+
+    def work() -> None:
+        capture = cv2.VideoCapture(str(video))
+        while capture.read()[0]:
+            pass
+
+    return _cost(work)
+
+
+def replay(video: Path) -> Cost:
+    """`cakeref replay --json`, with its start-up."""
+
+    def work() -> None:
+        from assistant.cli import main
+
+        try:
+            with contextlib.redirect_stdout(io.TextIOWrapper(io.BytesIO())):
+                main(["replay", str(video), "--json"])
+        except SystemExit as ending:
+            if ending.code:
+                raise RuntimeError(f"cakeref replay failed on {video}") from None
+
+    return _cost(work)
+
+
+def watch(video: Path) -> Cost:
+    """Decoding and refereeing every frame, once the networks are loaded."""
+    import cakeref
+    from assistant.sources import open_source
+    from assistant.vision import Reader
+
+    Reader().read(next(iter(open_source(video))).image)
+    return _cost(lambda: cakeref.replay(video))
+
+
+def _cost(work: Callable[[], object]) -> Cost:
+    wall, cpu = time.perf_counter(), time.process_time()
+    work()
+    return Cost(time.perf_counter() - wall, time.process_time() - cpu, _peak_megabytes())
+
+
+def _peak_megabytes() -> float:
+    if sys.platform == "linux":  # where getrusage would start from the parent's peak
+        return int(Path("/proc/self/status").read_text().split("VmHWM:")[1].split()[0]) * 1024 / 1e6
+    if sys.platform == "darwin":
+        import resource
+
+        return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e6
+    return float("nan")
