@@ -21,6 +21,12 @@ def plane_point(cell: tuple[int, int]) -> Points:
     return np.array([cell[1] * HALF_WIDTH, cell[0] * ROW_STEP])
 
 
+def reach(offsets: Points) -> Points:
+    """How far points lie from a room's centre, with 1 on its outline."""
+    x, y = np.abs(offsets[..., 0]), np.abs(offsets[..., 1])
+    return np.maximum(x / HALF_WIDTH, y + x / (2 * HALF_WIDTH))
+
+
 @dataclass(frozen=True)
 class View:
     """A homography from the lab's plane to pixels, followed by radial distortion about the picture's centre."""
@@ -44,6 +50,21 @@ class View:
     @property
     def mirrored(self) -> bool:
         return bool(np.linalg.det(self.matrix) < 0)
+
+    @cached_property
+    def zenith(self) -> Points:
+        """What one unit of height adds to a homogeneous pixel, from the camera that the homography implies."""
+        guess = 0.85 * max(self.size)
+        lens = np.array([[guess, 0, self.middle[0]], [0, guess, self.middle[1]], [0, 0, 1]])
+        axes = np.linalg.solve(lens, self.matrix[:, :2])
+        a, b = axes.T / np.linalg.norm(axes)
+        # The plane's axes are square and equally long. From overhead that says nothing, and the guess stands.
+        slopes = np.array([2 * a[:2] @ b[:2], a[:2] @ a[:2] - b[:2] @ b[:2]])
+        rests = np.array([2 * a[2] * b[2], a[2] ** 2 - b[2] ** 2])
+        lens[[0, 1], [0, 1]] /= math.sqrt(np.clip((1e-3 - slopes @ rests) / (1e-3 + slopes @ slopes), 0.15, 6))
+        a, b, origin = np.linalg.solve(lens, self.matrix).T
+        up = np.cross(a, b)
+        return lens @ up * -np.sign(up @ origin) / math.sqrt(np.linalg.norm(up))
 
     def to_pixels(self, points: ArrayLike) -> Points:
         seen = np.asarray(points, float) @ self.matrix[:, :2].T + self.matrix[:, 2]
@@ -95,4 +116,6 @@ class View:
     def resized(self, size: tuple[int, int]) -> "View":
         """The view of the same picture at another size."""
         sx, sy = size[0] / self.size[0], size[1] / self.size[1]
-        return View.of(np.array([[sx, 0, (sx - 1) / 2], [0, sy, (sy - 1) / 2], [0, 0, 1]]) @ self.matrix, size, self.bend)
+        return View.of(
+            np.array([[sx, 0, (sx - 1) / 2], [0, sy, (sy - 1) / 2], [0, 0, 1]]) @ self.matrix, size, self.bend
+        )

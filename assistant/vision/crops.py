@@ -1,0 +1,116 @@
+"""Cuts out what each network looks at. Training cuts with these same functions."""
+
+from collections.abc import Sequence
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from assistant.sources.frame import Image
+from calibration.view import HALF_WIDTH, Points, View, plane_point
+
+Floats = NDArray[np.float32]
+
+ROOM_SIDE = 96
+ROOM_SCALE = 38  # pixels of a room's crop per tile side
+TILE_SIDE = 80
+TILE_REACH = 1.2  # tile sides from a tile patch's middle to its edge
+SQUARE = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)], np.float32)
+_WALL_POINTS = np.array(
+    [
+        (side * HALF_WIDTH * u / 4, -1 + u / 8 + v / 4)
+        for side in (-1, 1)
+        for u in (0.5, 1.5, 2.5, 3.4)
+        for v in (2.4, 3, 3.6)
+    ]
+)
+
+
+class Picture:
+    """A picture with its halved copies, so that a cut at any scale is free of aliasing."""
+
+    def __init__(self, image: Image) -> None:
+        self.image = image
+        self.size = (image.shape[1], image.shape[0])
+        self._levels = [image]
+
+    def _level(self, number: int) -> Image:
+        while len(self._levels) <= number:
+            last = self._levels[-1]
+            even = last[: len(last) // 2 * 2, : last.shape[1] // 2 * 2]
+            self._levels.append(np.asarray(cv2.resize(even, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)))
+        return self._levels[number]
+
+    def cut(self, to_picture: Points, size: tuple[int, int], shrink: float) -> Image:
+        """The part that a 3 x 3 matrix maps to, where one pixel of the cut spans `shrink` of the picture."""
+        level = int(np.clip(np.log2(max(shrink, 1) / 1.25), 0, max(0, np.log2(min(self.size)) - 3)))
+        fine = 2 if shrink / 2**level > 1.25 else 1
+        matrix = zoom(0.5**level) @ to_picture @ zoom(1 / fine)
+        flags, larger = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP, (size[0] * fine, size[1] * fine)
+        if matrix[2, :2].any():
+            part = cv2.warpPerspective(self._level(level), matrix, larger, flags=flags)
+        else:
+            part = cv2.warpAffine(self._level(level), matrix[:2], larger, flags=flags)
+        return np.asarray(cv2.resize(part, size, interpolation=cv2.INTER_AREA) if fine > 1 else part)
+
+    def holds(self, pixels: Points, margin: float = 0) -> NDArray[np.bool_]:
+        return np.asarray(((pixels >= margin) & (pixels <= np.array(self.size) - 1 - margin)).all(-1))
+
+
+def zoom(factor: float) -> Points:
+    """Where pixel centres go when a picture is resized."""
+    return np.array([[factor, 0, (factor - 1) / 2], [0, factor, (factor - 1) / 2], [0, 0, 1]])
+
+
+def wall_whites(picture: Picture, view: View, cells: Sequence[tuple[int, int]]) -> Points:
+    """The BGR of each room's walls, which stands for the light there. The tint is the whole lab's."""
+    pixels = view.to_pixels(np.array([plane_point(cell) for cell in cells])[:, None] + _WALL_POINTS)
+    x, y = np.clip(pixels, 0, np.array(picture.size) - 1).astype(int).transpose(2, 0, 1)
+    samples = picture.image[y, x].astype(float) + 2
+    # The brighter half, short of the very brightest: pieces are darker than walls, and glints brighter.
+    order = samples.sum(-1).argsort(1)[:, 12:21, None]
+    walls = np.take_along_axis(samples, order, 1).mean(1)
+    light = walls.mean(1, keepdims=True)
+    unclipped = walls.max(1) <= max(245, np.median(walls.max(1)))
+    return np.asarray(np.median((walls / light)[unclipped], axis=0) * light**0.6 * np.median(light) ** 0.4)
+
+
+def room_frame(view: View, cell: tuple[int, int], zenith: Points) -> Points:
+    """The matrix from a room's crop to the picture: one size for every room, with the pieces standing upright."""
+    point = plane_point(cell)
+    foot = view.matrix @ (*point, 1)
+    scale = np.linalg.norm(view.jacobian(point), 2)
+    lean = (zenith[:2] - foot[:2] / foot[2] * zenith[2]) / foot[2] / scale
+    up = (lean + (0, -0.02)) / np.linalg.norm(lean + (0, -0.02))
+    axes = np.array([[-up[1], -up[0]], [up[0], -up[1]]]) * scale / ROOM_SCALE
+    middle = view.to_pixels(point) + up * scale * 0.38 * min(1.0, float(np.linalg.norm(lean)))
+    return np.r_[np.c_[axes, middle - axes.sum(1) * (ROOM_SIDE - 1) / 2], [(0, 0, 1)]]
+
+
+def room_crop(picture: Picture, frame: Points, white: Points) -> Image:
+    part = picture.cut(frame, (ROOM_SIDE, ROOM_SIDE), float(np.hypot(*frame[0, :2])))
+    return np.asarray(cv2.transform(part, np.diag(185 / white)))
+
+
+def tile_patch(picture: Picture, corners: Points) -> Image:
+    """A tile as if seen from above, from the pixels of the four corners of `SQUARE * TILE_REACH` around it."""
+    matrix = cv2.getPerspectiveTransform((SQUARE + 1) * (TILE_SIDE / 2) - 0.5, corners.astype(np.float32))
+    shrink = np.sqrt(abs(cv2.contourArea(corners.astype(np.float32)))) / TILE_SIDE
+    return picture.cut(np.asarray(matrix, float), (TILE_SIDE, TILE_SIDE), float(shrink))
+
+
+def room_input(crops: Image) -> Floats:
+    return (crops.astype(np.float32) - 115) * np.float32(1 / 58)
+
+
+def tile_input(patches: Image) -> Floats:
+    """Each patch at the same contrast, so that a washed-out tile looks like any other."""
+    sample = patches[:, 8:-8:4, 8:-8:4].reshape(len(patches), -1).astype(np.float32)
+    mean, spread = sample.mean(1)[:, None, None, None], sample.std(1)[:, None, None, None]
+    return np.asarray((patches - mean) / (spread + 8), np.float32)
+
+
+def finder_input(image: Image) -> Floats:
+    """A small picture divided by its local brightness."""
+    local = cv2.blur(cv2.cvtColor(image, cv2.COLOR_BGR2GRAY), (49, 49)).astype(np.float32) + 14
+    return np.asarray(2 * (image + np.float32(14)) / local[..., None] - 2, np.float32)

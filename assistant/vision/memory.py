@@ -1,0 +1,91 @@
+"""What earlier readings add to this one: rewards, pieces that are hidden, and rooms out of view."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from assistant.reading import Piece, RoomReading
+from assistant.rules.parts import Cell, Token
+from assistant.vision.rooms import Contents
+from assistant.vision.sight import Sight, Sighting
+from assistant.vision.spotting import Spot
+from assistant.vision.survey import ROOMS, Survey
+from calibration.view import HEXAGON, Points, View, plane_point
+from models.heads import COLOURS
+
+SAME_SPOT = 0.12
+STAYED = 5.0  # odds by which a piece on the spot where one stood is likelier
+SILHOUETTES = {
+    "subject": (0.16, 0.7),
+    "cake": (0.22, 0.4),
+    "turret": (0.25, 0.95),
+    "cube": (0.33, 0.55),
+    "glados": (0.42, 1.3),
+}
+
+
+def _standing(before: Sight) -> list[tuple[Sighting, Points]]:
+    return [(seen, before.view.to_plane(seen.foot)) for seen in before.sightings if seen.piece.kind in SILHOUETTES]
+
+
+def encouraged(spots: Sequence[Spot], before: Sight) -> list[Spot]:
+    """A faint spot just where a piece of its kind was clearly seen is most likely that piece still."""
+    standing = [(seen, at) for seen, at in _standing(before) if seen.chance > 0.85]
+    points = np.array([at for _, at in standing]).reshape(-1, 2)
+    result = []
+    for spot in spots:
+        near = [standing[k][0].piece for k in np.flatnonzero(np.linalg.norm(points - spot.at, axis=1) < SAME_SPOT)]
+        if same := next((piece for piece in near if piece.kind == spot.kind), None):
+            chance = STAYED * spot.chance / (1 + (STAYED - 1) * spot.chance)
+            spot = replace(
+                spot, chance=chance, colours=spot.colours + np.log(STAYED) * np.equal(COLOURS, str(same.colour))
+            )
+        result.append(spot)
+    return result
+
+
+def _hides(view: View, spot: Spot, point: Points) -> bool:
+    """Whether the line of sight to something low at `point` passes through the spotted piece."""
+    radius, height = SILHOUETTES[spot.kind]
+    top = np.linalg.solve(view.matrix, view.matrix @ (*spot.at, 1) + view.zenith * (height - 0.15))
+    shadow = top[:2] / max(top[2], 0.05) - spot.at
+    along = float((point - spot.at) @ shadow / (shadow @ shadow + 1e-6))
+    return 0.2 < along < 1 and bool(np.linalg.norm(point - spot.at - along * shadow) < radius)
+
+
+def hidden_pieces(spots: Sequence[Spot], before: Sight, view: View) -> dict[Cell, list[Piece]]:
+    """Pieces that are no longer seen, but would not be seen if they were still there."""
+    solid = [spot for spot in spots if spot.chance > 0.5 and spot.kind in SILHOUETTES]
+    hidden = defaultdict(list)
+    for seen, at in _standing(before):
+        gone = all(np.linalg.norm(spot.at - at) > 0.25 for spot in solid)
+        if gone and any(_hides(view, spot, at) for spot in solid):
+            hidden[seen.cell].append(seen.piece)
+    return hidden
+
+
+def _with_rewards(old: RoomReading | None, new: RoomReading) -> RoomReading:
+    """A face is believed from when the tile lay empty, or else from its first sure reading."""
+    empty = not (new.subjects or new.cakes or new.tokens - {Token.GLADOS})
+    if old is None or old.rewards is None or (new.rewards_sure and (empty or not old.rewards_sure)):
+        return new
+    if empty and new.rewards is not None and not old.rewards_sure:
+        return new
+    return replace(new, rewards=old.rewards, rewards_sure=old.rewards_sure)
+
+
+def remembered(contents: Contents, survey: Survey, before: Sight, right_to_left: bool) -> tuple[RoomReading, ...]:
+    old = {room.cell: room for room in before.reading.rooms}
+    rooms = {cell: _with_rewards(old.get(cell), room) for cell, room in contents.rooms.items()}
+
+    def unseen(cell: Cell) -> bool:
+        middle, look = survey.view.to_pixels(plane_point(cell) + 0.3 * HEXAGON), survey.looks.get(cell)
+        return bool(((middle < 0) | (middle > np.array(survey.view.size))).any()) or bool(look and look.covered > 0.3)
+
+    # From the new edge on: if there are too many, a room out of view on the old edge has been recycled.
+    for cell in sorted(filter(unseen, old), key=lambda cell: -cell.x if right_to_left else cell.x):
+        if cell in rooms or len(rooms) < ROOMS:
+            rooms[cell] = replace(old[cell], in_view=False, sure=False)
+    return tuple(rooms[cell] for cell in sorted(rooms))

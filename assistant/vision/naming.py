@@ -1,0 +1,39 @@
+"""Names the colours of spotted pieces, by the boxed game's colours or by an owner's palette."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from assistant.vision.networks import chances
+from assistant.vision.spotting import Spot
+from calibration.palette import BOXED, Palette, gaps
+from calibration.view import Points
+from models.heads import COLOURS
+
+TAUGHT_SPREAD, UNTAUGHT_SPREAD = 0.035, 0.1  # how far a piece's shade strays from a swatch, and from the box's
+TAIL = 8  # degrees of freedom: glare makes strays commoner than a normal curve would
+
+
+def _by_palette(spot: Spot, palette: Palette) -> Points:
+    """Log likelihoods. Cherries follow their discs' swatches, and any of their own count as well."""
+    scores = []
+    for colour in COLOURS:
+        own = [s.shade for s in palette.swatches if s.colour == colour and s.kind in ("subject", spot.kind)]
+        shades = np.array([*own, np.mean(own, 0)] if own else [BOXED[colour]])
+        spread = np.hypot(TAUGHT_SPREAD if own else UNTAUGHT_SPREAD, spot.spread)
+        density = (1 + (gaps(shades, spot.shade) / spread) ** 2 / TAIL) ** (-(TAIL + 3) / 2) / spread**3
+        scores.append(np.log(density.mean()) - (0 if own else 2))
+    return np.array(scores)
+
+
+def name_colours(spots: Sequence[Spot], palette: Palette) -> Points:
+    """For each spot, the chance of each of COLOURS."""
+    if not spots:
+        return np.zeros((0, len(COLOURS)))
+    scores = np.array([spot.colours for spot in spots])
+    if palette.swatches:
+        taught = np.array([_by_palette(spot, palette) for spot in spots])
+        scores = 0.7 * scores + 0.5 * taught if palette.looks_boxed else taught
+    # Not every colour is in play, so one that no other piece has is the less likely.
+    votes = chances(scores) ** 2 * np.array([[spot.chance * spot.kinds[:2].sum()] for spot in spots])
+    return chances(scores + np.log(np.minimum(votes.sum(0) - votes, 2) + 0.1))

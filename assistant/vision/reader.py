@@ -1,0 +1,87 @@
+"""Reads one picture."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+
+import numpy as np
+
+from assistant.errors import NoLabError
+from assistant.reading import Reading
+from assistant.rules.parts import Cell
+from assistant.sources.frame import Image
+from assistant.vision import crops
+from assistant.vision.advice import advise
+from assistant.vision.crops import ROOM_SIDE, Picture
+from assistant.vision.rooms import UNSURE, fill_rooms
+from assistant.vision.sight import Sight
+from assistant.vision.spotting import Look, look_at_rooms, pool
+from assistant.vision.survey import Survey, find_lab, survey_from
+from assistant.vision.tiles import look_at_tiles
+from calibration.lattice import Place, bend_of, fit_pins
+from calibration.lens import Lens
+from calibration.palette import Palette
+from calibration.view import Points
+
+Pins = Mapping[Cell, tuple[float, float]]
+SMALLEST_PICTURE = 64
+SECOND_LOOKS = 6  # rooms; a bound on the time that a bad picture takes
+
+
+def _variant(flip: int, scale: float, shift: float) -> Points:
+    middle, axes = (ROOM_SIDE - 1) / 2, np.diag([flip * scale, scale])
+    return np.r_[np.c_[axes, middle - axes.sum(1) * middle + shift], [(0, 0, 1)]]
+
+
+FIRST_LOOK = (np.eye(3),)
+OTHER_LOOKS = (_variant(-1, 0.94, 1.5), _variant(1, 1.05, -2))
+
+
+def cut_rooms(
+    picture: Picture, survey: Survey, places: Iterable[Place], variants: tuple[Points, ...] = FIRST_LOOK
+) -> list[tuple[Place, Points, Image]]:
+    whites = dict(zip(survey.rooms, crops.wall_whites(picture, survey.view, survey.rooms), strict=True))
+    frames = [(place, crops.room_frame(survey.view, place, survey.view.zenith)) for place in places]
+    return [(p, frame @ v, crops.room_crop(picture, frame @ v, whites[p])) for p, frame in frames for v in variants]
+
+
+class Reader:
+    """Turns a picture into a sight of the lab. `palette` and `lens` may be changed between pictures."""
+
+    def __init__(self, palette: Palette | None = None, lens: Lens | None = None) -> None:
+        self.palette = palette or Palette()
+        self.lens = lens
+
+    def read(self, image: Image, pins: Pins | None = None) -> Sight:
+        """Raises NoLabError. `pins` are room centres placed by a person, which overrule the automatic fit."""
+        picture = Picture(image)
+        survey = self.survey_pinned(picture, pins) if pins else self.survey(picture)
+        if survey is None:
+            raise NoLabError
+        survey = survey.normalised()
+        looks = self.look_closer(picture, survey, look_at_rooms(survey.view, cut_rooms(picture, survey, survey.rooms)))
+        contents = fill_rooms(survey, pool(looks), self.palette)
+        return Sight(Reading(tuple(contents.rooms.values())), survey.view, contents.sightings, advise(picture, survey))
+
+    def survey(self, picture: Picture, was_mirrored: bool = False) -> Survey | None:
+        if min(picture.size) < SMALLEST_PICTURE:
+            return None
+        return find_lab(picture, bend_of(self.lens, picture.size), was_mirrored)
+
+    def survey_pinned(self, picture: Picture, pins: Pins) -> Survey:
+        view = fit_pins({(row, x): at for (row, x), at in pins.items()}, picture.size, bend_of(self.lens, picture.size))
+        found = survey_from(picture, view, pins, None, fixed=True) or Survey(
+            view, (), look_at_tiles(picture, view, pins)
+        )
+        looks = {place: replace(look, present=1.0) if place in pins else look for place, look in found.looks.items()}
+        rows = range(max(row for row, _ in pins) - 2, min(row for row, _ in pins) + 3)
+        return Survey(view, tuple(sorted({*pins, *(place for place in found.rooms if place[0] in rows)})), looks)
+
+    def look_closer(self, picture: Picture, survey: Survey, looks: list[Look]) -> list[Look]:
+        """Adds looks, mirrored and at other sizes, at the most doubtful rooms that have had only one."""
+        seen = [look.place for look in looks]
+        rooms = fill_rooms(survey, pool(looks), self.palette).rooms.values()
+        doubtful = sorted(
+            (-sum(d.chance for d in room.doubts), room.cell) for room in rooms if seen.count(room.cell) == 1
+        )
+        places = [cell for doubt, cell in doubtful[:SECOND_LOOKS] if -doubt > UNSURE / 2]
+        return looks + look_at_rooms(survey.view, cut_rooms(picture, survey, places, OTHER_LOOKS))

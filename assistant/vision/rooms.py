@@ -1,0 +1,103 @@
+"""Turns spotted pieces into each room's contents, with every doubt spelled out."""
+
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from assistant.reading import Doubt, Piece, RoomReading
+from assistant.rules.parts import Cell, Colour, Token
+from assistant.vision.naming import name_colours
+from assistant.vision.sight import Sighting
+from assistant.vision.spotting import Spot
+from assistant.vision.survey import Survey
+from calibration.palette import Palette
+from calibration.view import HEXAGON, Points, plane_point, reach
+from models.heads import COLOURS, KINDS
+
+IN_THE_BOX = 8  # subjects, and cakes, of one colour
+WORTH_NOTING = 0.04
+UNSURE = 0.2  # the summed chance of a room's doubts at which a person should look
+BORDER = 0.03  # a foot point's error, in reaches
+REWARDS_READ, REWARDS_SURE = 0.45, 0.9
+UNSEEN_TOKENS = (Token.ORANGE_PORTAL, Token.BLUE_PORTAL, Token.GLADOS)  # their look is a guess, and play does without
+
+
+def _piece(kind: str, colour: int) -> Piece:
+    if kind == "subject":
+        return Piece("subject", Colour(COLOURS[colour]))
+    return Piece("cake", Colour(COLOURS[colour])) if kind == "cake" else Piece(Token(kind))
+
+
+def _readings_of(spot: Spot, colours: Points) -> list[tuple[Piece, float]]:
+    """What the spot may be, likeliest first."""
+    shares: Counter[Piece] = Counter()
+    for kind, share in zip(KINDS, spot.kinds.tolist(), strict=True):
+        if share > 0.01:
+            for colour, chance in enumerate(colours.tolist()):
+                shares[_piece(kind, colour)] += share * chance
+    return list(shares.most_common(3))
+
+
+@dataclass(frozen=True)
+class Contents:
+    rooms: dict[Cell, RoomReading]
+    sightings: tuple[Sighting, ...]
+
+
+def _room(survey: Survey, cell: Cell, pieces: list[Piece], doubts: list[Doubt]) -> RoomReading:
+    look = survey.looks.get(cell)
+    rewards, chance = look.rewards() if look else (None, 0.0)
+    corners = survey.view.to_pixels(plane_point(cell) + 0.8 * HEXAGON)
+    cut_off = ((corners < 0) | (corners > np.array(survey.view.size))).any()
+    if unseen := max(0.3 * cut_off, min(0.45, 2 * look.covered) if look and look.covered > 0.1 else 0):
+        doubts = [*doubts, Doubt(None, Piece("subject"), unseen), Doubt(None, Piece("cake"), unseen)]
+    weighty = [d for d in doubts if any(piece and piece.kind not in UNSEEN_TOKENS for piece in (d.seen, d.instead))]
+    return RoomReading(
+        cell,
+        subjects=dict(Counter(sorted(p.colour for p in pieces if p.kind == "subject" and p.colour))),
+        cakes=dict(Counter(sorted(p.colour for p in pieces if p.kind == "cake" and p.colour))),
+        tokens=frozenset(p.kind for p in pieces if isinstance(p.kind, Token)),
+        rewards=rewards if chance > REWARDS_READ else None,
+        rewards_sure=chance > REWARDS_SURE,
+        sure=sum(d.chance for d in weighty) + (1 - look.present if look else 0) < UNSURE,
+        doubts=tuple(Doubt(d.seen, d.instead, round(float(d.chance), 3)) for d in doubts),
+    )
+
+
+def fill_rooms(
+    survey: Survey, spots: Sequence[Spot], palette: Palette, hidden: Mapping[Cell, list[Piece]] | None = None
+) -> Contents:
+    """`hidden` are pieces that were seen earlier, where something now stands in front of them."""
+    cells = [Cell(*place) for place in survey.rooms]
+    centres = np.array([plane_point(cell) for cell in cells])
+    spots = sorted((s for s in spots if reach(s.at - centres).min() < 1.06), key=lambda spot: -spot.chance)
+    pieces: defaultdict[Cell, list[Piece]] = defaultdict(list)
+    doubts: defaultdict[Cell, list[Doubt]] = defaultdict(list)
+    used: Counter[Piece] = Counter()
+    sightings = []
+    for spot, colours in zip(spots, name_colours(spots, palette), strict=True):
+        reaches = reach(spot.at - centres)
+        nearest, second = np.argsort(reaches)[:2]
+        cell, chance = cells[nearest], spot.chance
+        options = [(p, share) for p, share in _readings_of(spot, colours) if used[p] < (IN_THE_BOX if p.colour else 1)]
+        if not options:
+            continue
+        (piece, share), *others = options
+        if share < 0.15:  # most like something that the box has no more of
+            chance *= 0.45
+        if chance < 0.5:
+            doubts[cell].append(Doubt(None, piece if share > 0.7 or not piece.colour else Piece(piece.kind), chance))
+            continue
+        used[piece] += 1
+        pieces[cell].append(piece)
+        across = float(1 / (1 + np.exp(min(30, (reaches[second] - reaches[nearest]) / BORDER))))
+        doubts[cell] += [Doubt(piece, None, max(1 - chance, across)), *(Doubt(piece, *other) for other in others)]
+        doubts[cells[second]].append(Doubt(None, piece, across))
+        (x, y), (light, a, b) = survey.view.to_pixels(spot.at).round(1).tolist(), spot.shade.round(4).tolist()
+        sightings.append(Sighting(piece, cell, (x, y), round(chance * share, 3), (light, a, b)))
+    for cell, behind in (hidden or {}).items():
+        doubts[cell] += [Doubt(None, piece, 0.49) for piece in behind]
+    rooms = {c: _room(survey, c, pieces[c], [d for d in doubts[c] if d.chance > WORTH_NOTING]) for c in cells}
+    return Contents(rooms, tuple(sightings))

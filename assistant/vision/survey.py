@@ -1,0 +1,133 @@
+"""Finds the lab: grows a lattice from a few tiles until every room is accounted for."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from assistant.vision.crops import Picture
+from assistant.vision.finder import SIDES, find_marks
+from assistant.vision.tiles import TileLook, look_at_tiles
+from calibration.lattice import Place, around, fit_marks, patches
+from calibration.view import HALF_WIDTH, ROW_STEP, Points, View, plane_point
+
+ROOMS, ROWS = 15, 3
+FEWEST = 5  # clearly seen rooms that make a lab
+ROUNDS = 7
+MIRROR_DOUBT = 4.0  # log odds against a mirrored picture, before looking
+
+
+@dataclass(frozen=True)
+class Survey:
+    view: View
+    rooms: tuple[Place, ...]
+    looks: Mapping[Place, TileLook]  # of the rooms, and of the empty places around them
+
+    @property
+    def clear(self) -> int:
+        return sum(self.looks[place].present > 0.9 for place in self.rooms if place in self.looks)
+
+    def moved(self, rows: int, xs: int) -> "Survey":
+        looks = {(row + rows, x + xs): look for (row, x), look in self.looks.items()}
+        return Survey(self.view.moved(rows, xs), tuple((row + rows, x + xs) for row, x in self.rooms), looks)
+
+    def normalised(self) -> "Survey":
+        return self.moved(-min(row for row, _ in self.rooms), -min(x for _, x in self.rooms))
+
+    def flipped(self) -> "Survey":
+        view = View.of(self.view.matrix * (-1, 1, 1), self.view.size, self.view.bend)
+        looks = {(row, -x): replace(look, mirrored=-look.mirrored) for (row, x), look in self.looks.items()}
+        return Survey(view, tuple(sorted((row, -x) for row, x in self.rooms)), looks)
+
+
+def _band(looks: Mapping[Place, TileLook]) -> range:
+    """The three rows that hold most of the tiles."""
+    tops = sorted({row for row, _ in looks}) or [0]
+    top = max(tops, key=lambda top: sum(look.present for (row, _), look in looks.items() if 0 <= row - top < ROWS))
+    return range(top, top + ROWS)
+
+
+def _choose_rooms(looks: Mapping[Place, TileLook]) -> tuple[Place, ...]:
+    """Which places hold rooms. Close calls go the way that makes fifteen, in rows without gaps."""
+    band = _band(looks)
+    likely = {place for place, look in looks.items() if place[0] in band and look.present > 0.5}
+
+    def support(place: Place) -> float:
+        row, x = place
+        between, touching = {(row, x - 2), (row, x + 2)} <= likely, len(around([place]) & likely)
+        present = np.clip(looks[place].present, 1e-4, 1 - 1e-4)
+        return float(np.log(present / (1 - present))) + 3 * between + (0.3 * touching if touching else -6)
+
+    ranked = sorted(((support(place), place) for place in looks if place[0] in band), reverse=True)
+    return tuple(sorted(place for rank, (odds, place) in enumerate(ranked) if odds > (-2.5 if rank < ROOMS else 6)))
+
+
+def _on_lattice(view: View, pixels: Points, place: Place) -> set[Place]:
+    """The places, on the same lattice as `place`, that these pixels are the centres of."""
+    found = set()
+    for point in view.to_plane(pixels):
+        if np.abs(point).max() < 60:
+            row = round(point[1] / ROW_STEP)
+            odd = (row + sum(place)) % 2
+            near = (row, 2 * round((point[0] / HALF_WIDTH - odd) / 2) + odd)
+            if np.linalg.norm(point - plane_point(near)) < 0.35:
+                found.add(near)
+    return found
+
+
+def _stale(view: View, looks: Mapping[Place, TileLook]) -> set[Place]:
+    """Places that were looked at from too far off, now that the fit has improved."""
+    slips = view.to_plane([look.aimed_at for look in looks.values()]) - [plane_point(place) for place in looks]
+    return {
+        place
+        for (place, look), slip in zip(looks.items(), np.linalg.norm(slips, axis=1), strict=True)
+        if slip > (0.07 if look.present > 0.02 else 0.2)
+    }
+
+
+def survey_from(
+    picture: Picture,
+    view: View,
+    places: Iterable[Place],
+    bend: float | None,
+    hints: Points | None = None,
+    fixed: bool = False,
+) -> Survey | None:
+    """Starts at `places` and spreads outward, refitting unless the view is `fixed`. `hints` bridge a split lab."""
+    looks: dict[Place, TileLook] = {}
+    wanted = set(places)
+    for _ in range(ROUNDS):
+        looks.update(look_at_tiles(picture, view, wanted))
+        band = _band(looks)
+        marks = {place: look.mark for place, look in looks.items() if look.present > 0.5 and place[0] in band}
+        if len(marks) < 2:
+            return None
+        view = view if fixed else fit_marks(marks, picture.size, bend)
+        wanted = around(place for place, look in looks.items() if look.present > 0.3 or look.covered > 0.5)
+        wanted |= _on_lattice(view, hints, min(marks)) if hints is not None else set()
+        rows = {row for row, _ in marks}
+        if len(rows) == ROWS and len(marks) > ROOMS - 4:
+            wanted = {place for place in wanted if place[0] in band}
+        wanted = {p for p in wanted - looks.keys() if picture.holds(np.array(view.centre(p)), -4)} | _stale(view, looks)
+        if not wanted or len(marks) > 2 * ROOMS:
+            break
+    survey = Survey(view, _choose_rooms(looks), looks)
+    return survey if survey.clear >= FEWEST else None
+
+
+def find_lab(picture: Picture, bend: float | None, was_mirrored: bool = False) -> Survey | None:
+    best: Survey | None = None
+    for side in SIDES:
+        marks = find_marks(picture, side)
+        hints = np.array([mark.pixels[0] for mark in marks])
+        for group in patches(marks)[:2]:
+            if len(group) > 1 and not (best and best.clear >= ROOMS - 3):
+                survey = survey_from(picture, fit_marks(group, picture.size, bend), group, bend, hints)
+                best = survey if survey and (best is None or survey.clear > best.clear) else best
+        if best and best.clear > ROOMS // 2:
+            break
+    if best is None:
+        return None
+    # Neighbouring tiles share their light, so their votes are far from independent.
+    votes = sum(np.clip(best.looks[place].mirrored, -4, 4) for place in best.rooms) / 2
+    return best.flipped() if votes > (-MIRROR_DOUBT if was_mirrored else MIRROR_DOUBT) else best

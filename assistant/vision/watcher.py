@@ -1,0 +1,145 @@
+"""Watches a stream of frames, and reports the table each time it comes to rest changed."""
+
+from collections import deque
+from dataclasses import dataclass, replace
+from enum import StrEnum
+
+import cv2
+import numpy as np
+
+from assistant.reading import Reading
+from assistant.sources.frame import Frame, Image
+from assistant.vision.advice import advise, advise_without_lab, is_covered
+from assistant.vision.crops import Picture
+from assistant.vision.reader import Pins, Reader
+from assistant.vision.sight import Advice, Sight
+from assistant.vision.stillness import Stillness
+from assistant.vision.survey import Survey
+from assistant.vision.tracker import Tracker
+from calibration.view import HEXAGON, plane_point
+
+AVERAGED = 3  # frames of a rest, against sensor noise
+RETRY = 2.0  # seconds between looks while there is no clear view of a lab
+PATIENCE = 12.0  # seconds after which whatever lies on the lab is taken to be there to stay
+GAP = 30.0  # seconds without a clear view in which turns may have been missed
+SURROUNDINGS = 2.2  # tile sides around each room in which movement counts
+
+
+class Scene(StrEnum):
+    SEARCHING = "searching"
+    MOVING = "moving"
+    COVERED = "covered"
+    AT_REST = "at-rest"
+
+
+@dataclass(frozen=True, slots=True)
+class Rest:
+    sight: Sight
+    image: Image
+
+
+def _is_news(old: Reading, new: Reading) -> bool:
+    def contents(reading: Reading) -> list[object]:
+        return [(room.cell, room.subjects, room.cakes, room.tokens, room.in_view) for room in reading.rooms]
+
+    return contents(old) != contents(new) or any(
+        b.sure and not a.sure for a, b in zip(old.rooms, new.rooms, strict=True)
+    )
+
+
+class Watcher:
+    def __init__(self, reader: Reader, right_to_left: bool = False) -> None:
+        self.reader = reader
+        self.scene = Scene.SEARCHING
+        self.advice: tuple[Advice, ...] = ()
+        self._tracker = Tracker(reader, right_to_left)
+        self._stillness = Stillness()
+        self._recent: deque[Frame] = deque(maxlen=AVERAGED)
+        self._told: Reading | None = None
+        self._read_rest: float | None = None  # the start of the rest that was last looked at
+        self._looked = -np.inf
+        self._last_clear: float | None = None
+
+    @property
+    def sight(self) -> Sight | None:
+        """The latest sight, which follows slides and bumps that change nothing in the game."""
+        return self._tracker.sight
+
+    def resume(self, sight: Sight) -> None:
+        """Go on from a recorded sight, keeping its cells."""
+        self._tracker.resume(sight)
+        self._told, self._read_rest, self._last_clear = sight.reading, None, -np.inf
+
+    def pin(self, pins: Pins) -> None:
+        self._tracker.pin(pins)
+        self.look_again()
+
+    def look_again(self) -> None:
+        """Report the next rest even if nothing has changed."""
+        self._told = self._read_rest = None
+
+    def feed(self, frame: Frame) -> Rest | None:
+        if frame.alone:
+            return self._look(frame.image, frame.time, frame.time, patient=False, in_film=False)
+        still = self._stillness
+        if not still.feed(frame):
+            return None
+        if still.since == frame.time:
+            self._recent.clear()
+        self._recent.append(frame)
+        retry = self.scene in (Scene.SEARCHING, Scene.COVERED) and frame.time - self._looked >= RETRY
+        if still.at_rest and (self._read_rest != still.since or retry):
+            return self._look_at_rest(frame.time)
+        if still.at_rest:
+            self._last_clear = frame.time if self.scene is Scene.AT_REST else self._last_clear
+        elif self.scene is not Scene.SEARCHING:
+            self.scene = Scene.MOVING
+        elif retry and self._looked > -np.inf or frame.time > RETRY and self._looked == -np.inf:
+            # People may never stop moving elsewhere in the picture, so find out which part of it matters.
+            self._looked = frame.time
+            self._locate(Picture(frame.image))
+        return None
+
+    def flush(self) -> Rest | None:
+        """At the end of a source: its last frames count as a rest, however short."""
+        unread = self._recent and self._read_rest != self._stillness.since
+        return self._look_at_rest(self._recent[-1].time) if unread else None
+
+    def _look_at_rest(self, now: float) -> Rest | None:
+        since = self._read_rest = self._stillness.since
+        image = self._recent[0].image
+        for count, frame in enumerate(list(self._recent)[1:], 2):
+            image = np.asarray(cv2.addWeighted(image, 1 - 1 / count, frame.image, 1 / count, 0))
+        return self._look(image, since, now, patient=now - since < PATIENCE, in_film=True)
+
+    def _locate(self, picture: Picture) -> tuple[Survey | None, bool]:
+        survey, anchored = self._tracker.locate(picture)
+        if survey is None:
+            self.scene, self.advice = Scene.SEARCHING, advise_without_lab(picture)
+            self._stillness.watch_only(None)
+        else:
+            self.advice = advise(picture, survey.normalised(), self._tracker.right_to_left)
+            points = np.concatenate([plane_point(place) + SURROUNDINGS * HEXAGON for place in survey.rooms])
+            self._stillness.watch_only(survey.view.to_pixels(points), picture.size)
+        return survey, anchored
+
+    def _look(self, image: Image, since: float, now: float, patient: bool, in_film: bool) -> Rest | None:
+        picture, self._looked = Picture(image), now
+        survey, anchored = self._locate(picture)
+        if survey is None:
+            return None
+        if patient and (is_covered(survey) or self._lost_rooms(survey)):
+            self.scene = Scene.COVERED
+            return None
+        sight = self._tracker.read(picture, survey, anchored, since)
+        after_gap = in_film and self._last_clear is not None and since - self._last_clear > GAP
+        self.scene, self._last_clear = Scene.AT_REST, now
+        if self._told is not None and not _is_news(self._told, sight.reading):
+            return None
+        self._told = sight.reading
+        return Rest(replace(sight, reading=replace(sight.reading, after_gap=after_gap)), image)
+
+    def _lost_rooms(self, survey: Survey) -> bool:
+        """Play lifts one tile at a time. If more have gone, something that is no hand may be lying on them."""
+        expected = sum(room.in_view for room in self.sight.reading.rooms) if self.sight else 0
+        return len(survey.rooms) < expected - 1 and Advice.OUT_OF_VIEW not in self.advice

@@ -1,0 +1,37 @@
+"""Writes a folder of labelled scenes. Each depends on its number alone, so a stopped run just goes on."""
+
+from pathlib import Path
+
+import cv2
+import numpy as np
+
+from models.labels import Label, save
+from models.scenes.camera import close_up
+from models.scenes.chance import Array
+from models.scenes.layout import add_clutter, add_hand, set_table
+from models.scenes.pieces import paints
+from models.scenes.render import render
+
+
+def training_scene(number: int, photographs: list[Path]) -> tuple[Array, Label]:
+    rng = np.random.default_rng([1, number])
+    table = set_table(rng, paints(rng, repainted=rng.random() < 0.22), start=rng.random() < 0.06, natural=False)
+    has_lab = rng.random() > 0.04
+    if not has_lab:
+        table.things = table.things[: rng.integers(1, 20)]
+        for _ in range(rng.integers(0, 25)):
+            add_clutter(rng, table, anywhere=True)
+    camera = close_up(rng, table.centres)
+    low = camera.position[2] < 6
+    if rng.random() < (0.05 if low else 0.16):
+        add_hand(rng, table)
+    return render(rng, table, camera, photographs, rng.random() < (0.65 if low else 0.3), has_lab)
+
+
+def generate(folder: Path, numbers: range, photographs: list[Path]) -> None:
+    cv2.setNumThreads(1)
+    folder.mkdir(parents=True, exist_ok=True)
+    for number in numbers:
+        path = folder / f"{number:06}.jpg"
+        if not path.with_suffix(".json").exists():
+            save(path, *training_scene(number, photographs))

@@ -1,0 +1,152 @@
+"""What stands where on a table."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from calibration.view import plane_point, reach
+from models.scenes import pieces, props
+from models.scenes.chance import Array, Rng, pick
+from models.scenes.meshes import Mesh, placed, spin
+from models.scenes.pieces import Paint
+from models.scenes.tiles import Face, random_face
+
+Cell = tuple[int, int]
+TOKEN_CHANCES = {"turret": 0.08, "cube": 0.08, "glados": 0.05, "orange_portal": 0.05, "blue_portal": 0.05}
+
+
+@dataclass(frozen=True)
+class Thing:
+    kind: str  # a piece's kind, "hand" or "clutter"
+    mesh: Mesh
+    at: Array
+    radius: float
+    cell: Cell | None = None
+    paint: Paint | None = None
+
+
+@dataclass
+class Table:
+    faces: dict[Cell, Face]
+    things: list[Thing] = field(default_factory=list)
+
+    @property
+    def centres(self) -> Array:
+        return np.array([plane_point(cell) for cell in self.faces])
+
+    def beside(self, rng: Rng, gap: float, spread: float) -> Array:
+        """A spot at least `gap` outside the lab, and mostly within `spread` more."""
+        centres, heading = self.centres, rng.uniform(0, 2 * np.pi)
+        step, spot = 0.15 * np.array([np.cos(heading), np.sin(heading)]), pick(rng, list(centres)).copy()
+        while np.linalg.norm(centres - spot, axis=1).min() < 1.05 + gap:
+            spot += step
+        return np.asarray(spot + step / 0.15 * rng.uniform(0, spread))
+
+
+def lab_shape(rng: Rng, turns: int) -> list[Cell]:
+    """The rooms after so many recyclings."""
+    shift = pick(rng, [-1, 1])
+    rows = [list(range(start, start + 10, 2)) for start in (0, shift, 0)]
+    for _ in range(turns):
+        source, target = rng.integers(3, size=2)
+        touches = any(abs(rows[target][0] - 2 - rows[r][0]) <= 3 for r in range(3) if r != target)
+        if (
+            len(rows[source]) > 2
+            and len(rows[target]) < 8
+            and touches
+            and rows[source][-1] >= max(r[-1] for r in rows) - 3
+        ):
+            rows[source].pop()
+            rows[target].insert(0, rows[target][0] - 2)
+    return [(row, x) for row, xs in enumerate(rows) for x in xs]
+
+
+class Setter:
+    """Puts one copy of the game's pieces on a table without letting them overlap."""
+
+    def __init__(self, rng: Rng, table: Table, colours: list[Paint]) -> None:
+        self.rng, self.table, self.colours = rng, table, colours
+        self.moulds = {"subject": pieces.subjects(rng, colours), "cake": pieces.cakes(rng, colours)}
+        self.tokens: dict[str, tuple[Mesh, float]] = {}
+        self.limit = rng.uniform(0.72, 0.92)  # how near a room's edge these players put things
+
+    def _token(self, kind: str) -> tuple[Mesh, float]:
+        if kind not in self.tokens or kind not in ("turret", "cube"):
+            solid = {"turret": pieces.turret, "cube": pieces.cube, "glados": pieces.glados}.get(kind)
+            self.tokens[kind] = solid(self.rng) if solid else pieces.portal(self.rng, kind == "orange_portal")
+        return self.tokens[kind]
+
+    def put(self, kind: str, colour: int | None, around: Array, cell: Cell | None, spread: float = 1) -> bool:
+        rng = self.rng
+        mesh, radius = self._token(kind) if colour is None else (self.moulds[kind][0][colour], self.moulds[kind][1])
+        if colour is not None and rng.random() < (0.006 if cell else 0.12):
+            mesh, radius = pieces.toppled(mesh), radius * 1.5
+        spots = around + rng.uniform(-spread, spread, (120, 2))
+        if cell:
+            spots = spots[reach(spots - around) < min(self.limit, 1.12 - (radius or 0.45))]
+        else:
+            spots = spots[reach(spots[:, None] - self.table.centres).min(1) > 1.12 + radius]
+        for other in self.table.things:
+            if other.radius and radius and abs(other.at - around).max() < spread + 2:
+                spots = spots[np.linalg.norm(spots - other.at, axis=1) > radius + other.radius]
+        if len(spots):
+            mesh = placed(mesh, spin(rng.uniform(0, 2 * np.pi)), (*spots[0], 0))
+            self.table.things.append(
+                Thing(kind, mesh, spots[0], radius, cell, None if colour is None else self.colours[colour])
+            )
+        return bool(len(spots))
+
+    def start(self, players: list[int]) -> None:
+        self.limit = 0.92
+        for row, each in enumerate((1, 2, 1)):
+            cell = min(cell for cell in self.table.faces if cell[0] == row)
+            for colour in self.rng.permutation(players * each):
+                self.put("subject", colour, plane_point(cell), cell)
+
+    def play(self, players: list[int], natural: bool) -> None:
+        """A lab in play. Unless `natural`, it holds more than the box does, so that rare things are seen often."""
+        rng, cells = self.rng, list(self.table.faces)
+        for kind, chance in TOKEN_CHANCES.items():
+            for _ in range(rng.binomial(1, 0.45) if natural else rng.binomial(len(cells), chance)):
+                cell = pick(rng, cells)
+                self.put(kind, None, plane_point(cell), cell)
+        crowding, most = rng.dirichlet(np.full(len(cells), 1.6)), pick(rng, [6, 9])
+        for colour in players:
+            for kind in ("subject", "cake"):
+                for _ in range(rng.integers(kind == "subject", 7) if natural else rng.integers(2, most)):
+                    cell = cells[rng.choice(len(cells), p=crowding)]
+                    self.put(kind, colour, plane_point(cell), cell)
+
+    def supplies(self, players: list[int]) -> None:
+        for colour in players:
+            heap = self.table.beside(self.rng, 0.5, 2.5)
+            for _ in range(self.rng.integers(0, 8)):
+                self.put(pick(self.rng, ["subject", "cake"]), colour, heap, None)
+        if self.rng.random() < 0.4:
+            self.put(pick(self.rng, list(TOKEN_CHANCES)), None, self.table.beside(self.rng, 0.5, 2), None)
+
+
+def add_hand(rng: Rng, table: Table) -> None:
+    at = pick(rng, list(table.centres)) + rng.normal(0, 1.5, 2)
+    mesh = placed(props.hand(rng), spin(rng.uniform(0, 2 * np.pi)), (*at, rng.uniform(0.8, 2)))
+    table.things.append(Thing("hand", mesh, at, 0))
+
+
+def add_clutter(rng: Rng, table: Table, anywhere: bool) -> None:
+    mesh, radius = props.clutter(rng)
+    at = pick(rng, list(table.centres)) + rng.normal(0, 1, 2) if anywhere else table.beside(rng, radius * 2.2 + 0.3, 2)
+    table.things.append(Thing("clutter", placed(mesh, spin(rng.uniform(0, np.pi)), (*at, 0)), at, radius))
+
+
+def set_table(rng: Rng, colours: list[Paint], start: bool, natural: bool) -> Table:
+    table = Table({cell: random_face(rng) for cell in lab_shape(rng, 0 if start else int(rng.integers(0, 25)))})
+    setter = Setter(rng, table, colours)
+    players = rng.permutation(4)[: rng.integers(2, 5) if natural and colours[0].name else 4].tolist()
+    if start:
+        setter.start(players)
+    else:
+        setter.play(players, natural)
+    setter.supplies(players)
+    for _ in range(rng.poisson(0.8)):
+        add_clutter(rng, table, anywhere=False)
+    return table

@@ -1,0 +1,77 @@
+"""Lamps, windows and the shadows that they cast."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from models.scenes.camera import Camera
+from models.scenes.chance import Array, Rng, log_uniform
+from models.scenes.meshes import Mesh
+from models.scenes.raster import rasterise
+
+SHADOW_SCALE = 24  # pixels of shadow map per tile side
+KEY_LAMPS, SKY_LAMPS = 4, 5
+
+
+@dataclass(frozen=True)
+class Lighting:
+    lamps: Array  # direction and colour; together they light level ground with 1
+    glows: Array  # what glossy things mirror
+    bounce: Array
+    softness: float
+
+
+def _towards(bearing: float, elevation: float) -> Array:
+    return np.array([np.cos(bearing) * np.cos(elevation), np.sin(bearing) * np.cos(elevation), np.sin(elevation)])
+
+
+def _tint(rng: Rng, spread: float) -> Array:
+    return np.exp(rng.normal(0, spread) * np.array([1, 0, -1.2]) + rng.normal(0, spread / 4, 3))
+
+
+def random_lighting(rng: Rng, camera: Camera, centres: Array, glare: bool) -> Lighting:
+    # The direction that some room mirrors into the camera.
+    ray = np.r_[centres[rng.integers(len(centres))] - camera.position[:2], camera.position[2]]
+    opposite, grazing = np.arctan2(ray[1], ray[0]), np.arcsin(ray[2] / np.linalg.norm(ray))
+    bearing, elevation = rng.uniform(0, 2 * np.pi), np.radians(rng.uniform(16, 88))
+    if glare and rng.random() < 0.6:
+        bearing, elevation = opposite + rng.normal(0, 0.3), max(grazing + rng.normal(0.1, 0.1), 0.3)
+    softness, key, tint = log_uniform(rng, 0.01, 0.35), rng.uniform(0.1, 0.88), _tint(rng, 0.08)
+    lamps = []
+    for _ in range(KEY_LAMPS):
+        way = _towards(bearing + rng.normal(0, softness), max(elevation + rng.normal(0, softness * 0.6), 0.22))
+        lamps.append([*way, *(tint * key / KEY_LAMPS / max(way[2], 0.4))])
+    for k in range(SKY_LAMPS):
+        way = _towards(bearing + 2 * np.pi * (k + rng.random()) / SKY_LAMPS, rng.uniform(0.55, 1.2))
+        lamps.append([*way, *((1 - key) / tint / SKY_LAMPS / way[2])])
+    glows = [[*_towards(bearing, elevation), rng.uniform(0.08, 0.35), 0.1, *(tint * key * log_uniform(rng, 1, 10))]]
+    if glare:
+        radius = rng.uniform(0.12, 0.6)
+        way = _towards(opposite + rng.normal(0, radius * 0.7), grazing - rng.uniform(-0.3, 0.9) * radius)
+        strength = log_uniform(rng, 0.2, 1.7) / (0.04 + 0.96 * (1 - np.sin(grazing)) ** 5)
+        glows.append([*way, radius, rng.uniform(0.03, 0.3), *(_tint(rng, 0.08) * (0.92, 1, 1.05) * strength)])
+    bounce = _tint(rng, 0.08) * rng.uniform(0.12, 0.6)
+    return Lighting(np.array(lamps, np.float32), np.array(glows, np.float32), bounce.astype(np.float32), softness)
+
+
+def cast_shadows(mesh: Mesh, lighting: Lighting, centres: Array) -> tuple[Array, Array]:
+    """For each lamp, the height of whatever shades each spot of ground; and the maps' origin and scale."""
+    low = centres.min(0) - 4.5
+    width, height = ((centres.max(0) + 4.5 - low) * SHADOW_SCALE).astype(int).tolist()
+    points, maps = np.ascontiguousarray(mesh[..., :3]).reshape(-1, 1, 3), []
+    for x, y, z in lighting.lamps[:, :3]:
+        along = np.array([[1, 0, -x / z, -low[0]], [0, 1, -y / z, -low[1]], [0, 0, 1 / SHADOW_SCALE, 0]]) * SHADOW_SCALE
+        maps.append(rasterise(cv2.transform(points, along).reshape(-1, 3, 3), width, height)[1])
+    return np.array(maps), np.array([*low, SHADOW_SCALE], np.float32)
+
+
+def ground_light(lighting: Lighting, shadows: Array, origin: Array, camera: Camera) -> Array:
+    strengths = lighting.lamps[:, 3:] * lighting.lamps[:, 2:3]
+    lit = (shadows < 0.02).astype(np.float32)
+    light = np.zeros((*shadows.shape[1:], 3), np.float32)
+    for group, blur in ((slice(0, KEY_LAMPS), 0.5 + 6 * lighting.softness), (slice(KEY_LAMPS, None), 2.2)):
+        share = cv2.GaussianBlur(lit[group].mean(0), (0, 0), blur)
+        light += cv2.merge([share * channel for channel in strengths[group].sum(0)])
+    to_plane = np.array([[1 / origin[2], 0, origin[0]], [0, 1 / origin[2], origin[1]], [0, 0, 1]])
+    return cv2.warpPerspective(light, camera.homography @ to_plane, camera.size, borderValue=strengths.sum(0).tolist())

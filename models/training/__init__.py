@@ -1,0 +1,1 @@
+"""Trains, exports and evaluates the three networks. Needs the `train` extra."""
