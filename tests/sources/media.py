@@ -82,6 +82,7 @@ PICTURE_FORMS = {
     "web.webp": lambda path, image: pillow(image).save(path, quality=95, method=0),
     "sixteen.png": lambda path, image: path.write_bytes(cv2.imencode(".png", image.astype(np.uint16) * 257)[1]),
     "transparent.png": _transparent,
+    "web.avif": lambda path, image: pillow(image).save(path, quality=90, speed=10),
     "scan.tiff": lambda path, image: pillow(image).save(path),
     "paint.bmp": lambda path, image: pillow(image).save(path),
     "Stůl č. 1.JPG": lambda path, image: pillow(image).save(path, quality=95),
