@@ -45,7 +45,7 @@ class Action(ABC):
             past = order[: order.index(self.phase) + (self.phase is not Phase.CARDS)]
             if not game.done.issuperset(past):
                 game = game.but(done=game.done.union(past), bonus_due=False)
-        game = shoot(self.effect(game))
+        game = _shoot(game, self.effect(game))
         if len(game.done) == len(Phase) and not game.bonus_due and not game.over:
             return game.begin_turn(game.next_colour)
         return game
@@ -92,11 +92,13 @@ def earns_bonus(game: Game, source: Cell, subjects: int) -> bool:
     return subjects == 1 and (game.house.lone_subject_bonus or game.lab[source].subjects.count(game.turn) > 1)
 
 
-def shoot(game: Game) -> Game:
-    """The turret destroys every subject in its room."""
+def _shoot(before: Game, game: Game) -> Game:
+    """The turret destroys every subject in its room, when it arrives and when they do."""
     cell = game.lab.find(Token.TURRET)
     if cell is None or not game.lab[cell].subjects or not game.deadly(cell):
         return game
+    if before.lab.get(cell) == game.lab[cell] and before.deadly(cell):
+        return game  # survivors of a foul that was let stand
     return game.but(lab=game.lab.with_rooms({cell: game.lab[cell]._replace(subjects=())}))
 
 

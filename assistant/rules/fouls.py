@@ -40,7 +40,6 @@ class Rule(StrEnum):
     REWARD_MISSING = "reward-missing"
 
     TILE_MISPLACED = "tile-misplaced"
-    TILE_NOT_TURNED = "tile-not-turned"
     LAB_SPLIT = "lab-split"
     CAKE_NOT_BURNT = "cake-not-burnt"
     PIECE_NOT_RETURNED = "piece-not-returned"

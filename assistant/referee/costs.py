@@ -1,0 +1,83 @@
+"""How surprising things are, roughly in natural-log odds. The cheapest story of the whole game is the one believed.
+
+The order matters more than the values: a doubt < a card < a hidden piece < a foul < a phantom piece < losing track.
+"""
+
+from assistant.rules import Rule
+
+# Legal play. Moves, bonuses, rewards and recycling are free.
+CARD = 2.8
+UNCOUNTED_CARD = 1.5  # on top, for a card that the player only may have
+UNSEEN = 1.0  # for each end of an action that left no trace
+GUESSED_ACTIVATION = 0.7  # neither GLaDOS nor a lifted tile shows it
+LATE = 1.0  # a bonus or a reward after its time
+UNPAID = 2.0  # each reward still owed when the tile is laid
+UNREAD_REWARD = 2.0  # a reward that an uncertain face may or may not print
+TWO_TURNS_IN_ONE_REACH = 6.0
+GUESSED_PLACE = 6.0  # a tile laid where the camera does not see it
+
+# Second thoughts
+TAKE_BACK = 2.0
+REDO = 3.0  # the last readings were half-done steps, and only their sum counts
+REDO_RECYCLING = 3.0  # on top, to go back past a laid tile
+CARD_IN_REDO = 4.0  # on top: with cards and hindsight nearly any foul could be explained away
+MEND = 4.0  # a piece that came or went without cause goes or comes back
+PROMISED = 1.0  # a redo or a mend after "we will fix it"
+
+# The camera's mistakes, for each piece
+HIDDEN = 6.5
+HIDDEN_IN_UNSURE_ROOM = 3.5
+PHANTOM = 12.0
+PHANTOM_BESIDE_DOUBT = 9.5  # the room is unsure, but about something else
+PHANTOM_IN_UNSURE_ROOM = 6.0
+HIDDEN_PORTAL = 1.0
+PHANTOM_PORTAL = 4.5
+PHANTOM_GLADOS = 1.5
+OUT_OF_VIEW = 0.6
+HALF_DONE = 0.5  # a piece cleared off the activated tile, or shot and not yet removed
+HIDDEN_ROOM = 5.0
+NOTICED = 2.0  # a room or a portal that was there all along
+CORRECTED = 30.0  # a player has said what the room holds
+REPEATED = 0.2  # the share that is paid again while the same mistake lasts
+
+# Giving up
+JOIN = 14.0
+LOST_TRACK = 17.0
+LOST_TRACK_IN_GAP = 9.0
+LOST_PIECE = 0.7  # on top, for each piece taken as it stands
+IGNORED_READING = 25.0
+PACKING_AWAY = 4.0
+
+# Fouls
+EXCUSED_FOUL = 2.0  # the start of the turn was not seen
+CHARACTER_FOUL = 6.0
+SECOND_FOUL = 3.0  # on top, in one reach
+_FOUL = 10.5
+_FOULS = {
+    Rule.REWARD_MISSING: 6.0,
+    Rule.CAKE_NOT_BURNT: 7.6,
+    Rule.MOVE_NOT_ADJACENT: 8.0,
+    Rule.BONUS_NOT_EARNED: 8.0,
+    Rule.REWARD_NOT_EARNED: 8.2,
+    Rule.OUT_OF_TURN: 9.0,
+    Rule.TOO_MANY_CAKES: 9.0,
+    Rule.MOVE_GROUP_SIZE: 9.0,
+    Rule.TURRET_SURVIVED: 9.0,
+    Rule.NOT_ON_NEW_EDGE: 9.0,
+    Rule.ACTIVATION_MISSING: 10.0,
+    Rule.SECOND_MOVE: 10.0,
+    Rule.PIECE_ADDED: 11.5,
+    Rule.PIECE_REMOVED: 12.0,
+    Rule.PIECE_MOVED: 12.5,
+}
+
+
+def foul(rule: Rule) -> float:
+    return _FOULS.get(rule, _FOUL)
+
+
+# The bounds of the search
+MARGIN = 9.5  # stories this much dearer than the best are dropped
+BEAM = 10
+EVIDENT_STEPS = 350  # tried for one reading
+SPECULATIVE_STEPS = 500  # and then, only if those explain it badly

@@ -1,0 +1,134 @@
+"""Following a game: what is believed after each line of the script."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+
+from assistant.referee import costs, editing
+from assistant.referee.advance import resumed
+from assistant.referee.events import Answer, EndedNow, Event, NotOverYet, Paused, Played, PositionSet, Resumed
+from assistant.referee.evidence import Evidence
+from assistant.referee.faces import Face, Faces, remember_faces, with_faces
+from assistant.referee.joining import align, being_set_up, joining, starting
+from assistant.referee.occasion import Occasion
+from assistant.referee.script import Correction, Look
+from assistant.referee.search import explain
+from assistant.referee.story import Moment, Rest, Story
+from assistant.referee.tables import lab_of, shifted
+from assistant.rules import Colour, HouseRules
+from assistant.rules.parts import PORTALS
+
+
+@dataclass(frozen=True, slots=True)
+class Belief:
+    house: HouseRules
+    players: tuple[Colour, ...]  # empty unless they were given
+    stories: tuple[Story, ...] = ()  # the best first
+    moment: Moment = Moment("start", 0.0)
+    evidence: Evidence | None = None  # the last reading that was judged
+    faces: Faces = field(default_factory=dict)
+    answers: Mapping[str, Answer] = field(default_factory=dict)
+    portals_seen: bool = False
+    entered: int = 0  # positions and actions entered by hand
+    paused: bool = False
+    after_pause: bool = False
+    ended: bool = False
+
+
+def follow(belief: Belief, line: Look | Event) -> Belief:
+    match line:
+        case Look():
+            return belief if belief.paused or belief.ended else _look(belief, line)
+        case Paused():
+            return replace(belief, paused=True)
+        case Resumed():
+            return replace(belief, paused=False, after_pause=belief.after_pause or belief.paused)
+        case EndedNow():
+            return replace(belief, ended=bool(belief.stories))
+        case NotOverYet():
+            return _play_on(belief)
+        case PositionSet():
+            moment = Moment(f"entry{belief.entered}", line.time)
+            story = editing.position(line, belief.house, belief.stories[0] if belief.stories else None, moment)
+            return Belief(
+                belief.house, line.players, (story,), moment, entered=belief.entered + 1, paused=belief.paused
+            )
+        case Played() if belief.stories and not belief.ended:
+            moment = Moment(f"entry{belief.entered}", line.time, None, belief.moment.shift)
+            occasion = Occasion(moment, order_given=True, portals_seen=True)
+            story = editing.play(belief.stories[0], line.action, occasion)
+            return replace(belief, stories=(story,), moment=moment, entered=belief.entered + 1)
+    if isinstance(line, Correction) and belief.stories:
+        return replace(belief, stories=(editing.correct(belief.stories[0], line, belief.moment),), faces={})
+    return belief
+
+
+def _play_on(belief: Belief) -> Belief:
+    stories = belief.stories
+    if stories and stories[0].game.over:
+        best = stories[0]
+        story = next((s for s in stories if not s.game.over), None) or resumed(
+            best.but(game=best.game.but(play_on=True))
+        )
+        stories = (story.then(Rest(belief.moment, firm=True), turns_ended=0),)
+    return replace(belief, stories=stories, ended=False, after_pause=True)
+
+
+def _look(belief: Belief, look: Look) -> Belief:
+    reading, stories, shift = look.reading, list(belief.stories), belief.moment.shift
+    if stories:
+        shift = align(stories[0].game.lab, lab_of(reading.rooms), shift, reading.anchored)
+    moment = Moment(str(look.number), reading.time, look.number, shift)
+    evidence = Evidence(reading, shift, look.corrected)
+    known = {c: Face(r.rewards, r.rewards is not None) for c, r in stories[0].game.lab.items()} if stories else {}
+    faces = remember_faces({**known, **belief.faces}, evidence, belief.evidence)
+    answers = {**belief.answers, **look.answers} if look.answers else belief.answers
+    portals_seen = belief.portals_seen or (None not in map(evidence.lab.find, PORTALS))
+    belief = replace(belief, moment=moment, evidence=evidence, faces=faces, answers=answers, portals_seen=portals_seen)
+    stories = [with_faces(story, faces) for story in _candidates(belief, evidence)]
+    if not stories:
+        return replace(belief, stories=())
+    if look.portals is not None:
+        portals = shifted(look.portals, shift)
+        stories = [story.but(game=editing.with_rooms_corrected(story.game, portals)) for story in stories]
+    stories = explain(stories, evidence, _occasion(belief, look, stories[0], evidence))
+    if look.named is not None:
+        stories = [editing.correct(story, look.named, moment) for story in stories]
+    for edit in look.edits:
+        stories = [editing.correct(stories[0], edit, moment)]
+    return replace(belief, stories=tuple(stories), after_pause=False)
+
+
+def _candidates(belief: Belief, evidence: Evidence) -> list[Story]:
+    """Until a turn has been played, the table may still be being set up, so the game may begin afresh."""
+    stories = list(belief.stories)
+    best = stories[0] if stories else None
+    if belief.entered or (best and best.turn > best.joined):
+        return stories
+    table = (evidence.lab, belief.house, belief.players, belief.moment)
+    if being_set_up(evidence.lab, belief.house):
+        return starting(*table, 0.0)
+    if best is None:
+        return starting(*table, 0.0) + joining(*table, 0.0)
+    if best.turn:
+        return stories
+    afresh = best.cost - costs.JOIN / 2 if best.joined else best.cost + costs.MARGIN
+    return stories + starting(*table, best.cost + costs.REDO) + joining(*table, afresh)
+
+
+def _occasion(belief: Belief, look: Look, best: Story, evidence: Evidence) -> Occasion:
+    known, seen = best.game.lab.shape, evidence.lab.shape
+    turns_missed = min(len(known - seen), len(seen - known)) > 1
+    camera_wrong = Answer.CAMERA_WRONG in look.answers.values()
+    return Occasion(
+        belief.moment,
+        belief.answers,
+        unread=frozenset(cell for cell in known | seen if cell not in belief.faces or not belief.faces[cell].sure),
+        old_mistakes=frozenset(shifted(tuple(look.old_mistakes), belief.moment.shift)),
+        order_given=bool(belief.players),
+        portals_seen=belief.portals_seen,
+        gap=look.reading.after_gap or belief.after_pause or turns_missed,
+        unjudged=belief.after_pause or camera_wrong,
+        camera_wrong=camera_wrong,
+        no_cards=look.no_cards,
+        named=look.named,
+    )

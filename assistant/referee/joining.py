@@ -1,0 +1,63 @@
+"""Finding one's place: the start of a game, the middle of one, and a lab whose cells have slipped."""
+
+from assistant.referee import costs
+from assistant.referee.resting import FEWEST_ROOMS
+from assistant.referee.story import Aside, Moment, Story
+from assistant.referee.verdict import News
+from assistant.rules import Colour, Game, HouseRules, Lab, Player, Token, layout
+from assistant.rules.parts import CARDS_IN_BOX, START_SUBJECTS
+
+SUBJECTS_TO_PLAY = 3  # of a colour's four, the camera must see this many at the start
+KEEP_CELLS = 4.0  # how much better another alignment must fit when the camera vouches for its cells
+
+
+def being_set_up(lab: Lab, house: HouseRules) -> bool:
+    """Whether the lab holds nothing that the start position lacks."""
+    edge = layout.edge(lab.shape, 1 if house.right_to_left else -1)
+    if not layout.is_start_shape(lab):
+        return False
+    return all(
+        not room.cakes and all(n <= START_SUBJECTS[cell.row] * (cell in edge) for n in room.subject_counts.values())
+        for cell, room in lab.items()
+    )
+
+
+def starting(lab: Lab, house: HouseRules, players: tuple[Colour, ...], moment: Moment, cost: float) -> list[Story]:
+    """The start position on these tiles, if they lie as at the start and the players have turned up."""
+    colours = players or tuple(colour for colour in Colour if lab.subjects(colour) >= SUBJECTS_TO_PLAY)
+    if len(colours) < 2 or not all(map(lab.subjects, colours)) or not layout.is_start_shape(lab):
+        return []
+    return [Story(Game.start(colours, lab, house), cost, Aside(moment, News.STARTED))]
+
+
+def joining(lab: Lab, house: HouseRules, players: tuple[Colour, ...], moment: Moment, cost: float) -> list[Story]:
+    """A game that was under way before the camera saw it."""
+    colours = players or tuple(filter(lab.subjects, Colour))
+    if len(colours) < 2 or not all(map(lab.subjects, colours)) or len(lab) < FEWEST_ROOMS:
+        return []
+    unknown = tuple(Player(colour, maybe_cards=CARDS_IN_BOX, burnt_known=False) for colour in colours)
+    game = Game(lab.with_token(Token.GLADOS, None), unknown, colours[0], house)
+    note = Aside(moment, News.JOINED)
+    return [Story(game, cost + costs.JOIN, note, joined=True, adrift=True, armed=True, unnamed=house.use_characters)]
+
+
+def align(known: Lab, seen: Lab, shift: int, anchored: bool) -> int:
+    """The shift that best lays a reading's cells on the known lab. `shift` is the one that held until now."""
+    if not known or not seen or (anchored and _misfit(known, seen, shift) <= KEEP_CELLS):
+        return shift
+    left = min(cell.x for cell in known) - min(cell.x for cell in seen)
+    shifts = dict.fromkeys((shift, *range(left - 6, left + 7)))
+    loyalty = KEEP_CELLS if anchored else 0.5
+    return min(shifts, key=lambda by: _misfit(known, seen, by) - loyalty * (by == shift))
+
+
+def _misfit(known: Lab, seen: Lab, shift: int) -> float:
+    total = 0.0
+    for cell, room in seen.items():
+        old = known.get(cell._replace(x=cell.x + shift))
+        if old is None:
+            total += 2
+        else:
+            total += (old.subjects != room.subjects) * 0.5 + (old.cakes != room.cakes)
+            total += None not in (old.rewards, room.rewards) and old.rewards != room.rewards
+    return total

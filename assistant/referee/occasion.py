@@ -1,0 +1,74 @@
+"""All that bears on judging one reading, and what a foul costs in that light."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+
+from assistant.referee import costs
+from assistant.referee.events import Answer, CharacterNamed
+from assistant.referee.story import Call, Moment, Story
+from assistant.referee.verdict import Query
+from assistant.rules import Cell, Foul, Rule
+
+FORBIDDEN = 1e6
+
+# What the modifiers of some character could allow.
+_CHARACTERS_BEND = frozenset(
+    {
+        Rule.WRONG_PHASE,
+        Rule.MOVE_MISSING,
+        Rule.MOVE_NOT_ADJACENT,
+        Rule.MOVE_GROUP_SIZE,
+        Rule.TOO_MANY_CAKES,
+        Rule.BONUS_NOT_EARNED,
+        Rule.ACTIVATION_MISSING,
+        Rule.REWARD_NOT_EARNED,
+        Rule.REWARD_MISSING,
+        Rule.TURRET_SURVIVED,
+        Rule.CARD_NOT_HELD,
+    }
+)
+# What only somebody who saw the whole turn can call.
+_NEEDS_WHOLE_TURN = frozenset(
+    {Rule.MOVE_MISSING, Rule.BONUS_NOT_EARNED, Rule.REWARD_MISSING, Rule.OUT_OF_TURN, Rule.ACTIVATION_MISSING}
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Occasion:
+    moment: Moment
+    answers: Mapping[str, Answer] = field(default_factory=dict)  # by ruling, for this reading and earlier ones
+    unread: frozenset[Cell] = frozenset()  # tiles whose rewards are not certain
+    old_mistakes: frozenset[Cell] = frozenset()  # corrected rooms in which the camera saw nothing change
+    order_given: bool = False
+    portals_seen: bool = False  # the camera has shown that it can see this set's portals
+    gap: bool = False  # play may have gone on unseen
+    unjudged: bool = False  # nothing that happened here is a foul: the game was paused, or the camera is wrong
+    camera_wrong: bool = False
+    no_cards: bool = False
+    named: CharacterNamed | None = None
+
+    def weigh(self, story: Story, fouls: Iterable[Foul]) -> tuple[float, tuple[Call, ...]]:
+        """The cost of these fouls in this story, and how they are to be called."""
+        total, calls = 0.0, list[Call]()
+        for foul in fouls:
+            if story.adrift and foul.rule in _NEEDS_WHOLE_TURN:
+                total += costs.EXCUSED_FOUL
+                continue
+            call = Call(foul, self._query(story, foul))
+            if self.unjudged:
+                total += FORBIDDEN
+            elif self.answers and call.id(self.moment) in self.answers:
+                total += costs.foul(foul.rule) / 4  # the players have agreed that it happened
+            else:
+                total += costs.CHARACTER_FOUL if call.query is Query.CHARACTER else costs.foul(foul.rule)
+                total += costs.SECOND_FOUL if story.fouled or calls else 0
+            calls.append(call)
+        return total, tuple(calls)
+
+    def _query(self, story: Story, foul: Foul) -> Query | None:
+        if story.unnamed and foul.rule in _CHARACTERS_BEND:
+            return Query.CHARACTER
+        if foul.rule in (Rule.MOVE_NOT_ADJACENT, Rule.CARD_NOT_ADJACENT) and not self.portals_seen:
+            if story.armed or not story.game.house.portal_gun_needs_card:
+                return Query.UNSEEN_PORTALS
+        return Query.UNSEEN_PLAY if self.gap or story.adrift else None
