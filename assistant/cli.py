@@ -1,7 +1,8 @@
 """The command line's arguments. The work is in `assistant.commands`, imported late so that start-up is quick."""
 
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -11,15 +12,20 @@ from typer.core import TyperGroup
 from assistant.commands import arguments, console
 
 
+@contextmanager
+def _reporting() -> Iterator[None]:
+    """Failures are reported here, before the parser can give them exit statuses of its own."""
+    try:
+        yield
+        sys.stdout.flush()
+    except (KeyboardInterrupt, MemoryError, OSError, *console.EXPECTED) as error:
+        raise typer.Exit(console.report(error)) from None
+
+
 class _Commands(TyperGroup):
     def invoke(self, ctx: Any) -> Any:
-        """Failures are reported here, before the parser can give them exit statuses of its own."""
-        try:
-            result = super().invoke(ctx)
-            sys.stdout.flush()
-        except (KeyboardInterrupt, MemoryError, OSError, *console.EXPECTED) as error:
-            raise typer.Exit(console.report(error)) from None
-        return result
+        with _reporting():
+            return super().invoke(ctx)
 
 
 _STYLE: dict[str, Any] = {
@@ -29,6 +35,7 @@ _STYLE: dict[str, Any] = {
     "context_settings": {"help_option_names": ["-h", "--help"], "max_content_width": 100},
 }
 app = typer.Typer(cls=_Commands, subcommand_metavar="[SOURCE] | COMMAND [ARGS]...", **_STYLE)
+window_app = typer.Typer(**_STYLE)
 calibrate = typer.Typer(help="Teach cakeref your lens, or the colours of your pieces.", **_STYLE)
 
 Json = Annotated[bool, typer.Option("--json", help="Print JSON, for other programs.")]
@@ -36,7 +43,7 @@ Force = Annotated[bool, typer.Option("--force", help="Overwrite files that exist
 ProfileFile = Annotated[str | None, typer.Option("--profile", metavar="PROFILE", help="Colours and lens to read with.")]
 RulesFile = Annotated[str | None, typer.Option("--rules", metavar="FILE", help="House rules, as a TOML file.")]
 Language = Annotated[str | None, typer.Option(metavar="en|cs", help="The system's by default; English for JSON.")]
-Pictures = Annotated[list[str], typer.Argument(metavar="PICTURE...", show_default=False)]
+Pictures = Annotated[list[str], typer.Argument(metavar="PICTURE", show_default=False)]
 BoardSize = Annotated[str, typer.Option("--board", metavar="9x6", help="The chessboard's inner corners.")]
 
 
@@ -58,13 +65,15 @@ def _cakeref(
     """
 
 
-@app.command(hidden=True)
-def window(source: Annotated[str | None, typer.Argument(metavar="[SOURCE]")] = None, language: Language = None) -> None:
+@window_app.command()
+def window(source: Annotated[str | None, typer.Argument(metavar="SOURCE")] = None, language: Language = None) -> None:
     """Open the window."""
-    from assistant.commands.window import open_window
+    with _reporting():
+        from assistant.commands.window import open_window
 
-    arguments.speak(language)
-    raise typer.Exit(open_window(source, _command_names()))
+        arguments.speak(language)
+        status = open_window(source, _command_names())
+    raise typer.Exit(status)
 
 
 @app.command()
@@ -192,8 +201,6 @@ def _command_names() -> list[str]:
 def main(argv: Sequence[str] | None = None) -> None:
     """Runs the command line, and exits with its status."""
     words = list(sys.argv[1:] if argv is None else argv)
-    names = [name for name in _command_names() if name != "window"]
-    if not words or words[0] not in (*names, "-h", "--help", "--version"):
-        words.insert(0, "window")
     console.prepare_streams()
-    app(words, prog_name="cakeref")
+    is_command = bool(words) and words[0] in (*_command_names(), "-h", "--help", "--version")
+    (app if is_command else window_app)(words, prog_name="cakeref")

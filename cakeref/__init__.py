@@ -3,11 +3,16 @@
 What is listed in `__all__` here and there keeps working. The other packages of this distribution are private.
 """
 
+from importlib import import_module
+from typing import TYPE_CHECKING
+
 from assistant.errors import CakerefError, NoLabError
 from assistant.house_file import load_house_rules
-from assistant.session.api import read_picture, replay
-from assistant.session.results import CalledFoul, PlayedTurn, Replay, Table
 from cakeref import rules
+
+if TYPE_CHECKING:
+    from assistant.session.api import read_picture, replay
+    from assistant.session.results import CalledFoul, PlayedTurn, Replay, Table
 
 __all__ = [
     "CakerefError",
@@ -21,3 +26,15 @@ __all__ = [
     "replay",
     "rules",
 ]
+
+
+def __getattr__(name: str) -> object:
+    """The vision is loaded on first use, so that the rules alone import quickly."""
+    if name not in __all__:
+        raise AttributeError(f"module 'cakeref' has no attribute {name!r}")
+    module = "api" if name in ("read_picture", "replay") else "results"
+    return getattr(import_module(f"assistant.session.{module}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -148,11 +148,6 @@ RULES = {
         mark("The recycled tile was laid at {target}, where it may not go."),
         mark("Lay it beyond the rooms of a row, touching a room on the new edge."),
     ),
-    Rule.TILE_NOT_TURNED: RuleText(
-        mark("Tile not turned over"),
-        mark("The tile at {target} shows the same face as before it was recycled."),
-        mark("Turn it over."),
-    ),
     Rule.LAB_SPLIT: RuleText(
         mark("Lab split"),
         mark("Recycling {room} like that leaves a gap in the lab."),
