@@ -3,7 +3,7 @@
 import math
 from functools import partial
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import QPointF, Qt, Signal
 from PySide6.QtGui import QColor, QMouseEvent, QPainter
 from PySide6.QtWidgets import QWidget
 
@@ -14,7 +14,7 @@ from assistant.app.setup.grid import Point
 from assistant.app.widgets import button, label, row
 from assistant.rules.parts import Colour
 from assistant.sources import Image
-from assistant.vision import Reader, Sight, teach_start
+from assistant.vision import Reader, Sight, Sighting, teach_start
 from assistant.words import tr
 from assistant.words.names import colour_name
 from calibration.palette import Palette
@@ -24,19 +24,30 @@ SAME_PIECE = 10  # pixels
 
 
 class PointingView(PictureView):
-    """Rings the pieces that the user has pointed at."""
+    """Closes in on the subjects, marks each with its colour, and rings those that the user has pointed at."""
 
     clicked = Signal(object)
 
     def __init__(self) -> None:
         super().__init__()
         self.pointed: dict[Colour, Point] = {}
+        self._subjects: list[Sighting] = []
+
+    def show_subjects(self, sight: Sight) -> None:
+        self._subjects = [seen for seen in sight.sightings if seen.piece.kind == "subject"]
+        self.show_sight(sight)
+        self.mark({seen.cell for seen in self._subjects}, close_up=True)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self.clicked.emit(self.to_picture(event.position()))
 
     def paint_overlay(self, painter: QPainter) -> None:
-        super().paint_overlay(painter)
+        painter.setPen(Qt.PenStyle.NoPen)
+        for seen in self._subjects:
+            at = self.to_widget(seen.foot) + QPointF(9, 9)
+            painter.setBrush(QColor("white"))
+            painter.drawEllipse(at, 9, 9)
+            glyphs.draw(painter, glyphs.badge(seen.piece.colour) if seen.piece.colour else glyphs.query, at, 13)
         painter.setBrush(Qt.BrushStyle.NoBrush)
         for colour, point in self.pointed.items():
             for pen in (glyphs.pen(QColor("white"), 5), glyphs.pen(theme.current().player(colour), 2.5)):
@@ -105,7 +116,7 @@ class ColoursDialog(SetupDialog):
 
     def _first_read(self, sight: Sight) -> None:
         self._sight = sight
-        self.view.show_sight(sight)
+        self.view.show_subjects(sight)
         for chip in self.chips.values():
             chip.setEnabled(True)
         self._teach()
@@ -122,9 +133,9 @@ class ColoursDialog(SetupDialog):
 
     def _show(self, result: tuple[Palette, Sight]) -> None:
         self.taught, sight = result
-        self.view.show_sight(sight)
+        self.view.show_subjects(sight)
         found = [colour for colour in Colour if any(colour in room.subjects for room in sight.reading.rooms)]
-        names = ", ".join(map(colour_name, found))
+        names = ", ".join(map(colour_name, found)).lower()
         self.tell(tr("Learnt: {colours}. Check the marks beside the pieces.", colours=names))
         self.use.setEnabled(True)
 

@@ -6,7 +6,7 @@ from functools import partial
 
 import cv2
 import numpy as np
-from PySide6.QtCore import QRect, Qt, QTimer
+from PySide6.QtCore import QLocale, QRect, Qt, QTimer
 from PySide6.QtGui import QColor, QImage, QPagedPaintDevice, QPageLayout, QPainter, QPolygonF
 from PySide6.QtWidgets import QDialog, QFileDialog, QProgressBar, QWidget
 
@@ -15,7 +15,7 @@ from assistant.app.picture import UNSURE, PictureView
 from assistant.app.setup.dialog import SetupDialog
 from assistant.app.widgets import ask, button, label, row
 from assistant.sources import Image
-from assistant.words import say, tr
+from assistant.words import language, say, tr
 from calibration.board import Board, BoardView, board_picture, calibrate_lens, find_board, save_board
 from calibration.errors import CalibrationError
 from calibration.lens import Lens
@@ -127,7 +127,7 @@ class LensDialog(SetupDialog):
         self.view.show_picture(straight)
         self.view.show_caption(tr("The last view, straightened"))
         degrees = round(math.degrees(2 * math.atan(self.lens.size[0] / 2 / self.lens.fx)))
-        error = self.locale().toString(self.lens.rms, "f", 2)
+        error = QLocale(language()).toString(self.lens.rms, "f", 2)
         self.tell(tr("Done. The view is {degrees}° wide, and the error is {error} px.", degrees=degrees, error=error))
         self.use.setEnabled(True)
 
