@@ -7,12 +7,13 @@ from pathlib import Path
 from typing import Self
 
 from assistant import vision
+from assistant.errors import CakerefError
 from assistant.record import Heading, Picture, Record
 from assistant.record.export import export_pictures
+from assistant.record.file import damaged
 from assistant.record.pictures import to_jpeg
 from assistant.referee import (
     Event,
-    HouseChanged,
     Paused,
     Played,
     PositionSet,
@@ -89,8 +90,10 @@ class Session:
         try:
             keeper = Keeper(record, Path(path) if write else Keep.NOTHING)
             return cls(record, keeper, Eyes(record.heading.camera if write else "", stand_in=watcher))
-        except BaseException:
+        except BaseException as error:
             record.close()
+            if isinstance(error, CakerefError):  # the referee never let such a log be written
+                raise damaged(Path(path)) from None
             raise
 
     def rematch(self) -> "Session":
@@ -220,12 +223,10 @@ class Session:
         self._commit()
 
     def _judge(self) -> None:
-        events = self._record.events
-        self._referee.judge(events)
-        houses = [self._record.heading.house, *(event.house for event in events if isinstance(event, HouseChanged))]
-        if houses[-1].right_to_left != self.house.right_to_left:
+        self._referee.judge(self._record.events)
+        if self._referee.house.right_to_left != self.house.right_to_left:
             self._eyes.start_over()
-        self.house = houses[-1]
+        self.house = self._referee.house
 
     def _commit(self) -> None:
         verdict = self.verdict

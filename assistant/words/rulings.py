@@ -116,7 +116,7 @@ RULES = {
     Rule.BONUS_NOT_EARNED: RuleText(
         mark("Bonus not earned"),
         mark("{player} took a bonus for a move that earns none."),
-        mark("Return {object} to the supply."),
+        mark("Return {object} from {target} to the supply."),
     ),
     Rule.BONUS_MISSING: RuleText(
         mark("Bonus not taken"),

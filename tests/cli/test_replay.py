@@ -1,0 +1,138 @@
+import json
+import os
+import signal
+import time
+from pathlib import Path
+
+import av
+import pytest
+
+from assistant.session import Session
+from assistant.sources import load_picture, open_source, save_picture
+
+CLIP_SECONDS = 24
+
+
+@pytest.fixture(scope="module")
+def clip(samples, tmp_path_factory):
+    """The first turns of the demo game, cut without decoding."""
+    path = tmp_path_factory.mktemp("clip") / "Hra č. 1.mp4"
+    with av.open(samples / "demo.mp4") as whole, av.open(path, "w") as part:
+        stream = part.add_stream_from_template(whole.streams.video[0])
+        for packet in whole.demux(video=0):
+            if packet.dts is None or packet.dts * packet.time_base > CLIP_SECONDS:
+                break
+            packet.stream = stream
+            part.mux(packet)
+    return path
+
+
+@pytest.fixture(scope="module")
+def truth(samples):
+    turns = json.loads((samples / "demo.json").read_text())["turns"]
+    return [turn for turn in turns if turn["time"] < CLIP_SECONDS - 4]
+
+
+def pieces(turn):
+    return turn["player"], [(room["row"], room["x"], room["subjects"], room["cakes"]) for room in turn["rooms"]]
+
+
+def test_a_video_and_its_record_give_the_same_turns(cakeref, clip, truth):
+    watched = cakeref("replay", clip, "--json", "--name", "yellow=Ada", "--record", "a.cakeref", "--report", "a.html")
+    (game,) = watched.json
+    assert watched.status == 0 and "100%" in watched.err
+    assert list(map(pieces, game["turns"][: len(truth)])) == list(map(pieces, truth))
+    assert [foul["rule"] for foul in game["turns"][0]["fouls"]] == ["bonus-not-earned"]
+    assert cakeref("replay", "a.cakeref", "--json").json == [game]
+    assert Path("a.html").read_text(encoding="utf-8").count("<img") > len(truth)
+    assert cakeref("export", "a.cakeref", "labelled").status == 0
+    assert len(list(Path("labelled").glob("*.jpg"))) == len(list(Path("labelled").glob("*.json"))) > len(truth)
+
+
+def test_a_folder_of_photographs_is_a_game(cakeref, clip, truth):
+    Path("photographs").mkdir()
+    wanted = [0.5, *(turn["time"] + 0.2 for turn in truth)]
+    with open_source(clip) as video:
+        for frame in video:
+            if wanted and frame.time >= wanted[0]:
+                save_picture(f"photographs/IMG_{wanted.pop(0):.0f}.jpg", frame.image)
+    (game,) = cakeref("replay", "photographs", "--json").json
+    assert list(map(pieces, game["turns"]))[: len(truth) - 1] == list(map(pieces, truth[:-1]))
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Windows cannot send Ctrl-C to one process")
+def test_ctrl_c_says_where_the_game_is(start, samples, tmp_path):
+    process, path = start("replay", samples / "demo.mp4", "--record", "a.cakeref"), tmp_path / "a.cakeref"
+    while process.poll() is None and not (path.exists() and path.stat().st_size > 200_000):
+        time.sleep(0.02)
+    process.send_signal(signal.SIGINT)
+    assert process.communicate() == (b"", b"Interrupted. Every finished turn is in a.cakeref.\n")
+    assert (process.returncode, list(tmp_path.iterdir())) == (130, [path])
+    with Session.open(path, write=True) as session:
+        assert session.verdict.game
+
+
+def test_a_video_without_a_lab_says_so_and_costs_no_file(cakeref, bare_table):
+    with av.open("bare.mp4", "w") as video:
+        stream = video.add_stream("mpeg4", 10, width=640, height=360)
+        for _ in range(20):
+            video.mux(stream.encode(av.VideoFrame.from_ndarray(load_picture(bare_table), "bgr24")))
+        video.mux(stream.encode())
+    Path("old.cakeref").write_text("precious")
+    ran = cakeref("replay", "bare.mp4", "--json", "--record", "old.cakeref", "--force", "--report", "a.html")
+    assert (ran.status, ran.err) == (1, "bare.mp4: no lab in this video.\n")
+    assert ran.json == [{"source": "bare.mp4", "error": ran.err.strip()}]
+    assert (Path("old.cakeref").read_text(), Path("a.html").exists()) == ("precious", False)
+
+
+def test_the_json_of_a_turn(cakeref, record):
+    (game,) = cakeref("replay", record, "--json").json
+    (turn,) = game.pop("turns")
+    assert game.keys() == {"players", "names", "cakes", "game_over", "winners", "notices", "warnings"}
+    assert (game["players"], game["game_over"], game["winners"]) == (["red", "blue"], False, [])
+    assert turn.keys() == {"player", "time", "majority", "cards", "rooms", "fouls", "questions"}
+    assert (turn["player"], turn["time"], min(room["x"] for room in turn["rooms"])) == ("red", 10.0, 0)
+    (foul,) = turn["fouls"]
+    names = {(room["row"], room["x"]): room["name"] for room in turn["rooms"]}
+    assert (foul["rule"], [names[tuple(cell)] for cell in foul["rooms"]]) == ("move-not-adjacent", ["B5", "B2"])
+
+
+def test_the_log_for_people(cakeref, record):
+    lines = [line.strip() for line in cakeref("replay", record, "--name", "red=[bold]Ada=1").out.splitlines()]
+    assert lines[:2] == ["0:10  Turn 1: [bold]Ada=1", "Move 2 subjects from B5 to B2"]
+    assert any(line.startswith("FOUL (Move too far): [bold]Ada=1 moved") for line in lines)
+    assert lines[-2:] == ["The game is not over.", "[bold]Ada=1 and Blue are level with 0 cakes each."]
+
+
+def test_a_record_is_judged_again_in_a_copy_and_never_changed(cakeref, record):
+    before = record.read_bytes()
+    Path("house.toml").write_text("move_some = false")
+    options = "--players", "blue,red", "--rules", "house.toml", "--name", "red=Ada"
+    judged = cakeref("replay", record, "--json", *options, "--record", "copy.cakeref").json
+    assert judged == cakeref("replay", "copy.cakeref", "--json").json != cakeref("replay", record, "--json").json
+    with Session.open("copy.cakeref") as copy:
+        assert not copy.house.move_some and copy.picture(2)
+    assert record.read_bytes() == before
+
+
+@pytest.mark.parametrize("option", ["--record", "--report"])
+def test_no_file_is_overwritten_unasked_and_the_source_never(cakeref, record, option):
+    Path("taken").write_text("precious")
+    assert cakeref("replay", record, option, "taken") == (
+        1,
+        "",
+        "taken: already exists. Add --force to overwrite it.\n",
+    )
+    assert Path("taken").read_text() == "precious"
+    assert cakeref("replay", record, option, "taken", "--force").status == 0
+    assert Path("taken").stat().st_size > 1000
+    assert "uses that file already" in cakeref("replay", record, option, f"./{record.name}", "--force").err
+    assert "folder does not exist" in cakeref("replay", record, option, "nowhere/out").err
+
+
+def test_a_report_replaces_an_earlier_report(cakeref, record):
+    assert [cakeref("replay", record, "--report", "a.html", "--name", f"red={n}").status for n in ("Ada", "Eva")] == [
+        0,
+        0,
+    ]
+    assert "Turn 1: Eva" in Path("a.html").read_text(encoding="utf-8")

@@ -1,0 +1,83 @@
+"""One of everything that a record can hold. `version-1.cakeref` was written from these, and must never be rewritten."""
+
+from assistant import referee, rules
+from assistant.reading import Doubt, Piece, Reading, RoomReading
+from assistant.rules import Cell, Colour, Phase, Prize, Rewards, Token
+from assistant.vision import Advice, Sight, Sighting
+from calibration.view import View
+
+RED, BLUE = Colour.RED, Colour.BLUE
+HERE, THERE = Cell(1, -3), Cell(0, -2)
+
+ROOM = RoomReading(
+    cell=HERE,
+    subjects={RED: 2},
+    cakes={BLUE: 1},
+    tokens=frozenset({Token.CUBE, Token.BLUE_PORTAL}),
+    rewards=Rewards(1, 2, 3, 4, 5),
+    rewards_sure=False,
+    sure=False,
+    doubts=(Doubt(Piece("cake", BLUE), Piece(Token.TURRET), 0.25), Doubt(None, Piece("subject"), 0.5)),
+    in_view=False,
+)
+SIGHT = Sight(
+    Reading((ROOM, RoomReading(THERE), RoomReading(Cell(2, -2), rewards=Rewards())), 1.5, False, True),
+    View((20.0, 0.1, 90.0, 0.2, 21.0, 30.0, 0.001, 0.002, 1.0), (64, 36), -0.1),
+    (Sighting(Piece("subject", RED), HERE, (10.5, 20.25), 0.9, (0.5, 0.6, 0.4)),),
+    (Advice.GLARE,),
+)
+CHARACTER = rules.Character(
+    name="Wheatley",
+    move_all=True,
+    fewest_movers=2,
+    most_movers=3,
+    move_distance=2,
+    cakes_per_subject=0,
+    bonus_for=rules.BonusFor.ANY,
+    tie_goes_to=rules.TieGoesTo.ALL_TIED,
+    rewards_added=(Prize.CARD,),
+    rewards_withheld=(Prize.CUBE,),
+    cake_reward_needs=3,
+    turret_harmless=True,
+    cube_harmless=True,
+    phase_order=(Phase.MOVE, Phase.CARDS, Phase.ACTIVATE, Phase.RECYCLE),
+    win_with_cakes=6,
+    win_with_subjects=7,
+)
+HOUSE = rules.HouseRules(right_to_left=True, move_some=False, use_characters=True, characters=(CHARACTER,))
+ACTIONS = (
+    rules.PlayTurret(HERE),
+    rules.PlayCake(HERE),
+    rules.PlayCube(HERE),
+    rules.PlayGel(HERE, THERE, (RED,)),
+    rules.PlayPlate(HERE, THERE, BLUE, (RED,)),
+    rules.PlayFunnel((HERE, HERE), ((HERE, RED),)),
+    rules.PlayIncinerator(HERE, BLUE),
+    rules.PlayRedirection(HERE, "cube"),
+    rules.FirePortals(HERE, THERE),
+    rules.Move(HERE, THERE, 2, (BLUE,)),
+    rules.TakeBonus(HERE),
+    rules.Activate(HERE),
+    rules.TakeReward(RED, Prize.CAKE, THERE),
+    rules.Recycle(THERE, Rewards(1, 2, 3, 4, 5)),
+    rules.Pass(),
+)
+ENTRIES = (
+    SIGHT,
+    referee.Answered("ruling", referee.Answer.LET_STAND),
+    referee.NoCardPlayed(0, 1),
+    referee.CharacterNamed("Wheatley", 0),
+    referee.RoomCorrected(HERE, {RED: 1}, {BLUE: 2}, frozenset({Token.TURRET}), 0, False),
+    referee.RewardsCorrected(HERE, Rewards(1, 2, 3, 4, 5), 0),
+    referee.PortalsCorrected(HERE, None, 0),
+    referee.TurnCorrected(BLUE, Phase.ACTIVATE, 0),
+    referee.CountsCorrected(RED, 2, 3, 0),
+    referee.PlayersGiven((BLUE, RED)),
+    referee.HouseChanged(HOUSE),
+    referee.PositionSet((RED, BLUE), (ROOM,), 2.5),
+    *(referee.Played.of(action, 3.5) for action in ACTIONS),
+    referee.Paused(),
+    referee.Resumed(),
+    referee.EndedNow(),
+    referee.NotOverYet(),
+)

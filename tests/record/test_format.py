@@ -1,0 +1,50 @@
+import shutil
+from contextlib import closing
+from dataclasses import fields
+from pathlib import Path
+
+import pytest
+
+from assistant.reading import Reading, RoomReading
+from assistant.record import Heading, Record
+from assistant.record.file import RecordFile
+from assistant.record.sights import StoredRoom, StoredSight, StoredSighting
+from assistant.referee import EVENT_TYPES, Seen
+from assistant.vision import Sight, Sighting
+from calibration.view import View
+from tests.record.every_entry import BLUE, ENTRIES, HOUSE, RED
+
+
+@pytest.fixture
+def version_1(tmp_path):
+    return Path(shutil.copy(Path(__file__).with_name("version-1.cakeref"), tmp_path))
+
+
+def test_a_version_1_file_still_means_the_same(version_1):
+    with closing(Record.open(version_1)) as record:
+        assert tuple(record.entries.values()) == ENTRIES
+        assert (record.heading.house, record.heading.names) == (HOUSE, {RED: '<b>Ž&"x'})
+        assert (record.heading.players, record.heading.camera) == ((BLUE, RED), "camera:test")
+        assert record.picture(0).image.shape == (36, 64, 3)
+
+
+def test_entries_are_still_written_as_in_version_1(version_1, tmp_path):
+    with closing(Record(Heading.now(HOUSE))) as record:
+        for entry in ENTRIES:
+            record.append(entry)
+        record.save_as(tmp_path / "new.cakeref")
+    with closing(RecordFile.open(version_1)) as old, closing(RecordFile.open(tmp_path / "new.cakeref")) as new:
+        assert new.entries() == old.entries()
+
+
+def test_every_kind_of_event_is_in_the_kept_file():
+    assert {type(entry) for entry in ENTRIES} == {*EVENT_TYPES.values(), Sight} - {Seen}
+
+
+@pytest.mark.parametrize(
+    ("stored", "kinds"),
+    [(StoredRoom, [RoomReading]), (StoredSighting, [Sighting]), (StoredSight, [Sight, Reading, View])],
+)
+def test_no_field_of_a_sight_is_left_out(stored, kinds):
+    names = {field.name for kind in kinds for field in fields(kind)} - {"reading", "view"}
+    assert names == set(stored.__struct_fields__)
