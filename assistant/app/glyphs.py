@@ -25,8 +25,14 @@ _STROKES: dict[str, list[list[tuple[float, float]]]] = {
     "close": [[(-0.5, -0.5), (0.5, 0.5)], [(0.5, -0.5), (-0.5, 0.5)]],
     "undo": [
         [(-0.3, -0.7), (-0.7, -0.3), (-0.3, 0.1)],
-        [(-0.7, -0.3), *((0.2 + 0.48 * math.sin(k / 3), 0.18 - 0.48 * math.cos(k / 3)) for k in range(10)), (-0.2, 0.66)],
+        [
+            (-0.7, -0.3),
+            *((0.2 + 0.48 * math.sin(k / 3), 0.18 - 0.48 * math.cos(k / 3)) for k in range(10)),
+            (-0.2, 0.66),
+        ],
     ],
+    "home": [[(-0.8, 0), (0, -0.72), (0.8, 0)], [(-0.55, -0.15), (-0.55, 0.7), (0.55, 0.7), (0.55, -0.15)]],
+    "up": [[(-0.6, 0.3), (0, -0.3), (0.6, 0.3)]],
     "crown": [[(-0.7, 0.5), (-0.8, -0.4), (-0.35, 0), (0, -0.6), (0.35, 0), (0.8, -0.4), (0.7, 0.5), (-0.7, 0.5)]],
 }
 _STROKES["redo"] = [[(-x, y) for x, y in line] for line in _STROKES["undo"]]
@@ -141,14 +147,17 @@ def token(which: Token, faint: bool = False) -> Glyph:
             painter.drawEllipse(QPointF(), *((0.52, 0.82) if which is Token.ORANGE_PORTAL else (0.82, 0.52)))
         elif which is Token.CUBE:
             painter.setPen(pen(ink, 0.2))
-            painter.drawPolygon(polygon((0.88 * math.sin(k * math.pi / 3), 0.88 * math.cos(k * math.pi / 3)) for k in range(6)))
+            painter.drawPolygon(
+                polygon((0.88 * math.sin(k * math.pi / 3), 0.88 * math.cos(k * math.pi / 3)) for k in range(6))
+            )
             for corner in ((0, 0.88), (0.76, -0.44), (-0.76, -0.44)):
                 painter.drawLine(QPointF(), QPointF(*corner))
         elif which is Token.TURRET:
             painter.setPen(pen(ink, 0.17))
             for foot in (-0.65, 0, 0.65):
                 painter.drawLine(QPointF(0, 0.1), QPointF(foot, 0.88))
-            _solid(painter, [(-0.45, -0.75), (0.3, -0.75), (0.3, -0.45), (0.85, -0.45), (0.85, -0.3), (0.3, -0.3), (0.3, 0), (-0.45, 0)], ink)  # fmt: skip
+            painter.drawLine(QPointF(0, -0.4), QPointF(0.88, -0.4))
+            _solid(painter, [(-0.45, -0.75), (0.3, -0.75), (0.3, 0), (-0.45, 0)], ink)
         else:
             painter.setBrush(ink)
             painter.drawEllipse(QPointF(), 0.85, 0.85)

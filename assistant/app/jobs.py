@@ -1,6 +1,5 @@
 """Long work on a thread, with progress and a way to cancel it."""
 
-import logging
 import threading
 from collections.abc import Callable
 from typing import Any, TypeVar
@@ -14,6 +13,7 @@ from assistant.words import tr
 
 T = TypeVar("T")
 Progress = Callable[[float], None]
+Taker = Callable[[T], object]
 POLL_MS = 40
 QUIET_POLLS = 6  # work that ends sooner shows no dialog
 
@@ -23,7 +23,9 @@ class Cancelled(Exception):
 
 
 class Job(QDialog):
-    def __init__(self, parent: QWidget, title: str, work: Callable[[Progress], Any], done: Callable[[Any], object]):
+    def __init__(
+        self, parent: QWidget, title: str, work: Callable[[Progress], Any], done: Taker[Any], discard: Taker[Any] | None
+    ) -> None:
         super().__init__(parent)
         self.setWindowTitle(title)
         self.setWindowModality(Qt.WindowModality.WindowModal)
@@ -31,7 +33,7 @@ class Job(QDialog):
         self._bar = QProgressBar(textVisible=False, maximum=0)
         cancel = button(tr("Cancel"), self.reject)
         self.setLayout(column(label(title, "heading"), self._bar, row(None, cancel), spacing=14, margin=20))
-        self._owner, self._then = parent, done
+        self._owner, self._then, self._discard = parent, done, discard
         self._share: float | None = None
         self._result: Any = None
         self._trouble: str | None = None
@@ -51,13 +53,15 @@ class Job(QDialog):
         """Cancel, and wait for the thread."""
         self.reject()
         self._thread.join()
-        self._timer.stop()
+        if self._timer.isActive():
+            self._trouble = None
+            self._poll()
 
     def _work(self, work: Callable[[Progress], Any]) -> None:
         try:
             self._result = work(self._progress)
         except Cancelled:
-            logging.getLogger(__name__).debug("cancelled")
+            self._result = None
         except Exception as error:
             self._trouble = explain(error)
 
@@ -82,14 +86,19 @@ class Job(QDialog):
             ask(self._owner, self.windowTitle(), self._trouble, {tr("Close"): None})
         elif not self._cancelled:
             self._then(self._result)
+        elif self._discard and self._result is not None:
+            self._discard(self._result)
 
 
-def run_job(parent: QWidget, title: str, work: Callable[[Progress], T], done: Callable[[T], object]) -> Job:
+def run_job(
+    parent: QWidget, title: str, work: Callable[[Progress], T], done: Taker[T], discard: Taker[T] | None = None
+) -> Job:
     """Run `work(progress)` off the UI thread, then `done(result)` on it. A failure is shown as a message.
 
-    `progress` takes the share that is finished, and ends the work once the user has cancelled.
+    `progress` takes the share that is finished, and ends the work once the user has cancelled. A result that comes
+    too late goes to `discard`.
     """
-    return Job(parent, title, work, done)
+    return Job(parent, title, work, done, discard)
 
 
 def stop_jobs(window: QWidget) -> None:

@@ -29,6 +29,7 @@ class PictureView(QWidget):
         self.setMinimumSize(96, 54)
         self.frames_shown = 0
         self.overlay = True
+        self.corner = 10
         self._image: Image | None = None
         self._scaled: QImage | None = None
         self._painted = True
@@ -114,7 +115,7 @@ class PictureView(QWidget):
             # Covering the corners is far cheaper than clipping every frame to a rounded shape.
             corners = QPainterPath()
             corners.addRect(QRectF(self.rect()))
-            corners.addRoundedRect(QRectF(self.rect()), 10, 10)
+            corners.addRoundedRect(QRectF(self.rect()), self.corner, self.corner)
             painter.fillPath(corners, theme.current().window)
 
     def _paint_picture(self, painter: QPainter, image: Image) -> None:

@@ -22,6 +22,7 @@ class Settings(msgspec.Struct, frozen=True):
     stream: str = ""  # the address last used, without its password
     names: dict[str, str] = {}
     characters_asked: bool = False
+    opened: list[str] = []  # records from outside the data folder, newest first
 
 
 class _Header(msgspec.Struct):
@@ -38,7 +39,9 @@ class SettingsStore:
         try:
             data = self.path.read_bytes()
             if msgspec.json.decode(data, type=_Header).format > FORMAT:
-                self.trouble = tr("{path} was written by a newer cakeref, so it is not used or changed.", path=self.path)
+                self.trouble = tr(
+                    "{path} was written by a newer cakeref, so it is not used or changed.", path=self.path
+                )
             else:
                 self.now = msgspec.json.decode(data, type=Settings)
         except FileNotFoundError:

@@ -63,12 +63,15 @@ QLabel[role="strong"] { font-weight: 700; }
 QLabel[role="lead"] { font-size: 16px; }
 QLabel[role="muted"] { color: $muted; }
 QLabel[role="caption"] { color: $muted; font-size: 12px; font-weight: 700; }
+QLabel[role="small"] { color: $muted; font-size: 12px; }
 QLabel[role="warning"] { color: $warning; }
 QLabel[role="danger"] { color: $danger; }
 QFrame[role="card"] { background: $card; border: 1px solid $line; border-radius: 10px; }
 QFrame[role="foul"] { background: $danger_wash; border: 2px solid $danger; border-radius: 10px; }
 QFrame[role="question"] { background: $warning_wash; border: 2px solid $warning; border-radius: 10px; }
-QFrame[role="well"] { background: $window; border-radius: 8px; }
+QFrame[role="winner"] { background: $accent_wash; border: 2px solid $accent; border-radius: 10px; }
+QFrame[role="notice"] { background: $accent_wash; border: 1px solid $accent; border-radius: 8px; }
+QFrame[role="trouble"] { background: $warning_wash; border: 1px solid $warning; border-radius: 8px; }
 QFrame[role="chosen"] { background: $accent_wash; border-radius: 8px; }
 QPushButton { background: $card; border: 1px solid $line; border-radius: 8px; padding: 6px 13px; outline: 0; }
 QPushButton:hover { background: $raised; }
@@ -108,6 +111,9 @@ QTabBar::tab { background: none; padding: 8px 16px; color: $muted; border-bottom
 QTabBar::tab:selected { color: $text; border-color: $accent; }
 QListWidget { background: $card; border: 1px solid $line; border-radius: 8px; padding: 4px; outline: 0; }
 QListWidget::item { padding: 6px; border-radius: 5px; }
+QListWidget[role="choices"] { border: 0; padding: 0; }
+QListWidget[role="choices"]::item { background: $window; padding: 4px 6px; }
+QListWidget[role="choices"]::item:hover, QListWidget[role="choices"]::item:focus { background: $accent_wash; }
 QListWidget::item:selected { background: $accent_wash; color: $text; }
 """)
 

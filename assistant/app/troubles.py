@@ -5,13 +5,13 @@ import logging
 
 from assistant.errors import CakerefError
 from assistant.sources import redact
-from assistant.words import tr
+from assistant.words import say, tr
 from calibration.errors import CalibrationError
 
 
 def explain(error: BaseException) -> str:
     if isinstance(error, CakerefError | CalibrationError):
-        return str(error)
+        return say(error)
     if isinstance(error, OSError):
         if error.errno == errno.ENOSPC:
             return tr("The disk is full. Free some space and try again.")

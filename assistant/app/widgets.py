@@ -69,6 +69,15 @@ def button(
     return made
 
 
+def toggle(
+    text: str, on_click: Callable[[], object], role: str | None = "chip", glyph: Glyph | None = None, tip: str = ""
+) -> QPushButton:
+    """A button that shows a state. Its view sets the state on every refresh."""
+    made = button(text, on_click, role, glyph, tip)
+    made.setCheckable(True)
+    return made
+
+
 def _fill(layout: QBoxLayout, items: tuple[Item, ...], spacing: int, margin: int) -> None:
     layout.setSpacing(spacing)
     layout.setContentsMargins(margin, margin, margin, margin)

@@ -49,6 +49,10 @@ def check() -> None:
         )
 
 
+def unloadable(error: ImportError) -> CakerefError:
+    return CakerefError(tr("The window cannot be loaded: {cause}", cause=error))
+
+
 def no_display() -> str:
     return tr("There is no display to open the window on. “cakeref read” and “cakeref replay” work without one.")
 

@@ -76,7 +76,9 @@ class MapView(QWidget):
         return [*(room.cell for room in self.shown.rooms), *self.shown.places]
 
     def _cell_at(self, point: QPointF) -> Cell | None:
-        inside = (cell for cell in self._cells() if self._outline(cell, 1).containsPoint(point, Qt.FillRule.OddEvenFill))
+        inside = (
+            cell for cell in self._cells() if self._outline(cell, 1).containsPoint(point, Qt.FillRule.OddEvenFill)
+        )
         return next(inside, None)
 
     def _hover(self, cell: Cell | None) -> None:
@@ -91,7 +93,7 @@ class MapView(QWidget):
             return
         turned = QTransform().rotate(self.shown.turned).scale(-1 if self.shown.mirrored else 1, 1)
         points = [plane_point(cell) + HEXAGON for cell in cells]
-        points += [[plane_point(room.cell) + (1.35 * self.shown.old_side, 0)] for room in self.shown.rooms if room.old]
+        points += [plane_point(room.cell) + [(1.35 * self.shown.old_side, 0)] for room in self.shown.rooms if room.old]
         box = turned.map(glyphs.polygon(np.concatenate(points))).boundingRect()
         side = self._side = min((self.width() - 16) / box.width(), (self.height() - 8) / box.height(), LARGEST_SIDE)
         shift = QRectF(self.rect()).center() - box.center() * side
@@ -155,7 +157,9 @@ class MapView(QWidget):
         if room.majority in subjects and len(subjects) > 1:
             at, size = spots[subjects.index(room.majority)]
             glyphs.draw(painter, glyphs.symbol("crown"), at + QPointF(0.38, -0.44) * size, size * 0.46)
-        self._paint_row(painter, others, centre + QPointF(0, (0.31 if both else 0.02) * side), 0.42 if both else 0.56, 1.4)
+        self._paint_row(
+            painter, others, centre + QPointF(0, (0.31 if both else 0.02) * side), 0.42 if both else 0.56, 1.4
+        )
         self._write(painter, room.name, centre + QPointF(0, 0.68 * side), 0.2, theme.current().muted)
         if not room.sure:
             glyphs.draw(painter, glyphs.query, centre + QPointF(0.62, -0.55) * side, side * 0.34)

@@ -1,0 +1,1 @@
+"""Dialogs that ask for something and hold the answer once they are accepted."""

@@ -1,0 +1,54 @@
+"""The address of a phone that serves its camera."""
+
+import re
+from urllib.parse import quote, unquote
+
+from PySide6.QtWidgets import QFormLayout, QLineEdit, QWidget
+
+from assistant.app.dialogs.form import Form
+from assistant.app.widgets import label
+from assistant.errors import CakerefError
+from assistant.sources.passwords import HIDDEN, redact
+from assistant.words import tr
+
+SCHEMES = ("http", "https", "rtsp", "rtsps")
+_LOGIN = re.compile(r"(?P<scheme>\s*\w+://)?(?P<user>[^:/@]*):(?!//)(?P<password>.*)@(?P<rest>[^@]*)")
+
+
+class StreamDialog(Form):
+    """`url` holds the password. `remembered` never does."""
+
+    def __init__(self, parent: QWidget, remembered: str) -> None:
+        super().__init__(parent, tr("Use a phone as the camera"), tr("Connect"))
+        self.url = self.remembered = ""
+        self.address = QLineEdit(placeholderText="http://192.168.1.20:8080/video")
+        self.user = QLineEdit(placeholderText=tr("If the app asks for one"))
+        self.password = QLineEdit(echoMode=QLineEdit.EchoMode.Password)
+        self.address.textChanged.connect(self._hide_password)
+        self.address.setText(remembered)
+        form = QFormLayout(horizontalSpacing=12, verticalSpacing=8)
+        form.addRow(label(tr("Address")), self.address)
+        form.addRow(label(tr("User name")), self.user)
+        form.addRow(label(tr("Password")), self.password)
+        how = tr("Start an IP camera app on a phone in the same network, and enter the MJPEG or RTSP address it shows.")
+        self.lay_out(label(how, wrap=True), form, label(tr("The password is never shown or saved."), "muted"))
+        self.setMinimumWidth(520)
+
+    def _hide_password(self, text: str) -> None:
+        """A login in the address moves to its own fields. Any other secret is masked as soon as it is recognised."""
+        if login := _LOGIN.fullmatch(text):
+            self.user.setText(unquote(login["user"]))
+            self.password.setText("" if login["password"] == HIDDEN else unquote(login["password"]))
+            self.address.setText((login["scheme"] or "") + login["rest"])
+        else:
+            secret = redact(text) != text
+            self.address.setEchoMode(QLineEdit.EchoMode.Password if secret else QLineEdit.EchoMode.Normal)
+
+    def collect(self) -> None:
+        scheme, found, rest = self.address.text().strip().partition("://")
+        scheme, rest = (scheme.lower(), rest) if found else ("http", scheme)
+        if scheme not in SCHEMES or not rest:
+            raise CakerefError(tr("Enter an address that begins with http:// or rtsp://."))
+        user, password = quote(self.user.text(), safe=""), quote(self.password.text(), safe="")
+        self.url = f"{scheme}://{user}:{password}@{rest}" if user or password else f"{scheme}://{rest}"
+        self.remembered = redact(self.url)

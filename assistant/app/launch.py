@@ -1,0 +1,69 @@
+"""Start Qt, show the window, and leave cleanly however the program is ended."""
+
+import os
+import signal
+import sys
+from types import TracebackType
+
+from PySide6.QtCore import QMessageLogContext, QTimer, QtMsgType, qInstallMessageHandler
+from PySide6.QtWidgets import QApplication
+
+from assistant.app import glyphs
+from assistant.app.system.libraries import no_display
+from assistant.app.troubles import explain
+from assistant.app.window import MainWindow
+from assistant.words import tr
+
+INTERRUPTED = 130
+SIGNAL_POLL_MS = 250  # Python runs its signal handlers only while Python code runs
+
+
+def launch(source: str | None) -> int:
+    application = _application()
+    window = MainWindow()
+    interrupted = False
+
+    def interrupt(*_: object) -> None:
+        nonlocal interrupted
+        interrupted = True
+        QTimer.singleShot(0, application.quit)
+
+    def unexpected(kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
+        window.banner.warn(explain(error))
+
+    handlers = {number: signal.signal(number, interrupt) for number in (signal.SIGINT, signal.SIGTERM)}
+    hook, sys.excepthook = sys.excepthook, unexpected
+    ticking = QTimer(window, interval=SIGNAL_POLL_MS)
+    ticking.timeout.connect(lambda: None)
+    ticking.start()
+    try:
+        window.show()
+        window.lobby.open_first(source)
+        status = application.exec()
+    finally:
+        window.close()
+        sys.excepthook = hook
+        for number, handler in handlers.items():
+            signal.signal(number, handler)
+    if interrupted:
+        print(tr("Interrupted. Every finished turn is in the record."), file=sys.stderr)
+    return INTERRUPTED if interrupted else status
+
+
+def _application() -> QApplication:
+    if isinstance(running := QApplication.instance(), QApplication):
+        return running
+    qInstallMessageHandler(_refuse_politely)
+    application = QApplication(["cakeref"])
+    qInstallMessageHandler(None)
+    application.setApplicationName("cakeref")
+    application.setDesktopFileName("cakeref")
+    application.setWindowIcon(glyphs.icon(glyphs.logo))
+    return application
+
+
+def _refuse_politely(kind: QtMsgType, context: QMessageLogContext, message: str) -> None:
+    """Qt aborts the process when it cannot reach the display, as soon as this returns."""
+    if kind is QtMsgType.QtFatalMsg:
+        print(no_display(), file=sys.stderr, flush=True)
+        os._exit(1)

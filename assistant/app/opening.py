@@ -1,0 +1,70 @@
+"""From something that the user named to a session and its source. Free of Qt, and slow enough to need a thread."""
+
+import os
+from collections.abc import Mapping
+from dataclasses import dataclass
+from importlib.resources import files
+from pathlib import Path
+
+from assistant.errors import CakerefError
+from assistant.house_file import load_house_rules, save_house_rules
+from assistant.record import RecordError
+from assistant.rules import Colour, HouseRules
+from assistant.session import Keep, Session, is_record
+from assistant.sources import Camera, Source, open_source
+from assistant.words import say, tr
+from calibration.message import cannot_write
+from calibration.storage import data_folder
+
+SAMPLE = Path(str(files("samples") / "table.jpg"))
+DEMO = Path(str(files("samples") / "demo.mp4"))
+
+
+@dataclass(frozen=True, slots=True)
+class Opened:
+    session: Session
+    source: Source | None = None
+    warning: str | None = None
+
+    def close(self) -> None:
+        self.session.close()
+        if self.source:
+            self.source.close()
+
+
+def is_file(target: str) -> bool:
+    return os.path.lexists(target) and not target.startswith("/dev/video")
+
+
+def open_target(target: str | Path | Camera, house: HouseRules, names: Mapping[Colour, str] | None = None) -> Opened:
+    if not isinstance(target, Camera) and is_record(target):
+        return _open_record(Path(target))
+    bundled = target in (SAMPLE, DEMO)  # played by the default rules, and no game of the user's
+    source = open_source(target)
+    keep = Keep.TEMPORARY if bundled else Keep.LIBRARY
+    return Opened(Session.new(source, keep=keep, house=HouseRules() if bundled else house, names=names), source)
+
+
+def _open_record(path: Path) -> Opened:
+    """A record that cannot be written, being read-only or in use, can still be looked at."""
+    try:
+        return Opened(Session.open(path, write=True))
+    except RecordError as error:
+        return Opened(Session.open(path), warning=f"{say(error)} {tr('Changes made here will not be saved.')}")
+
+
+def _house_path() -> Path:
+    return data_folder() / "house-rules.toml"
+
+
+def usual_house() -> HouseRules:
+    """The rules that new games start with."""
+    return load_house_rules(_house_path()) if os.path.lexists(_house_path()) else HouseRules()
+
+
+def remember_house(house: HouseRules) -> None:
+    try:
+        data_folder().mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise CakerefError(cannot_write(data_folder(), error)) from None
+    save_house_rules(house, _house_path())

@@ -1,0 +1,46 @@
+"""Earlier games, as the start screen lists them."""
+
+from collections.abc import Iterable
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from assistant.errors import CakerefError
+from assistant.rules import Colour
+from assistant.session import GameEntry, recent_games
+from assistant.words import tr, trn
+from assistant.words.wording import Wording
+
+MOST_LISTED = 12
+
+
+@dataclass(frozen=True, slots=True)
+class PastGame:
+    entry: GameEntry
+    colours: tuple[Colour, ...]
+    title: str
+    detail: str
+    resumable: bool
+
+
+def past_games(opened: Iterable[str] = ()) -> list[PastGame]:
+    """The data folder's games and the records `opened` from elsewhere, newest first."""
+    entries = {entry.path: entry for entry in recent_games(MOST_LISTED)}
+    for path in map(Path, opened):
+        with suppress(CakerefError):
+            entries[path] = GameEntry.of(path)
+    newest = sorted(entries.values(), key=lambda entry: entry.played, reverse=True)
+    return [_past_game(entry) for entry in newest[:MOST_LISTED]]
+
+
+def _past_game(entry: GameEntry) -> PastGame:
+    words, at = Wording(entry.names), entry.started.astimezone()
+    when = tr("{year}-{month:02}-{day:02} {time}", year=at.year, month=at.month, day=at.day, time=f"{at:%H:%M}")
+    outcome = tr("won by {players}", players=words.players(entry.winners)) if entry.over else tr("unfinished")
+    return PastGame(
+        entry=entry,
+        colours=entry.players,
+        title=words.players(entry.players) or entry.path.stem,
+        detail=" · ".join((when, trn("{n} turn", "{n} turns", entry.turns), outcome)),
+        resumable=not entry.over and bool(entry.camera or entry.by_hand),
+    )

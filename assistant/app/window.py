@@ -1,0 +1,246 @@
+"""The window: one table at a time, and the screen that suits it."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from PySide6.QtCore import QCoreApplication, QLibraryInfo, Qt, QTranslator
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication
+from PySide6.QtWidgets import QDialog, QMainWindow, QStackedWidget, QWidget
+
+from assistant.app import theme
+from assistant.app.errands import Errands
+from assistant.app.jobs import stop_jobs
+from assistant.app.lobby import Lobby
+from assistant.app.menus import Menus
+from assistant.app.opening import DEMO, Opened, usual_house
+from assistant.app.presenters.log import announcements
+from assistant.app.runner import FLAT_OUT
+from assistant.app.settings import SettingsStore
+from assistant.app.system.awake import Awake
+from assistant.app.system.speech import Speaker
+from assistant.app.table import Table
+from assistant.app.troubles import explain
+from assistant.app.views.banner import Banner
+from assistant.app.views.end import EndScreen
+from assistant.app.views.play import PlayScreen
+from assistant.app.widgets import column, frame
+from assistant.errors import CakerefError
+from assistant.rules import HouseRules
+from assistant.session import Snapshot
+from assistant.words import language, set_language, tr
+
+SIZE = 1280, 720
+SMALLEST = 1180, 620
+
+
+class MainWindow(QMainWindow):
+    def __init__(self) -> None:
+        super().__init__()
+        self.settings = SettingsStore()
+        self.table: Table | None = None
+        self.play: PlayScreen | None = None
+        self.end: EndScreen | None = None
+        self.speaker, self.awake = Speaker(self), Awake()
+        self._given_language = language()
+        self._translator = QTranslator(self)
+        self._said: set[object] = set()
+        self._dress()
+        self.banner, self.screens = Banner(), QStackedWidget()
+        self.setCentralWidget(frame(column(self.banner, self.screens, spacing=0)))
+        self.house = HouseRules()
+        self.attempt(lambda: setattr(self, "house", usual_house()))
+        if self.settings.trouble:
+            self.banner.warn(self.settings.trouble)
+        self.errands = Errands(self)
+        self.lobby = Lobby(self)
+        self.menus = Menus(self)
+        self.setWindowTitle("cakeref")
+        self.setAcceptDrops(True)
+        self.setMinimumSize(*SMALLEST)
+        self.resize(*SIZE)
+        QGuiApplication.styleHints().colorSchemeChanged.connect(self._rebuild)
+
+    def attempt(self, step: Callable[[], object]) -> None:
+        try:
+            step()
+        except CakerefError as error:
+            self.banner.warn(explain(error))
+
+    # The table and its screens
+
+    def clear_table(self) -> None:
+        """Close the game in hand, with its threads and whatever was open about it."""
+        if self.table is None:
+            return
+        if self.table.judging:
+            self.banner.withdraw()
+        self.speaker.hush()
+        self._drop_game_screens()
+        self.lobby.screen.show_table(None)
+        self.table.close()
+        self.table = None
+        self._follow_table()
+
+    def seat(self, opened: Opened, judging: bool = True, speed: float = FLAT_OUT) -> Table:
+        self.clear_table()
+        table = self.table = Table(self, opened.session, opened.source, judging, speed)
+        table.failed.connect(self.banner.warn)
+        table.judged.connect(self._judged)
+        table.changed.connect(self._follow_table)
+        table.watch_changed.connect(self._follow_table)
+        self._said = set(announcements(table.snapshot))
+        if opened.warning:
+            self.banner.warn(opened.warning)
+        if table.snapshot.trouble:
+            self.banner.say(table.snapshot.trouble, trouble=True, topic="saving")
+        self._follow_table()
+        return table
+
+    def show_screen(self, screen: QWidget) -> None:
+        if self.screens.indexOf(screen) < 0:
+            self.screens.addWidget(screen)
+        self.screens.setCurrentWidget(screen)
+        screen.setFocus()
+
+    def show_play(self) -> None:
+        assert self.table
+        self.lobby.leave()
+        if self.play is None:
+            self.play = PlayScreen(self.table, self.settings.now.overlay)
+            self.play.header.home_wanted.connect(self.lobby.enter)
+            self.play.header.result_wanted.connect(self.show_end)
+        self.show_screen(self.play)
+        self._follow_table()
+
+    def show_end(self) -> None:
+        assert self.table
+        if self.end is None:
+            self.end = EndScreen(self.table)
+            self.end.rematch_wanted.connect(self.rematch)
+            self.end.replay_wanted.connect(self.show_play)
+            self.end.report_wanted.connect(self.errands.save_report)
+            self.end.home_wanted.connect(self.lobby.enter)
+        self.end.refresh()
+        self.show_screen(self.end)
+
+    def rematch(self) -> None:
+        """At the same table. A game from a file has none, so its players are taken to the start screen."""
+        assert self.table
+        if self.table.watch.live or self.table.snapshot.by_hand:
+            self.table.rematch()
+            self._said.clear()
+            self.show_play()
+        else:
+            self.lobby.screen.show_names(self.table.snapshot.names)
+            self.lobby.enter()
+
+    def _drop_game_screens(self) -> None:
+        for screen in filter(None, (self.play, self.end)):
+            self.screens.removeWidget(screen)
+            screen.deleteLater()
+        self.play = self.end = None
+
+    def _follow_table(self) -> None:
+        table = self.table
+        self.menus.refresh()
+        in_use = table and table.judging and (table.snapshot.by_hand or (table.source and not table.watch.finished))
+        self.awake.hold(bool(in_use and table and not table.snapshot.verdict.over))
+
+    # What the referee has to say
+
+    def _judged(self, before: Snapshot) -> None:
+        assert self.table
+        now = self.table.snapshot
+        if now.trouble != before.trouble:
+            self.banner.withdraw("saving")
+            if now.trouble:
+                text = f"{now.trouble} {tr('The game goes on, and will be saved as soon as it can be.')}"
+                self.banner.say(text, {tr("Save the record as…"): self.errands.save_record}, True, "saving")
+        self._announce(self.table)
+        self._ask_about_characters(self.table)
+        showing_end = self.screens.currentWidget() is self.end
+        if now.verdict.over and (showing_end or not before.verdict.over) and not self.table.outlook.still:
+            self.show_end()
+        elif showing_end:
+            self.show_play()
+
+    def _announce(self, table: Table) -> None:
+        news = {key: text for key, text in announcements(table.snapshot).items() if key not in self._said}
+        self._said.update(news)
+        racing = table.source and not table.watch.live and table.runner.speed == FLAT_OUT
+        if self.settings.now.speak and not racing:
+            for text in news.values():
+                self.speaker.say(text)
+
+    def _ask_about_characters(self, table: Table) -> None:
+        snapshot = table.snapshot
+        theirs = snapshot.by_hand or (table.source and table.source.name != str(DEMO))
+        if self.settings.now.characters_asked or snapshot.house.use_characters or not theirs:
+            return
+        if any(turn.cards for turn in snapshot.verdict.all_turns):
+            self.change_settings(characters_asked=True)
+            offers = {
+                tr("Yes, we do"): lambda: self.errands.use_house(replace(table.snapshot.house, use_characters=True)),
+                tr("No, we do not"): lambda: None,
+            }
+            self.banner.say(tr("A card was played. Do you use the characters on the backs of the cards?"), offers)
+
+    # Settings
+
+    def change_settings(self, **changes: object) -> None:
+        if trouble := self.settings.change(**changes):
+            self.banner.warn(trouble)
+        if changes.keys() & {"language", "theme", "overlay"}:
+            self._rebuild()
+        if changes.get("speak") and not self.speaker.say(tr("I will call the game.")):
+            self.banner.say(tr("This computer has no voice for this language, so cakeref stays silent."))
+        elif changes.get("speak") is False:
+            self.speaker.hush()
+
+    def toggle_full_screen(self) -> None:
+        self.setWindowState(self.windowState() ^ Qt.WindowState.WindowFullScreen)
+
+    def _dress(self) -> None:
+        chosen = self.settings.now.language
+        set_language(self._given_language if chosen == "system" else chosen)
+        QCoreApplication.removeTranslator(self._translator)
+        if self._translator.load(f"qtbase_{language()}", QLibraryInfo.path(QLibraryInfo.LibraryPath.TranslationsPath)):
+            QCoreApplication.installTranslator(self._translator)
+        theme.apply(self.settings.now.theme)
+
+    def _rebuild(self) -> None:
+        """The views hold no state of the game, so a new language or theme simply makes them again."""
+        showing_end, old_start = self.screens.currentWidget() is self.end, self.lobby.screen
+        self._dress()
+        self._drop_game_screens()
+        self.lobby.build_screen().show_names(old_start.names)
+        self.screens.removeWidget(old_start)
+        old_start.deleteLater()
+        self.menus.remove()
+        self.menus = Menus(self)
+        if self.table and self.table.judging:
+            self.show_play()
+            if showing_end:
+                self.show_end()
+        else:
+            self.lobby.refresh()
+
+    # Events
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if any(url.isLocalFile() for url in event.mimeData().urls()):
+            event.acceptProposedAction()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        if path := next((url.toLocalFile() for url in event.mimeData().urls() if url.isLocalFile()), None):
+            event.acceptProposedAction()
+            self.lobby.open_file(path)
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        self.lobby.leave()
+        stop_jobs(self)
+        for dialog in self.findChildren(QDialog):
+            dialog.reject()
+        self.clear_table()
+        self.awake.close()
+        super().closeEvent(event)
