@@ -5,7 +5,7 @@ from pathlib import Path
 
 from assistant.commands import outputs
 from assistant.commands.console import EXPECTED, progress_bar, show, show_json, tell
-from assistant.referee import News, Turn, Verdict
+from assistant.referee import News, Notice, Turn, Verdict
 from assistant.rules import Game
 from assistant.session import Keep, Session
 from assistant.session.playback import Playback
@@ -29,7 +29,8 @@ def replay_source(playback: Playback, as_json: bool, record: Path | None, report
             with progress_bar(Path(name).name) as progress:
                 session = stack.enter_context(playback.run(progress))
         except KeyboardInterrupt as interrupt:
-            if record and playback.session and playback.session.readings and not playback.session.trouble:
+            session_so_far = playback.session
+            if record and record.exists() and session_so_far and session_so_far.readings and not session_so_far.trouble:
                 interrupt.add_note(tr("Every finished turn is in {file}.", file=record))
             raise
         except EXPECTED as error:
@@ -58,7 +59,8 @@ def _finish(session: Session, as_json: bool, report: Path | None, warnings: tupl
 
 def _show_log(verdict: Verdict, words: Wording) -> None:
     notices = [notice for notice in verdict.notices if notice.news is not News.STARTED]
-    for item in sorted([*notices, *listed_turns(verdict)], key=lambda item: item.time):
+    items: list[Notice | Turn] = [*notices, *listed_turns(verdict)]
+    for item in sorted(items, key=lambda item: item.time):
         if isinstance(item, Turn):
             _show_turn(item, words)
         else:

@@ -37,7 +37,7 @@ def from_jpeg(jpeg: bytes, sight: Sight) -> Picture | None:
         with PIL.Image.open(io.BytesIO(jpeg), formats=["JPEG"]) as opened:
             if max(opened.size) > LONGEST_SIDE:
                 return None
-            image = np.asarray(cv2.cvtColor(np.asarray(opened.convert("RGB")), cv2.COLOR_RGB2BGR))
+            image = np.asarray(cv2.cvtColor(np.asarray(opened.convert("RGB")), cv2.COLOR_RGB2BGR), np.uint8)
     except (OSError, PIL.Image.DecompressionBombError):
         return None
     return Picture(image, _resized(sight, (image.shape[1], image.shape[0])), jpeg)

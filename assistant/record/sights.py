@@ -1,5 +1,6 @@
 """How a sight is stored. These structs are the file format: they change only together with `FORMAT`."""
 
+import math
 from collections.abc import Mapping
 from typing import Annotated, Literal, Self
 
@@ -15,6 +16,7 @@ Side = Annotated[int, Meta(ge=1, le=1_000_000)]
 StoredCell = tuple[Annotated[int, Meta(ge=-99, le=99)], Annotated[int, Meta(ge=-99_999, le=99_999)]]
 StoredRewards = dict[Literal["subject", "card", "cake", "turret", "cube"], Count]
 StoredPiece = tuple[str, Colour | None]
+StoredDoubt = tuple[StoredPiece | None, StoredPiece | None, float]
 
 
 def store_cell(cell: Cell) -> StoredCell:
@@ -51,6 +53,16 @@ def _load_piece(stored: StoredPiece) -> Piece:
     return Piece("subject" if kind == "subject" else "cake" if kind == "cake" else Token(kind), colour)
 
 
+def _store_doubt(doubt: Doubt) -> StoredDoubt:
+    seen, instead = (_store_piece(piece) if piece else None for piece in (doubt.seen, doubt.instead))
+    return seen, instead, _number(doubt.chance)
+
+
+def _number(value: float) -> float:
+    """JSON has no NaN, and one stray estimate must not make a record unreadable."""
+    return float(value) if math.isfinite(value) else 0.0
+
+
 class StoredRoom(Struct, omit_defaults=True):
     cell: StoredCell
     subjects: dict[Colour, Count] = {}
@@ -59,7 +71,7 @@ class StoredRoom(Struct, omit_defaults=True):
     rewards: StoredRewards | None = None
     rewards_sure: bool = True
     sure: bool = True
-    doubts: list[tuple[StoredPiece | None, StoredPiece | None, float]] = []
+    doubts: list[StoredDoubt] = []
     in_view: bool = True
 
     @classmethod
@@ -72,10 +84,7 @@ class StoredRoom(Struct, omit_defaults=True):
             rewards=store_rewards(room.rewards),
             rewards_sure=bool(room.rewards_sure),
             sure=bool(room.sure),
-            doubts=[
-                (d.seen and _store_piece(d.seen), d.instead and _store_piece(d.instead), float(d.chance))
-                for d in room.doubts
-            ],
+            doubts=[_store_doubt(doubt) for doubt in room.doubts],
             in_view=bool(room.in_view),
         )
 
@@ -105,9 +114,9 @@ class StoredSighting(Struct, array_like=True):
 
     @classmethod
     def of(cls, sighting: Sighting) -> Self:
-        (x, y), (light, green_red, blue_yellow) = map(float, sighting.foot), map(float, sighting.shade)
+        (x, y), (light, green_red, blue_yellow) = map(_number, sighting.foot), map(_number, sighting.shade)
         piece, cell = _store_piece(sighting.piece), store_cell(sighting.cell)
-        return cls(piece, cell, (x, y), float(sighting.chance), (light, green_red, blue_yellow))
+        return cls(piece, cell, (x, y), _number(sighting.chance), (light, green_red, blue_yellow))
 
     def load(self) -> Sighting:
         return Sighting(_load_piece(self.piece), Cell(*self.cell), self.foot, self.chance, self.shade)
@@ -130,9 +139,9 @@ class StoredSight(Struct, omit_defaults=True, tag="reading"):
         return cls(
             time=float(reading.time),
             rooms=[StoredRoom.of(room) for room in reading.rooms],
-            homography=[float(number) for number in view.homography],
+            homography=[_number(number) for number in view.homography],
             size=(int(view.size[0]), int(view.size[1])),
-            bend=float(view.bend),
+            bend=_number(view.bend),
             anchored=bool(reading.anchored),
             after_gap=bool(reading.after_gap),
             sightings=[StoredSighting.of(sighting) for sighting in sight.sightings],

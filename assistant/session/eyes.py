@@ -19,16 +19,21 @@ class Watching(Protocol):
     """What a session needs of `vision.Watcher`."""
 
     @property
-    def scene(self) -> "vision.Scene": ...
+    def scene(self) -> vision.Scene: ...
     @property
     def sight(self) -> Sight | None: ...
     @property
     def advice(self) -> tuple[Advice, ...]: ...
-    def feed(self, frame: Frame) -> "vision.Rest | None": ...
-    def flush(self) -> "vision.Rest | None": ...
+    def feed(self, frame: Frame) -> vision.Rest | None: ...
+    def flush(self) -> vision.Rest | None: ...
     def resume(self, sight: Sight) -> None: ...
     def pin(self, pins: Mapping[Cell, tuple[float, float]]) -> None: ...
     def look_again(self) -> None: ...
+
+
+def read_again(watcher: Watching, rest: vision.Rest) -> vision.Rest:
+    watcher.look_again()
+    return watcher.feed(Frame(rest.sight.reading.time, rest.image, alone=True)) or rest
 
 
 class Eyes:
@@ -83,7 +88,7 @@ class Eyes:
         if palette != self.profile.palette:
             self.set_profile(replace(self.profile, palette=palette))
 
-    def learn_start(self, rest: "vision.Rest") -> "vision.Rest":
+    def learn_start(self, rest: vision.Rest) -> vision.Rest:
         """If this is the start position, learns its colours and reads it again by them."""
         if self._watcher is None or not rest.sight.sightings:
             return rest
@@ -91,8 +96,7 @@ class Eyes:
             self.set_palette(vision.teach_start(rest.sight, self.profile.palette))
         except CakerefError:
             return rest
-        self._watcher.look_again()
-        return self._watcher.feed(Frame(rest.sight.reading.time, rest.image, alone=True)) or rest
+        return read_again(self._watcher, rest)
 
     def learn_room(self, sight: Sight, correction: RoomCorrected) -> None:
         if correction.present and any(seen.cell == correction.cell for seen in sight.sightings):

@@ -60,12 +60,17 @@ class Playback:
     def _watch(self, session: Session, source: Source, progress: Callable[[float | None], None]) -> None:
         if isinstance(source, LiveSource):
             source.wait()
-        for frame in source:
-            session.feed(frame)
-            progress(source.progress)
-            if source.live and session.verdict.over:
-                break
-        session.flush()
+        try:
+            for frame in source:
+                session.feed(frame)
+                progress(source.progress)
+                if source.live and session.verdict.over:
+                    break
+            session.flush()
+        except KeyboardInterrupt:
+            if not (source.live and session.readings):  # a camera has no end, so this is how people stop it
+                raise
+            self.warnings.append(tr("Interrupted."))
         self.warnings += map(say, source.warnings)
         if not session.readings:
             messages = {

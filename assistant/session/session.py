@@ -1,7 +1,7 @@
 """One game, from frames to the record. The window and the command line both drive it."""
 
 import time
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Self
@@ -25,9 +25,10 @@ from assistant.referee import (
     Verdict,
 )
 from assistant.rules import Action, Colour, HouseRules
-from assistant.session.eyes import Eyes, Watching
+from assistant.session.eyes import Eyes, Watching, read_again
 from assistant.session.history import Edit, History
 from assistant.session.keeping import Keep, Keeper
+from assistant.session.setting_up import Names, is_laid_afresh, named, origin
 from assistant.session.snapshot import Snapshot
 from assistant.session.timeline import agreed_labs, moments
 from assistant.sources import Frame, Source
@@ -36,7 +37,6 @@ from assistant.words.wording import Wording
 from calibration.palette import Palette
 from calibration.profile import Profile
 
-Names = Mapping[Colour, str]
 Progress = Callable[[float], None]
 
 
@@ -48,6 +48,8 @@ class Session:
         self._history = History(record)
         self._referee = Referee(record.heading.house, record.heading.players)
         self.house = self._referee.house
+        self._was_away = False
+        self._awaiting_set_up = False  # a rematch judges nothing while the last game is cleared away
         self._judge()
         self._restart_clock()
 
@@ -65,7 +67,7 @@ class Session:
         watcher: Watching | None = None,
     ) -> Self:
         """A game to be watched. The caller feeds it the source's frames."""
-        heading = Heading.now(house or HouseRules(), players=tuple(players), names=_named(names), **_origin(source))
+        heading = Heading.now(house or HouseRules(), players=tuple(players), names=named(names), **origin(source))
         record = Record(heading)
         return cls(record, Keeper(record, keep, overwrite), Eyes(heading.camera, profile, watcher))
 
@@ -79,7 +81,7 @@ class Session:
         names: Names | None = None,
     ) -> Self:
         """A game with no camera, at the start position."""
-        record = Record(Heading.now(house or HouseRules(), by_hand=True, names=_named(names)))
+        record = Record(Heading.now(house or HouseRules(), by_hand=True, names=named(names)))
         record.append(PositionSet(tuple(players)))
         return cls(record, Keeper(record, keep), Eyes(""))
 
@@ -104,8 +106,9 @@ class Session:
         if old.by_hand:
             return self.by_hand(players, keep=keep, house=self.house, names=old.names)
         record = Record(Heading.now(self.house, source=old.source, camera=old.camera, names=old.names))
-        self._eyes.start_over()
-        return Session(record, Keeper(record, keep), self._eyes)
+        rematch = Session(record, Keeper(record, keep), self._eyes)
+        rematch._awaiting_set_up = True
+        return rematch
 
     def close(self) -> None:
         if self._keeper.trouble:
@@ -138,7 +141,7 @@ class Session:
 
     def attach(self, source: Source) -> None:
         """Goes on with frames from this source, whose clock starts again."""
-        self._record.amend(**_origin(source))
+        self._record.amend(**origin(source))
         self._eyes = Eyes(self.camera, self._eyes.given, self._eyes.stand_in)
         self._restart_clock()
 
@@ -150,9 +153,15 @@ class Session:
         """Reads the table as the source left it. True if that brought a new reading."""
         return self._take(self.watcher.flush())
 
-    def _take(self, rest: "vision.Rest | None") -> bool:
+    def _take(self, rest: vision.Rest | None) -> bool:
         if rest is None or self.verdict.paused:
             return False
+        if self._awaiting_set_up:
+            if not is_laid_afresh(rest.sight.reading, self.house):
+                return False
+            self._awaiting_set_up = False
+            self._eyes.start_over()  # what it remembers of the last game's tiles is no longer true
+            rest = read_again(self.watcher, rest)
         if self.verdict.stage is Stage.SETTING_UP:
             rest = self._eyes.learn_start(rest)
         seen = rest.sight.reading
@@ -207,11 +216,12 @@ class Session:
     def resume(self) -> None:
         if self.verdict.paused:
             self._record.append(Resumed())
+            self._awaiting_set_up = False
             self._eyes.look_again()
             self._changed()
 
     def set_names(self, names: Names) -> None:
-        self._record.amend(names=_named(names))
+        self._record.amend(names=named(names))
         self._commit()
 
     def _swap_palette(self, old: Palette | None, new: Palette | None) -> None:
@@ -280,19 +290,3 @@ class Session:
     def export(self, folder: str | Path, progress: Progress | None = None) -> int:
         """Writes labelled pictures, and returns how many."""
         return export_pictures(self._record, agreed_labs(self._record, self._referee), Path(folder), progress)
-
-
-def _named(names: Names | None) -> dict[Colour, str]:
-    return {Colour(colour): _storable(name) for colour, name in (names or {}).items() if name.strip()}
-
-
-def _origin(source: Source | None) -> dict[str, str]:
-    """A file's folder is left out, since records and reports are passed around."""
-    if source is None:
-        return {}
-    return {"source": _storable(source.name if source.live else Path(source.name).name), "camera": source.identity}
-
-
-def _storable(text: str) -> str:
-    """Arguments and file names may hold bytes that are no letters."""
-    return text.encode(errors="replace").decode()

@@ -1,6 +1,7 @@
+import math
 import shutil
 from contextlib import closing
-from dataclasses import fields
+from dataclasses import fields, replace
 from pathlib import Path
 
 import pytest
@@ -12,7 +13,7 @@ from assistant.record.sights import StoredRoom, StoredSight, StoredSighting
 from assistant.referee import EVENT_TYPES, Seen
 from assistant.vision import Sight, Sighting
 from calibration.view import View
-from tests.record.every_entry import BLUE, ENTRIES, HOUSE, RED
+from tests.record.every_entry import BLUE, ENTRIES, HOUSE, RED, SIGHT
 
 
 @pytest.fixture
@@ -48,3 +49,11 @@ def test_every_kind_of_event_is_in_the_kept_file():
 def test_no_field_of_a_sight_is_left_out(stored, kinds):
     names = {field.name for kind in kinds for field in fields(kind)} - {"reading", "view"}
     assert names == set(stored.__struct_fields__)
+
+
+def test_an_estimate_that_is_no_number_does_not_spoil_the_record(tmp_path):
+    with closing(Record(Heading.now(HOUSE))) as record:
+        record.append(replace(SIGHT, sightings=(replace(SIGHT.sightings[0], shade=(math.nan, 0.0, 0.0)),)))
+        record.save_as(tmp_path / "game.cakeref")
+    with closing(Record.open(tmp_path / "game.cakeref")) as record:
+        assert record.sights[0].reading == SIGHT.reading

@@ -137,3 +137,9 @@ def test_a_rematch_keeps_the_names_and_the_rules(by_hand):
     assert (snapshot.names, snapshot.house, snapshot.by_hand) == ({RED: "Ada"}, SUMMARY_ONLY, by_hand)
     assert (snapshot.verdict.over, snapshot.verdict.turns) == (False, ())
     assert [game.over for game in recent_games()] == [True]
+
+
+def test_a_rematch_waits_until_the_last_game_is_cleared_away():
+    with watch(positions()[:9]).rematch() as session:
+        assert [session.feed(frame) for frame in frames([*positions()[8:12], START])] == [False] * 4 + [True]
+        assert [notice.news for notice in session.verdict.notices] == ["started"]
