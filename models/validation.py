@@ -1,4 +1,4 @@
-"""Our own validation tables: whole frames with no more pieces than the box holds, and seeds that training never uses."""
+"""Our own validation tables: no more pieces than the box holds, from seeds that training never uses."""
 
 from pathlib import Path
 

@@ -6,7 +6,7 @@ import numpy as np
 from assistant.vision.crops import Picture
 from assistant.vision.sight import Advice
 from assistant.vision.survey import ROOMS, Survey
-from calibration.lattice import around
+from calibration.lattice import Place
 from calibration.view import HEXAGON, Points, plane_point
 
 SMALLEST_SCALE = 28  # pixels per tile side; a cherry is then under three
@@ -37,13 +37,17 @@ def _edge_profiles(picture: Picture, survey: Survey) -> Points:
     return np.asarray(samples.mean(-1).reshape(points.shape[:3]))
 
 
-def is_covered(survey: Survey) -> bool:
-    """Whether a hand is over a room, or over a place where a missing room may be."""
-    missing = len(survey.rooms) < ROOMS
-    return any(
-        look.covered > (HAND if place in survey.rooms else 0.3 if missing else 1)
-        for place, look in survey.looks.items()
-    )
+def covered_places(survey: Survey) -> set[Place]:
+    """The rooms that a hand is over, and any place under one where a missing room may be."""
+    beside = 0.3 if len(survey.rooms) < ROOMS else 1
+    return {place for place, look in survey.looks.items() if look.covered > (HAND if place in survey.rooms else beside)}
+
+
+def may_go_on_outside(survey: Survey) -> bool:
+    """Whether rooms are missing, and a row runs up to the picture's edge."""
+    ends = [(row, x + step) for row, x in survey.rooms for step in (-2, 2)]
+    centres = survey.view.to_pixels([plane_point(place) for place in ends])
+    return len(survey.rooms) < ROOMS and bool(((centres < 0) | (centres > np.array(survey.view.size))).any())
 
 
 def advise(picture: Picture, survey: Survey, right_to_left: bool = False) -> tuple[Advice, ...]:
@@ -54,7 +58,6 @@ def advise(picture: Picture, survey: Survey, right_to_left: bool = False) -> tup
 
     rows = {row: [x for r, x in rooms if r == row] for row, _ in rooms}
     ahead = [(row, max(xs) + 2 if right_to_left else min(xs) - 2) for row, xs in rows.items()]
-    beyond = [place for place in around(rooms) if 0 <= place[0] < 3] if len(rooms) < ROOMS else []
     long, short = np.median(np.linalg.svd([view.jacobian(plane_point(place)) for place in rooms], compute_uv=False), 0)
     profiles = _edge_profiles(picture, survey)
     walls, floors = profiles[..., :4].mean(-1), profiles[..., -4:].mean(-1)
@@ -63,9 +66,9 @@ def advise(picture: Picture, survey: Survey, right_to_left: bool = False) -> tup
     widths = (walls - floors)[clean] / np.maximum(steepest[clean], 1)
     washed = (np.median(floors, 1) > WASHED_OUT * np.median(walls, 1)) & (np.median(floors, 1) > 0.9 * np.median(walls))
     cut_off, far, covered = (
-        not all_shown(list(rooms), 0.8) or not all_shown(beyond, 0),
+        not all_shown(list(rooms), 0.8) or may_go_on_outside(survey),
         long < SMALLEST_SCALE,
-        is_covered(survey),
+        bool(covered_places(survey)),
     )
     faults = {
         Advice.COVERED: covered,

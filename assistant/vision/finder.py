@@ -18,7 +18,7 @@ def find_marks(picture: Picture, side: int) -> list[Mark]:
     out = networks.run("finder", finder_input(picture.cut(zoom(shrink), (width, height), shrink))[None])[0]
     heat = networks.chance(out[..., Finder.CENTRE])
     peaks = np.argwhere((heat > 0.3) & (heat >= cv2.dilate(heat, np.ones((3, 3), np.uint8))))
-    middles, marks = grid(*heat.shape[::-1], Finder.STRIDE), []
+    middles, marks = grid(heat.shape[1], heat.shape[0], Finder.STRIDE), []
     for y, x in sorted(peaks.tolist(), key=lambda peak: -heat[peak[0], peak[1]])[:MOST_MARKS]:
         centre = middles[y, x] + out[y, x, Finder.OFFSET] * Finder.STRIDE
         axes = out[y, x, Finder.AXES].reshape(2, 2) * np.exp(out[y, x, Finder.SCALE]) * Finder.UNIT

@@ -8,6 +8,7 @@ import numpy as np
 
 from assistant.reading import Piece, RoomReading
 from assistant.rules.parts import Cell, Token
+from assistant.vision.hiding import SILHOUETTES, hides
 from assistant.vision.rooms import Contents
 from assistant.vision.sight import Sight, Sighting
 from assistant.vision.spotting import Spot
@@ -17,13 +18,6 @@ from models.heads import COLOURS
 
 SAME_SPOT = 0.12
 STAYED = 5.0  # odds by which a piece on the spot where one stood is likelier
-SILHOUETTES = {
-    "subject": (0.16, 0.7),
-    "cake": (0.22, 0.4),
-    "turret": (0.25, 0.95),
-    "cube": (0.33, 0.55),
-    "glados": (0.42, 1.3),
-}
 
 
 def _standing(before: Sight) -> list[tuple[Sighting, Points]]:
@@ -46,22 +40,13 @@ def encouraged(spots: Sequence[Spot], before: Sight) -> list[Spot]:
     return result
 
 
-def _hides(view: View, spot: Spot, point: Points) -> bool:
-    """Whether the line of sight to something low at `point` passes through the spotted piece."""
-    radius, height = SILHOUETTES[spot.kind]
-    top = np.linalg.solve(view.matrix, view.matrix @ (*spot.at, 1) + view.zenith * (height - 0.15))
-    shadow = top[:2] / max(top[2], 0.05) - spot.at
-    along = float((point - spot.at) @ shadow / (shadow @ shadow + 1e-6))
-    return 0.2 < along < 1 and bool(np.linalg.norm(point - spot.at - along * shadow) < radius)
-
-
 def hidden_pieces(spots: Sequence[Spot], before: Sight, view: View) -> dict[Cell, list[Piece]]:
     """Pieces that are no longer seen, but would not be seen if they were still there."""
     solid = [spot for spot in spots if spot.chance > 0.5 and spot.kind in SILHOUETTES]
     hidden = defaultdict(list)
     for seen, at in _standing(before):
         gone = all(np.linalg.norm(spot.at - at) > 0.25 for spot in solid)
-        if gone and any(_hides(view, spot, at) for spot in solid):
+        if gone and any(hides(view, spot, at) for spot in solid):
             hidden[seen.cell].append(seen.piece)
     return hidden
 

@@ -8,6 +8,7 @@ import numpy as np
 
 from assistant.reading import Doubt, Piece, RoomReading
 from assistant.rules.parts import Cell, Colour, Token
+from assistant.vision.hiding import STEP, blind_spots
 from assistant.vision.naming import name_colours
 from assistant.vision.sight import Sighting
 from assistant.vision.spotting import Spot
@@ -20,6 +21,7 @@ IN_THE_BOX = 8  # subjects, and cakes, of one colour
 WORTH_NOTING = 0.04
 UNSURE = 0.2  # the summed chance of a room's doubts at which a person should look
 BORDER = 0.03  # a foot point's error, in reaches
+LURKING = 0.5  # the chance of a piece in each tile side of a blind spot
 REWARDS_READ, REWARDS_SURE = 0.45, 0.9
 UNSEEN_TOKENS = (Token.ORANGE_PORTAL, Token.BLUE_PORTAL, Token.GLADOS)  # their look is a guess, and play does without
 
@@ -95,9 +97,15 @@ def fill_rooms(
         across = float(1 / (1 + np.exp(min(30, (reaches[second] - reaches[nearest]) / BORDER))))
         doubts[cell] += [Doubt(piece, None, max(1 - chance, across)), *(Doubt(piece, *other) for other in others)]
         doubts[cells[second]].append(Doubt(None, piece, across))
+        blind = reach(blind_spots(survey.view, spot)[:, None] - centres) < 1
+        for behind, steps in zip(cells, blind.sum(0).tolist(), strict=True):
+            lurking = min(0.45, steps * STEP * LURKING) / 2
+            doubts[behind] += [Doubt(None, Piece("subject"), lurking), Doubt(None, Piece("cake"), lurking)] * (
+                steps > 0
+            )
         (x, y), (light, a, b) = survey.view.to_pixels(spot.at).round(1).tolist(), spot.shade.round(4).tolist()
         sightings.append(Sighting(piece, cell, (x, y), round(chance * share, 3), (light, a, b)))
-    for cell, behind in (hidden or {}).items():
-        doubts[cell] += [Doubt(None, piece, 0.49) for piece in behind]
+    for cell, unseen in (hidden or {}).items():
+        doubts[cell] += [Doubt(None, piece, 0.49) for piece in unseen]
     rooms = {c: _room(survey, c, pieces[c], [d for d in doubts[c] if d.chance > WORTH_NOTING]) for c in cells}
     return Contents(rooms, tuple(sightings))

@@ -51,4 +51,4 @@ class Stillness:
         gap = cv2.absdiff(now, then)
         noise = float(np.median(gap[::8, ::8]))
         changed = cv2.threshold(gap, CHANGE + min(NOISE_FACTOR * noise, 2 * CHANGE), 255, cv2.THRESH_BINARY)[1]
-        return cv2.countNonZero(changed if self._mask is None else changed & self._mask) >= FEWEST_PIXELS
+        return cv2.countNonZero(changed if self._mask is None else cv2.bitwise_and(changed, self._mask)) >= FEWEST_PIXELS

@@ -8,7 +8,7 @@ import numpy as np
 from assistant.reading import Reading
 from assistant.sources.frame import Image
 from assistant.vision import memory
-from assistant.vision.advice import advise
+from assistant.vision.advice import advise, covered_places
 from assistant.vision.crops import Picture
 from assistant.vision.matching import best_shift
 from assistant.vision.reader import Pins, Reader, cut_rooms
@@ -17,7 +17,7 @@ from assistant.vision.sight import Sight
 from assistant.vision.spotting import Look, look_at_rooms, pool
 from assistant.vision.survey import ROOMS, Survey, survey_from
 from calibration.lattice import bend_of
-from calibration.view import View, plane_point
+from calibration.view import Points, View, plane_point
 
 JITTER = 0.035  # tile sides; a fit that moves less than this is left as it was
 NUDGE = 0.3  # tile sides; beyond this the lab is taken to have been moved
@@ -27,6 +27,12 @@ CROP_CHANGE = 26  # grey levels
 def _drift(old: View, new: Survey) -> float:
     points = np.array([plane_point(place) for place in new.rooms])
     return float(np.linalg.norm(old.to_plane(new.view.to_pixels(points)) - points, axis=1).max())
+
+
+def _offset(survey: Survey) -> Points:
+    seen = [place for place in survey.rooms if place in survey.looks]
+    misses = [survey.view.to_plane(survey.looks[place].mark.pixels[0]) - plane_point(place) for place in seen]
+    return np.asarray(np.median(misses or [np.zeros(2)], axis=0))
 
 
 def _same(old: Image, new: Image) -> bool:
@@ -39,32 +45,36 @@ class Tracker:
         self.sight: Sight | None = None
         self._looks: list[Look] = []
         self._pins: Pins | None = None
-        self._pinned = False
+        self._pinned: Points | None = None  # while a person's fit stands: how far the tiles seemed to be off it
 
     def resume(self, sight: Sight) -> None:
         self.sight, self._looks = sight, []
 
     def pin(self, pins: Pins) -> None:
         self._pins = pins or None
-        self._pinned = False
+        self._pinned = None
 
     def locate(self, picture: Picture) -> tuple[Survey | None, bool]:
         """The lab, and whether it lies where it lay."""
         if self._pins:
-            pins, self._pins = self._pins, None
-            survey, self._pinned = self.reader.survey_pinned(picture, pins), True
+            survey = self.reader.survey_pinned(picture, self._pins)
+            self._pins, self._pinned = None, _offset(survey)
             return survey, False
         if self.sight is None or self.sight.view.size != picture.size:
             return self.reader.survey(picture), False
         view, cells = self.sight.view, [room.cell for room in self.sight.reading.rooms if room.in_view]
-        near = survey_from(picture, view, cells, bend_of(self.reader.lens, picture.size), fixed=self._pinned)
+        near = survey_from(
+            picture, view, cells, bend_of(self.reader.lens, picture.size), fixed=self._pinned is not None
+        )
         drift = _drift(view, near) if near else np.inf
-        if near and drift < NUDGE and len(near.rooms) >= min(len(cells), ROOMS) - 1:
+        if near and self._pinned is not None:
+            drift = 2 * float(np.linalg.norm(_offset(near) - self._pinned))
+        if near and drift < NUDGE and (len(near.rooms) >= min(len(cells), ROOMS) - 1 or covered_places(near)):
             return replace(near, view=view) if drift < JITTER else near, True
         found = self.reader.survey(picture, view.mirrored)
         if near and drift < NUDGE and (found is None or found.clear <= near.clear):
             return near, True
-        self._pinned = self._pinned and found is None
+        self._pinned = None if found else self._pinned
         return found or near, False
 
     def read(self, picture: Picture, survey: Survey, anchored: bool, time: float) -> Sight:

@@ -9,13 +9,14 @@ import numpy as np
 
 from assistant.reading import Reading
 from assistant.sources.frame import Frame, Image
-from assistant.vision.advice import advise, advise_without_lab, is_covered
+from assistant.vision.advice import advise, advise_without_lab, covered_places, may_go_on_outside
 from assistant.vision.crops import Picture
 from assistant.vision.reader import Pins, Reader
 from assistant.vision.sight import Advice, Sight
 from assistant.vision.stillness import Stillness
-from assistant.vision.survey import Survey
+from assistant.vision.survey import ROOMS, Survey
 from assistant.vision.tracker import Tracker
+from calibration.lattice import Place
 from calibration.view import HEXAGON, plane_point
 
 AVERAGED = 3  # frames of a rest, against sensor noise
@@ -57,7 +58,9 @@ class Watcher:
         self._recent: deque[Frame] = deque(maxlen=AVERAGED)
         self._told: Reading | None = None
         self._read_rest: float | None = None  # the start of the rest that was last looked at
-        self._looked = -np.inf
+        self._looked: float | None = None
+        self._blocked: float | None = None  # when the lab was first found covered
+        self._tolerated: set[Place] = set()
         self._last_clear: float | None = None
 
     @property
@@ -80,13 +83,16 @@ class Watcher:
 
     def feed(self, frame: Frame) -> Rest | None:
         if frame.alone:
-            return self._look(frame.image, frame.time, frame.time, patient=False, in_film=False)
+            picture = Picture(frame.image)
+            survey, anchored = self._locate(picture, frame.time)
+            return self._read(picture, survey, anchored, frame.time, after_gap=False) if survey else None
         still = self._stillness
         if not still.feed(frame):
             return None
         if still.since == frame.time:
             self._recent.clear()
         self._recent.append(frame)
+        self._looked = frame.time if self._looked is None else self._looked
         retry = self.scene in (Scene.SEARCHING, Scene.COVERED) and frame.time - self._looked >= RETRY
         if still.at_rest and (self._read_rest != still.since or retry):
             return self._look_at_rest(frame.time)
@@ -94,10 +100,9 @@ class Watcher:
             self._last_clear = frame.time if self.scene is Scene.AT_REST else self._last_clear
         elif self.scene is not Scene.SEARCHING:
             self.scene = Scene.MOVING
-        elif retry and self._looked > -np.inf or frame.time > RETRY and self._looked == -np.inf:
+        elif retry:
             # People may never stop moving elsewhere in the picture, so find out which part of it matters.
-            self._looked = frame.time
-            self._locate(Picture(frame.image))
+            self._locate(Picture(frame.image), frame.time)
         return None
 
     def flush(self) -> Rest | None:
@@ -110,9 +115,22 @@ class Watcher:
         image = self._recent[0].image
         for count, frame in enumerate(list(self._recent)[1:], 2):
             image = np.asarray(cv2.addWeighted(image, 1 - 1 / count, frame.image, 1 / count, 0))
-        return self._look(image, since, now, patient=now - since < PATIENCE, in_film=True)
+        picture = Picture(image)
+        survey, anchored = self._locate(picture, now)
+        if survey is None:
+            return None
+        covered = covered_places(survey)
+        if covered - self._tolerated or self._lost_a_room(survey):
+            self._blocked = since if self._blocked is None else self._blocked
+            if now - self._blocked < PATIENCE or now - since < RETRY:
+                self.scene = Scene.COVERED
+                return None
+        after_gap = self._last_clear is not None and since - self._last_clear > GAP
+        self._blocked, self._tolerated, self._last_clear = None, covered, now
+        return self._read(picture, survey, anchored, since, after_gap)
 
-    def _locate(self, picture: Picture) -> tuple[Survey | None, bool]:
+    def _locate(self, picture: Picture, now: float) -> tuple[Survey | None, bool]:
+        self._looked = now
         survey, anchored = self._tracker.locate(picture)
         if survey is None:
             self.scene, self.advice = Scene.SEARCHING, advise_without_lab(picture)
@@ -123,23 +141,15 @@ class Watcher:
             self._stillness.watch_only(survey.view.to_pixels(points), picture.size)
         return survey, anchored
 
-    def _look(self, image: Image, since: float, now: float, patient: bool, in_film: bool) -> Rest | None:
-        picture, self._looked = Picture(image), now
-        survey, anchored = self._locate(picture)
-        if survey is None:
-            return None
-        if patient and (is_covered(survey) or self._lost_rooms(survey)):
-            self.scene = Scene.COVERED
-            return None
-        sight = self._tracker.read(picture, survey, anchored, since)
-        after_gap = in_film and self._last_clear is not None and since - self._last_clear > GAP
-        self.scene, self._last_clear = Scene.AT_REST, now
+    def _read(self, picture: Picture, survey: Survey, anchored: bool, time: float, after_gap: bool) -> Rest | None:
+        sight = self._tracker.read(picture, survey, anchored, time)
+        self.scene = Scene.AT_REST
         if self._told is not None and not _is_news(self._told, sight.reading):
             return None
         self._told = sight.reading
-        return Rest(replace(sight, reading=replace(sight.reading, after_gap=after_gap)), image)
+        return Rest(replace(sight, reading=replace(sight.reading, after_gap=after_gap)), picture.image)
 
-    def _lost_rooms(self, survey: Survey) -> bool:
-        """Play lifts one tile at a time. If more have gone, something that is no hand may be lying on them."""
+    def _lost_a_room(self, survey: Survey) -> bool:
+        """A room that is missing is under a hand or in one, unless the lab has been pushed out of the picture."""
         expected = sum(room.in_view for room in self.sight.reading.rooms) if self.sight else 0
-        return len(survey.rooms) < expected - 1 and Advice.OUT_OF_VIEW not in self.advice
+        return len(survey.rooms) < min(expected, ROOMS) and not may_go_on_outside(survey)

@@ -23,7 +23,7 @@ def training_scene(number: int, photographs: list[Path]) -> tuple[Array, Label]:
             add_clutter(rng, table, anywhere=True)
     camera = close_up(rng, table.centres)
     low = camera.position[2] < 6
-    if rng.random() < (0.05 if low else 0.16):
+    for _ in range(rng.binomial(2, 0.03 if low else 0.2)):
         add_hand(rng, table)
     return render(rng, table, camera, photographs, rng.random() < (0.65 if low else 0.3), has_lab)
 

@@ -11,7 +11,7 @@ SIDE = 48
 def _line(icon: Array, points: Array, ink: Array, width: float) -> None:
     cv2.polylines(
         icon,
-        [np.int32(np.asarray(points) * SIDE * 8)],
+        [(points * SIDE * 8).astype(np.int32)],
         False,
         ink.tolist(),
         max(1, round(width * SIDE)),
@@ -21,7 +21,7 @@ def _line(icon: Array, points: Array, ink: Array, width: float) -> None:
 
 
 def _fill(icon: Array, points: Array, ink: Array) -> None:
-    cv2.fillPoly(icon, [np.int32(np.asarray(points) * SIDE * 8)], ink.tolist(), cv2.LINE_AA, 3)
+    cv2.fillPoly(icon, [(points * SIDE * 8).astype(np.int32)], ink.tolist(), cv2.LINE_AA, 3)
 
 
 def _person(rng: Rng, icon: Array, at: tuple[float, float], size: float, lean: float, ink: Array) -> None:

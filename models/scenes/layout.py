@@ -69,6 +69,7 @@ class Setter:
         self.moulds = {"subject": pieces.subjects(rng, colours), "cake": pieces.cakes(rng, colours)}
         self.tokens: dict[str, tuple[Mesh, float]] = {}
         self.limit = rng.uniform(0.72, 0.92)  # how near a room's edge these players put things
+        self.clumsiness = pick(rng, [0, 0.02, 0.1])  # the share of subjects that they knock over
 
     def _token(self, kind: str) -> tuple[Mesh, float]:
         if kind not in self.tokens or kind not in ("turret", "cube"):
@@ -79,8 +80,10 @@ class Setter:
     def put(self, kind: str, colour: int | None, around: Array, cell: Cell | None, spread: float = 1) -> bool:
         rng = self.rng
         mesh, radius = self._token(kind) if colour is None else (self.moulds[kind][0][colour], self.moulds[kind][1])
-        if colour is not None and rng.random() < (0.006 if cell else 0.12):
-            mesh, radius = pieces.toppled(mesh), radius * 1.5
+        if colour is not None and rng.random() < (self.clumsiness if cell else 0.2) * (
+            1 if kind == "subject" else 0.25
+        ):
+            mesh, radius = pieces.toppled(rng, mesh), radius * 1.4
         spots = around + rng.uniform(-spread, spread, (120, 2))
         if cell:
             spots = spots[reach(spots - around) < min(self.limit, 1.12 - (radius or 0.45))]

@@ -10,7 +10,6 @@ from models.scenes.chance import Array, Rng, log_uniform
 from models.scenes.meshes import Mesh
 from models.scenes.raster import rasterise
 
-SHADOW_SCALE = 24  # pixels of shadow map per tile side
 KEY_LAMPS, SKY_LAMPS = 4, 5
 
 
@@ -20,6 +19,11 @@ class Lighting:
     glows: Array  # what glossy things mirror
     bounce: Array
     softness: float
+
+    @property
+    def shadow_scale(self) -> int:
+        """Pixels of shadow map per tile side. A hard shadow is a sharp enough silhouette to be taken for a piece."""
+        return 44 if self.softness < 0.03 else 22
 
 
 def _towards(bearing: float, elevation: float) -> Array:
@@ -38,6 +42,9 @@ def random_lighting(rng: Rng, camera: Camera, centres: Array, glare: bool) -> Li
     if glare and rng.random() < 0.6:
         bearing, elevation = opposite + rng.normal(0, 0.3), max(grazing + rng.normal(0.1, 0.1), 0.3)
     softness, key, tint = log_uniform(rng, 0.01, 0.35), rng.uniform(0.1, 0.88), _tint(rng, 0.08)
+    if rng.random() < 0.25:  # low sun or a bare bulb, often behind the pieces
+        softness, key, elevation = log_uniform(rng, 0.004, 0.04), rng.uniform(0.55, 0.93), rng.uniform(0.3, 0.9)
+        bearing = opposite + rng.normal(0, 1)
     lamps = []
     for _ in range(KEY_LAMPS):
         way = _towards(bearing + rng.normal(0, softness), max(elevation + rng.normal(0, softness * 0.6), 0.22))
@@ -51,26 +58,26 @@ def random_lighting(rng: Rng, camera: Camera, centres: Array, glare: bool) -> Li
         way = _towards(opposite + rng.normal(0, radius * 0.7), grazing - rng.uniform(-0.3, 0.9) * radius)
         strength = log_uniform(rng, 0.2, 1.7) / (0.04 + 0.96 * (1 - np.sin(grazing)) ** 5)
         glows.append([*way, radius, rng.uniform(0.03, 0.3), *(_tint(rng, 0.08) * (0.92, 1, 1.05) * strength)])
-    bounce = _tint(rng, 0.08) * rng.uniform(0.12, 0.6)
+    bounce = _tint(rng, 0.08) * log_uniform(rng, 0.04, 0.6)
     return Lighting(np.array(lamps, np.float32), np.array(glows, np.float32), bounce.astype(np.float32), softness)
 
 
 def cast_shadows(mesh: Mesh, lighting: Lighting, centres: Array) -> tuple[Array, Array]:
     """For each lamp, the height of whatever shades each spot of ground; and the maps' origin and scale."""
-    low = centres.min(0) - 4.5
-    width, height = ((centres.max(0) + 4.5 - low) * SHADOW_SCALE).astype(int).tolist()
+    low, scale = centres.min(0) - 3.5, lighting.shadow_scale
+    width, height = ((centres.max(0) + 3.5 - low) * scale).astype(int).tolist()
     points, maps = np.ascontiguousarray(mesh[..., :3]).reshape(-1, 1, 3), []
     for x, y, z in lighting.lamps[:, :3]:
-        along = np.array([[1, 0, -x / z, -low[0]], [0, 1, -y / z, -low[1]], [0, 0, 1 / SHADOW_SCALE, 0]]) * SHADOW_SCALE
+        along = np.array([[1, 0, -x / z, -low[0]], [0, 1, -y / z, -low[1]], [0, 0, 1 / scale, 0]]) * scale
         maps.append(rasterise(cv2.transform(points, along).reshape(-1, 3, 3), width, height)[1])
-    return np.array(maps), np.array([*low, SHADOW_SCALE], np.float32)
+    return np.array(maps), np.array([*low, scale], np.float32)
 
 
 def ground_light(lighting: Lighting, shadows: Array, origin: Array, camera: Camera) -> Array:
     strengths = lighting.lamps[:, 3:] * lighting.lamps[:, 2:3]
     lit = (shadows < 0.02).astype(np.float32)
     light = np.zeros((*shadows.shape[1:], 3), np.float32)
-    for group, blur in ((slice(0, KEY_LAMPS), 0.5 + 6 * lighting.softness), (slice(KEY_LAMPS, None), 2.2)):
+    for group, blur in ((slice(0, KEY_LAMPS), 0.5 + 6 * lighting.softness), (slice(KEY_LAMPS, None), origin[2] / 11)):
         share = cv2.GaussianBlur(lit[group].mean(0), (0, 0), blur)
         light += cv2.merge([share * channel for channel in strengths[group].sum(0)])
     to_plane = np.array([[1 / origin[2], 0, origin[0]], [0, 1 / origin[2], origin[1]], [0, 0, 1]])

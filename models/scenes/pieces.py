@@ -9,10 +9,10 @@ from models.scenes.meshes import UPRIGHT, Mesh, ball, join, lathe, limb, painted
 
 # Hue, saturation and value ranges of the boxed colours. Purple has never been seen, so its range is the widest.
 BOXED = {
-    "red": ((-10, 9), (0.72, 0.97), (0.55, 0.95)),
+    "red": ((-10, 9), (0.72, 0.97), (0.5, 0.95)),
     "blue": ((192, 222), (0.55, 0.95), (0.58, 0.92)),
     "yellow": ((44, 62), (0.62, 0.97), (0.72, 1.0)),
-    "purple": ((262, 305), (0.45, 0.9), (0.42, 0.82)),
+    "purple": ((262, 305), (0.45, 0.9), (0.38, 0.82)),
 }
 
 
@@ -123,10 +123,10 @@ def turret(rng: Rng) -> tuple[Mesh, float]:
 def cube(rng: Rng) -> tuple[Mesh, float]:
     side, pale = about(rng, 0.5, 0.22), near(rng, (192, 194, 190), 0.12)
     dark, pink = (
-        near(rng, pale * rng.uniform(0.4, 0.75) * (0.96, 1.02, 0.98), 0, 0.04),
+        near(rng, pale * rng.uniform(0.3, 0.75) * (0.96, 1.02, 0.98), 0, 0.04),
         near(rng, (225, 140, 170), 0.08, 0.08),
     )
-    corner, middle, bevel = rng.uniform(0.24, 0.35), rng.uniform(0.12, 0.27), rng.uniform(0.01, 0.06)
+    corner, middle, bevel = rng.uniform(0.24, 0.35), rng.uniform(0.12, 0.29), rng.uniform(0.01, 0.06)
     core = rng.uniform(0.41, 0.47)
     parts = [prism(rectangle(2 * core, 2 * core), -core, core, dark)]
     block = prism(
@@ -193,8 +193,8 @@ def glados(rng: Rng) -> tuple[Mesh, float]:
     ), radius + 0.03
 
 
-def toppled(mesh: Mesh) -> Mesh:
+def toppled(rng: Rng, mesh: Mesh) -> Mesh:
     """The piece lying on its side, centred on its own middle."""
-    lying = placed(mesh, spin(1.35, 0))
+    lying = placed(mesh, spin(rng.uniform(1.4, 1.85), 0) @ spin(pick(rng, [0, np.pi]) + rng.normal(0, 0.4)))
     low, high = lying[..., :3].min((0, 1)), lying[..., :3].max((0, 1))
     return placed(lying, None, (-(low[0] + high[0]) / 2, -(low[1] + high[1]) / 2, -low[2]))

@@ -9,8 +9,8 @@ from models.scenes.meshes import Mesh, ball, join, lathe, limb, placed, prism, r
 def hand(rng: Rng) -> Mesh:
     """A hand with its palm at the origin and its arm along -x."""
     tone = rng.random()
-    skin = hsv(rng.uniform(8, 30), 0.22 + 0.35 * tone * rng.uniform(0.6, 1.1), 0.95 - 0.65 * tone**1.5)
-    rise, wrist, curl = rng.uniform(0, 0.35), about(rng, 0.8), rng.uniform(0, 1.1)
+    skin = hsv(rng.uniform(8, 30), 0.22 + 0.35 * tone * rng.uniform(0.6, 1.1), 0.95 - 0.68 * tone)
+    rise, wrist, curl = rng.uniform(0, 0.35), about(rng, 0.8), rng.uniform(0, 1.05) ** 2
     parts = [
         ball((0, 0, 0), (1.55, about(rng, 1.3, 0.15), 0.5), skin, 0.4, 16),
         limb((-1.3, 0, 0), (-14, 0, 14 * rise), (wrist, wrist * 1.6), skin, 0.4),
@@ -31,7 +31,7 @@ def hand(rng: Rng) -> Mesh:
             )
             parts.append(limb(joint, tip, (0.31 - 0.025 * k, 0.285 - 0.025 * k), skin * rng.uniform(0.94, 1), 0.4))
             joint = tip
-    return placed(join(parts), np.eye(3) * about(rng, 1.0, 0.3))
+    return placed(join(parts), np.eye(3) * about(rng, 0.9, 0.35))
 
 
 def clutter(rng: Rng) -> tuple[Mesh, float]:

@@ -18,17 +18,17 @@ from models.scenes.meshes import Mesh, join
 from models.scenes.raster import rasterise, shade_ground, shade_solids
 
 
-def _seen(mesh: Mesh, camera: Camera) -> tuple[Array, Array, Array]:
-    """The triangles in pixels, which of them each pixel shows, and its nearness."""
+def _seen(mesh: Mesh, camera: Camera) -> tuple[Array, Array]:
+    """The triangles in pixels, and which of them each pixel shows."""
     corners = camera.project(mesh[..., :3]).astype(np.float32)
     corners[corners[..., 2].min(1) < 0.7] = 1  # too near the lens to draw
     corners[..., 2] = 1 / corners[..., 2]
-    return corners, *rasterise(corners, *camera.size)
+    return corners, rasterise(corners, *camera.size)[0]
 
 
 def _reflections(rng: Rng, mesh: Mesh, camera: Camera) -> Array:
     """How much of the mirrored light the pieces block at each pixel."""
-    _, owner, _ = _seen(mesh * np.array([1, 1, -1, *[1] * 7], np.float32), camera)
+    _, owner = _seen(mesh * np.array([1, 1, -1, *[1] * 7], np.float32), camera)
     fade = np.r_[np.exp(-np.abs(mesh[..., 2].mean(1)) / log_uniform(rng, 0.4, 4)), 0].astype(np.float32)
     blur = log_uniform(rng, 0.6, 4)
     return cv2.GaussianBlur(fade[owner], (0, 0), blur, sigmaY=blur * 1.5) * np.float32(rng.uniform(0.6, 1))
@@ -94,7 +94,7 @@ def render(
 
     mesh = join([thing.mesh for thing in table.things])
     shadows, origin = cast_shadows(mesh, lighting, table.centres)
-    corners, owner, _ = _seen(mesh, camera.scaled(2))
+    corners, owner = _seen(mesh, camera.scaled(2))
     eye = camera.position.astype(np.float32)
     solids = shade_solids(mesh, corners, owner, eye, lighting.lamps, shadows, origin, lighting.glows, lighting.bounce)
     material = np.ascontiguousarray(ground.material[::2, ::2])

@@ -29,7 +29,7 @@ def _blur(rng: Rng, image: Array, harshness: float) -> Array:
     kind = rng.random()
     if kind < 0.08 * harshness:
         shake = cv2.line(np.zeros((5, 5), np.float32), (2, 2), rng.integers(0, 5, 2).tolist(), (1,))
-        shake += shake[::-1, ::-1]
+        shake = cv2.add(shake, cv2.flip(shake, -1))
         return cv2.filter2D(image, -1, shake / shake.sum())
     if kind < 0.75:
         return cv2.GaussianBlur(image, (0, 0), 0.3 + rng.random() ** 1.6 * 1.15 * harshness)

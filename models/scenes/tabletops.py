@@ -29,7 +29,7 @@ def _wood(rng: Rng) -> Array:
     grain = clouds(rng, SIZE, 4, int(rng.integers(20, 90))) + 0.6 * clouds(rng, SIZE, 16, 256)
     for y in range(0, SIDE, int(rng.integers(60, 700))):
         grain[y : y + 2] -= 3
-    colour = hsv(rng.uniform(12, 40), rng.uniform(0.25, 0.7), rng.uniform(0.2, 0.88))
+    colour = hsv(rng.uniform(12, 40), rng.uniform(0.25, 0.7), rng.uniform(0.18, 0.88))
     return _tinted(1 + grain * rng.uniform(0.03, 0.14), colour)
 
 

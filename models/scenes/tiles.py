@@ -68,7 +68,7 @@ class Press:
         left = near(rng, (200, 192, 190), 0.06, 0.015)
         right = near(rng, left * rng.uniform(0.68, 0.96) * (0.97, 0.98, rng.uniform(1.02, 1.12)), 0, 0.012)
         floor = near(rng, (84, 77, 78), 0.22, 0.03)
-        sheet = np.full((*PRINT_SIZE[::-1], 3), floor, np.uint8)
+        sheet: Array = np.full((*PRINT_SIZE[::-1], 3), floor, np.uint8)
         patches = [
             (panel(-1, 0, -1, 5), left),
             (panel(1, 0, -1, 5), right),

@@ -99,4 +99,4 @@ class RoomNet(nn.Module):
 def _precisely(head: nn.Module, features: Tensor) -> Tensor:
     """Positions need more digits than bfloat16 has."""
     with torch.autocast("cpu", enabled=False):
-        return head(features.float())  # type: ignore[no-any-return]
+        return head(features.float())

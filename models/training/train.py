@@ -35,8 +35,12 @@ class Course:
     steps: int
 
 
+def _floats(pictures: Array) -> Array:
+    return pictures.astype(np.float32)
+
+
 COURSES = {
-    "finder": Course(networks.FinderNet, examples.finder_examples, np.float32, losses.finder_loss, 24, 3e-3, 6000),
+    "finder": Course(networks.FinderNet, examples.finder_examples, _floats, losses.finder_loss, 24, 3e-3, 6000),
     "tile": Course(networks.TileNet, examples.tile_examples, crops.tile_input, losses.tile_loss, 96, 3e-3, 14000),
     "room": Course(networks.RoomNet, examples.room_examples, crops.room_input, losses.room_loss, 32, 3e-3, 20000),
 }
@@ -95,7 +99,7 @@ def train(name: str, scenes: Path, checkpoint: Path, steps: int, owners: list[Pa
     network = course.network()
     if imagenet and isinstance(network, networks.RoomNet) and not checkpoint.exists():
         network.start_from_imagenet()
-    network.to(memory_format=torch.channels_last)  # type: ignore[call-overload]
+    network.to(memory_format=torch.channels_last)
     optimiser = Optimiser(network)
     if checkpoint.exists():
         saved = torch.load(checkpoint)

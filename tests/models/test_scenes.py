@@ -1,0 +1,84 @@
+import msgspec
+import numpy as np
+import pytest
+
+from assistant.vision import Reader
+from calibration.view import View, plane_point, reach
+from models import labels
+from models.labels import Label, LabelledPiece, LabelledRoom
+from models.training.owners import reconciled
+
+VIEW = View.of(np.eye(3), (8, 8))
+
+
+@pytest.fixture(scope="module")
+def scene():
+    pytest.importorskip("numba", reason="needs the train extra")
+    from models.validation import validation_scene
+
+    return validation_scene("plain", 0)
+
+
+def test_a_scene_depends_on_its_number_alone(scene):
+    from models.validation import validation_scene
+
+    image, label = validation_scene("plain", 0)
+    assert (image == scene[0]).all()
+    assert label == scene[1]
+
+
+def test_every_piece_stands_in_the_room_of_its_label(scene):
+    _, label = scene
+    inside = [piece for piece in label.pieces if piece.row is not None]
+    assert len(label.rooms) == 15
+    assert inside
+    assert all(reach(label.view.to_plane(p.foot) - plane_point((p.row, p.x))) < 1 for p in inside)
+
+
+def test_the_shipped_weights_read_the_generator(scene):
+    from models.evaluate import seen_pieces, true_pieces
+
+    assert seen_pieces(Reader().read(scene[0])) == true_pieces(scene[1])
+
+
+def test_a_label_of_a_newer_format_is_refused(tmp_path):
+    labels.save(tmp_path / "a.jpg", np.zeros((8, 8, 3), np.uint8), Label(VIEW, [], [], format=labels.FORMAT + 1))
+    with pytest.raises(ValueError, match="newer cakeref"):
+        labels.load(tmp_path / "a.json")
+
+
+@pytest.mark.parametrize(
+    ("agreed", "colours"),
+    [
+        ({"red": 1, "blue": 1}, ["blue", "red"]),
+        ({"red": 1, "purple": 1}, ["purple", "red"]),
+        ({"red": 1}, ["red"]),
+        ({"red": 2, "blue": 1}, None),
+    ],
+    ids=["as seen", "renamed", "not there", "missed, so of unknown place"],
+)
+def test_corrections_mend_an_owners_labels(agreed, colours):
+    seen = [LabelledPiece("subject", colour, (1, 1), 0, 0) for colour in ("red", "blue")]
+    label = reconciled(Label(VIEW, [LabelledRoom(0, 0, agreed, {}, [])], seen))
+    assert (sorted(piece.colour for piece in label.pieces) if label.rooms else None) == colours
+
+
+def test_training_takes_an_owners_pictures_resumes_and_exports(scene, tmp_path):
+    torch = pytest.importorskip("torch", reason="needs the train extra")
+    import onnxruntime
+
+    from models.training.export import export
+    from models.training.train import train
+
+    image, label = scene
+    (tmp_path / "scenes").mkdir()
+    labels.save(tmp_path / "scenes/a.jpg", image, label)
+    labels.save(tmp_path / "own.jpg", image, msgspec.structs.replace(label, zenith=None))
+    for steps in (1, 2):
+        train("room", tmp_path / "scenes", tmp_path / "room.pt", steps, [tmp_path / "own.json"], imagenet=False)
+    assert torch.load(tmp_path / "room.pt")["step"] == 2
+    export("room", tmp_path / "room.pt", tmp_path / "room.onnx")
+    (maps,) = onnxruntime.InferenceSession(tmp_path / "room.onnx").run(
+        None, {"pictures": np.zeros((3, 96, 96, 3), "f")}
+    )
+    assert maps.shape == (3, 24, 24, 17)

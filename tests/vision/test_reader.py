@@ -1,0 +1,135 @@
+import math
+
+import cv2
+import numpy as np
+import pytest
+
+from assistant.errors import NoLabError
+from assistant.rules.parts import Cell
+from assistant.vision import Advice, Reader, draw_overlay
+from calibration.errors import CalibrationError
+from calibration.lens import Lens
+from tests.vision.helpers import answer, demo_frame, lit, moved, picture, pieces, room, true_pieces
+
+TRUTH = true_pieces(answer())
+
+
+def test_centres_are_where_the_rooms_are():
+    view = Reader().read(picture()).view
+    assert max(math.dist(view.centre(cell), known["centre"]) for cell, known in answer().items()) < 4
+
+
+@pytest.mark.parametrize("turns", [1, 2, 3])
+def test_the_print_says_which_way_is_up(turns):
+    sight = Reader().read(np.ascontiguousarray(np.rot90(picture(), turns)))
+    assert pieces(sight) == TRUTH
+    assert not sight.view.mirrored
+
+
+def test_a_mirrored_feed_is_told_from_the_print():
+    sight = Reader().read(cv2.flip(picture(), 1))
+    assert pieces(sight) == TRUTH
+    assert sight.view.mirrored
+    x, y = answer()[2, 0]["centre"]
+    assert math.dist(sight.view.centre((2, 0)), (1279 - x, y)) < 4
+
+
+@pytest.mark.parametrize("gains", [(0.55, 0.85, 1.15), (1.2, 1, 0.8), (0.35, 0.35, 0.35)], ids=["lamp", "dusk", "dim"])
+def test_the_light_changes_nothing(gains):
+    assert pieces(Reader().read(lit(picture(), *gains))) == TRUTH
+
+
+def test_a_lab_that_is_small_in_a_large_picture_is_found():
+    wide = cv2.copyMakeBorder(picture(), 600, 600, 1200, 1200, cv2.BORDER_CONSTANT, value=(45, 55, 80))
+    assert pieces(Reader().read(wide)) == TRUTH
+
+
+def test_a_wide_angle_lens_with_and_without_calibration():
+    lens = Lens(800, 800, 639.5, 359.5, (-0.3, 0.08, 0, 0, 0), (1280, 720))
+    source = lens.undistort_points(np.dstack(np.meshgrid(np.arange(1280), np.arange(720))), lens.size)
+    bent = cv2.remap(picture(), source.astype(np.float32), None, cv2.INTER_CUBIC)
+    centres = lens.distort_points([known["centre"] for known in answer().values()], lens.size)
+    for reader in (Reader(), Reader(lens=lens)):
+        sight = reader.read(bent)
+        assert pieces(sight) == TRUTH
+        assert max(math.dist(sight.view.centre(cell), at) for cell, at in zip(answer(), centres, strict=True)) < 5
+
+
+@pytest.mark.parametrize(
+    "image",
+    [
+        np.zeros((480, 640, 3), np.uint8),
+        np.full((1, 1, 3), 128, np.uint8),
+        np.full((70, 9000, 3), 200, np.uint8),
+        np.random.default_rng(0).integers(0, 256, (480, 640, 3), np.uint8),
+        np.kron(np.indices((12, 16)).sum(0) % 2, np.full((40, 40), 220)).astype(np.uint8)[..., None].repeat(3, 2),
+    ],
+    ids=["black", "one pixel", "strip", "noise", "chessboard"],
+)
+def test_a_picture_with_no_lab_is_refused(image):
+    with pytest.raises(NoLabError):
+        Reader().read(image)
+
+
+def test_real_photographs_of_other_things_are_refused(shared):
+    paths = [p for folder in ("other-games", "table-tops", "hands") for p in (shared / "real" / folder).glob("*.jpg")]
+    assert len(paths) > 10
+    for path in paths:
+        with pytest.raises(NoLabError):
+            Reader().read(picture(path))
+
+
+def test_dragged_centres_overrule_the_fit():
+    pins = {Cell(*cell): tuple(np.add(answer()[cell]["centre"], (6, 0))) for cell in [(0, 2), (0, 10), (2, 0), (2, 10)]}
+    sight = Reader().read(picture(), pins)
+    assert pieces(sight) == TRUTH
+    assert max(math.dist(sight.view.centre(cell), at) for cell, at in pins.items()) < 1
+
+
+def test_centres_in_one_line_are_refused():
+    pins = {Cell(0, x): tuple(answer()[0, x]["centre"]) for x in (2, 4, 6, 8)}
+    with pytest.raises(CalibrationError, match="not all in one line"):
+        Reader().read(picture(), pins)
+
+
+def test_a_room_cut_by_the_edge_is_unsure():
+    sight = Reader().read(picture()[:, 255:])
+    assert Advice.OUT_OF_VIEW in sight.advice
+    assert not room(sight, (2, 0)).sure
+    assert room(sight, (1, 5)).sure
+
+
+def glare(image):
+    veil = cv2.GaussianBlur(cv2.circle(np.zeros(image.shape, np.float32), (850, 420), 210, (0.88,) * 3, -1), (0, 0), 30)
+    return (image * (1 - veil) + 255 * veil).astype(np.uint8)
+
+
+@pytest.mark.parametrize(
+    ("spoil", "advice"),
+    [
+        (lambda image: image, ()),
+        (lambda image: image[:, 190:], (Advice.NO_SPACE,)),
+        (lambda image: cv2.resize(image, None, fx=0.3, fy=0.3, interpolation=cv2.INTER_AREA), (Advice.TOO_FAR,)),
+        (lambda image: cv2.resize(image, None, fx=1, fy=0.45, interpolation=cv2.INTER_AREA), (Advice.TOO_LOW,)),
+        (lambda image: lit(image, 0.2, 0.2, 0.2), (Advice.DARK,)),
+        (lambda image: cv2.GaussianBlur(image, (0, 0), 4.5), (Advice.BLUR,)),
+        (glare, (Advice.GLARE,)),
+    ],
+    ids=["good", "no space", "far", "low", "dark", "blur", "glare"],
+)
+def test_advice_names_the_cause(spoil, advice):
+    assert Reader().read(spoil(picture())).advice == advice
+
+
+def test_a_hand_is_noticed_and_its_rooms_are_unsure():
+    sight = Reader().read(demo_frame(3.6))
+    assert Advice.COVERED in sight.advice
+    assert not all(room.sure for room in sight.reading.rooms)
+
+
+def test_the_overlay_marks_the_lab_and_leaves_the_original():
+    image = moved(picture())
+    changed = (draw_overlay(image, Reader().read(image)) != image).any(2)
+    assert (image == moved(picture())).all()
+    assert changed[200:600, 300:1000].sum() > 2000
+    assert not changed[:100].any()
