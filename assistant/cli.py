@@ -10,6 +10,7 @@ import typer
 from typer.core import TyperGroup
 
 from assistant.commands import arguments, console
+from assistant.words import tr
 
 
 @contextmanager
@@ -113,6 +114,8 @@ def replay(
 ) -> None:
     """Referee a video, a folder of photographs or a record."""
     arguments.speak(language, json)
+    if not source:  # an unset shell variable, which would otherwise mean the current folder
+        raise typer.BadParameter(tr("It is empty."), param_hint="SOURCE")
     order, names = arguments.players(players), arguments.names(name or ())
     from assistant.commands.replay import replay_source
     from assistant.session.playback import Playback

@@ -95,6 +95,7 @@ def drawings(out: str | None, pictures: Sequence[str]) -> list[Path] | None:
 
     path = Path(out)
     if path.is_dir() or not path.suffix:
+        path.mkdir(exist_ok=True)
         stems = [Path(picture).stem for picture in pictures]
         folded = [stem.casefold() for stem in stems]
         numbered = (f"{stem}-{n}" if folded.count(stem.casefold()) > 1 else stem for n, stem in enumerate(stems, 1))

@@ -11,11 +11,9 @@ from assistant.errors import CakerefError, NoLabError
 from assistant.rules import Cell, Colour, Game, HouseRules, moves
 from assistant.session.results import Table, table_json
 from assistant.session.still import table_of
-from assistant.sources import Image, load_picture
-from assistant.vision.sight import Sight
+from assistant.sources import load_picture
 from assistant.words import say, tr, trn
 from assistant.words.wording import Wording
-from calibration.message import cannot_write
 from calibration.profile import Profile
 
 
@@ -49,20 +47,12 @@ def read_pictures(
             _show_table(picture if len(pictures) > 1 else None, table, player)
         if drawings:
             try:
-                _draw(drawings[number], image, sight, force, pictures)
+                outputs.claim(drawings[number], force, pictures, outputs.is_drawing)
+                outputs.save_drawing(drawings[number], vision.draw_overlay(image, sight))
             except CakerefError as error:
                 failures += 1
                 tell(say(error))
     return not failures
-
-
-def _draw(path: Path, image: Image, sight: Sight, force: bool, pictures: Sequence[str]) -> None:
-    try:
-        path.parent.mkdir(exist_ok=True)
-    except OSError as error:
-        raise CakerefError(cannot_write(path, error)) from None
-    outputs.claim(path, force, pictures, outputs.is_drawing)
-    outputs.save_drawing(path, vision.draw_overlay(image, sight))
 
 
 def _show_table(title: str | None, table: Table, player: Colour | None) -> None:

@@ -85,6 +85,8 @@ class RecordFile:
     @classmethod
     def create(cls, path: Path, first: Changes, overwrite: bool = False) -> Self:
         """The file appears with its first changes in it, or not at all."""
+        if path.exists() and not path.is_file():
+            raise RecordError(Message("{file}: a record needs an ordinary file.", file=path))
         with closing(sqlite3.connect(":memory:")) as draft:
             draft.executescript(_SCHEMA)
             _write(draft, first)

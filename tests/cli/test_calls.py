@@ -1,3 +1,4 @@
+import shlex
 import subprocess
 import sys
 from importlib.metadata import version
@@ -18,6 +19,7 @@ from assistant.sources import Camera
         ("read a.jpg --language de", "--language"),
         ("replay a.mp4 --players red", "--players"),
         ("replay a.mp4 --players red,red", "--players"),
+        ("replay ''", "SOURCE"),
         ("replay a.mp4 --name Ada", "red=Ada"),
         ("calibrate lens a.png --board 9", "9x6"),
         ("calibrate colours a.png", "--out"),
@@ -28,7 +30,7 @@ from assistant.sources import Camera
     ],
 )
 def test_a_wrong_call_exits_with_2_and_names_the_mistake(cakeref, words, named):
-    ran = cakeref(*words.split())
+    ran = cakeref(*shlex.split(words))
     assert (ran.status, ran.out) == (2, "")
     assert named in ran.err
 

@@ -56,6 +56,7 @@ def test_a_drawing_replaces_an_earlier_drawing_but_no_photograph(cakeref, pictur
     other = Path(shutil.copy(picture, "other.jpg"))
     assert "--force" in cakeref("read", "--draw", other, picture).err
     assert cakeref("read", picture, "--draw", picture, "--force").status == 1
+    assert "folder does not exist" in cakeref("read", picture, "--draw", "nowhere/out.png").err
     assert other.read_bytes() == picture.read_bytes()
 
 

@@ -107,6 +107,10 @@ def test_an_existing_file_is_overwritten_only_when_asked(path):
         assert session.readings == 1
 
 
+def test_only_an_ordinary_file_becomes_a_record(tmp_path):
+    assert "ordinary file" in str(watch([START], keep=tmp_path, overwrite=True).trouble)
+
+
 def test_a_second_instance_may_read_but_not_write(path):
     with Session.open(path, write=True) as first:
         with pytest.raises(RecordError, match="in use by another"):

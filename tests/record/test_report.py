@@ -8,6 +8,7 @@ from assistant.referee import Answer, Answered, RoomCorrected
 from assistant.rules import SUMMARY_ONLY, Cell, Move
 from assistant.session import Keep, Session
 from assistant.words import set_language
+from models.labels import load as load_labelled
 from tests.session.table import BLUE, RED, START, Shown, jumped, positions, sight_of, watch
 
 NAME = '<b>Ž&"x'
@@ -86,6 +87,7 @@ def test_labelled_pictures_have_the_corrected_rooms_and_the_stored_pictures_pixe
         assert session.export(tmp_path / "labelled") == 1
     picture, labels = sorted((tmp_path / "labelled").iterdir())
     assert (picture.suffix, picture.stem) == (".jpg", labels.stem)
+    assert load_labelled(labels)[0].shape == (960, 1920, 3)
     labels = json.loads(labels.read_text())
     assert (labels["format"], labels["view"]["size"]) == (1, [1920, 960])
     assert [room["cakes"] for room in labels["rooms"] if (room["row"], room["x"]) == (1, 5)] == [{"blue": 1}]
