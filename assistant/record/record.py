@@ -113,6 +113,9 @@ class Record:
 
     def save_as(self, path: Path, overwrite: bool = False) -> None:
         """Writes everything to a new file, which is this record's from then on."""
+        if self.writable and self.path and self.path.resolve() == path.resolve():
+            self.commit()
+            return
         facts = {"heading": _text(self.heading), "standing": _text(self._standing)}
         entries: dict[int, str | None] = {number: _encoded(entry) for number, entry in self.entries.items()}
         file = RecordFile.create(path, Changes(facts, entries), overwrite)

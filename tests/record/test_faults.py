@@ -119,6 +119,7 @@ def test_a_second_instance_may_read_but_not_write(path):
             assert "in use by another" in str(intruder.trouble)
         with Session.open(path) as reader:
             assert reader.verdict == first.verdict
+        first.save_as(path)  # its own lock is no obstacle
     Session.open(path, write=True).close()
 
 
