@@ -1,6 +1,6 @@
-"""Carrying a story one action further. Players do a turn's steps in a loose order, and this is where that is allowed."""
+"""Carrying a story one action further, in the loose order in which players do a turn's steps."""
 
-from collections.abc import Iterator
+import math
 from typing import NamedTuple
 
 from assistant.referee import costs
@@ -16,7 +16,6 @@ from assistant.rules import (
     Colour,
     Due,
     FirePortals,
-    Foul,
     Game,
     Move,
     Phase,
@@ -29,8 +28,7 @@ from assistant.rules import (
     TakeReward,
     Token,
 )
-from assistant.rules.action import place, skipping
-from assistant.rules.turn import MOST_CARDS_ON_A_TILE
+from assistant.rules.action import place
 
 LOOSE_FOR_TURNS = 6
 
@@ -66,14 +64,15 @@ def take(option: Option, occasion: Occasion) -> Story:
     if isinstance(action, Meddle):
         return _meddle(option, action, occasion)
     before, game = story.game, action.force(story.game)
-    if calls and (isinstance(action, FirePortals) or _could_be_hidden(before, _lost_piece(action))):
-        calls = _asking(calls, Query.UNCLEAR_TABLE)
+    seen = occasion.moment.reading is not None
+    if calls and seen and (isinstance(action, FirePortals) or _could_be_hidden(before, _lost_piece(action))):
+        calls = asking(calls, Query.UNCLEAR_TABLE)
     majority = before.majority(action.room) if isinstance(action, Activate) else None
     unseen_mover = story.adrift and not story.begun and not isinstance(action, Move | CardAction)
     deed = Deed(occasion.moment, story.turn, None if unseen_mover else before.turn, action, calls, majority=majority)
-    after = story.then(deed, cost, game=game, begun=story.begun or not unseen_mover, fouled=story.fouled or bool(calls))
+    after = story.then(deed, cost, game=game, begun=story.begun or not unseen_mover, fouled=story.fouled + calls)
     _remember(after, deed, before, occasion)
-    return _turned(after) if after.game.turn != before.turn else after
+    return turned(after) if after.game.turn != before.turn else after
 
 
 def _remember(story: Story, deed: Deed, before: Game, occasion: Occasion) -> None:
@@ -86,19 +85,20 @@ def _remember(story: Story, deed: Deed, before: Game, occasion: Occasion) -> Non
                 story.game = game.but(character=game.house.character(occasion.named.name))
             if spot := _lost_piece(action):
                 story.loose += (Loose(spot, -1, deed),)
+        case Move() if Phase.MOVE in before.done:
+            story.game = game.but(bonus_due=False)  # or a foul could be the source of cards that explain later ones
         case Move():
             story.bonus = None if game.bonus_due else Chance(deed.turn, before.turn, before.new_edge, None)
         case TakeBonus(target=None):
             story.bonus = Chance(deed.turn, before.turn, before.new_edge, deed)
-        case Activate(room=cell) if cell in occasion.unread and before.lab[cell].rewards is not None:
-            for player in map(game.player, before.paid(cell)):
-                maybe = player.maybe_cards + MOST_CARDS_ON_A_TILE // 2
-                story.game = story.game.with_player(player._replace(maybe_cards=maybe))
+        case Activate(room=cell) if cell in occasion.unread:
+            story.miscounted = story.miscounted.union(before.paid(cell))
         case Recycle() if before.activated is not None:
             cell, unread = before.activated, before.activated in occasion.unread
-            paid = before.paid(cell) if unread else ()
-            story.wake = Wake(deed.turn, cell, before.lab[cell], before.new_edge, before.owed, paid)
-            story.cost += len(before.owed) * (costs.UNPAID / 2 if unread or story.adrift else costs.UNPAID)
+            short = len(before.owed) == 1 and sum(before.lab[cell].rewards or ()) > 1
+            room, paid = before.lab[cell], before.paid(cell)
+            story.wake = Wake(deed.turn, cell, room, before.new_edge, before.owed, paid, unread, short)
+            story.cost += costs.UNPAID * math.sqrt(len(before.owed)) / (2 if unread or story.adrift else 1)
             if story.adrift:
                 story.wake = story.wake._replace(charge=Deed(deed.moment, deed.turn, None))
     if deed.calls and (spot := _new_piece(action, before.turn)):
@@ -106,7 +106,7 @@ def _remember(story: Story, deed: Deed, before: Game, occasion: Occasion) -> Non
     story.armed = story.armed or any(player.cards + player.maybe_cards for player in story.game.players)
 
 
-def _turned(story: Story) -> Story:
+def turned(story: Story) -> Story:
     loose = tuple(piece for piece in story.loose if piece.deed.turn > story.turn - LOOSE_FOR_TURNS)
     bonus = story.bonus if story.bonus and story.bonus.turn == story.turn else None
     ended = story.turns_ended + 1
@@ -116,96 +116,6 @@ def _turned(story: Story) -> Story:
 def settled(story: Story, occasion: Occasion) -> Story:
     """A bonus that has not shown on the table was a card."""
     return take(Option(story, TakeBonus(), 0.0), occasion) if story.game.bonus_due else story
-
-
-def openings(story: Story, occasion: Occasion, limit: float) -> Iterator[tuple[Story, bool]]:
-    """The story as it stands for each player who might act next, and whether it is their place to."""
-    if story.begun:
-        yield settled(story, occasion), True
-        ended = end_turn(story, occasion, limit)
-        if ended is None:
-            return
-        story = ended
-    if story.turns_ended and not occasion.gap:
-        story = story.but(cost=story.cost + costs.TWO_TURNS_IN_ONE_REACH)
-    if story.cost > limit:
-        return
-    story, game = call_debts(story, occasion), story.game
-    for colour in (game.turn, *(other for other in game.colours if other != game.turn)):
-        if may_begin(story, colour, occasion.order_given):
-            yield seat(story, colour, occasion.order_given), True
-        elif story.cost + costs.foul(Rule.OUT_OF_TURN) <= limit:
-            yield _out_of_turn(story, colour, occasion), False
-
-
-def end_turn(story: Story, occasion: Occasion, limit: float) -> Story | None:
-    """The turn given up where it stands, if that costs no more than the limit."""
-    game = story.game
-    skipped = [foul for phase in Phase if phase not in game.done for foul in skipping(game, phase)]
-    cost, calls = occasion.weigh(story, skipped)
-    if story.cost + cost > limit:
-        return None
-    after = settled(story, occasion)
-    if after.turn != story.turn:
-        return after
-    deed = Deed(occasion.moment, story.turn, game.turn, None, calls, timed=False)
-    game = after.game.but(lab=game.lab.with_token(Token.GLADOS, None)).begin_turn(game.next_colour)
-    return _turned(after.then(deed, cost, game=game)).but(turns_ended=story.turns_ended)
-
-
-def may_begin(story: Story, colour: Colour, order_given: bool) -> bool:
-    if not story.seated:
-        return True
-    if order_given or len(story.seated) == len(story.game.players):
-        return colour == story.game.turn
-    return colour not in story.seated
-
-
-def seat(story: Story, colour: Colour, order_given: bool) -> Story:
-    """This player begins the turn, and so takes the next place in the order if that is still being learnt."""
-    game, seated = story.game, story.seated
-    if order_given:
-        seated = game.colours
-    elif colour not in seated:
-        seated = (*seated, colour)
-        at = game.colours.index(seated[0])
-        rest = [other for other in game.colours[at:] + game.colours[:at] if other not in seated]
-        game = game.but(players=tuple(map(game.player, (*seated, *rest))))
-    cost = story.cost + (0 if colour == game.turn else 0.1)
-    game = game if colour == game.turn else game.begin_turn(colour)
-    return story.but(game=game, cost=cost, seated=seated, orderly=story.orderly + 1, turns_begun=story.turns_begun + 1)
-
-
-def _out_of_turn(story: Story, colour: Colour, occasion: Occasion) -> Story:
-    game = story.game
-    cost, calls = occasion.weigh(story, [Foul(Rule.OUT_OF_TURN, colour=game.turn)])
-    if story.orderly < 0 and not occasion.order_given:
-        calls = _asking(calls, Query.UNSEEN_PLAY)
-    deed = Deed(occasion.moment, story.turn, colour, None, calls)
-    # Who should follow is anybody's guess, so the order is learnt again and trusted only after two rounds.
-    unsure = -2 * len(game.players)
-    return story.then(deed, cost, game=game.begin_turn(colour), seated=(), orderly=unsure, fouled=True)
-
-
-def call_debts(story: Story, occasion: Occasion) -> Story:
-    """Rewards that are still owed when the next turn begins are a foul, until they are placed after all."""
-    wake, game = story.wake, story.game
-    if wake is None or not wake.owed or wake.charge is not None:
-        return story
-    # A piece can be placed and lost at once: the cube on the recycled tile, or a subject in the turret's room.
-    fatal = wake.cell in wake.edge or game.lab.find(Token.TURRET) in (*wake.edge, *game.new_edge)
-    owed = [due for due in wake.owed if due.prize is not Prize.CUBE and not (fatal and due.prize is Prize.SUBJECT)]
-    fouls = [
-        Foul(Rule.REWARD_MISSING, (wake.cell,), *due) for due in dict.fromkeys(owed) if game.house.rewards_compulsory
-    ]
-    cost, calls = occasion.weigh(story, fouls)
-    if occasion.unjudged:
-        cost, calls = 0.0, ()
-    elif wake.unread:
-        cost, calls = costs.UNREAD_REWARD * bool(calls), _asking(calls, Query.UNKNOWN_REWARDS)
-    cost = min(cost, costs.foul(Rule.REWARD_MISSING) + len(calls) - 1) if calls else 0.0
-    deed = Deed(occasion.moment, wake.turn, None, None, calls, timed=False)
-    return story.then(deed, cost, wake=wake._replace(owed=tuple(owed), charge=deed))
 
 
 def _take_late(option: Option, occasion: Occasion) -> Story:
@@ -223,10 +133,9 @@ def _take_late(option: Option, occasion: Occasion) -> Story:
         if due in owed:
             owed.remove(due)
             wake, strikes = wake._replace(owed=tuple(owed)), None if owed else wake.charge
-            cost -= costs.UNPAID / 2
     deed = Deed(occasion.moment, turn, None, action, calls, turn == story.turn or not story.begun, strikes=strikes)
     loose = (*story.loose, Loose(spot, 1, deed)) if calls else story.loose
-    after = story.then(deed, cost, game=game, wake=wake, bonus=bonus, loose=loose, fouled=story.fouled or bool(calls))
+    after = story.then(deed, cost, game=game, wake=wake, bonus=bonus, loose=loose, fouled=story.fouled + calls)
     return resumed(after.then(Aside(occasion.moment, News.PUT_RIGHT)) if strikes and strikes.calls else after)
 
 
@@ -235,7 +144,7 @@ def resumed(story: Story) -> Story:
     game = story.game
     if len(game.done) < len(Phase) or game.bonus_due or game.over:
         return story
-    return _turned(story.but(game=game.begin_turn(game.next_colour)))
+    return turned(story.but(game=game.begin_turn(game.next_colour)))
 
 
 def _meddle(option: Option, action: Meddle, occasion: Occasion) -> Story:
@@ -259,14 +168,14 @@ def _meddle(option: Option, action: Meddle, occasion: Occasion) -> Story:
     assert cell is not None
     spot = Spot(cell, action.piece, action.colour)
     if action.target is None and _could_be_hidden(story.game, spot):
-        calls = _asking(calls, Query.UNCLEAR_TABLE)
+        calls = asking(calls, Query.UNCLEAR_TABLE)
     of_last_turn = story.turns_ended or action.origin is not None or action.rule is Rule.TURRET_SURVIVED
     turn = story.turn - (story.turn > 0 and not story.begun and bool(of_last_turn))
     timed = bool(story.turns_ended) or action.origin is not None or (turn == story.turn and bool(calls))
     deed = Deed(occasion.moment, turn, None, None, calls, timed, strikes=mends.deed if mends else None)
     if calls and (action.target is None or action.source is None or action.rule is Rule.CAKE_NOT_BURNT):
         loose += (Loose(spot, 1 if action.target else -1, deed),)
-    after = story.then(deed, cost, game=game, wake=wake, loose=loose, fouled=story.fouled or bool(calls))
+    after = story.then(deed, cost, game=game, wake=wake, loose=loose, fouled=story.fouled + calls)
     return resumed(after.then(Aside(occasion.moment, News.PUT_RIGHT)) if mends and mends.deed.calls else after)
 
 
@@ -277,7 +186,7 @@ def _burnt(game: Game, action: Meddle, more: int) -> Game:
     return game.with_player(player._replace(burnt=max(0, player.burnt + more)))
 
 
-def _asking(calls: tuple[Call, ...], query: Query) -> tuple[Call, ...]:
+def asking(calls: tuple[Call, ...], query: Query) -> tuple[Call, ...]:
     return tuple(call._replace(query=call.query or query) for call in calls)
 
 

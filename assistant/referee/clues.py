@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
-from assistant.referee.evidence import CAKE, ROOM, SUBJECT, Difference, Evidence, Spot
+from assistant.referee.evidence import CAKE, FACE, ROOM, SUBJECT, Difference, Evidence, Spot
 from assistant.rules import Cell, Colour, Game, Token
 from assistant.rules.play import loads
 
@@ -27,10 +27,10 @@ class Clues:
                 self._come[kind, colour][cell] = count
             else:
                 continue
-            if kind not in (ROOM, Token.GLADOS):
+            if kind not in (ROOM, FACE, Token.GLADOS):
                 (self.arrivals if count > 0 else self.departures).append(spot)
-        self.lifted = tuple(self.gone(ROOM))
-        self.laid = tuple(self.come(ROOM))
+        self.lifted = (*self.gone(ROOM), *self.come(FACE))
+        self.laid = (*self.come(ROOM), *self.come(FACE))
         turrets = (game.lab.find(Token.TURRET), evidence.lab.find(Token.TURRET))
         self.turrets = tuple(dict.fromkeys(cell for cell in turrets if cell is not None and cell in game.lab))
         self.blind = tuple(cell for cell in evidence.blind if cell in game.lab)

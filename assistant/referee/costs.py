@@ -3,6 +3,7 @@
 The order matters more than the values: a doubt < a card < a hidden piece < a foul < a phantom piece < losing track.
 """
 
+from assistant.referee.verdict import Query
 from assistant.rules import Rule
 
 # Legal play. Moves, bonuses, rewards and recycling are free.
@@ -11,9 +12,9 @@ UNCOUNTED_CARD = 1.5  # on top, for a card that the player only may have
 UNSEEN = 1.0  # for each end of an action that left no trace
 GUESSED_ACTIVATION = 0.7  # neither GLaDOS nor a lifted tile shows it
 LATE = 1.0  # a bonus or a reward after its time
-UNPAID = 2.0  # each reward still owed when the tile is laid
-UNREAD_REWARD = 2.0  # a reward that an uncertain face may or may not print
-TWO_TURNS_IN_ONE_REACH = 6.0
+UNPAID = 1.5  # a reward still owed when the tile is laid; further ones cost less
+UNREAD_REWARD = 3.0  # a reward that an uncertain face may or may not print
+TWO_TURNS_IN_ONE_REACH = 7.0
 GUESSED_PLACE = 6.0  # a tile laid where the camera does not see it
 
 # Second thoughts
@@ -51,7 +52,9 @@ PACKING_AWAY = 4.0
 # Fouls
 EXCUSED_FOUL = 2.0  # the start of the turn was not seen
 CHARACTER_FOUL = 6.0
-SECOND_FOUL = 3.0  # on top, in one reach
+SECOND_FOUL = 3.0  # for another rule that the same action breaks; on top, for another action in one reach
+SAME_FOUL = 1.0  # instead, for each further piece of one foul
+CHEAPEST_FOUL = 7.2
 _FOUL = 10.5
 _FOULS = {
     Rule.REWARD_MISSING: 6.0,
@@ -64,6 +67,7 @@ _FOULS = {
     Rule.MOVE_GROUP_SIZE: 9.0,
     Rule.TURRET_SURVIVED: 9.0,
     Rule.NOT_ON_NEW_EDGE: 9.0,
+    Rule.PIECE_NOT_RETURNED: 9.5,
     Rule.ACTIVATION_MISSING: 10.0,
     Rule.SECOND_MOVE: 10.0,
     Rule.PIECE_ADDED: 11.5,
@@ -72,12 +76,16 @@ _FOULS = {
 }
 
 
-def foul(rule: Rule) -> float:
+def foul(rule: Rule, query: Query | None = None) -> float:
+    if query is Query.CHARACTER:
+        return CHARACTER_FOUL
+    if query is Query.UNKNOWN_REWARDS:
+        return 8.5 if rule is Rule.CARD_NOT_HELD else CHEAPEST_FOUL
     return _FOULS.get(rule, _FOUL)
 
 
 # The bounds of the search
 MARGIN = 9.5  # stories this much dearer than the best are dropped
 BEAM = 10
-EVIDENT_STEPS = 350  # tried for one reading
-SPECULATIVE_STEPS = 500  # and then, only if those explain it badly
+EVIDENT_STEPS = 900  # tried for one reading
+SPECULATIVE_STEPS = 900  # and then, only if those explain it badly

@@ -1,7 +1,7 @@
 """What the players change or enter by hand. Their word is final, so it is applied and not searched for."""
 
 from assistant.errors import CakerefError
-from assistant.referee.advance import Option, call_debts, resumed, seat, settled, take
+from assistant.referee.advance import Option, resumed, settled, take
 from assistant.referee.events import (
     CharacterNamed,
     CountsCorrected,
@@ -15,6 +15,7 @@ from assistant.referee.occasion import Occasion
 from assistant.referee.script import Correction
 from assistant.referee.story import Aside, Deed, Moment, Rest, Story
 from assistant.referee.tables import lab_of, shifted
+from assistant.referee.turns import call_debts, seat
 from assistant.referee.verdict import News
 from assistant.rules import Action, Activate, Game, HouseRules, Phase, Player, Recycle, Room, Rule, Token
 from assistant.rules.parts import CAKES_EACH, CARDS_IN_BOX, PORTALS
@@ -53,7 +54,7 @@ def play(story: Story, action: Action, occasion: Occasion) -> Story:
         story = take(Option(story, action, 0.0, calls), occasion)
         if isinstance(action, Recycle):
             story = story.but(wake=None)  # what was owed has been called already
-    return story.then(Rest(occasion.moment, firm=True), turns_ended=0, turns_begun=0, fouled=False)
+    return story.then(Rest(occasion.moment, firm=True), turns_ended=0, turns_begun=0, fouled=())
 
 
 def correct(story: Story, event: Correction, moment: Moment) -> Story:
@@ -69,6 +70,7 @@ def correct(story: Story, event: Correction, moment: Moment) -> Story:
                 player = player._replace(cards=min(max(cards, 0), CARDS_IN_BOX), maybe_cards=0)
             if burnt is not None:
                 player = player._replace(burnt=min(max(burnt, 0), CAKES_EACH), burnt_known=True)
+            story = story if cards is None else story.but(miscounted=story.miscounted - {colour})
             story = story.but(game=game.with_player(player), armed=story.armed or bool(cards))
         case _:
             story = story.but(game=with_rooms_corrected(game, event))
@@ -112,4 +114,4 @@ def _correct_turn(story: Story, event: TurnCorrected) -> Story:
         if Phase.ACTIVATE not in game.done:
             game = game.but(lab=game.lab.with_token(Token.GLADOS, None), activated=None, owed=())
         story = story.but(begun=story.begun or bool(game.done))
-    return story.but(game=game, adrift=story.adrift and event.phase is None, turns_begun=0)
+    return story.but(game=game, wake=None, adrift=story.adrift and event.phase is None, turns_begun=0)

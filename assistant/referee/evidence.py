@@ -11,12 +11,12 @@ from assistant.referee.tables import lab_of
 from assistant.rules import Cell, Colour, Lab, Room, Token
 from assistant.rules.parts import PORTALS
 
-SUBJECT, CAKE, ROOM = "subject", "cake", "room"
+SUBJECT, CAKE, ROOM, FACE = "subject", "cake", "room", "face"
 WORTH_ASKING = 0.15  # a doubt this likely turns a foul into a question
 
 
 class Spot(NamedTuple):
-    """A kind of piece in one room; or, with the kind `ROOM`, the tile itself."""
+    """A kind of piece in one room; or, with the kinds `ROOM` and `FACE`, the tile itself and what it prints."""
 
     cell: Cell
     kind: str
@@ -42,6 +42,9 @@ class Evidence:
         self.lab = Lab(sorted(lab_of(reading.rooms).shifted(shift).items()))
         self.corrected = frozenset(Cell(cell.row, cell.x + shift) for cell in corrected)
         self.blind = tuple(cell for cell, room in self.rooms.items() if not room.in_view)
+        rows = Counter(cell.row for cell in self.rooms)
+        # The only tile of a row can be laid back where it was, and then nothing but its face shows the recycling.
+        self.lone = tuple(cell for cell in self.rooms if rows[cell.row] == 1)
         self._phantoms: dict[Spot, float] = {}
         self.hints: dict[Spot, float] = {}  # pieces that may be there unseen
         self._differences: dict[tuple[Cell, Room | None], Difference] = {}
@@ -62,6 +65,10 @@ class Evidence:
                 known = self._differences[key] = self._compare(*key)
             if known:
                 found.update(known)
+        for cell in self.lone:
+            faces = (lab[cell].rewards if cell in lab else None, self.lab[cell].rewards)
+            if None not in faces and faces[0] != faces[1] and self.rooms[cell].rewards_sure:
+                found[Spot(cell, FACE)] = 1
         for cell in sorted(self.lab.shape - lab.shape):
             found[Spot(cell, ROOM)] = 1
             found.update(self._compare(cell, Room()))
@@ -79,6 +86,8 @@ class Evidence:
 
     def price(self, spot: Spot, count: int) -> float:
         """The surprise of the camera seeing `count` more of this than there are."""
+        if spot.kind == FACE:
+            return costs.HIDDEN_ROOM
         if spot.cell in self.corrected and spot.kind != Token.GLADOS:
             return costs.CORRECTED * abs(count)
         if spot.kind == ROOM:

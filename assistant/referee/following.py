@@ -80,11 +80,11 @@ def _look(belief: Belief, look: Look) -> Belief:
     moment = Moment(str(look.number), reading.time, look.number, shift)
     evidence = Evidence(reading, shift, look.corrected)
     known = {c: Face(r.rewards, r.rewards is not None) for c, r in stories[0].game.lab.items()} if stories else {}
-    faces = remember_faces({**known, **belief.faces}, evidence, belief.evidence)
+    faces = remember_faces({**known, **belief.faces}, evidence, belief.evidence, shifted(look.vouched, shift))
     answers = {**belief.answers, **look.answers} if look.answers else belief.answers
     portals_seen = belief.portals_seen or (None not in map(evidence.lab.find, PORTALS))
     belief = replace(belief, moment=moment, evidence=evidence, faces=faces, answers=answers, portals_seen=portals_seen)
-    stories = [with_faces(story, faces) for story in _candidates(belief, evidence)]
+    stories = [with_faces(story, faces, evidence) for story in _candidates(belief, evidence)]
     if not stories:
         return replace(belief, stories=())
     if look.portals is not None:
@@ -106,7 +106,7 @@ def _candidates(belief: Belief, evidence: Evidence) -> list[Story]:
         return stories
     table = (evidence.lab, belief.house, belief.players, belief.moment)
     if being_set_up(evidence.lab, belief.house):
-        return starting(*table, 0.0)
+        return starting(*table, 0.0) or (stories if best and (best.turn or best.game.over) else [])
     if best is None:
         return starting(*table, 0.0) + joining(*table, 0.0)
     if best.turn:
@@ -123,6 +123,7 @@ def _occasion(belief: Belief, look: Look, best: Story, evidence: Evidence) -> Oc
         belief.moment,
         belief.answers,
         unread=frozenset(cell for cell in known | seen if cell not in belief.faces or not belief.faces[cell].sure),
+        vouched=frozenset(cell for cell, face in belief.faces.items() if face.vouched),
         old_mistakes=frozenset(shifted(tuple(look.old_mistakes), belief.moment.shift)),
         order_given=bool(belief.players),
         portals_seen=belief.portals_seen,

@@ -31,6 +31,15 @@ _CHARACTERS_BEND = frozenset(
 _NEEDS_WHOLE_TURN = frozenset(
     {Rule.MOVE_MISSING, Rule.BONUS_NOT_EARNED, Rule.REWARD_MISSING, Rule.OUT_OF_TURN, Rule.ACTIVATION_MISSING}
 )
+_PIECE_BY_PIECE = frozenset(
+    {Rule.REWARD_NOT_EARNED, Rule.CAKE_NOT_BURNT, Rule.PIECE_NOT_RETURNED, Rule.TURRET_SURVIVED}
+)
+
+
+def _alike(foul: Foul, other: Foul | None) -> bool:
+    if other is None or other.rule is not foul.rule:
+        return False
+    return foul.rule is not Rule.REWARD_NOT_EARNED or other.colour == foul.colour
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,6 +47,7 @@ class Occasion:
     moment: Moment
     answers: Mapping[str, Answer] = field(default_factory=dict)  # by ruling, for this reading and earlier ones
     unread: frozenset[Cell] = frozenset()  # tiles whose rewards are not certain
+    vouched: frozenset[Cell] = frozenset()  # tiles whose rewards a player has entered
     old_mistakes: frozenset[Cell] = frozenset()  # corrected rooms in which the camera saw nothing change
     order_given: bool = False
     portals_seen: bool = False  # the camera has shown that it can see this set's portals
@@ -50,25 +60,41 @@ class Occasion:
     def weigh(self, story: Story, fouls: Iterable[Foul]) -> tuple[float, tuple[Call, ...]]:
         """The cost of these fouls in this story, and how they are to be called."""
         total, calls = 0.0, list[Call]()
-        for foul in fouls:
+        for foul in sorted(fouls, key=lambda foul: -costs.foul(foul.rule)):
             if story.adrift and foul.rule in _NEEDS_WHOLE_TURN:
                 total += costs.EXCUSED_FOUL
                 continue
             call = Call(foul, self._query(story, foul))
             if self.unjudged:
                 total += FORBIDDEN
+            elif foul.rule in _PIECE_BY_PIECE and any(_alike(foul, earlier.foul) for earlier in story.fouled):
+                total += costs.SAME_FOUL
             elif self.answers and call.id(self.moment) in self.answers:
                 total += costs.foul(foul.rule) / 4  # the players have agreed that it happened
+            elif calls:
+                total += costs.SECOND_FOUL
             else:
-                total += costs.CHARACTER_FOUL if call.query is Query.CHARACTER else costs.foul(foul.rule)
-                total += costs.SECOND_FOUL if story.fouled or calls else 0
+                total += costs.foul(foul.rule, call.query) + costs.SECOND_FOUL * bool(story.fouled)
             calls.append(call)
         return total, tuple(calls)
+
+    def may_be_misread(self, cell: Cell) -> bool:
+        """Icons are small, and the camera is wrong about one as often as a winner is."""
+        return self.moment.reading is not None and cell not in self.vouched
+
+    @staticmethod
+    def _winner(story: Story, foul: Foul) -> bool:
+        game, wake = story.game, story.wake
+        return foul.colour in (game.paid(game.activated) if game.activated else wake.paid if wake else ())
 
     def _query(self, story: Story, foul: Foul) -> Query | None:
         if story.unnamed and foul.rule in _CHARACTERS_BEND:
             return Query.CHARACTER
-        if foul.rule in (Rule.MOVE_NOT_ADJACENT, Rule.CARD_NOT_ADJACENT) and not self.portals_seen:
-            if story.armed or not story.game.house.portal_gun_needs_card:
-                return Query.UNSEEN_PORTALS
+        if foul.rule is Rule.CARD_NOT_HELD and foul.colour in story.miscounted:
+            return Query.UNKNOWN_REWARDS
+        if foul.rule is Rule.REWARD_NOT_EARNED and self._winner(story, foul) and self.may_be_misread(foul.rooms[0]):
+            return Query.UNKNOWN_REWARDS
+        jump = foul.rule in (Rule.MOVE_NOT_ADJACENT, Rule.CARD_NOT_ADJACENT)
+        if jump and not self.portals_seen and (story.armed or not story.game.house.portal_gun_needs_card):
+            return Query.UNSEEN_PORTALS
         return Query.UNSEEN_PLAY if self.gap or story.adrift else None

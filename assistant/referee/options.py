@@ -3,13 +3,14 @@
 from collections.abc import Iterator
 
 from assistant.referee import costs, guesses
-from assistant.referee.advance import Option, openings, weigh
+from assistant.referee.advance import Option, weigh
 from assistant.referee.clues import Clues
 from assistant.referee.events import Answer
-from assistant.referee.evidence import CAKE, ROOM, SUBJECT, Spot
+from assistant.referee.evidence import CAKE, FACE, ROOM, SUBJECT, Spot
 from assistant.referee.irregular import Meddle
 from assistant.referee.occasion import Occasion
 from assistant.referee.story import Story
+from assistant.referee.turns import openings
 from assistant.rules import (
     Activate,
     Cell,
@@ -28,7 +29,6 @@ from assistant.rules import (
 from assistant.rules.action import placing
 from assistant.rules.parts import PORTALS, ROOMS_IN_LAB, ROWS
 
-_CHEAPEST_FOUL = costs.foul(Rule.CAKE_NOT_BURNT)
 _PLACED = (Prize.SUBJECT, Prize.CAKE, Prize.TURRET, Prize.CUBE)
 
 
@@ -58,8 +58,8 @@ class Options:
             yield from self._meddling()
 
     def _affords_foul(self, story: Story) -> bool:
-        lenient = story.adrift or story.unnamed or self.occasion.answers
-        return story.cost + (0 if lenient else _CHEAPEST_FOUL) <= self.limit
+        lenient = story.adrift or story.unnamed or story.fouled or self.occasion.answers
+        return story.cost + (0 if lenient else costs.CHEAPEST_FOUL) <= self.limit
 
     def _plays(self, story: Story, in_turn: bool) -> Iterator[Option]:
         game, clues, occasion, fouling = story.game, self.clues, self.occasion, self._affords_foul(story)
@@ -78,6 +78,9 @@ class Options:
             yield from self._activations(story)
         elif game.activated in clues.lifted:
             yield from self._recyclings(story)
+        elif game.activated in clues.evidence.lone and game.activated in game.places(game.activated):
+            face = clues.evidence.lab[game.activated].rewards
+            yield weigh(story, Recycle(game.activated, face), occasion, 1.5 * costs.UNSEEN)
 
     def _activations(self, story: Story) -> Iterator[Option]:
         game, clues = story.game, self.clues
@@ -91,14 +94,16 @@ class Options:
             cleared = any(spot.cell == cell for spot in clues.departures)
             paying = any(spot.colour in (None, *game.lab[cell].strongest) for spot in clues.arrivals)
             rescued = any(spot.kind == CAKE and spot.colour in game.lab[cell].cakes for spot in clues.arrivals)
-            if cell not in shown and (cleared or rescued or (paying and game.lab[cell].subjects)):
+            if cell not in shown and (
+                cleared or rescued or cell in clues.evidence.lone or (paying and game.lab[cell].subjects)
+            ):
                 yield weigh(story, Activate(cell), self.occasion, costs.GUESSED_ACTIVATION)
 
     def _recyclings(self, story: Story) -> Iterator[Option]:
         game, clues = story.game, self.clues
         assert game.activated is not None
         for cell in clues.laid:
-            if cell.row in ROWS:
+            if cell.row in ROWS and (cell == game.activated or cell not in game.lab):
                 yield weigh(story, Recycle(cell, clues.evidence.lab[cell].rewards), self.occasion)
         if not clues.laid and Spot(game.activated, ROOM) in story.mistakes and (clues.arrivals or clues.departures):
             for cell in game.places(game.activated):
@@ -171,7 +176,7 @@ class Options:
         for action in self._unearned(wake.owed, (*strongest, game.turn)[0], edge):
             fouls = self._misplaced(action.colour, action.prize, action.target, edge)
             cost = costs.UNREAD_REWARD + costs.LATE
-            if action.colour not in wake.unread:
+            if not (wake.unread and action.colour in wake.paid):
                 fouls = [Foul(Rule.REWARD_NOT_EARNED, (wake.cell, action.target), action.colour, action.prize)]
                 cost = _unlikeliness(action, strongest) + 0.1
             penalty, calls = self.occasion.weigh(story, fouls)
@@ -180,6 +185,7 @@ class Options:
     def _kept_pieces(self) -> Iterator[Option]:
         """Pieces saved from the activated room, before its tile was laid or after."""
         story, game, wake = self.story, self.story.game, self.story.wake
+        just_recycled = wake is not None and story.turn <= wake.turn + (not story.begun)
         for cell, kind, colour in self.clues.arrivals:
             rule = Rule.CAKE_NOT_BURNT if kind == CAKE else Rule.PIECE_NOT_RETURNED
             if game.activated not in (None, cell):
@@ -187,21 +193,25 @@ class Options:
                 emptied = game.activated in (*self.clues.lifted, *self.clues.gone(kind, colour))
                 if emptied and _holds(game.lab[game.activated], kind, colour):
                     yield weigh(story, Meddle(kind, colour, game.activated, cell, rule), self.occasion)
-            elif wake is not None and (story.turn == wake.turn or (story.turn == wake.turn + 1 and not story.begun)):
-                if _holds(wake.room, kind, colour) and kind not in PORTALS:
-                    yield weigh(story, Meddle(kind, colour, None, cell, rule, wake.cell), self.occasion, 0.1)
+            elif wake and just_recycled and _holds(wake.room, kind, colour) and kind not in PORTALS:
+                yield weigh(story, Meddle(kind, colour, None, cell, rule, wake.cell), self.occasion, 0.1)
 
     def _noticed(self) -> Iterator[Option]:
         """What was there all along: a room or a portal that the camera missed, or what a player has pointed out."""
         story, game, clues = self.story, self.story.game, self.clues
         if len(game.lab) < ROOMS_IN_LAB:
-            yield from (Option(story, Meddle(ROOM, None, None, cell), costs.NOTICED) for cell in clues.laid)
+            yield from (Option(story, Meddle(ROOM, None, None, cell), costs.NOTICED) for cell in clues.come(ROOM))
         for portal in PORTALS:
             for cell in clues.come(portal):
                 overlooked = game.lab.find(portal) is None and (story.joined or story.turn < 3)
                 yield Option(story, Meddle(portal, None, None, cell), costs.NOTICED * (1 if overlooked else 3.5))
         for spot, count in clues.difference.items():
-            if spot.cell in clues.evidence.corrected and (spot.kind == ROOM or spot.cell in game.lab):
+            if (
+                spot.cell in clues.evidence.corrected
+                and (spot.kind == ROOM or spot.cell in game.lab)
+                and spot.kind not in (FACE, Token.GLADOS)
+                and spot != (game.activated, ROOM, None)
+            ):
                 ends = (None, spot.cell) if count > 0 else (spot.cell, None)
                 cost = costs.NOTICED if spot.cell in self.occasion.old_mistakes else costs.foul(Rule.PIECE_ADDED) - 1
                 yield Option(story, Meddle(spot.kind, spot.colour, *ends), cost)

@@ -1,4 +1,4 @@
-"""Bringing a story to rest at a reading: by blaming the camera for what is left, or by taking the table as it stands."""
+"""Bringing a story to rest at a reading: blaming the camera for what is left, or taking the table as it stands."""
 
 from assistant.referee import costs
 from assistant.referee.advance import resumed
@@ -60,9 +60,7 @@ def at_rest(story: Story, cost: float, mistakes: dict[Spot, Mistake], occasion: 
     if game.play_on and not game.but(play_on=False).over:
         game = game.but(play_on=False)
     rest = Rest(occasion.moment)
-    return story.then(
-        rest, cost, game=game, mistakes=mistakes, turns_ended=0, turns_begun=0, fouled=False, redone=False
-    )
+    return story.then(rest, cost, game=game, mistakes=mistakes, turns_ended=0, turns_begun=0, fouled=(), redone=False)
 
 
 def strangeness(difference: Difference) -> float:

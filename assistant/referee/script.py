@@ -35,6 +35,7 @@ class Look:
     reading: Reading
     corrected: frozenset[Cell] = frozenset()
     old_mistakes: frozenset[Cell] = frozenset()
+    vouched: tuple[Cell, ...] = ()  # tiles whose rewards a player has entered
     answers: dict[str, Answer] = field(default_factory=dict)
     no_cards: bool = False
     named: CharacterNamed | None = None
@@ -94,6 +95,7 @@ def _amend(looks: list[Look], seen: list[Reading], number: int, correction: Corr
                 for other in stretch:
                     if (room := _room(other.reading, cell)) is None:
                         break
+                    other.vouched += (cell,)
                     other.reading = _with_room(other.reading, cell, replace(room, rewards=rewards, rewards_sure=True))
         case PortalsCorrected():
             look.portals = correction

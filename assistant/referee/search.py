@@ -1,14 +1,16 @@
-"""The search for the cheapest stories that lead to a reading. It takes a bounded number of steps, whatever the table."""
+"""The search for the cheapest stories that lead to a reading. Its steps are bounded, whatever the table."""
 
 import heapq
+import math
 from collections.abc import Iterator, Sequence
 from itertools import count
+from typing import NamedTuple
 
 from assistant.referee import costs
 from assistant.referee.advance import Option, take
 from assistant.referee.clues import Clues
 from assistant.referee.events import Answer
-from assistant.referee.evidence import CAKE, SUBJECT, Difference, Evidence, Spot
+from assistant.referee.evidence import CAKE, ROOM, SUBJECT, Difference, Evidence, Spot
 from assistant.referee.occasion import Occasion
 from assistant.referee.options import Options
 from assistant.referee.resting import as_it_stands, at_rest, blame, strangeness
@@ -16,7 +18,7 @@ from assistant.referee.story import Aside, Deed, Mistake, Rest, Story
 from assistant.referee.verdict import News
 from assistant.rules import Phase, Recycle, Token
 
-GREED = 0.25  # how strongly the search prefers stories that have less left to explain
+GREED = 0.05  # how strongly the search prefers stories that have less left to explain
 SPECULATIVE_MARGIN = 0.5
 MOST_RESTS_REDONE = 8
 
@@ -25,7 +27,8 @@ def explain(stories: Sequence[Story], evidence: Evidence, occasion: Occasion) ->
     """The best ways to carry these stories on to the reading, the cheapest first. There is always one."""
     search = _Search(evidence, occasion)
     best = stories[0]
-    search.run(stories, costs.EVIDENT_STEPS, costs.MARGIN, speculate=False)
+    margin = costs.MARGIN / 2 if best.adrift else costs.MARGIN  # with so little known, near misses are countless
+    search.run(stories, costs.EVIDENT_STEPS, margin, speculate=False)
     if search.best > best.cost + costs.PROMISED:
         redone = list(_second_thoughts(best, evidence, occasion))
         search.run(redone, costs.EVIDENT_STEPS // 2, costs.CARD, speculate=False)
@@ -34,40 +37,59 @@ def explain(stories: Sequence[Story], evidence: Evidence, occasion: Occasion) ->
     return search.survivors()
 
 
+class _Fork(NamedTuple):
+    """A story whose options are yet to be listed."""
+
+    story: Story
+    clues: Clues
+    urge: float
+    listed: float = -1.0  # those up to this cost have been
+
+
 class _Search:
     def __init__(self, evidence: Evidence, occasion: Occasion) -> None:
         self.evidence, self.occasion = evidence, occasion
-        self.best = float("inf")
+        self.best = math.inf
         self._ends: list[tuple[float, int, Story, float, dict[Spot, Mistake]]] = []
         self._nearest: tuple[float, Story, Difference] | None = None
         self._order = count()
 
     def run(self, stories: Sequence[Story], steps: int, margin: float, speculate: bool) -> None:
-        queue: list[tuple[float, int, Story | Option]] = [(story.cost, next(self._order), story) for story in stories]
-        heapq.heapify(queue)
+        queue: list[tuple[float, int, float, Story | Option | _Fork]] = []
         visited: dict[object, float] = {}
+
+        def push(least: float, urge: float, item: Story | Option | _Fork) -> None:
+            if least <= self.best + margin:
+                heapq.heappush(queue, (least + urge, -next(self._order), least, item))
+
+        for story in stories:
+            push(story.cost, 0.0, story)
         while queue and steps:
-            item = heapq.heappop(queue)[2]
-            if (item.cost if isinstance(item, Story) else item.story.cost + item.cost) > self.best + margin:
+            _, _, least, item = heapq.heappop(queue)
+            if least > self.best + margin:
                 continue
             steps -= 1
+            if isinstance(item, _Fork):
+                # Fouls are many and seldom needed, so they are not even listed until the legal options have run out.
+                story, clues, urge, listed = item
+                limit = min(self.best + margin, story.cost + costs.CHEAPEST_FOUL - 0.1 if listed < 0 else math.inf)
+                for option in Options(story, clues, self.occasion, limit, speculate):
+                    if listed < (cost := option.story.cost + option.cost) <= limit:
+                        push(max(least, cost), urge, option)
+                if listed < 0:
+                    push(story.cost + costs.CHEAPEST_FOUL, urge, item._replace(listed=limit))
+                continue
             story = item if isinstance(item, Story) else take(item, self.occasion)
             key = (story.position(), story.game.players)
-            if visited.get(key, float("inf")) <= story.cost:
+            if visited.get(key, math.inf) <= story.cost:
                 continue
             visited[key] = story.cost
             difference = self.evidence.difference(story.game.lab)
             left = self._end(story, difference)
-            limit = self.best + margin
-            if not difference or story.cost + self._least_to_come(story, difference, left) > limit:
-                continue
-            if story.cost + left == self.best and left <= costs.PACKING_AWAY and story.game.over and not story.wake:
-                continue
-            clues = Clues(story.game, self.evidence, difference)
-            urge = GREED * sum([self.evidence.price(*entry) for entry in difference.items()])
-            for option in Options(story, clues, self.occasion, limit, speculate):
-                if (cost := option.story.cost + option.cost) <= limit:
-                    heapq.heappush(queue, (cost + urge, next(self._order), option))
+            least = story.cost + min(left, least_to_come(story, difference, self.evidence, self.occasion))
+            if difference and least <= self.best + margin:
+                urge = GREED * sum([self.evidence.price(*entry) for entry in difference.items()])
+                push(least, urge, _Fork(story, Clues(story.game, self.evidence, difference), urge))
 
     def _end(self, story: Story, difference: Difference) -> float:
         """Note that the story could stop here, and say what that would cost."""
@@ -76,31 +98,10 @@ class _Search:
         if total <= self.best + costs.MARGIN:
             self._ends.append((total, next(self._order), story, left, mistakes))
             self.best = min(self.best, total)
-        distance = story.cost + 2 * costs.LOST_PIECE * strangeness(difference)
+        distance = story.cost + strangeness(difference)
         if not story.fouled and not story.redone and (self._nearest is None or distance < self._nearest[0]):
             self._nearest = (distance, story, difference)
         return left
-
-    def _least_to_come(self, story: Story, difference: Difference, left: float) -> float:
-        """After the move, a piece that has changed rooms in mid-lab needs a foul, a misreading or another turn."""
-        game = story.game
-        if Phase.MOVE not in game.done or self.occasion.gap or story.adrift or story.unnamed or story.loose:
-            return 0.0
-        if self.evidence.corrected or self.occasion.answers or game.character is not None:
-            return 0.0
-        open_rooms = (*game.new_edge, *game.old_edge, self.evidence.lab.find(Token.TURRET))
-        stuck = 0.0
-        for spot, excess in difference.items():
-            cell = spot.cell
-            if (
-                spot.kind in (SUBJECT, CAKE)
-                and cell not in open_rooms
-                and cell in game.lab
-                and spot not in story.mistakes
-            ):
-                if not (story.wake and cell in story.wake.edge):
-                    stuck += self.evidence.price(spot, excess)
-        return min(stuck, left, costs.TWO_TURNS_IN_ONE_REACH)
 
     def survivors(self) -> list[Story]:
         ends = sorted(end for end in self._ends if end[0] <= self.best + costs.MARGIN)
@@ -108,8 +109,31 @@ class _Search:
             at_rest(story, left, mistakes, self.occasion) for _, _, story, left, mistakes in ends[: 4 * costs.BEAM]
         ]
         if self._nearest and (adopted := as_it_stands(*self._nearest[1:], self.evidence, self.occasion)):
-            stories.append(adopted)
+            ignored = ends[0][3] >= costs.IGNORED_READING  # then anything is better than being stuck
+            stories.append(adopted.but(cost=min(adopted.cost, self.best - 1)) if ignored else adopted)
         return cull(stories)
+
+
+def least_to_come(story: Story, difference: Difference, evidence: Evidence, occasion: Occasion) -> float:
+    """Roughly the least that the rest of the difference will cost. Without it the search would try every dead end."""
+    game = story.game
+    if story.adrift or evidence.corrected or occasion.answers or game.character is not None:
+        return 0.0
+    moved, turret = Phase.MOVE in game.done, evidence.lab.find(Token.TURRET)
+    landings = (*game.new_edge, *(story.wake.edge if story.wake else ()), turret)
+    lifted = any(spot.kind == ROOM and excess < 0 for spot, excess in difference.items())
+    cleared = (turret, game.activated, *(() if lifted else game.old_edge))
+    stuck = 0.0
+    for spot, excess in difference.items():
+        cell, kind, colour = spot
+        if cell not in game.lab or spot in story.mistakes or (story.loose and any(spot == p.spot for p in story.loose)):
+            continue
+        if kind in (SUBJECT, CAKE) and cell not in (landings if excess > 0 else cleared):
+            beyond_a_move = kind == SUBJECT and colour != game.turn and story.begun
+            stuck += evidence.price(spot, excess) * (moved or beyond_a_move)
+    if not moved or occasion.gap:
+        return min(stuck, 0.0 if occasion.gap else costs.CARD)
+    return min(stuck, costs.CHARACTER_FOUL if story.unnamed else costs.TWO_TURNS_IN_ONE_REACH)
 
 
 def cull(stories: Sequence[Story]) -> list[Story]:

@@ -67,7 +67,9 @@ class Wake(NamedTuple):
     room: Room
     edge: tuple[Cell, ...]  # the new edge before the tile was laid
     owed: tuple[Due, ...]
-    unread: tuple[Colour, ...]  # those paid by a face that was not read for certain
+    paid: tuple[Colour, ...]  # the winners
+    unread: bool  # the face was not read for certain
+    short: bool  # all but one of several rewards were placed
     charge: Deed | None = None  # where what is owed was called as a foul
 
 
@@ -115,16 +117,17 @@ class Story:
     adrift: bool = False  # how far this turn has got is a guess
     unnamed: bool = False  # a character is active, and nobody has said which
     armed: bool = False  # somebody has held a card, and so may have fired the portals
+    miscounted: frozenset[Colour] = frozenset()  # paid by a doubtful face, which might have printed a card
     # Since the last reading:
     turns_ended: int = 0
     turns_begun: int = 0
-    fouled: bool = False
+    fouled: tuple[Call, ...] = ()
     redone: bool = False
 
     def but(self, **changes: Any) -> "Story":
         return replace(self, **changes)
 
-    def then(self, note: Deed | Rest | Aside, cost: float = 0.0, **changes: Any) -> "Story":
+    def then(self, note: Deed | Rest | Aside | None, cost: float = 0.0, **changes: Any) -> "Story":
         return replace(self, note=note, past=self, cost=self.cost + cost, **changes)
 
     def back(self) -> Iterator["Story"]:

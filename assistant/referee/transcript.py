@@ -4,15 +4,15 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from assistant.referee import costs
-from assistant.referee.advance import call_debts
 from assistant.referee.events import Answer
 from assistant.referee.evidence import CAKE, SUBJECT, Evidence
 from assistant.referee.following import Belief
 from assistant.referee.occasion import Occasion
 from assistant.referee.story import Aside, Call, Deed, Rest, Story
 from assistant.referee.tables import shifted
+from assistant.referee.turns import call_debts
 from assistant.referee.verdict import Notice, Query, Ruling, Stage, Step, Turn, Verdict
-from assistant.rules import Activate, Colour, Foul, Game, Phase, Prize, Rule
+from assistant.rules import Activate, Colour, Foul, Game, Phase, Prize, Rule, TakeBonus, TakeReward
 
 SECOND_LOOKS = 3  # a doubtful room that is clear in one of this many readings counts as seen
 
@@ -20,7 +20,7 @@ SECOND_LOOKS = 3  # a doubtful room that is clear in one of this many readings c
 @dataclass(slots=True)
 class _Draft:
     player: Colour
-    last: Story  # after its last action
+    game: Game  # after its last action
     ended: Deed
     seen_playing: bool = False
     deeds: list[Deed] = field(default_factory=list)
@@ -80,6 +80,9 @@ def _from_first_player(game: Game, first: Turn | None) -> Game:
 
 def _drafts(stories: list[Story]) -> dict[int, _Draft]:
     struck = {story.note.strikes for story in stories if isinstance(story.note, Deed)}
+    latest = {
+        s.note.moment: s.note.turn for s in stories if isinstance(s.note, Deed) and s.note.action and s.note.player
+    }
     drafts: dict[int, _Draft] = {}
     for story in stories:
         deed = story.note
@@ -88,12 +91,17 @@ def _drafts(stories: list[Story]) -> dict[int, _Draft]:
         if deed.turn not in drafts:
             if deed in struck or not (deed.action or deed.calls or deed.timed):
                 continue
-            drafts[deed.turn] = _Draft((story.past or story).game.turn, story, deed)
+            drafts[deed.turn] = _Draft((story.past or story).game.turn, story.game, deed)
         draft = drafts[deed.turn]
         if deed.player is not None:
             draft.player, draft.seen_playing = deed.player, True
-        if deed.timed:
-            draft.last, draft.ended = story, deed
+        # A piece that turns up only under the next player's hand was late or unseen: the turn had ended before.
+        placed = deed.player is None and isinstance(deed.action, TakeBonus | TakeReward)
+        overtaken = deed.moment != draft.ended.moment and latest.get(deed.moment, 0) > deed.turn
+        if deed.timed and not (overtaken and deed.player is None):
+            draft.game, draft.ended = story.game, deed
+        elif placed and deed.action and deed.action.rooms[0] in draft.game.lab:
+            draft.game = draft.game.but(lab=deed.action.effect(draft.game.but(turn=draft.player)).lab)
         if deed not in struck:
             draft.deeds.append(deed)
     return dict(sorted(drafts.items()))
@@ -117,7 +125,7 @@ class _Writer:
             tuple(steps),
             shifted(activation.action.rooms[0], -end.shift) if activation and activation.action else None,
             activation.majority if activation else None,
-            shifted(draft.last.game, -end.shift),
+            shifted(draft.game, -end.shift),
             tuple(rulings.values()),
             first - 1 if first else None,
             first,

@@ -1,0 +1,77 @@
+"""A table that a test rearranges by hand, in front of a referee."""
+
+from dataclasses import replace
+
+from assistant.referee import CountsCorrected, Referee, Seen, TurnCorrected, reading_of
+from assistant.rules import Cell, Game, HouseRules, Phase, Rewards, Room
+from tests.rules.positions import BLUE, RED, cell, position, room
+
+
+class Scene:
+    """Red to play against blue. With `rooms` it is the middle of a game whose counts the players have given."""
+
+    def __init__(self, rooms=None, cards=0, face=Rewards(), colours=(RED, BLUE), given=True, **house):  # noqa: B008
+        self.referee, self.face, self.time = Referee(HouseRules(**house), colours if given else ()), face, 0.0
+        if rooms is None:
+            self.lab = Game.start(colours, [face] * 15, self.referee.house).lab
+            self.look()
+            return
+        # One recycling comes first, since nothing is called in a turn that was joined.
+        lab = position({8: "(", 28: ")"} | rooms, face=face).lab
+        self.lab = lab.without_room(cell(0)).with_rooms({Cell(0, 10): Room(rewards=face)})
+        self.look()
+        self.lab = lab
+        self.look()
+        self.tell(TurnCorrected(RED, Phase.CARDS))
+        for colour in colours:
+            self.tell(CountsCorrected(colour, cards=cards if colour is RED else 0, burnt=0))
+
+    @property
+    def verdict(self):
+        return self.referee.verdict
+
+    @property
+    def fouls(self):
+        return [str(ruling.foul.rule) for turn in self.verdict.all_turns for ruling in turn.fouls]
+
+    @property
+    def questions(self):
+        return [str(ruling.query) for turn in self.verdict.all_turns for ruling in turn.questions]
+
+    @property
+    def news(self):
+        return [str(notice.news) for notice in self.verdict.notices[1:]]
+
+    @property
+    def last_reading(self):
+        return sum(isinstance(event, Seen) for event in self.referee.events) - 1
+
+    def tell(self, event):
+        self.referee.feed(event)
+        return self
+
+    def look(self, lab=None, unsure=None, **flags):
+        """A reading of the table, or of what the camera takes it for. `unsure` changes fields of rooms' readings."""
+        self.time += 5
+        reading = reading_of(lab or self.lab, self.time)
+        changes = {cell(name): fields for name, fields in (unsure or {}).items()}
+        rooms = tuple(replace(seen, **changes.get(seen.cell, {})) for seen in reading.rooms)
+        return self.tell(Seen(replace(reading, rooms=rooms, **flags)))
+
+    def changed(self, rooms):
+        """The lab with these rooms' contents replaced. None lifts a tile, and a new cell lays one."""
+        lab = self.lab
+        for name, letters in rooms.items():
+            at = name if isinstance(name, Cell) else cell(name)
+            lab = lab.without_room(at) if letters is None else lab.with_rooms({at: room(letters, self.face)})
+        return lab
+
+    def reach(self, *changes, **flags):
+        """One reach of the hand for each change, and a reading after each."""
+        for rooms in changes:
+            self.lab = self.changed(rooms)
+            self.look(**flags)
+        return self
+
+
+TOP, MIDDLE, BOTTOM = Cell(0, -2), Cell(1, -1), Cell(2, -2)  # where the first tiles can be laid

@@ -1,0 +1,154 @@
+"""Whole games: hundreds from the engine, the practice games' answers, and logs of sheer nonsense."""
+
+import json
+import random
+from collections import Counter
+from dataclasses import replace
+
+import pytest
+
+from assistant.reading import Reading, RoomReading
+from assistant.referee import (
+    Answer,
+    Answered,
+    CharacterNamed,
+    CountsCorrected,
+    EndedNow,
+    NoCardPlayed,
+    NotOverYet,
+    Paused,
+    Played,
+    PortalsCorrected,
+    Referee,
+    Resumed,
+    RewardsCorrected,
+    RoomCorrected,
+    Seen,
+    TurnCorrected,
+    lab_of,
+)
+from assistant.rules import Activate, Cell, Colour, Move, Pass, Phase, Recycle, Rewards, Token, legal_actions
+from tests.referee.table import BONUS, JUMP, RESCUE, TIE, Habits, Table, pieces
+
+
+def tally(habits, seeds, most_turns, edit=lambda readings: readings):
+    total = Counter()
+    for seed in seeds:
+        table = Table(seed, habits, most_turns)
+        verdict = table.judge(edit(table.readings))
+        wrong, extra = table.misjudged(verdict)
+        fouled = {turn.time for turn in table.turns if turn.foul}
+        total.update(turn.foul for turn in table.turns if turn.foul and turn not in wrong)
+        total.update(
+            turns=len(table.turns),
+            wrong=len(wrong),
+            extra=len(extra),
+            fouls=len(fouled),
+            missed=sum(bool(turn.foul) for turn in wrong),
+            false=sum(bool(turn.fouls) and turn.time not in fouled for turn in verdict.all_turns),
+            questions=sum(len(turn.questions) for turn in verdict.all_turns),
+            results=(verdict.cakes, verdict.winners) != (table.game.cakes, table.game.winners),
+        )
+    return total
+
+
+def test_games_with_merged_steps_and_planted_fouls():
+    total = tally(Habits(fouls=0.12), range(100), 8) + tally(Habits(fouls=0.12), range(100, 110), 60)
+    assert (total["false"], total["extra"], total["results"]) == (0, 0, 0)
+    assert total["wrong"] <= total["turns"] / 100
+    assert total["missed"] <= total["fouls"] / 10
+    assert total["questions"] <= total["turns"] / 100
+    assert all(total[rule] for rule in (JUMP, BONUS, TIE, RESCUE))
+
+
+@pytest.mark.parametrize(
+    "habits",
+    [Habits(merge=1), Habits(loose=0.3, take_back=0.15), Habits(doubts=0.15, hidden=0.04, phantoms=0.01)],
+    ids=["a photograph a turn", "loose order and take-backs", "misreads"],
+)
+def test_clean_games_draw_no_accusation(habits):
+    total = tally(habits, range(200, 230), 9)
+    assert (total["false"], total["results"]) == (0, 0)
+    assert total["wrong"] + total["extra"] <= total["turns"] * 0.03
+    assert total["questions"] <= total["turns"] / 50
+
+
+@pytest.mark.parametrize("seed", range(300, 310))
+def test_joining_in_the_middle(seed):
+    table = Table(seed, most_turns=10)
+    joined = table.readings[len(table.readings) // 3 :]
+    verdict = table.judge(joined)
+    wrong, _ = table.misjudged(verdict)
+    assert [turn.time for turn in wrong[1:] if turn.time > joined[0].time + 20] == []
+    assert (verdict.notices[0].news, verdict.rulings, verdict.cakes) == ("joined", (), table.game.cakes)
+
+
+@pytest.mark.parametrize("seed", range(400, 408))
+def test_missed_turns(seed):
+    table = Table(seed, most_turns=10)
+    start, end = table.turns[1].time, table.turns[3 + seed % 3].time
+    readings = [replace(r, after_gap=r.time == end) for r in table.readings if not start < r.time < end]
+    verdict = table.judge(readings)
+    wrong, _ = table.misjudged(verdict)
+    assert [turn.time for turn in wrong if turn.time > end] == []
+    assert (sum(len(turn.fouls) for turn in verdict.all_turns), verdict.cakes) == (0, table.game.cakes)
+
+
+def photograph(rooms, time):
+    def read(room):
+        subjects, cakes = ({Colour(colour): n for colour, n in room[kind].items()} for kind in ("subjects", "cakes"))
+        tokens = frozenset(map(Token, room["tokens"]))
+        return RoomReading(Cell(room["row"], room["x"]), subjects, cakes, tokens, Rewards(**room["rewards"]))
+
+    return Reading(tuple(map(read, rooms)), time, anchored=False)
+
+
+@pytest.mark.parametrize("name", ["clean-3-players", "fouls-2-players", "fouls-4-players"])
+def test_the_practice_games_from_one_reading_a_turn(shared, name):
+    truth = json.loads((shared / "tables" / "games" / f"{name}.json").read_text())
+    readings = [photograph(truth["start"], 0), *(photograph(turn["rooms"], turn["time"]) for turn in truth["turns"])]
+    verdict = Referee().judge(map(Seen, readings))
+    planted = {None: [], "jump": [JUMP], "bonus_for_group": [BONUS], "reward_on_tie": [TIE]}
+    for turn, true, reading in zip(verdict.turns, truth["turns"], readings[1:], strict=True):
+        assert (turn.player, turn.time, turn.majority) == (true["player"], true["time"], true["majority"])
+        assert pieces(turn.lab) == pieces(lab_of(reading.rooms))
+        assert [ruling.foul.rule for ruling in turn.rulings] == planted[true["foul"]]
+    assert (list(verdict.players), list(verdict.winners)) == (truth["players"], truth["winners"])
+
+
+def nonsense(rng, referee, reading):
+    """Anything that a camera or a player might say, right or wrong."""
+    verdict, rooms = referee.verdict, reading.rooms
+    cell, other = (rng.choice([*(room.cell for room in rooms), Cell(1, -21)]) for _ in range(2))
+    colour, when = rng.choice(list(Colour)), rng.choice([None, None, rng.randrange(12)])
+    actions = legal_actions(verdict.game)[:30] if verdict.game else []
+    stray = replace(rooms[0], cell=cell, tokens=frozenset(rng.sample(list(Token), 2)), rewards=None)
+    return rng.choice(
+        [
+            Seen(replace(reading, rooms=tuple(rng.sample(rooms, rng.choice([0, 13, 14]))))),
+            Seen(replace(reading, rooms=(*(room for room in rooms if room.cell != cell), stray))),
+            Answered(rng.choice([ruling.id for ruling in verdict.rulings] or [""]), rng.choice(list(Answer))),
+            RoomCorrected(cell, {colour: 1}, {colour: 1}, frozenset(rng.sample(list(Token), 1)), when),
+            RoomCorrected(cell, reading=when, present=False),
+            RewardsCorrected(cell, Rewards(1, 1, 1, 1, 1), when),
+            PortalsCorrected(cell, other, when),
+            TurnCorrected(colour, rng.choice(list(Phase)), when),
+            CountsCorrected(colour, rng.randrange(3), rng.randrange(9), when),
+            CharacterNamed("Bird", when),
+            NoCardPlayed(0, 5),
+            Played.of(rng.choice([*actions, Pass()])),
+            Played.of(rng.choice([Move(cell, other), Activate(cell), Recycle(cell)])),
+            rng.choice([Paused(), Resumed(), Resumed(), EndedNow(), NotOverYet(), NotOverYet()]),
+        ]
+    )
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_no_log_breaks_the_referee(seed):
+    rng, referee = random.Random(seed), Referee()
+    for number, reading in enumerate(Table(seed, Habits(fouls=0.2), most_turns=4).readings):
+        referee.feed(Seen(reading))
+        verdict = referee.feed(nonsense(rng, referee, reading))
+        assert [turn.number for turn in verdict.all_turns] == list(range(1, len(verdict.all_turns) + 1))
+        assert verdict.game is None or verdict.game.activated in (None, *verdict.game.lab)
+        referee.game_at(number)
