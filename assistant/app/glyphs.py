@@ -32,6 +32,8 @@ _STROKES: dict[str, list[list[tuple[float, float]]]] = {
         ],
     ],
     "home": [[(-0.8, 0), (0, -0.72), (0.8, 0)], [(-0.55, -0.15), (-0.55, 0.7), (0.55, 0.7), (0.55, -0.15)]],
+    "down": [[(-0.6, -0.3), (0, 0.3), (0.6, -0.3)]],
+    "tick": [[(-0.55, 0.05), (-0.15, 0.45), (0.55, -0.4)]],
     "up": [[(-0.6, 0.3), (0, -0.3), (0.6, 0.3)]],
     "crown": [[(-0.7, 0.5), (-0.8, -0.4), (-0.35, 0), (0, -0.6), (0.35, 0), (0.8, -0.4), (0.7, 0.5), (-0.7, 0.5)]],
 }
@@ -95,21 +97,22 @@ def badge(colour: Colour, text: str = "") -> Glyph:
 
 
 def cake(colour: Colour | None = None, text: str = "") -> Glyph:
-    """A slice of cake, with its owner's shape for a cherry."""
+    """A slice of cake, iced in its owner's colour and with their shape for a cherry."""
 
     def paint(painter: QPainter) -> None:
         now = theme.current()
-        fill = now.player(colour) if colour else now.muted
-        _solid(painter, [(-0.85, 0.8), (-0.85, 0.1), (0.85, -0.25), (0.85, 0.8)], fill)
+        sponge, icing = (QColor("#7a4a2e"), now.player(colour)) if colour else (now.muted, now.muted)
+        _solid(painter, [(-0.92, 0.1), (0.92, 0.1), (0.92, 0.86), (-0.92, 0.86)], sponge, 0.14)
+        _solid(painter, [(-0.92, -0.02), (0.5, -0.62), (0.82, -0.42), (0.92, -0.02)], icing, 0.14)
+        painter.setPen(pen(QColor("#ffeccf") if colour else now.card, 0.13))
+        if not colour:
+            painter.drawLine(QPointF(-1, 0.1), QPointF(1, 0.1))
+        if text:
+            _write(painter, text, QColor("white"), 1.0, 0, 0.5)
+        else:
+            painter.drawLine(QPointF(-0.9, 0.52), QPointF(0.9, 0.52))
         if colour:
-            draw(painter, badge(colour), QPointF(-0.12, -0.62), 0.8)
-        else:
-            painter.drawEllipse(QPointF(-0.1, -0.6), 0.2, 0.2)
-        if text and colour:
-            _write(painter, text, now.on_player(colour), 1.05, 0.12, 0.37)
-        else:
-            painter.setPen(pen(now.card, 0.15))
-            painter.drawLine(QPointF(-0.66, 0.45), QPointF(0.66, 0.35))
+            draw(painter, badge(colour), QPointF(-0.5, -0.66), 0.66)
 
     return paint
 

@@ -11,9 +11,8 @@ from assistant.app.dialogs.form import present
 from assistant.app.dialogs.players import PlayersDialog
 from assistant.app.dialogs.stream import StreamDialog
 from assistant.app.jobs import run_job
-from assistant.app.opening import DEMO, SAMPLE, Opened, is_file, open_target
+from assistant.app.opening import DEMO, SAMPLE, Opened, is_file, open_bundled, open_target
 from assistant.app.presenters.library import MOST_LISTED, PastGame, past_games
-from assistant.app.runner import FLAT_OUT
 from assistant.app.troubles import explain
 from assistant.app.views.start import StartScreen
 from assistant.errors import CakerefError
@@ -101,10 +100,10 @@ class Lobby(QObject):
         window.clear_table()
         self._aimed = identity
         try:
-            opened = open_target(self._offered.get(identity, SAMPLE), window.house)
+            opened = open_target(self._offered[identity], window.house) if identity else open_bundled(SAMPLE)
         except CakerefError as error:
             window.banner.warn(explain(error))
-            opened = open_target(SAMPLE, window.house)
+            opened = open_bundled(SAMPLE)
         self.screen.show_table(window.seat(opened, judging=False))
         if remember:
             window.change_settings(camera=identity)
@@ -153,20 +152,24 @@ class Lobby(QObject):
             self.open_file(path)
 
     def open_demo(self) -> None:
-        self.open_file(DEMO)
+        def show(opened: Opened) -> None:
+            self._window.seat(opened, speed=DEMO_SPEED)
+            self._window.show_play()
+
+        self._load(lambda: open_bundled(DEMO), show)
 
     def open_file(self, path: str | Path) -> None:
         window = self._window
         if window.table and window.table.snapshot.path == Path(path).absolute():
             return
-        house, names = window.house, {} if path == DEMO else self.screen.names
+        house, names = window.house, self.screen.names
 
         def show(opened: Opened) -> None:
-            table = window.seat(opened, speed=DEMO_SPEED if path == DEMO else FLAT_OUT)
+            table = window.seat(opened)
             if opened.source is None:
                 self._note_record(Path(path).absolute())
                 if table.snapshot.verdict.over:
-                    table.seek(0)
+                    table.seek(next((moment.reading for moment in table.snapshot.moments if moment.game), 0))
             window.show_play()
 
         self._load(lambda: open_target(Path(path).absolute(), house, names), show)

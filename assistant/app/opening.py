@@ -39,10 +39,14 @@ def is_file(target: str) -> bool:
 def open_target(target: str | Path | Camera, house: HouseRules, names: Mapping[Colour, str] | None = None) -> Opened:
     if not isinstance(target, Camera) and is_record(target):
         return _open_record(Path(target))
-    bundled = target in (SAMPLE, DEMO)  # played by the default rules, and no game of the user's
     source = open_source(target)
-    keep = Keep.TEMPORARY if bundled else Keep.LIBRARY
-    return Opened(Session.new(source, keep=keep, house=HouseRules() if bundled else house, names=names), source)
+    return Opened(Session.new(source, house=house, names=names), source)
+
+
+def open_bundled(path: Path) -> Opened:
+    """It was played by the default rules, and is no game of the user's to keep."""
+    source = open_source(path)
+    return Opened(Session.new(source, keep=Keep.TEMPORARY), source)
 
 
 def _open_record(path: Path) -> Opened:

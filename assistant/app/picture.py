@@ -22,6 +22,7 @@ class PictureView(QWidget):
     """Shows a BGR picture whole, or closed in on the lab. Coordinates are those of the picture."""
 
     room_clicked = Signal(object)
+    reshaped = Signal()
 
     def __init__(self, parent: QWidget | None = None) -> None:
         super().__init__(parent)
@@ -37,14 +38,21 @@ class PictureView(QWidget):
         self._flagged: Collection[Cell] = ()
         self._selected: Cell | None = None
         self._close_up = False
-        self._caption = ""
+        self.caption = ""
 
     def sizeHint(self) -> QSize:
         return QSize(480, 270)
 
+    @property
+    def aspect(self) -> float:
+        return 16 / 9 if self._image is None else self._image.shape[1] / self._image.shape[0]
+
     def show_picture(self, image: Image | None) -> None:
         if image is not self._image:
+            aspect = self.aspect
             self._image, self._scaled, self._painted = image, None, False
+            if self.aspect != aspect:
+                self.reshaped.emit()
             self.update()
 
     def show_sight(self, sight: Sight | None) -> None:
@@ -53,7 +61,7 @@ class PictureView(QWidget):
 
     def show_caption(self, text: str) -> None:
         """A line over the picture's foot, or in the middle where there is no picture."""
-        self._caption = text
+        self.caption = text
         self.update()
 
     def mark(self, flagged: Collection[Cell], selected: Cell | None = None, close_up: bool = False) -> None:
@@ -110,7 +118,7 @@ class PictureView(QWidget):
             if self._image is not None:
                 self._paint_picture(painter, self._image)
                 self.paint_overlay(painter)
-            if self._caption:
+            if self.caption:
                 self._paint_caption(painter)
             # Covering the corners is far cheaper than clipping every frame to a rounded shape.
             corners = QPainterPath()
@@ -169,14 +177,14 @@ class PictureView(QWidget):
     def _paint_caption(self, painter: QPainter) -> None:
         flags = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
         painter.setFont(theme.font(15 if self.width() > 300 else 12, bold=self._image is not None))
-        box = painter.boundingRect(QRectF(self.rect()).adjusted(22, 0, -22, 0), flags, self._caption)
+        box = painter.boundingRect(QRectF(self.rect()).adjusted(22, 0, -22, 0), flags, self.caption)
         if self._image is not None:
             box.moveBottom(self.height() - 10)
             painter.setPen(Qt.PenStyle.NoPen)
             painter.setBrush(theme.faded(BACKDROP, 0.8))
             painter.drawRoundedRect(box.adjusted(-10, -3, 10, 3), 8, 8)
         painter.setPen(QColor("#eef1f5"))
-        painter.drawText(box, flags, self._caption)
+        painter.drawText(box, flags, self.caption)
 
 
 def _to_qt(image: Image, width: int, height: int) -> QImage:

@@ -39,6 +39,7 @@ class Runner(QObject):
         self.speed = speed
         self._session = session
         self._judging = judging
+        self._stopped = False
         self._commands: queue.SimpleQueue[tuple[Callable[[Session], Any], Future[Any]] | None] = queue.SimpleQueue()
         self._frames: Iterator[Frame] | None = iter(source) if source and not source.live else None
         self._last: Frame | None = None
@@ -57,6 +58,7 @@ class Runner(QObject):
 
     def stop(self) -> None:
         """Finish the commands that were given, then close the record and the source."""
+        self._stopped = True
         self._commands.put(None)
         self._threads[0].join()
         if self.source:
@@ -71,6 +73,8 @@ class Runner(QObject):
     def call(self, command: Callable[[Session], T]) -> "Future[T]":
         future: Future[T] = Future()
         self._commands.put((command, future))
+        if self._stopped:
+            future.cancel()  # or whoever waits for it would wait for ever
         return future
 
     def change(self, command: Callable[[Session], object]) -> None:

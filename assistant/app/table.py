@@ -23,6 +23,7 @@ class Table(QObject):
     changed = Signal()  # the game, the focus, or a picture from the record
     watch_changed = Signal()
     image_changed = Signal()
+    file_ended = Signal()
     judged = Signal(object)  # the Snapshot before this one
     failed = Signal(str)
     _fetched = Signal(int, object)
@@ -162,20 +163,18 @@ class Table(QObject):
     # Hearing back
 
     def _take_snapshot(self, snapshot: Snapshot) -> None:
-        before, focus = self.snapshot, self.focus
+        before = self.snapshot
         if len(snapshot.moments) < len(before.moments):  # a rematch
             self._pictures.clear()
-        if len(snapshot.verdict.turns) > len(before.verdict.turns) and focus.position is None:
-            # Nobody may be at the computer, so what was picked for the last turn must not hide the next.
-            seen_in_play = len(snapshot.moments) > len(before.moments)
-            focus = Focus(set_aside=focus.set_aside) if seen_in_play else focus
-        self.outlook = replace(self.outlook, snapshot=snapshot, focus=focus)
+        self.outlook = replace(self.outlook, snapshot=snapshot, focus=corrections.moved_on(self.outlook, snapshot))
         self.changed.emit()
         self.judged.emit(before)
 
     def _take_watch(self, watch: Watch) -> None:
-        self.watch = watch
+        ended, self.watch = watch.finished and not self.watch.finished, watch
         self.watch_changed.emit()
+        if ended:
+            self.file_ended.emit()
 
     def _take_image(self) -> None:
         self.image = self.runner.take_image()

@@ -41,8 +41,8 @@ def _theme(names: str) -> Theme:
     return Theme(*map(QColor, names.split()))
 
 
-LIGHT = _theme("#eef0f4 #ffffff #e7eaf0 #d0d5de #171b22 #5b6472 #0b7a75 #ffffff #a85b00 #c4262e #e9ecf1")
-DARK = _theme("#111418 #1b1f26 #2a303a #39414e #eef1f5 #9ba5b4 #3cc8bc #06211f #ffb547 #ff7076 #2c333e")
+LIGHT = _theme("#eef0f4 #ffffff #e7eaf0 #d0d5de #171b22 #5b6472 #0b7a75 #ffffff #a85b00 #c4262e #f1f1f0")
+DARK = _theme("#111418 #1b1f26 #2a303a #39414e #eef1f5 #9ba5b4 #3cc8bc #06211f #ffb547 #ff7076 #2e3136")
 _current = LIGHT
 
 _SHEET = Template("""
@@ -97,7 +97,15 @@ QPushButton[role="entry"] { border-color: transparent; background: none; text-al
 QPushButton[role="entry"]:hover, QPushButton[role="entry"]:focus { background: $raised; }
 QLineEdit { background: $card; border: 1px solid $line; border-radius: 7px; padding: 5px 8px; }
 QLineEdit:focus { border-color: $accent; }
-QComboBox, QSpinBox { min-height: 28px; }
+QComboBox { background: $card; border: 1px solid $line; border-radius: 8px; padding: 5px 26px 5px 10px; }
+QComboBox:focus { border-color: $accent; }
+QComboBox:disabled { color: $faint; }
+QComboBox::drop-down { border: 0; }
+QComboBox QAbstractItemView { background: $card; selection-background-color: $accent_wash; selection-color: $text; }
+QCheckBox { spacing: 8px; }
+QCheckBox::indicator { width: 16px; height: 16px; border: 1px solid $muted; border-radius: 4px; background: $card; }
+QCheckBox::indicator:checked { background: $accent; border-color: $accent; }
+QCheckBox::indicator:focus { border-color: $text; }
 QScrollArea, QScrollArea > QWidget > QWidget { background: transparent; border: 0; }
 QScrollBar:vertical { background: transparent; width: 10px; margin: 2px; }
 QScrollBar::handle:vertical { background: $line; border-radius: 3px; min-height: 28px; }

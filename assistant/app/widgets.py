@@ -7,6 +7,8 @@ from PySide6.QtCore import QPointF, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
+    QCheckBox,
+    QComboBox,
     QFrame,
     QHBoxLayout,
     QLabel,
@@ -19,7 +21,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from assistant.app import glyphs
+from assistant.app import glyphs, theme
 from assistant.app.glyphs import Glyph
 
 Item = QWidget | QLayout | None  # None is a stretch
@@ -138,6 +140,7 @@ def ask(parent: QWidget, title: str, text: str, answers: dict[str, Callable[[], 
     made = [button(answer, then or (lambda: None)) for answer, then in answers.items()]
     set_role(made[0], "primary")
     for one in made:
+        one.setParent(box)  # addButton alone leaves it to Python, which would delete it
         box.addButton(one, QMessageBox.ButtonRole.ActionRole)
     box.setDefaultButton(made[0])
     box.setEscapeButton(made[-1])
@@ -181,6 +184,25 @@ class Line(QLabel):
         text = self.fontMetrics().elidedText(self.text(), Qt.TextElideMode.ElideRight, self.width() + 1)
         with QPainter(self) as painter:
             painter.drawText(QRectF(self.rect()), self.alignment() | Qt.TextFlag.TextSingleLine, text)
+
+
+class Dropdown(QComboBox):
+    """A style sheet can draw an arrow or a tick only from a file, so this and `Tick` paint their own."""
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        with QPainter(self) as painter:
+            arrow = glyphs.symbol("down", theme.current().muted)
+            glyphs.draw(painter, arrow, QPointF(self.width() - 16, self.height() / 2), 15)
+
+
+class Tick(QCheckBox):
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        if self.isChecked():
+            with QPainter(self) as painter:
+                tick = glyphs.symbol("tick", theme.current().on_accent)
+                glyphs.draw(painter, tick, QPointF(9, self.height() / 2), 17)
 
 
 class Stepper(QWidget):

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from PySide6.QtCore import QCoreApplication, QLibraryInfo, Qt, QTranslator
+from PySide6.QtCore import QCoreApplication, QLibraryInfo, QSize, Qt, QTranslator
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication
 from PySide6.QtWidgets import QDialog, QMainWindow, QStackedWidget, QWidget
 
@@ -12,7 +12,7 @@ from assistant.app.errands import Errands
 from assistant.app.jobs import stop_jobs
 from assistant.app.lobby import Lobby
 from assistant.app.menus import Menus
-from assistant.app.opening import DEMO, Opened, usual_house
+from assistant.app.opening import Opened, usual_house
 from assistant.app.presenters.log import announcements
 from assistant.app.runner import FLAT_OUT
 from assistant.app.settings import SettingsStore
@@ -25,6 +25,7 @@ from assistant.app.views.end import EndScreen
 from assistant.app.views.play import PlayScreen
 from assistant.app.widgets import column, frame
 from assistant.errors import CakerefError
+from assistant.referee import EndedNow, Stage
 from assistant.rules import HouseRules
 from assistant.session import Snapshot
 from assistant.words import language, set_language, tr
@@ -57,7 +58,7 @@ class MainWindow(QMainWindow):
         self.setWindowTitle("cakeref")
         self.setAcceptDrops(True)
         self.setMinimumSize(*SMALLEST)
-        self.resize(*SIZE)
+        self.resize(QSize(*SIZE).boundedTo(self.screen().availableSize()))
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._rebuild)
 
     def attempt(self, step: Callable[[], object]) -> None:
@@ -88,6 +89,7 @@ class MainWindow(QMainWindow):
         table.judged.connect(self._judged)
         table.changed.connect(self._follow_table)
         table.watch_changed.connect(self._follow_table)
+        table.file_ended.connect(self._file_ended)
         self._said = set(announcements(table.snapshot))
         if opened.warning:
             self.banner.warn(opened.warning)
@@ -128,7 +130,6 @@ class MainWindow(QMainWindow):
         assert self.table
         if self.table.watch.live or self.table.snapshot.by_hand:
             self.table.rematch()
-            self._said.clear()
             self.show_play()
         else:
             self.lobby.screen.show_names(self.table.snapshot.names)
@@ -164,9 +165,15 @@ class MainWindow(QMainWindow):
         elif showing_end:
             self.show_play()
 
+    def _file_ended(self) -> None:
+        table = self.table
+        if table and not table.outlook.still and table.snapshot.verdict.stage is Stage.PLAYING:
+            offers = {tr("Count the cakes"): lambda: table.tell(EndedNow())}
+            self.banner.say(tr("The pictures ended before the game did."), offers)
+
     def _announce(self, table: Table) -> None:
         news = {key: text for key, text in announcements(table.snapshot).items() if key not in self._said}
-        self._said.update(news)
+        self._said = {*self._said, *news} if table.snapshot.verdict.all_turns else set(news)
         racing = table.source and not table.watch.live and table.runner.speed == FLAT_OUT
         if self.settings.now.speak and not racing:
             for text in news.values():
@@ -174,7 +181,7 @@ class MainWindow(QMainWindow):
 
     def _ask_about_characters(self, table: Table) -> None:
         snapshot = table.snapshot
-        theirs = snapshot.by_hand or (table.source and table.source.name != str(DEMO))
+        theirs = snapshot.path and (snapshot.by_hand or table.source)  # neither the demo nor a replay
         if self.settings.now.characters_asked or snapshot.house.use_characters or not theirs:
             return
         if any(turn.cards for turn in snapshot.verdict.all_turns):

@@ -6,10 +6,10 @@ from enum import StrEnum
 from itertools import count, permutations
 from typing import Any, NamedTuple
 
-from PySide6.QtWidgets import QCheckBox, QComboBox, QFormLayout, QLineEdit, QListWidget, QSpinBox, QWidget
+from PySide6.QtWidgets import QFormLayout, QLineEdit, QListWidget, QWidget
 
 from assistant.app import glyphs
-from assistant.app.widgets import button, column, frame, label, row, scrolling, set_tip, toggle
+from assistant.app.widgets import Dropdown, Stepper, Tick, button, column, frame, label, row, scrolling, set_tip, toggle
 from assistant.rules import Character, Phase, Prize
 from assistant.words import tr
 from assistant.words.house import choice_name, option_help, option_label
@@ -25,7 +25,7 @@ class Field(NamedTuple):
 
 
 def _choice(options: dict[str, Any]) -> Field:
-    box, values = QComboBox(), list(options.values())
+    box, values = Dropdown(), list(options.values())
     box.addItems(list(options))
     return Field(box, lambda: values[box.currentIndex()], lambda value: box.setCurrentIndex(values.index(value)))
 
@@ -48,12 +48,12 @@ def _prizes() -> Field:
 
 def _field(name: str, example: object) -> Field:
     if isinstance(example, bool):
-        box = QCheckBox()
+        box = Tick()
+        box.setMinimumHeight(28)
         return Field(box, box.isChecked, box.setChecked)
     if isinstance(example, int):
-        spin = QSpinBox(maximum=8)
-        spin.setMaximumWidth(80)
-        return Field(spin, spin.value, spin.setValue)
+        stepper = Stepper(option_label(name))
+        return Field(stepper, lambda: stepper.value, stepper.show_value)
     if isinstance(example, StrEnum):
         return _choice({choice_name(choice): choice for choice in type(example)})  # type: ignore[arg-type]
     if isinstance(example, str):

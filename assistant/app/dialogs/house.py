@@ -3,11 +3,11 @@
 from dataclasses import fields, replace
 from functools import partial
 
-from PySide6.QtWidgets import QCheckBox, QFileDialog, QGridLayout, QTabWidget, QWidget
+from PySide6.QtWidgets import QFileDialog, QGridLayout, QTabWidget, QWidget
 
 from assistant.app.dialogs.characters import CharactersPage
 from assistant.app.dialogs.form import Form
-from assistant.app.widgets import button, column, label, literal, scrolling
+from assistant.app.widgets import Tick, button, column, label, literal, scrolling
 from assistant.house_file import load_house_rules, save_house_rules
 from assistant.rules import PRESETS, HouseRules
 from assistant.words import tr
@@ -20,14 +20,14 @@ class HouseDialog(Form):
         self.house = house
         names = [field.name for field in fields(house) if isinstance(field.default, bool)]
         names.sort(key=lambda name: name != "use_characters")
-        self.options = {name: QCheckBox(literal(option_label(name))) for name in names}
+        self.options = {name: Tick(literal(option_label(name))) for name in names}
         self.characters = CharactersPage()
         grid = QGridLayout()
         grid.setSpacing(12)
         grid.setContentsMargins(0, 12, 8, 0)
         for index, (name, box) in enumerate(self.options.items()):
             help_text = label(option_help(name), "small", wrap=True)
-            help_text.setIndent(22)
+            help_text.setIndent(26)
             grid.addLayout(column(box, help_text, None, spacing=0), *divmod(index, 2))
         self.tabs = QTabWidget()
         self.tabs.addTab(scrolling(grid), tr("Options"))

@@ -3,13 +3,13 @@
 from collections.abc import Mapping, Sequence
 from functools import partial
 
-from PySide6.QtWidgets import QCheckBox, QWidget
+from PySide6.QtWidgets import QWidget
 
 from assistant.app import glyphs
 from assistant.app.dialogs.form import Form
 from assistant.app.presenters.scores import letter
 from assistant.app.views.start import name_field
-from assistant.app.widgets import Mark, button, column, frame, label, row
+from assistant.app.widgets import Mark, Tick, button, column, frame, label, row
 from assistant.errors import CakerefError
 from assistant.rules import Colour
 from assistant.words import tr
@@ -21,7 +21,7 @@ class PlayersDialog(Form):
         super().__init__(parent, tr("Players"), accept)
         self._order = [*players, *(colour for colour in Colour if colour not in players)]
         self._optional = not players
-        self.playing = {colour: QCheckBox() for colour in Colour}
+        self.playing = {colour: Tick() for colour in Colour}
         self.fields = {colour: name_field(colour, names.get(colour, "")) for colour in Colour}
         self.earlier = {
             colour: button("", partial(self._move_up, colour), None, glyphs.symbol("up"), tr("Play earlier"))

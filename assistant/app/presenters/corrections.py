@@ -15,11 +15,25 @@ from assistant.referee import (
 )
 from assistant.rules import Action, Cell, Recycle, Rewards, Room, Token
 from assistant.rules.parts import PORTALS
+from assistant.session import Snapshot
 
 
 def unpicked(focus: Focus) -> Focus:
     """The same place on the timeline, with nothing open."""
     return replace(focus, room=None, target=None, adding_tile=False, correcting=None, ruling=None)
+
+
+def moved_on(outlook: Outlook, now: Snapshot) -> Focus:
+    """Nobody may be at the computer, so what was picked earlier must not hide what the camera has just seen."""
+    before, focus = outlook.snapshot, outlook.focus
+    if focus.position is not None or len(now.moments) <= len(before.moments):
+        return focus
+    known = {ruling.id for ruling in before.verdict.rulings}
+    if any(ruling.id not in known for ruling in now.verdict.open_rulings):
+        return unpicked(focus)
+    if len(now.verdict.turns) > len(before.verdict.turns):
+        return replace(focus, phase=None, card=None, player=None, endings=False, ruling=None)
+    return replace(focus, ruling=None) if now.verdict.notices != before.verdict.notices else focus
 
 
 def click_on_map(outlook: Outlook, cell: Cell | None) -> tuple[Focus, Event | Action | None]:
@@ -38,9 +52,11 @@ def click_on_map(outlook: Outlook, cell: Cell | None) -> tuple[Focus, Event | Ac
 
 
 def answer(outlook: Outlook, ruling: Ruling, given: Answer) -> tuple[Focus, Event]:
-    """When the camera is wrong, the room that it misread opens for correction, at the reading concerned."""
+    """A remedy stays in view while it is carried out. A misread room opens for correction, at its reading."""
     focus = replace(unpicked(outlook.focus), set_aside=outlook.focus.set_aside | {ruling.id})
-    if given is Answer.CAMERA_WRONG and ruling.rooms:
+    if given is Answer.WILL_FIX:
+        focus = replace(focus, ruling=ruling.id)
+    elif given is Answer.CAMERA_WRONG and ruling.rooms:
         earlier = ruling.after is not None and ruling.after < outlook.last_position
         focus = replace(focus, room=ruling.rooms[-1], position=ruling.after if earlier else None)
     return focus, Answered(ruling.id, given)

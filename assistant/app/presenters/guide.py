@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from assistant import rules
 from assistant.app.presenters.outlook import Outlook
-from assistant.rules import Action, Card, Cell, Colour, Game, Move, Phase
+from assistant.rules import Action, Cell, Colour, Game, Move, Phase
 from assistant.words import tr, trn
 from assistant.words.names import card_help, listed
 
@@ -18,7 +18,6 @@ class Guide:
     player: Colour | None = None
     lines: tuple[str, ...] = ()
     choices: tuple[tuple[str, Action], ...] = ()
-    playable_cards: frozenset[Card] = frozenset()
     targets: frozenset[Cell] = frozenset()
     places: tuple[Cell, ...] = ()
     arrows: tuple[tuple[Cell, Cell], ...] = ()
@@ -28,6 +27,8 @@ def guide(outlook: Outlook) -> Guide:
     game, focus = outlook.game, outlook.focus
     if game is None or not game.lab:
         return Guide(lines=(tr("Legal actions are shown here once the lab is in view."),))
+    if focus.adding_tile:
+        return Guide(lines=(tr("Click the place on the map where a tile is missing."),))
     following = outlook.playable or not outlook.room
     phase = focus.phase or (_next_phase(game) if following else Phase.MOVE)
     player = _player(outlook, game, phase)
@@ -62,6 +63,11 @@ def _player(outlook: Outlook, game: Game, phase: Phase) -> Colour:
     return present[0] if present and player not in present else player
 
 
+def _in_order(game: Game, cells: Iterable[Cell]) -> list[Cell]:
+    """As their names sort."""
+    return sorted(cells, key=lambda cell: (cell.row, -cell.x * game.forward))
+
+
 def _on_map(actions: Sequence[Action], room: Cell | None) -> Guide:
     """Where the actions begin or, from a chosen room, where they lead."""
     if room is None:
@@ -80,16 +86,16 @@ def _from(actions: Iterable[Action], room: Cell) -> list[Action]:
 def _cards(outlook: Outlook, game: Game) -> Guide:
     hand, card, words = game.player(game.turn), outlook.focus.card, outlook.words
     holding = game.with_player(hand._replace(cards=max(1, hand.cards)))
-    uses = {one: rules.card_actions(holding, one) for one in Card}
+    uses = rules.card_actions(holding, card) if card else []
     lines = [card_help(card) if card else tr("Pick a card to see its targets.")]
-    shown = _on_map(uses[card] if card else (), outlook.room)
-    if card and not (_from(uses[card], outlook.room) if outlook.room else uses[card]):
+    shown = _on_map(uses, outlook.room)
+    if card and not (_from(uses, outlook.room) if outlook.room else uses):
         lines.append(tr("It cannot be played here.") if outlook.room else tr("It has no target just now."))
     elif shown.targets:
-        lines.append(tr("Targets: {rooms}.", rooms=words.rooms(sorted(shown.targets))))
+        lines.append(tr("Targets: {rooms}.", rooms=words.rooms(_in_order(game, shown.targets))))
     if not hand.cards + hand.maybe_cards:
         lines.append(tr("{player} holds no card.", player=words.player(game.turn)))
-    return replace(shown, lines=(" ".join(lines),), playable_cards=frozenset(one for one in Card if uses[one]))
+    return replace(shown, lines=(" ".join(lines),))
 
 
 def _moves(outlook: Outlook, game: Game) -> Guide:
@@ -99,9 +105,11 @@ def _moves(outlook: Outlook, game: Game) -> Guide:
     if room:
         lines = list(_moves_from(outlook, game, room, [move for move in moves if move.source == room]))
     elif moves:
-        sources = dict.fromkeys(move.source for move in moves)
+        sources = _in_order(game, {move.source for move in moves})
         lines = [tr("{player} can make these moves. Click a room for more.", player=player)]
-        lines += [f"{words.room(cell)} → {', '.join(map(words.room, sorted(game.reach(cell))))}" for cell in sources]
+        lines += [
+            f"{words.room(cell)} → {', '.join(map(words.room, _in_order(game, game.reach(cell))))}" for cell in sources
+        ]
     else:
         lines = [tr("{player} cannot move.", player=player)]
     return replace(_on_map(moves, room), lines=tuple(lines))
@@ -112,7 +120,7 @@ def _moves_from(outlook: Outlook, game: Game, room: Cell, moves: list[Move]) -> 
     if not moves:
         yield tr("No subject can move from here.")
     else:
-        ends = sorted({move.target for move in moves})
+        ends = _in_order(game, {move.target for move in moves})
         yield tr("{player} can move to {rooms}.", player=words.player(game.turn), rooms=words.rooms(ends))
         if jumps := [cell for cell in game.neighbours(room) if cell not in game.lab.touching(room)]:
             yield tr("{room} is reached through the portals.", room=words.rooms(jumps))

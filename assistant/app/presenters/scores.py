@@ -16,7 +16,7 @@ class Score:
     letter: str
     name: str
     cakes: int
-    counts: tuple[tuple[str, str], ...]  # caption and count
+    counts: tuple[tuple[str, str], ...]  # caption and count of subjects, cards, cakes in supply and burnt cakes
     on_turn: bool
     leading: bool
 
@@ -75,16 +75,21 @@ def _counts(game: Game, colour: Colour) -> tuple[tuple[str, str], ...]:
     return (
         (trc("score", "subjects"), str(game.lab.subjects(colour))),
         (trc("score", "cards"), at_least(player.cards, not player.maybe_cards)),
-        (trc("score", "supply"), str(game.cake_supply(colour)) if player.burnt_known else "?"),
+        (trc("score", "in supply"), str(game.cake_supply(colour)) if player.burnt_known else "?"),
         (trc("score", "burnt"), at_least(player.burnt, player.burnt_known)),
     )
 
 
-def headline(outlook: Outlook) -> Headline:
+def headline(outlook: Outlook, finished: bool = False) -> Headline:
+    """`finished` says that a file has been read to its end."""
     game, verdict, words = outlook.game, outlook.snapshot.verdict, outlook.words
     if outlook.still:
         name = outlook.snapshot.source
-        return Headline(words.standing(game, game.over), name) if game else Headline(name)
+        if game is None:
+            return Headline(tr("No lab in this picture.") if finished else tr("Looking for the lab…"), name)
+        return Headline(words.standing(game, game.over), name)
+    if finished and verdict.game is None:
+        return Headline(tr("No game was found"), outlook.snapshot.source)
     if game is None or not outlook.begun:
         return Headline(tr("Setting up"), tr("Nothing is judged until the game begins."))
     if verdict.over and not outlook.past:

@@ -45,7 +45,7 @@ class Header(QWidget):
         self.setLayout(layout)
 
     def show_outlook(self, outlook: Outlook) -> None:
-        shown, snapshot = headline(outlook), outlook.snapshot
+        shown, snapshot = headline(outlook, self._table.watch.finished), outlook.snapshot
         verdict, source = snapshot.verdict, self._table.source
         self._mark.show_glyph(glyphs.badge(shown.player, letter(shown.player)) if shown.player else glyphs.logo)
         self.title.setText(shown.title)
@@ -65,7 +65,7 @@ class Header(QWidget):
         self.pause.setVisible(watching and not verdict.paused and not verdict.over)
         self.resume.setVisible(verdict.paused)
         self.end.setVisible(verdict.stage is Stage.PLAYING and not outlook.still)
-        self.go_on.setVisible(verdict.over and not outlook.still)
+        self.go_on.setVisible(verdict.over and not outlook.still and not outlook.past)
         self.result.setVisible(verdict.over and not outlook.still)
 
     def _correct(self) -> None:

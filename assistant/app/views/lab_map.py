@@ -124,12 +124,12 @@ class MapView(QWidget):
 
     def _paint_tile(self, painter: QPainter, room: MapRoom) -> None:
         now, lab = theme.current(), self.shown
-        fill = theme.blend(now.tile, now.player(room.majority), 0.2) if room.majority else now.tile
+        fill = theme.blend(now.tile, now.player(room.majority), 0.26) if room.majority else now.tile
         edge = glyphs.pen(now.line, 1)
         if room.cell == lab.selected:
             edge = glyphs.pen(now.text, 3.5)
         elif room.cell in lab.targets:
-            edge, fill = glyphs.pen(now.accent, 3.5), theme.blend(fill, now.accent, 0.1)
+            edge = glyphs.pen(now.accent, 3.5)
         elif room.cell in lab.flagged:
             edge = glyphs.pen(now.danger, 3.5)
         elif not room.sure:
@@ -146,7 +146,7 @@ class MapView(QWidget):
     def _paint_contents(self, painter: QPainter, room: MapRoom) -> None:
         centre, side = self.centre(room.cell), self._side
         subjects = [colour for colour in Colour if room.subjects.get(colour)]
-        others = [glyphs.cake(colour, str(room.cakes[colour])) for colour in Colour if room.cakes.get(colour)]
+        others = [glyphs.cake(colour, str(count) if count > 1 else "") for colour, count in room.cakes.items()]
         others += [glyphs.token(token) for token in Token if token in room.tokens]
         both = bool(subjects and others)
         printed = [glyphs.reward(name) for name, count in room.rewards for _ in range(count)]
@@ -181,13 +181,13 @@ class MapView(QWidget):
             return
         along = way / length * self._side
         across = QPointF(-along.y(), along.x())
-        tip, colour = start + way - along * 0.64, theme.current().accent
+        tip, colour = start + way - along * 0.72, theme.current().accent
         far = length > 2 * self._side  # through the portals
-        painter.setPen(glyphs.pen(colour, self._side * 0.07, Qt.PenStyle.DotLine if far else Qt.PenStyle.SolidLine))
-        painter.drawLine(start + along * 0.7, tip - along * 0.15)
+        painter.setPen(glyphs.pen(colour, self._side * 0.06, Qt.PenStyle.DotLine if far else Qt.PenStyle.SolidLine))
+        painter.drawLine(start + along * 0.76, tip - along * 0.15)
         painter.setPen(glyphs.pen(colour, 2))
         painter.setBrush(colour)
-        painter.drawPolygon(QPolygonF([tip, tip - along * 0.22 + across * 0.14, tip - along * 0.22 - across * 0.14]))
+        painter.drawPolygon(QPolygonF([tip, tip - along * 0.17 + across * 0.11, tip - along * 0.17 - across * 0.11]))
 
     def _write(self, painter: QPainter, text: str, at: QPointF, size: float, colour: QColor) -> None:
         painter.setFont(theme.font(max(9, size * self._side), bold=True))

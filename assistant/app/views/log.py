@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from functools import partial
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtWidgets import QFrame, QLayout, QMenu, QWidget
 
 from assistant.app import glyphs
@@ -29,7 +29,9 @@ class LogView(QFrame):
         self._area = scrolling(column(self._empty, self._entries, None, spacing=0))
         self._follow = True
         bar = self._area.verticalScrollBar()
-        bar.rangeChanged.connect(self._keep_place)
+        self._laid_out = QTimer(self, singleShot=True)  # entries have no place until the event loop has run
+        self._laid_out.timeout.connect(self._keep_place)
+        bar.rangeChanged.connect(lambda: self._laid_out.start())
         bar.actionTriggered.connect(lambda _: setattr(self, "_follow", bar.sliderPosition() >= bar.maximum()))
         self.setLayout(column(self._area, margin=6))
 
@@ -48,8 +50,7 @@ class LogView(QFrame):
         self._empty.setVisible(not entries)
         if moved:
             self._follow = self._follow or not any(entry.chosen for entry in entries)
-            self._entries.activate()
-            self._keep_place()
+            self._laid_out.start()
 
     def _keep_place(self) -> None:
         bar = self._area.verticalScrollBar()

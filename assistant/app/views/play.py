@@ -5,6 +5,7 @@ from functools import partial
 from typing import Any
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QSizePolicy, QStackedWidget, QWidget
 
 from assistant.app.picture import PictureView
@@ -23,7 +24,7 @@ from assistant.app.views.player_editor import PlayerEditor
 from assistant.app.views.progress import FileProgress
 from assistant.app.views.room_editor import RoomEditor
 from assistant.app.views.ruling import RulingView
-from assistant.app.views.scoreboard import Scoreboard
+from assistant.app.views.scoreboard import SCORE_HEIGHT, Scoreboard
 from assistant.app.views.timeline import TimelineBar
 from assistant.app.widgets import column, frame, row
 from assistant.referee import Event
@@ -32,6 +33,23 @@ from assistant.vision import Sight
 from assistant.words import tr
 
 PANELS_HEIGHT = 186
+
+
+class SideBySide(QWidget):
+    """The picture at its own shape, so that it has no black bars, and the map in the rest."""
+
+    def __init__(self, picture: PictureView, beside: QWidget) -> None:
+        super().__init__()
+        self._picture = picture
+        self.setLayout(row(picture, beside))
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        picture.reshaped.connect(self._share)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._share()
+
+    def _share(self) -> None:
+        self._picture.setFixedWidth(round(min(self.height() * self._picture.aspect, 0.48 * self.width())))
 
 
 class PlayScreen(QWidget):
@@ -59,23 +77,25 @@ class PlayScreen(QWidget):
         self._panel = QStackedWidget()
         for page in (self._actions, self.ruling, self.player_editor):
             self._panel.addWidget(page)
-        views, panels = row(), row()
-        views.addWidget(self.picture, 9)
-        views.addWidget(frame(row(self.map, margin=2), "card"), 11)
+        panels = row()
         panels.addWidget(self.log, 27)
         panels.addWidget(self._panel, 73)
-        bottom = frame(panels)
-        bottom.setMinimumHeight(PANELS_HEIGHT)
-        for shrinking in (self.picture, self.map, self.log, self._panel):
+        self._bottom = frame(panels)
+        for shrinking in (self.log, self._panel):
             shrinking.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         layout = column(self.header, spacing=6)
         layout.setContentsMargins(12, 2, 12, 12)
-        layout.addWidget(self.scoreboard, 14)
-        layout.addLayout(views, 54)
+        layout.addWidget(self.scoreboard)
+        layout.addWidget(SideBySide(self.picture, frame(row(self.map, margin=2), "card")), 1)
         layout.addLayout(row(self.timeline, self.progress, spacing=16))
-        layout.addWidget(bottom, 32)
+        layout.addWidget(self._bottom)
         self.setLayout(layout)
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        # Shares that depend on the window alone, so that nothing jumps as the panels' contents change.
+        self._bottom.setFixedHeight(max(PANELS_HEIGHT, round(0.265 * self.height())))
+        self.scoreboard.setFixedHeight(max(SCORE_HEIGHT, round(0.118 * self.height())))
 
     def _connect(self) -> None:
         table, editor = self.table, self.room_editor
@@ -93,6 +113,7 @@ class PlayScreen(QWidget):
         editor.pieces_changed.connect(partial(self._correct_room, corrections.pieces))
         editor.token_toggled.connect(partial(self._correct_room, corrections.token))
         editor.rewards_changed.connect(partial(self._correct_room, corrections.rewards))
+        editor.tile_wanted.connect(lambda: table.open_panel(adding_tile=True))
         editor.removed.connect(partial(self._correct_room, corrections.removal))
 
     def refresh(self) -> None:

@@ -1,10 +1,10 @@
 """How far a video or a folder has been refereed, how fast, and a way to stop."""
 
-from PySide6.QtWidgets import QComboBox, QProgressBar, QWidget
+from PySide6.QtWidgets import QProgressBar, QWidget
 
 from assistant.app.runner import FLAT_OUT
 from assistant.app.table import Table
-from assistant.app.widgets import button, row
+from assistant.app.widgets import Dropdown, button, row
 from assistant.sources import Kind
 from assistant.words import tr
 
@@ -18,7 +18,7 @@ class FileProgress(QWidget):
         self.bar = QProgressBar(textVisible=False, maximum=100)
         self.bar.setFixedWidth(120)
         self.bar.setAccessibleName(tr("Progress"))
-        self.speed = QComboBox()
+        self.speed = Dropdown()
         self.speed.setAccessibleName(tr("Speed"))
         self.speed.addItems([tr("Full speed") if speed == FLAT_OUT else f"{speed:g}×" for speed in SPEEDS])
         self.speed.setCurrentIndex(SPEEDS.index(table.runner.speed))

@@ -20,6 +20,7 @@ class RoomEditor(QFrame):
     token_toggled = Signal(object, bool)
     rewards_changed = Signal(object)
     removed = Signal()
+    tile_wanted = Signal()
 
     def __init__(self) -> None:
         super().__init__()
@@ -48,14 +49,17 @@ class RoomEditor(QFrame):
             self.tokens[token] = button("", toggle, "chip", glyphs.token(token), token_name(token))
             self.tokens[token].setCheckable(True)
         self.remove = button(tr("No tile lies here"), self.removed.emit, "link")
-        self.confirm = button(tr("It is right"), self._pieces_stepped, "chip")
-        tokens = row(*self.tokens.values(), None, self.confirm, self.remove, spacing=4)
+        self.add = button(tr("Add a missing tile"), self.tile_wanted.emit, "link")
+        self.confirm = button(tr("It is right"), self._pieces_stepped, "link")
+        tokens = row(*self.tokens.values(), None, self.add, self.remove, spacing=4)
         tokens.setContentsMargins(6, 0, 0, 0)
         grid.addWidget(label(tr("Tokens"), "caption"), 3, 0)
         grid.addLayout(tokens, 3, 1, 1, len(Prize))
         self.setProperty("role", "card")
-        self._hint = Line(role="muted")
-        self.setLayout(column(row(label(tr("Correct this room"), "strong"), self._hint, None), grid, None, margin=10))
+        self._hint = Line(role="warning")
+        self.setLayout(
+            column(row(label(tr("Correct this room"), "strong"), self._hint, self.confirm, None), grid, None, margin=10)
+        )
 
     def show_room(self, room: Room, sure: bool, editable: bool) -> None:
         self._room = room

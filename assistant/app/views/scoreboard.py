@@ -12,8 +12,8 @@ from assistant.app.widgets import row, set_tip
 from assistant.rules import Colour
 from assistant.words import tr
 
-HEIGHT = 84
-WIDTH = 290  # at that height; the card is drawn to scale at any size
+SCORE_HEIGHT = 84
+SCORE_WIDTH = 290  # at that height; the card is drawn to scale at any size
 
 
 class ScoreCard(QAbstractButton):
@@ -28,7 +28,7 @@ class ScoreCard(QAbstractButton):
         self.clicked.connect(lambda: self.chosen.emit(self.score.colour) if self.score else None)
 
     def minimumSizeHint(self) -> QSize:
-        return QSize(200, HEIGHT)
+        return QSize(200, SCORE_HEIGHT)
 
     def show_score(self, score: Score | None) -> None:
         self.setVisible(score is not None)
@@ -42,16 +42,16 @@ class ScoreCard(QAbstractButton):
         if not (score := self.score):
             return
         now, own = theme.current(), theme.current().player(score.colour)
-        scale = min(self.height() / HEIGHT, self.width() / WIDTH)
+        scale = min(self.height() / SCORE_HEIGHT, self.width() / SCORE_WIDTH)
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             edge = now.accent if self.hasFocus() else own if score.on_turn else now.line
             painter.setPen(glyphs.pen(edge, 2.5 if score.on_turn else 1))
             painter.setBrush(theme.blend(now.card, own, 0.1 * score.on_turn))
             painter.drawRoundedRect(QRectF(self.rect()).adjusted(1.5, 1.5, -1.5, -1.5), 10, 10)
-            painter.translate(0, (self.height() - HEIGHT * scale) / 2)
+            painter.translate(0, (self.height() - SCORE_HEIGHT * scale) / 2)
             painter.scale(scale, scale)
-            _paint_score(painter, score, min(self.width() / scale, 1.4 * WIDTH))
+            _paint_score(painter, score, self.width() / scale)
 
 
 def _paint_score(painter: QPainter, score: Score, width: float) -> None:
@@ -70,13 +70,16 @@ def _paint_score(painter: QPainter, score: Score, width: float) -> None:
     used = write(score.name, QRectF(44, 8, left - 50 - 24 * score.leading, 30), 18, True, left=True)
     if score.leading:
         glyphs.draw(painter, glyphs.symbol("crown", now.warning), QPointF(44 + used + 15, 23), 20)
-    step = (left - 8) / len(score.counts)
-    for index, (caption, count) in enumerate(score.counts):
-        write(count, QRectF(6 + index * step, 39, step, 22), 18, True)
+    step = min((left - 8) / len(score.counts), 84)
+    marks = glyphs.subject, glyphs.card, glyphs.cake(), glyphs.flame
+    for index, ((caption, count), mark) in enumerate(zip(score.counts, marks, strict=True)):
+        middle = 6 + (index + 0.5) * step
+        glyphs.draw(painter, mark, QPointF(middle - 9, 50), 13)
+        write(count, QRectF(middle + 1, 39, step / 2 + 6, 22), 18, True, left=True)
         write(caption, QRectF(2 + index * step, 60, step + 8, 16), 11, False)
     painter.setPen(glyphs.pen(now.line, 1))
-    painter.drawLine(QPointF(left, 14), QPointF(left, HEIGHT - 14))
-    glyphs.draw(painter, glyphs.cake(score.colour), QPointF(left + 20, 37), 22)
+    painter.drawLine(QPointF(left, 14), QPointF(left, SCORE_HEIGHT - 14))
+    glyphs.draw(painter, glyphs.cake(score.colour), QPointF(left + 21, 35), 24)
     write(str(score.cakes), QRectF(left + 30, 6, 42, 56), 48 if score.cakes < 10 else 32, True)
     write(tr("in the lab"), QRectF(left + 2, 60, 73, 16), 11, False)
 
@@ -88,8 +91,6 @@ class Scoreboard(QWidget):
         super().__init__()
         self.cards = [ScoreCard() for _ in Colour]
         self.setLayout(row(*self.cards))
-        self.setMinimumHeight(HEIGHT)
-        self.setMaximumHeight(round(HEIGHT * 1.5))
         for card in self.cards:
             card.chosen.connect(self.chosen)
 

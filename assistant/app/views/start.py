@@ -4,14 +4,26 @@ from collections.abc import Mapping, Sequence
 from functools import partial
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QComboBox, QLineEdit, QPushButton, QSizePolicy, QWidget
+from PySide6.QtWidgets import QLineEdit, QPushButton, QSizePolicy, QWidget
 
 from assistant.app import glyphs
 from assistant.app.picture import PictureView
 from assistant.app.presenters.library import PastGame
 from assistant.app.presenters.scores import camera_caption, letter
 from assistant.app.table import Table
-from assistant.app.widgets import Line, Mark, button, clear, column, frame, label, row, scrolling, set_role
+from assistant.app.widgets import (
+    Dropdown,
+    Line,
+    Mark,
+    button,
+    clear,
+    column,
+    frame,
+    label,
+    row,
+    scrolling,
+    set_role,
+)
 from assistant.rules import Colour
 from assistant.words import tr
 from assistant.words.names import colour_name
@@ -40,7 +52,7 @@ class StartScreen(QWidget):
         super().__init__()
         self._table: Table | None = None
         self.preview = PictureView()
-        self.cameras = QComboBox(placeholderText=tr("No camera found"))
+        self.cameras = Dropdown(placeholderText=tr("No camera found"))
         self.cameras.setAccessibleName(tr("Camera"))
         self.cameras.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.cameras.activated.connect(lambda index: self.camera_chosen.emit(self.cameras.itemData(index)))
@@ -80,7 +92,9 @@ class StartScreen(QWidget):
             button(tr("Open a file…"), self.file_wanted.emit), button(tr("Open a folder…"), self.folder_wanted.emit)
         )
         drop = label(tr("Or drop a picture, a video, a folder or a record on this window."), "muted", wrap=True)
-        others = frame(column(self.demo, self.by_hand, opening, drop, margin=14), "card")
+        others = frame(
+            column(label(tr("No camera needed"), "heading"), self.demo, self.by_hand, opening, drop, margin=14), "card"
+        )
         games = frame(
             column(label(tr("Recent games"), "heading"), scrolling(column(self._games, None)), margin=14), "card"
         )

@@ -1,0 +1,110 @@
+"""The real window on a 1080p camera at 30 frames a second: how many frames it shows, and how soon a foul appears.
+
+The camera is the demo game, enlarged, and sent as JPEG frames in real time like a webcam's MJPG. Use an idle machine:
+
+    python -m benchmarks.window [--seconds 125]
+"""
+
+import argparse
+import itertools
+import sys
+import time
+from collections.abc import Generator
+
+import cv2
+import numpy as np
+from PySide6.QtCore import QEvent, QObject, QTimer
+from PySide6.QtWidgets import QApplication
+
+from assistant.app.opening import DEMO, Opened
+from assistant.app.settings import Settings
+from assistant.app.window import MainWindow
+from assistant.session import Keep, Session
+from assistant.sources import Frame, Kind, LiveSource, open_source
+from calibration.profile import Profile
+
+SIZE = (1920, 1080)
+RATE = 30
+LEAST_SHOWN = 0.9
+LONGEST_WAIT = 1.0
+MOVED = 25  # grey levels by which a pixel must change, and
+MOVED_PIXELS = 20  # how many of a thumbnail's must, for a hand to be in the picture
+
+
+def film(seconds: float) -> tuple[list[float], list[np.ndarray], list[float]]:
+    """The time and the JPEG of each frame, and the times of those that differ from the one before."""
+    times, jpegs, moving, last = [], [], [], None
+    with open_source(DEMO) as video:
+        for frame in itertools.takewhile(lambda frame: frame.time < seconds, video):
+            times.append(frame.time)
+            jpegs.append(cv2.imencode(".jpg", cv2.resize(frame.image, SIZE), [cv2.IMWRITE_JPEG_QUALITY, 85])[1])
+            if last is not None and np.count_nonzero(cv2.absdiff(frame.thumb, last) > MOVED) > MOVED_PIXELS:
+                moving.append(frame.time)
+            last = frame.thumb
+    return times, jpegs, moving
+
+
+class FilmCamera(LiveSource):
+    """Frames that fall due while it is still decoding are dropped, and count as not shown."""
+
+    def __init__(self, times: list[float], jpegs: list[np.ndarray]) -> None:
+        self._times, self._jpegs = times, jpegs
+        self.started = time.monotonic()
+        super().__init__(Kind.CAMERA, "benchmark", "")
+
+    def _connect(self) -> Generator[Frame]:
+        number = -1
+        while True:
+            number = max(number + 1, int((time.monotonic() - self.started) * RATE))
+            time.sleep(max(0, self.started + number / RATE - time.monotonic()))
+            jpeg = self._jpegs[int(np.searchsorted(self._times, number / RATE + 1e-6)) - 1]
+            yield Frame(number / RATE, np.asarray(cv2.imdecode(jpeg, cv2.IMREAD_COLOR)))
+
+
+class FoulClock(QObject):
+    """Times each foul, from the last movement before the reading that settled it until it is first painted."""
+
+    def __init__(self, window: MainWindow, camera: FilmCamera, moving: list[float]) -> None:
+        super().__init__(window)
+        self._window, self._camera, self._moving = window, camera, moving
+        self.waits: dict[str, float] = {}
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        table = self._window.table
+        if event.type() == QEvent.Type.Paint and table and (ruling := table.outlook.ruling) and not ruling.query:
+            left = max(moment for moment in self._moving if moment <= table.snapshot.moments[-1].time + 0.1)
+            self.waits.setdefault(ruling.id, time.monotonic() - self._camera.started - left)
+        return False
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("--seconds", type=float, default=125, help="of the game; the default holds its three fouls")
+    seconds = parser.parse_args().seconds
+    times, jpegs, moving = film(seconds)
+    application = QApplication([])
+    window = MainWindow()
+    window.settings.now = Settings(characters_asked=True)  # not saved
+    window.show()
+    session = Session.new(keep=Keep.TEMPORARY, profile=Profile())
+    camera = FilmCamera(times, jpegs)
+    window.seat(Opened(session, camera))
+    window.show_play()
+    assert window.play
+    preview, clock = window.play.picture, FoulClock(window, camera, moving)
+    window.play.ruling.title.installEventFilter(clock)
+    QTimer.singleShot(round(seconds * 1000), lambda: application.exit())
+    application.exec()
+    shown, sent = preview.frames_shown, int((time.monotonic() - camera.started) * RATE)
+    window.close()
+    waits = list(clock.waits.values())
+    print(f"platform: {application.platformName()}, window {window.width()} x {window.height()}")
+    print(f"frames shown: {shown} of {sent}, {shown / sent:.1%} (at least {LEAST_SHOWN:.0%})")
+    print(
+        f"fouls shown after: {', '.join(f'{wait:.2f} s' for wait in waits) or 'none seen'} (at most {LONGEST_WAIT} s)"
+    )
+    return 0 if shown / sent >= LEAST_SHOWN and waits and max(waits) <= LONGEST_WAIT else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())

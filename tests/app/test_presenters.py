@@ -1,0 +1,85 @@
+"""What the window would show, with no window."""
+
+import math
+from dataclasses import replace
+
+import pytest
+
+from assistant.app.presenters.guide import Guide, guide
+from assistant.app.presenters.lab_map import lab_map
+from assistant.app.presenters.outlook import Focus, Outlook
+from assistant.app.presenters.scores import scores
+from assistant.referee import Stage, Verdict, reading_of
+from assistant.rules import Card, Cell, Colour, Game, Phase, Rewards, Room, Token
+from assistant.session import Keep, Session
+from assistant.vision import Sight
+from calibration.view import View
+
+RED, BLUE = Colour.RED, Colour.BLUE
+START = Game.start([RED, BLUE], [Rewards()] * 15)
+
+
+def looking_at(game, **focus):
+    with Session.new(keep=Keep.NOTHING) as session:
+        verdict = Verdict(stage=Stage.PLAYING, game=game, turn_known=True)
+        return Outlook(replace(session.snapshot(), verdict=verdict), Focus(**focus))
+
+
+def with_only(rooms):
+    return START.but(lab=START.lab.with_rooms({cell: rooms.get(cell, Room(rewards=Rewards())) for cell in START.lab}))
+
+
+def test_a_room_says_where_its_subjects_go_and_what_that_earns():
+    game = with_only({Cell(0, 0): Room.of({BLUE: 4}, {RED: 1}), Cell(0, 2): Room.of(tokens=[Token.TURRET])})
+    shown = guide(looking_at(game, room=Cell(0, 0)))
+    assert shown.targets == {Cell(0, 2), Cell(1, 1)}
+    assert shown.lines == (
+        "Blue can move to A4 and B5.",
+        "The turret in A4 would destroy them.",
+        "Moving 1 earns a new subject or a card.",
+        "Moving 2–4 earns no bonus.",
+        "Each may carry 1 cake.",
+    )
+
+
+@pytest.mark.parametrize("card", Card)
+def test_every_card_has_targets_where_it_can_be_played(card):
+    game = START.but(lab=START.lab.with_rooms({Cell(1, 5): Room.of(cakes={BLUE: 1})}))
+    shown = guide(looking_at(game, phase=Phase.CARDS, card=card))
+    assert shown.targets and shown.targets <= set(game.lab)
+    assert "Red holds no card." in shown.lines[0]
+
+
+def test_the_places_for_a_recycled_tile_are_the_engines():
+    shown = guide(looking_at(START, phase=Phase.RECYCLE, room=Cell(0, 8)))
+    assert shown.places == START.places(Cell(0, 8))
+
+
+def test_endings_show_only_on_request_and_include_a_recycling():
+    game = with_only(
+        {
+            Cell(0, 0): Room.of({RED: 1}, {RED: 1}),
+            Cell(0, 2): Room.of(tokens=[Token.TURRET]),
+            Cell(2, 8): Room.of({BLUE: 2}, rewards=Rewards(cake=2)),
+        }
+    )
+    assert not any("Wins" in line for line in guide(looking_at(game)).lines)
+    lines = guide(looking_at(game, endings=True)).lines
+    assert "Move 1 subject from A5 to A4. Wins: Red" in lines
+    assert "Activate C1. Wins: Blue" in lines
+    assert "Nothing" in guide(looking_at(START, endings=True)).lines[0]
+
+
+def test_counts_that_cannot_be_known_are_not_shown_as_zero():
+    (red, _) = scores(looking_at(Game.of(START.lab)))
+    assert dict(red.counts) == {"subjects": "4", "cards": "?", "in supply": "?", "burnt": "?"}
+
+
+@pytest.mark.parametrize("mirrored", [False, True])
+@pytest.mark.parametrize("degrees, turned", [(0, 0), (20, 0), (55, 60), (95, 90), (189, 180), (-88, 270)])
+def test_the_map_is_turned_as_the_camera_sees_the_lab(degrees, turned, mirrored):
+    cos, sin = (30 * trig(math.radians(degrees)) for trig in (math.cos, math.sin))
+    flip = -1 if mirrored else 1
+    view = View.of([[flip * cos, -sin, 300], [flip * sin, cos, 300], [0, 0, 1]], (600, 600))
+    shown = lab_map(looking_at(START), Guide(), Sight(reading_of(START.lab), view))
+    assert (shown.turned, shown.mirrored) == (turned, mirrored)
