@@ -107,9 +107,3 @@ class ProfileStore:
         except OSError as error:
             raise CalibrationError(cannot_write(self.folder, error)) from None
         save_profile(profile, self.path(profile.camera))
-
-    def forget(self, camera: str) -> None:
-        try:
-            self.path(camera).unlink(missing_ok=True)
-        except OSError as error:
-            raise CalibrationError(cannot_write(self.path(camera), error)) from None

@@ -3,7 +3,7 @@
 import threading
 import time
 from abc import abstractmethod
-from collections.abc import Callable, Generator, Iterator
+from collections.abc import Generator, Iterator
 from contextlib import closing
 from enum import StrEnum
 
@@ -30,7 +30,6 @@ class LiveSource(Source):
         self.link = Link.CONNECTING
         self.trouble: str | None = None  # why the link is lost
         self.mode = ""  # what the camera really gives
-        self.on_link: Callable[[Link], None] | None = None  # called on the source's thread
         self._frame: Frame | None = None
         self._news = threading.Condition()
         self._epoch = time.monotonic()
@@ -89,6 +88,11 @@ class LiveSource(Source):
                             self._news.notify_all()
             except SourceError as error:
                 self._report(Link.LOST, error.args[0])
+            except Exception as error:  # drivers raise all sorts, and the game must go on
+                cause = type(error).__name__  # its text could quote a password
+                self._report(
+                    Link.LOST, Message("{name}: the connection failed ({cause}).", name=self.name, cause=cause)
+                )
             self._closed.wait(RETRY_SECONDS[min(failures, len(RETRY_SECONDS) - 1)])
             failures += 1
 
@@ -99,5 +103,3 @@ class LiveSource(Source):
             if trouble and self.link is Link.LIVE:
                 self._warn(trouble)
             self.trouble, self.link = trouble, link
-        if self.on_link:
-            self.on_link(link)

@@ -81,5 +81,3 @@ def test_each_camera_gets_its_own_profile(user_folders):
     assert store.folder.is_relative_to(user_folders)
     assert (store.load(PROFILE.camera), store.load(phone.camera)) == (PROFILE, phone)
     assert store.load("camera:New") == Profile("camera:New")
-    store.forget(phone.camera)
-    assert store.load(phone.camera) == Profile(phone.camera)

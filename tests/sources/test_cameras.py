@@ -196,6 +196,16 @@ def test_a_busy_camera_is_explained_and_taken_when_free(desk):
         until(lambda: source.link is Link.LIVE)
 
 
+def test_an_unforeseen_error_of_the_driver_is_survived(desk, monkeypatch):
+    with open_source("Laptop") as source:
+        source.wait()
+        with monkeypatch.context() as broken:
+            broken.delattr(Capture, "read")
+            until(lambda: source.link is Link.LOST)
+        until(lambda: source.link is Link.LIVE)
+    assert source.warnings == ["Laptop: the connection failed (AttributeError)."]
+
+
 def test_macos_is_asked_on_the_main_thread_before_the_camera_is_opened(desk, mac):
     with open_source("Laptop") as source:
         assert source.newest(timeout=0.1) is None

@@ -53,8 +53,6 @@ def test_it_reconnects_and_the_same_loop_goes_on(server):
     with open_source(server.url()) as source:
         frames = iter(source)
         before = next(frames)
-        links = []
-        source.on_link = links.append
         server.stop()
         until(lambda: source.link is Link.LOST)
         assert source.name in source.trouble
@@ -62,7 +60,7 @@ def test_it_reconnects_and_the_same_loop_goes_on(server):
         server.start()
         until(lambda: shows(source, server.image))
         assert next(frames).time > before.time
-        assert (links[0], links[-1], source.trouble) == (Link.LOST, Link.LIVE, None)
+        assert (source.link, source.trouble) == (Link.LIVE, None)
         assert len(source.warnings) == 1
 
 

@@ -26,7 +26,7 @@ class Grid:
             self.cells = {Cell(row, 2 * column + row % 2) for row in _ROWS for column in range(5)}
             side = min(size[0] / 14, size[1] / 7)
             left, top = size[0] / 2 - 4.5 * HALF_WIDTH * side, size[1] / 2 - ROW_STEP * side
-            self.view = View.of([[side, 0, left], [0, side, top], [0, 0, 1]], size)
+            self.view = View((side, 0, left, 0, side, top, 0, 0, 1), size)
         self.dragged: dict[Cell, Point] = {}
         self._rest = self.view
 
