@@ -8,13 +8,13 @@ import numpy as np
 from calibration.errors import CalibrationError
 from calibration.lens import Lens
 from calibration.message import Message
-from calibration.view import Points, View, plane_point
+from calibration.view import Points, View, plane_points
 
 Place = tuple[int, int]
 STEPS = ((0, 2), (0, -2), (1, 1), (1, -1), (-1, 1), (-1, -1))
 ARMS = 0.5 * np.array([(0, 0), (1, 0), (-1, 0), (0, 1), (0, -1)])  # where a tile's pose is pinned down
 _ARM_TRUST = np.array([1, 0.3, 0.3, 0.3, 0.3])
-_STEP_POINTS = np.array([plane_point(step) for step in STEPS])
+_STEP_POINTS = plane_points(STEPS)
 _LIKELY_BEND = 0.06
 
 
@@ -86,6 +86,8 @@ def _solve(plane: Points, pixels: Points, errors: Points, size: tuple[int, int],
         pull = stiffness * np.r_[model, curve - (bend or 0.0)]
         change = np.linalg.solve(weighted @ slopes.reshape(-1, 9) + np.diag(stiffness), weighted @ miss.ravel() - pull)
         model, curve = model + change[:8], float(np.clip(curve + change[8], -0.45, 0.15))
+        if step > 3 and np.abs(change).max() < 5e-3:
+            break
     to_spots = np.r_[np.c_[np.eye(2) / unit, -middle / unit - anchor], [(0, 0, 1)]]
     to_plane = np.r_[np.c_[np.eye(2), origin], [(0, 0, 1)]] @ np.r_[model, 1].reshape(3, 3) @ to_spots
     return View.of(np.linalg.pinv(to_plane), size, curve if bend is None else bend)
@@ -93,7 +95,7 @@ def _solve(plane: Points, pixels: Points, errors: Points, size: tuple[int, int],
 
 def fit_marks(marks: dict[Place, Mark], size: tuple[int, int], bend: float | None = None) -> View:
     """The view that best explains the marks. Distortion is fitted too, unless a calibrated lens gives it."""
-    plane = np.concatenate([plane_point(place) + ARMS for place in marks])
+    plane = (plane_points(marks)[:, None] + ARMS).reshape(-1, 2)
     errors = np.concatenate([mark.error / _ARM_TRUST for mark in marks.values()])
     pixels = np.concatenate([mark.pixels for mark in marks.values()])
     return _solve(plane, pixels, errors, size, 0.0 if bend is None and len(marks) < 9 else bend)
@@ -101,7 +103,7 @@ def fit_marks(marks: dict[Place, Mark], size: tuple[int, int], bend: float | Non
 
 def fit_pins(pins: dict[Place, tuple[float, float]], size: tuple[int, int], bend: float | None = None) -> View:
     """The view through room centres that a person has placed."""
-    plane, pixels = (np.array(points, float).reshape(-1, 2) for points in ([*map(plane_point, pins)], [*pins.values()]))
+    plane, pixels = plane_points(pins), np.array([*pins.values()], float)
     if len(pins) < 4 or any(np.linalg.svd(points - points.mean(0))[1][1] < 0.5 for points in (plane, pixels)):
         raise CalibrationError(Message("Place at least four room centres, and not all in one line."))
     return _solve(plane, pixels, np.full(len(pins), 0.03), size, bend or 0.0)

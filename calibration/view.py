@@ -4,6 +4,7 @@ The lab's plane is measured in tile sides, x to the right and y down with the pr
 """
 
 import math
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -14,11 +15,16 @@ Points = NDArray[np.float64]
 HALF_WIDTH = math.sqrt(3) / 2
 ROW_STEP = 1.5
 HEXAGON: Points = np.array([(math.sin(k * math.pi / 3), -math.cos(k * math.pi / 3)) for k in range(6)])
+_NUDGES = 0.05 * np.array([(1, 0), (0, 1), (-1, 0), (0, -1)])
 
 
 def plane_point(cell: tuple[int, int]) -> Points:
     """The centre of room (row, x) in the lab's plane."""
     return np.array([cell[1] * HALF_WIDTH, cell[0] * ROW_STEP])
+
+
+def plane_points(cells: Iterable[tuple[int, int]]) -> Points:
+    return np.array(list(cells), float).reshape(-1, 2)[:, ::-1] * (HALF_WIDTH, ROW_STEP)
 
 
 def reach(offsets: Points) -> Points:
@@ -43,7 +49,11 @@ class View:
     def matrix(self) -> Points:
         return np.array(self.homography).reshape(3, 3)
 
-    @property
+    @cached_property
+    def _inverse(self) -> Points:
+        return np.linalg.inv(self.matrix)
+
+    @cached_property
     def middle(self) -> Points:
         return (np.array(self.size) - 1) / 2
 
@@ -71,22 +81,21 @@ class View:
         return self.distort(seen[..., :2] / np.maximum(seen[..., 2:], 1e-9))
 
     def to_plane(self, pixels: ArrayLike) -> Points:
-        inverse = np.linalg.inv(self.matrix)
-        flat = self.straighten(np.asarray(pixels, float)) @ inverse[:, :2].T + inverse[:, 2]
+        flat = self.straighten(np.asarray(pixels, float)) @ self._inverse[:, :2].T + self._inverse[:, 2]
         return flat[..., :2] / flat[..., 2:]
 
     def distort(self, pixels: Points) -> Points:
         if not self.bend:
             return pixels
         out = pixels - self.middle
-        squared = (out**2).sum(-1, keepdims=True) / (self.middle**2).sum()
+        squared = (out**2).sum(-1, keepdims=True) / (self.middle @ self.middle)
         return self.middle + out * 2 / (1 + np.sqrt(np.maximum(1 - 4 * self.bend * squared, 0)))
 
     def straighten(self, pixels: Points) -> Points:
         if not self.bend:
             return pixels
         out = pixels - self.middle
-        squared = (out**2).sum(-1, keepdims=True) / (self.middle**2).sum()
+        squared = (out**2).sum(-1, keepdims=True) / (self.middle @ self.middle)
         return self.middle + out / np.maximum(1 + self.bend * squared, 0.05)
 
     def centre(self, cell: tuple[int, int]) -> tuple[float, float]:
@@ -97,10 +106,14 @@ class View:
         """The room's six corners in pixels, clockwise from the top of the print."""
         return self.to_pixels(plane_point(cell) + HEXAGON)
 
-    def jacobian(self, point: ArrayLike) -> Points:
-        """Pixels per tile side at a point of the plane; the columns are the print's x and y."""
-        near = self.to_pixels(np.asarray(point) + 0.05 * np.array([(1, 0), (0, 1), (-1, 0), (0, -1)]))
-        return (near[:2] - near[2:]).T * 10
+    def jacobian(self, points: ArrayLike) -> Points:
+        """Pixels per tile side at each point of the plane; the columns are the print's x and y."""
+        near = self.to_pixels(np.asarray(points)[..., None, :] + _NUDGES)
+        return (near[..., :2, :] - near[..., 2:, :]).swapaxes(-1, -2) * 10
+
+    def shows(self, points: ArrayLike, margin: float = 0) -> NDArray[np.bool_]:
+        """Which points of the plane are in the picture, or within `margin` pixels of it."""
+        return np.asarray((np.abs(self.to_pixels(points) - self.middle) <= self.middle + margin).all(-1))
 
     def bearing(self, cell: tuple[int, int]) -> float:
         """Degrees clockwise by which the print is turned in the picture at this room."""

@@ -46,7 +46,7 @@ def rebuild(
     generate(work / "scenes", range(scenes), sorted(table_tops.glob("*.jpg")) if table_tops else [])
     for name in network or COURSES:
         train(name, work / "scenes", work / f"{name}.pt", steps or COURSES[name].steps, owners, imagenet)
-        export(name, work / f"{name}.pt", out / f"{name}.onnx")
+        export(name, work / f"{name}.pt", work / "scenes", out / f"{name}.onnx")
 
 
 @app.command()

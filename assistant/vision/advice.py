@@ -7,13 +7,13 @@ from assistant.vision.crops import Picture
 from assistant.vision.sight import Advice
 from assistant.vision.survey import ROOMS, Survey
 from calibration.lattice import Place
-from calibration.view import HEXAGON, Points, plane_point
+from calibration.view import HEXAGON, Points, plane_points
 
 SMALLEST_SCALE = 28  # pixels per tile side; a cherry is then under three
 LOWEST_SINE = 0.48  # of the camera's elevation, just under 30°
 DARKEST_WALL = 55
 WASHED_OUT = 0.85  # the floor's brightness over the walls'; about 0.45 in print
-WIDEST_EDGE = 0.17  # tile sides over which the edge between wall and floor is smeared
+WIDEST_EDGE = 0.11  # tile sides over which the edge between wall and floor is smeared
 HAND = 0.12  # the share of a room that a hand must cover to matter
 
 # Lines that cross from each wall down to the floor.
@@ -29,7 +29,7 @@ _CROSSINGS = np.array(
 
 def _edge_profiles(picture: Picture, survey: Survey) -> Points:
     """Brightness along the crossings: rooms, lines, steps."""
-    points = np.array([plane_point(place) for place in survey.rooms])[:, None, None] + _CROSSINGS
+    points = survey.centres[:, None, None] + _CROSSINGS
     pixels = survey.view.to_pixels(points).astype(np.float32).reshape(-1, len(_ACROSS), 2)
     samples = cv2.remap(
         picture.image, pixels[..., 0], pixels[..., 1], cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE
@@ -45,35 +45,28 @@ def covered_places(survey: Survey) -> set[Place]:
 
 def may_go_on_outside(survey: Survey) -> bool:
     """Whether rooms are missing, and a row runs up to the picture's edge."""
-    ends = [(row, x + step) for row, x in survey.rooms for step in (-2, 2)]
-    centres = survey.view.to_pixels([plane_point(place) for place in ends])
-    return len(survey.rooms) < ROOMS and bool(((centres < 0) | (centres > np.array(survey.view.size))).any())
+    ends = plane_points((row, x + step) for row, x in survey.rooms for step in (-2, 2))
+    return len(survey.rooms) < ROOMS and not survey.view.shows(ends).all()
 
 
 def advise(picture: Picture, survey: Survey, right_to_left: bool = False) -> tuple[Advice, ...]:
     view, rooms = survey.view, survey.rooms
 
-    def all_shown(places: list[tuple[int, int]], share: float) -> bool:
-        return all(picture.holds(view.to_pixels(plane_point(place) + share * HEXAGON)).all() for place in places)
-
     rows = {row: [x for r, x in rooms if r == row] for row, _ in rooms}
     ahead = [(row, max(xs) + 2 if right_to_left else min(xs) - 2) for row, xs in rows.items()]
-    long, short = np.median(np.linalg.svd([view.jacobian(plane_point(place)) for place in rooms], compute_uv=False), 0)
+    long, short = np.median(np.linalg.svd(view.jacobian(survey.centres), compute_uv=False), 0)
     profiles = _edge_profiles(picture, survey)
     walls, floors = profiles[..., :4].mean(-1), profiles[..., -4:].mean(-1)
     clean = walls - floors > 0.25 * walls + 5
     steepest = (profiles[..., :-2] - profiles[..., 2:]).max(-1) / (_ACROSS[2] - _ACROSS[0])
     widths = (walls - floors)[clean] / np.maximum(steepest[clean], 1)
     washed = (np.median(floors, 1) > WASHED_OUT * np.median(walls, 1)) & (np.median(floors, 1) > 0.9 * np.median(walls))
-    cut_off, far, covered = (
-        not all_shown(list(rooms), 0.8) or may_go_on_outside(survey),
-        long < SMALLEST_SCALE,
-        bool(covered_places(survey)),
-    )
+    cut_off = bool(survey.cut_off) or may_go_on_outside(survey)
+    far, covered = long < SMALLEST_SCALE, bool(covered_places(survey))
     faults = {
         Advice.COVERED: covered,
         Advice.OUT_OF_VIEW: cut_off,
-        Advice.NO_SPACE: not cut_off and not all_shown(ahead, 0.8),
+        Advice.NO_SPACE: not cut_off and not view.shows(plane_points(ahead)[:, None] + 0.8 * HEXAGON).all(),
         Advice.TOO_FAR: far,
         Advice.TOO_LOW: short / long < LOWEST_SINE,
         Advice.GLARE: not covered and washed.sum() >= 2,

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from assistant.sources.frame import Image
-from calibration.view import HALF_WIDTH, Points, View, plane_point
+from calibration.view import HALF_WIDTH, Points, View, plane_points
 
 Floats = NDArray[np.float32]
 
@@ -43,8 +43,8 @@ class Picture:
 
     def cut(self, to_picture: Points, size: tuple[int, int], shrink: float) -> Image:
         """The part that a 3 x 3 matrix maps to, where one pixel of the cut spans `shrink` of the picture."""
-        level = int(np.clip(np.log2(max(shrink, 1) / 1.25), 0, max(0, np.log2(min(self.size)) - 3)))
-        fine = 2 if shrink / 2**level > 1.25 else 1
+        level = int(np.clip(np.log2(max(shrink, 1) / 0.92), 0, max(0, np.log2(min(self.size)) - 3)))
+        fine = 2 if shrink / 2**level > 1.3 else 1
         matrix = zoom(0.5**level) @ to_picture @ zoom(1 / fine)
         flags, larger = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP, (size[0] * fine, size[1] * fine)
         if matrix[2, :2].any():
@@ -52,9 +52,6 @@ class Picture:
         else:
             part = cv2.warpAffine(self._level(level), matrix[:2], larger, flags=flags)
         return np.asarray(cv2.resize(part, size, interpolation=cv2.INTER_AREA) if fine > 1 else part)
-
-    def holds(self, pixels: Points, margin: float = 0) -> NDArray[np.bool_]:
-        return np.asarray(((pixels >= margin) & (pixels <= np.array(self.size) - 1 - margin)).all(-1))
 
 
 def zoom(factor: float) -> Points:
@@ -64,7 +61,7 @@ def zoom(factor: float) -> Points:
 
 def wall_whites(picture: Picture, view: View, cells: Sequence[tuple[int, int]]) -> Points:
     """The BGR of each room's walls, which stands for the light there. The tint is the whole lab's."""
-    pixels = view.to_pixels(np.array([plane_point(cell) for cell in cells])[:, None] + _WALL_POINTS)
+    pixels = view.to_pixels(plane_points(cells)[:, None] + _WALL_POINTS)
     x, y = np.clip(pixels, 0, np.array(picture.size) - 1).astype(int).transpose(2, 0, 1)
     samples = picture.image[y, x].astype(float) + 2
     # The brighter half, short of the very brightest: pieces are darker than walls, and glints brighter.
@@ -75,16 +72,19 @@ def wall_whites(picture: Picture, view: View, cells: Sequence[tuple[int, int]]) 
     return np.asarray(np.median((walls / light)[unclipped], axis=0) * light**0.6 * np.median(light) ** 0.4)
 
 
-def room_frame(view: View, cell: tuple[int, int], zenith: Points) -> Points:
-    """The matrix from a room's crop to the picture: one size for every room, with the pieces standing upright."""
-    point = plane_point(cell)
-    foot = view.matrix @ (*point, 1)
-    scale = np.linalg.norm(view.jacobian(point), 2)
-    lean = (zenith[:2] - foot[:2] / foot[2] * zenith[2]) / foot[2] / scale
-    up = (lean + (0, -0.02)) / np.linalg.norm(lean + (0, -0.02))
-    axes = np.array([[-up[1], -up[0]], [up[0], -up[1]]]) * scale / ROOM_SCALE
-    middle = view.to_pixels(point) + up * scale * 0.38 * min(1.0, float(np.linalg.norm(lean)))
-    return np.r_[np.c_[axes, middle - axes.sum(1) * (ROOM_SIDE - 1) / 2], [(0, 0, 1)]]
+def room_frames(view: View, cells: Sequence[tuple[int, int]], zenith: Points) -> Points:
+    """For each room, the matrix from its crop to the picture: one size for all, with the pieces standing upright."""
+    points = plane_points(cells)
+    feet = np.c_[points, np.ones(len(points))] @ view.matrix.T
+    scales = np.linalg.svd(view.jacobian(points), compute_uv=False)[:, :1]
+    leans = (zenith[:2] - feet[:, :2] / feet[:, 2:] * zenith[2]) / feet[:, 2:] / scales
+    ups = leans + (0, -0.02)  # from straight above, any direction will do
+    ups *= scales / np.linalg.norm(ups, axis=1, keepdims=True)
+    middles = view.to_pixels(points) + ups * 0.38 * np.minimum(1, np.linalg.norm(leans, axis=1, keepdims=True))
+    frames = np.tile(np.eye(3), (len(points), 1, 1))
+    frames[:, :2, 0], frames[:, :2, 1] = ups[:, ::-1] * (-1, 1) / ROOM_SCALE, -ups / ROOM_SCALE
+    frames[:, :2, 2] = middles - frames[:, :2, :2].sum(2) * (ROOM_SIDE - 1) / 2
+    return frames
 
 
 def room_crop(picture: Picture, frame: Points, white: Points) -> Image:
@@ -100,17 +100,23 @@ def tile_patch(picture: Picture, corners: Points) -> Image:
 
 
 def room_input(crops: Image) -> Floats:
-    return (crops.astype(np.float32) - 115) * np.float32(1 / 58)
+    inputs = crops.astype(np.float32)
+    inputs -= 115
+    inputs *= 1 / 58
+    return inputs
 
 
 def tile_input(patches: Image) -> Floats:
     """Each patch at the same contrast, so that a washed-out tile looks like any other."""
     sample = patches[:, 8:-8:4, 8:-8:4].reshape(len(patches), -1).astype(np.float32)
     mean, spread = sample.mean(1)[:, None, None, None], sample.std(1)[:, None, None, None]
-    return np.asarray((patches - mean) / (spread + 8), np.float32)
+    inputs = patches.astype(np.float32)
+    inputs -= mean
+    inputs *= 1 / (spread + 8)
+    return inputs
 
 
 def finder_input(image: Image) -> Floats:
     """A small picture divided by its local brightness."""
     local = cv2.blur(cv2.cvtColor(image, cv2.COLOR_BGR2GRAY), (49, 49)).astype(np.float32) + 14
-    return np.asarray(2 * (image + np.float32(14)) / local[..., None] - 2, np.float32)
+    return np.asarray(cv2.divide(image + np.float32(14), cv2.merge([local] * 3), scale=2) - 2, np.float32)

@@ -66,8 +66,8 @@ def remembered(contents: Contents, survey: Survey, before: Sight, right_to_left:
     rooms = {cell: _with_rewards(old.get(cell), room) for cell, room in contents.rooms.items()}
 
     def unseen(cell: Cell) -> bool:
-        middle, look = survey.view.to_pixels(plane_point(cell) + 0.3 * HEXAGON), survey.looks.get(cell)
-        return bool(((middle < 0) | (middle > np.array(survey.view.size))).any()) or bool(look and look.covered > 0.3)
+        look = survey.looks.get(cell)
+        return not survey.view.shows(plane_point(cell) + 0.3 * HEXAGON).all() or bool(look and look.covered > 0.3)
 
     # From the new edge on: if there are too many, a room out of view on the old edge has been recycled.
     for cell in sorted(filter(unseen, old), key=lambda cell: -cell.x if right_to_left else cell.x):

@@ -6,7 +6,7 @@ import numpy as np
 from assistant.rules.parts import Colour
 from assistant.sources.frame import Image
 from assistant.vision.sight import Sight
-from calibration.view import HEXAGON, plane_point
+from calibration.view import HEXAGON, plane_point, plane_points
 
 INKS = {
     Colour.RED: (50, 50, 230),
@@ -29,7 +29,8 @@ def _label(image: Image, text: str, at: tuple[float, float], height: float, ink:
 def draw_overlay(image: Image, sight: Sight) -> Image:
     """Room outlines, orange where unsure, and a tag under each piece: R for a red subject, r cake for its cake."""
     drawn, view = image.copy(), sight.view
-    side = float(np.median([np.linalg.norm(view.jacobian(plane_point(room.cell)), 2) for room in sight.reading.rooms]))
+    centres = plane_points(room.cell for room in sight.reading.rooms)
+    side = float(np.median(np.linalg.norm(view.jacobian(centres), 2, axis=(1, 2))))
     for room in sight.reading.rooms:
         ink, outline = SURE if room.sure else UNSURE, view.to_pixels(plane_point(room.cell) + 0.96 * HEXAGON)
         cv2.polylines(drawn, [outline.round().astype(np.int32)], True, ink, max(1, round(side / 40)), cv2.LINE_AA)

@@ -12,9 +12,9 @@ from assistant.sources.frame import Image
 from assistant.vision import crops
 from assistant.vision.advice import advise
 from assistant.vision.crops import ROOM_SIDE, Picture
-from assistant.vision.rooms import UNSURE, fill_rooms
+from assistant.vision.rooms import UNSURE, Contents, fill_rooms
 from assistant.vision.sight import Sight
-from assistant.vision.spotting import Look, look_at_rooms, pool
+from assistant.vision.spotting import Look, Spot, look_at_rooms, pool
 from assistant.vision.survey import Survey, find_lab, survey_from
 from assistant.vision.tiles import look_at_tiles
 from calibration.lattice import Place, bend_of, fit_pins
@@ -40,8 +40,8 @@ def cut_rooms(
     picture: Picture, survey: Survey, places: Iterable[Place], variants: tuple[Points, ...] = FIRST_LOOK
 ) -> list[tuple[Place, Points, Image]]:
     whites = dict(zip(survey.rooms, crops.wall_whites(picture, survey.view, survey.rooms), strict=True))
-    frames = [(place, crops.room_frame(survey.view, place, survey.view.zenith)) for place in places]
-    return [(p, frame @ v, crops.room_crop(picture, frame @ v, whites[p])) for p, frame in frames for v in variants]
+    frames = dict(zip(survey.rooms, crops.room_frames(survey.view, survey.rooms, survey.view.zenith), strict=True))
+    return [(p, frames[p] @ v, crops.room_crop(picture, frames[p] @ v, whites[p])) for p in places for v in variants]
 
 
 class Reader:
@@ -58,8 +58,8 @@ class Reader:
         if survey is None:
             raise NoLabError
         survey = survey.normalised()
-        looks = self.look_closer(picture, survey, look_at_rooms(survey.view, cut_rooms(picture, survey, survey.rooms)))
-        contents = fill_rooms(survey, pool(looks), self.palette)
+        looks = look_at_rooms(survey.view, cut_rooms(picture, survey, survey.rooms))
+        _, _, contents = self.look_closer(picture, survey, looks)
         return Sight(Reading(tuple(contents.rooms.values())), survey.view, contents.sightings, advise(picture, survey))
 
     def survey(self, picture: Picture, was_mirrored: bool = False) -> Survey | None:
@@ -76,12 +76,17 @@ class Reader:
         rows = range(max(row for row, _ in pins) - 2, min(row for row, _ in pins) + 3)
         return Survey(view, tuple(sorted({*pins, *(place for place in found.rooms if place[0] in rows)})), looks)
 
-    def look_closer(self, picture: Picture, survey: Survey, looks: list[Look]) -> list[Look]:
-        """Adds looks, mirrored and at other sizes, at the most doubtful rooms that have had only one."""
-        seen = [look.place for look in looks]
-        rooms = fill_rooms(survey, pool(looks), self.palette).rooms.values()
-        doubtful = sorted(
-            (-sum(d.chance for d in room.doubts), room.cell) for room in rooms if seen.count(room.cell) == 1
-        )
-        places = [cell for doubt, cell in doubtful[:SECOND_LOOKS] if -doubt > UNSURE / 2]
-        return looks + look_at_rooms(survey.view, cut_rooms(picture, survey, places, OTHER_LOOKS))
+    def look_closer(
+        self, picture: Picture, survey: Survey, looks: list[Look]
+    ) -> tuple[list[Look], list[Spot], Contents]:
+        """Reads the looks, after adding mirrored and resized ones at the most doubtful rooms that have had only one."""
+        seen, spots = [look.place for look in looks], pool(looks)
+        contents = fill_rooms(survey, spots, self.palette)
+        doubts = {cell: sum(doubt.chance for doubt in room.doubts) for cell, room in contents.rooms.items()}
+        doubtful = [cell for cell, doubt in doubts.items() if doubt > UNSURE / 2 and seen.count(cell) == 1]
+        if not doubtful:
+            return looks, spots, contents
+        places = sorted(doubtful, key=lambda cell: -doubts[cell])[:SECOND_LOOKS]
+        looks = looks + look_at_rooms(survey.view, cut_rooms(picture, survey, places, OTHER_LOOKS))
+        spots = pool(looks)
+        return looks, spots, fill_rooms(survey, spots, self.palette)

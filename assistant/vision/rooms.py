@@ -14,7 +14,7 @@ from assistant.vision.sight import Sighting
 from assistant.vision.spotting import Spot
 from assistant.vision.survey import Survey
 from calibration.palette import Palette
-from calibration.view import HEXAGON, Points, plane_point, reach
+from calibration.view import Points, reach
 from models.heads import COLOURS, KINDS
 
 IN_THE_BOX = 8  # subjects, and cakes, of one colour
@@ -50,10 +50,8 @@ class Contents:
 
 def _room(survey: Survey, cell: Cell, pieces: list[Piece], doubts: list[Doubt]) -> RoomReading:
     look = survey.looks.get(cell)
-    rewards, chance = look.rewards() if look else (None, 0.0)
-    corners = survey.view.to_pixels(plane_point(cell) + 0.8 * HEXAGON)
-    cut_off = ((corners < 0) | (corners > np.array(survey.view.size))).any()
-    if unseen := max(0.3 * cut_off, min(0.45, 2 * look.covered) if look and look.covered > 0.1 else 0):
+    rewards, chance = look.rewards if look else (None, 0.0)
+    if unseen := max(0.3 * (cell in survey.cut_off), min(0.45, 2 * look.covered) if look and look.covered > 0.1 else 0):
         doubts = [*doubts, Doubt(None, Piece("subject"), unseen), Doubt(None, Piece("cake"), unseen)]
     weighty = [d for d in doubts if any(piece and piece.kind not in UNSEEN_TOKENS for piece in (d.seen, d.instead))]
     return RoomReading(
@@ -68,12 +66,18 @@ def _room(survey: Survey, cell: Cell, pieces: list[Piece], doubts: list[Doubt]) 
     )
 
 
+def _lurking(survey: Survey, spots: Sequence[Spot]) -> dict[Cell, float]:
+    """The chance that a room holds a piece which is wholly hidden."""
+    blind = np.concatenate([np.zeros((0, 2)), *(blind_spots(survey.view, spot) for spot in spots if spot.chance > 0.5)])
+    steps = (reach(blind[:, None] - survey.centres) < 1).sum(0).tolist()
+    return {Cell(*place): min(0.45, n * STEP * LURKING) for place, n in zip(survey.rooms, steps, strict=True) if n}
+
+
 def fill_rooms(
     survey: Survey, spots: Sequence[Spot], palette: Palette, hidden: Mapping[Cell, list[Piece]] | None = None
 ) -> Contents:
     """`hidden` are pieces that were seen earlier, where something now stands in front of them."""
-    cells = [Cell(*place) for place in survey.rooms]
-    centres = np.array([plane_point(cell) for cell in cells])
+    cells, centres = [Cell(*place) for place in survey.rooms], survey.centres
     spots = sorted((s for s in spots if reach(s.at - centres).min() < 1.06), key=lambda spot: -spot.chance)
     pieces: defaultdict[Cell, list[Piece]] = defaultdict(list)
     doubts: defaultdict[Cell, list[Doubt]] = defaultdict(list)
@@ -97,14 +101,10 @@ def fill_rooms(
         across = float(1 / (1 + np.exp(min(30, (reaches[second] - reaches[nearest]) / BORDER))))
         doubts[cell] += [Doubt(piece, None, max(1 - chance, across)), *(Doubt(piece, *other) for other in others)]
         doubts[cells[second]].append(Doubt(None, piece, across))
-        blind = reach(blind_spots(survey.view, spot)[:, None] - centres) < 1
-        for behind, steps in zip(cells, blind.sum(0).tolist(), strict=True):
-            lurking = min(0.45, steps * STEP * LURKING) / 2
-            doubts[behind] += [Doubt(None, Piece("subject"), lurking), Doubt(None, Piece("cake"), lurking)] * (
-                steps > 0
-            )
         (x, y), (light, a, b) = survey.view.to_pixels(spot.at).round(1).tolist(), spot.shade.round(4).tolist()
         sightings.append(Sighting(piece, cell, (x, y), round(chance * share, 3), (light, a, b)))
+    for cell, chance in _lurking(survey, spots).items():
+        doubts[cell] += [Doubt(None, Piece("subject"), chance / 2), Doubt(None, Piece("cake"), chance / 2)]
     for cell, unseen in (hidden or {}).items():
         doubts[cell] += [Doubt(None, piece, 0.49) for piece in unseen]
     rooms = {c: _room(survey, c, pieces[c], [d for d in doubts[c] if d.chance > WORTH_NOTING]) for c in cells}

@@ -9,11 +9,12 @@ from assistant.sources.frame import Image
 from assistant.vision import networks
 from assistant.vision.crops import ROOM_SIDE, Floats, room_input
 from calibration.lattice import Place
-from calibration.view import Points, View, plane_point, reach
+from calibration.view import Points, View, plane_point, plane_points, reach
 from models.heads import KINDS, STANDING, Room, grid
 
 FAINTEST = 0.03
 OVERLAP = 1.3  # how far past its own room a look still counts
+_COLD = np.log(FAINTEST / 2)
 _GRID = grid(ROOM_SIDE // Room.STRIDE, ROOM_SIDE // Room.STRIDE, Room.STRIDE)
 
 
@@ -68,12 +69,18 @@ def _cluster(heat: Floats, shares: Floats, out: Floats, pixels: Points, plane: P
 
 
 def _decode(out: Floats, frame: Points, view: View, place: Place) -> tuple[Spot, ...]:
-    heats, spots = networks.chance(out[..., Room.KIND]), []
+    # Most of a map is cold, so the rest of the work is done on its few warm cells.
+    cells = np.flatnonzero(out[..., Room.KIND].ravel() > _COLD) // len(KINDS)
+    if not len(cells):
+        return ()
+    cells = np.unique(cells)
+    out, middles = out.reshape(-1, Room.WIDTH)[cells], _GRID.reshape(-1, 2)[cells]
+    heats, spots = networks.chance(out[:, Room.KIND]), []
     for layer in (slice(0, STANDING), *(slice(k, k + 1) for k in range(STANDING, len(KINDS)))):
         heat, standing = heats[..., layer].sum(-1), layer.start == 0
         warm = heat > FAINTEST
         if warm.any():
-            pixels = _GRID[warm] + standing * out[warm][:, Room.OFFSET] * Room.STRIDE
+            pixels = middles[warm] + standing * out[warm][:, Room.OFFSET] * Room.STRIDE
             plane = view.to_plane(pixels @ frame[:2, :2].T + frame[:2, 2])
             near = reach(plane - plane_point(place)) < OVERLAP + 0.1
             shares = np.zeros((len(pixels), len(KINDS)), np.float32)
@@ -100,7 +107,7 @@ def pool(looks: Sequence[Look]) -> list[Spot]:
     seen = sorted(((spot, k) for k, look in enumerate(looks) for spot in look.spots), key=lambda pair: -pair[0].chance)
     if not seen:
         return []
-    centres = np.array([plane_point(look.place) for look in looks])
+    centres = plane_points(look.place for look in looks)
     points, layers = np.array([spot.at for spot, _ in seen]), np.array([spot.layer for spot, _ in seen])
     says = np.clip((OVERLAP - reach(points[:, None] - centres)) / 0.45, 0, 1) ** 2
     apart = np.linalg.norm(points[:, None] - points, axis=2) + 9 * (layers[:, None] != layers)

@@ -2,14 +2,15 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
 from assistant.vision.crops import Picture
 from assistant.vision.finder import SIDES, find_marks
-from assistant.vision.tiles import TileLook, look_at_tiles
+from assistant.vision.tiles import EDGE, TileLook, look_at_tiles
 from calibration.lattice import Place, around, fit_marks, patches
-from calibration.view import HALF_WIDTH, ROW_STEP, Points, View, plane_point
+from calibration.view import HALF_WIDTH, HEXAGON, ROW_STEP, Points, View, plane_point, plane_points
 
 ROOMS, ROWS = 15, 3
 FEWEST = 5  # clearly seen rooms that make a lab
@@ -26,6 +27,16 @@ class Survey:
     @property
     def clear(self) -> int:
         return sum(self.looks[place].present > 0.9 for place in self.rooms if place in self.looks)
+
+    @cached_property
+    def centres(self) -> Points:
+        return plane_points(self.rooms)
+
+    @cached_property
+    def cut_off(self) -> set[Place]:
+        """The rooms in which a piece could stand outside the picture."""
+        whole = self.view.shows(self.centres[:, None] + 0.8 * HEXAGON).all(1)
+        return {place for place, shown in zip(self.rooms, whole, strict=True) if not shown}
 
     def moved(self, rows: int, xs: int) -> "Survey":
         looks = {(row + rows, x + xs): look for (row, x), look in self.looks.items()}
@@ -77,7 +88,7 @@ def _on_lattice(view: View, pixels: Points, place: Place) -> set[Place]:
 
 def _stale(view: View, looks: Mapping[Place, TileLook]) -> set[Place]:
     """Places that were looked at from too far off, now that the fit has improved."""
-    slips = view.to_plane([look.aimed_at for look in looks.values()]) - [plane_point(place) for place in looks]
+    slips = view.to_plane([look.aimed_at for look in looks.values()]) - plane_points(looks)
     return {
         place
         for (place, look), slip in zip(looks.items(), np.linalg.norm(slips, axis=1), strict=True)
@@ -108,7 +119,7 @@ def survey_from(
         rows = {row for row, _ in marks}
         if len(rows) == ROWS and len(marks) > ROOMS - 4:
             wanted = {place for place in wanted if place[0] in band}
-        wanted = {p for p in wanted - looks.keys() if picture.holds(np.array(view.centre(p)), -4)} | _stale(view, looks)
+        wanted = {p for p in wanted - looks.keys() if view.shows(plane_point(p), EDGE)} | _stale(view, looks)
         if not wanted or len(marks) > 2 * ROOMS:
             break
     survey = Survey(view, _choose_rooms(looks), looks)

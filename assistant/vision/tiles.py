@@ -4,7 +4,7 @@ import itertools
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,13 +13,14 @@ from assistant.rules.parts import Rewards
 from assistant.vision import networks
 from assistant.vision.crops import SQUARE, TILE_REACH, Floats, Picture, tile_input, tile_patch
 from calibration.lattice import ARMS, Mark, Place
-from calibration.view import Points, View, plane_point
+from calibration.view import Points, View, plane_points
 from models.heads import ICONS, Tile
 
+EDGE = 4  # pixels by which a tile's centre may lie outside the picture
 LOOSE_FIT = 0.015  # tile sides by which tiles lie off the lattice anyway
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class TileLook:
     present: float
     mirrored: float  # log odds that the view used was mirrored against the print
@@ -28,6 +29,7 @@ class TileLook:
     aimed_at: Points  # the pixel that was taken for the centre
     icons: Floats  # chances of ICONS in each of the four places
 
+    @cached_property
     def rewards(self) -> tuple[Rewards, float]:
         """The likeliest rewards and their chance, summed over every arrangement of icons that gives them."""
         totals, groups = _arrangements()
@@ -45,22 +47,27 @@ def _arrangements() -> tuple[list[Rewards], NDArray[np.intp]]:
 
 def look_at_tiles(picture: Picture, view: View, places: Iterable[Place]) -> dict[Place, TileLook]:
     """Looks at those of the places that are in the picture."""
-    shown, cuts = [], []
-    for place in sorted(places):
-        corners = plane_point(place) + SQUARE * TILE_REACH
-        depths = np.c_[corners, np.ones(4)] @ view.matrix[2]
-        if depths.min() > 0.15 * depths.max() > 0 and picture.holds(np.array(view.centre(place)), -4):
-            shown.append(place)
-            cuts.append(tile_patch(picture, view.to_pixels(corners)))
-    if not shown:
+    wanted = sorted(places)
+    points = plane_points(wanted)
+    corners = points[:, None] + SQUARE * TILE_REACH
+    depths = corners @ view.matrix[2, :2] + view.matrix[2, 2]
+    shown = np.flatnonzero((depths.min(1) > 0.15 * np.abs(depths).max(1)) & view.shows(points, EDGE))
+    if not len(shown):
         return {}
-    looks = {}
-    for place, out in zip(shown, networks.run("tile", tile_input(np.array(cuts))), strict=True):
-        pose = out[Tile.POSE].reshape(3, 2) / Tile.POSE_GAIN
-        pixels = view.to_pixels(plane_point(place) + pose[0] + ARMS @ (np.eye(2) + pose[1:]))
-        error = 1.5 * float(np.exp(out[Tile.SPREAD] - 2)) / Tile.POSE_GAIN
-        present, covered = networks.chance(out[[Tile.PRESENT, Tile.COVERED]]).tolist()
-        icons = networks.chances(out[Tile.FACE].reshape(4, -1))
-        mark = Mark(pixels, float(np.hypot(error, LOOSE_FIT)) / max(present, 0.1))
-        looks[place] = TileLook(present, float(out[Tile.MIRRORED]), covered, mark, np.array(view.centre(place)), icons)
-    return looks
+    out = networks.run("tile", tile_input(np.array([tile_patch(picture, at) for at in view.to_pixels(corners[shown])])))
+    poses = out[:, Tile.POSE].reshape(-1, 3, 2) / Tile.POSE_GAIN
+    arms = view.to_pixels(points[shown, None] + poses[:, :1] + ARMS @ (np.eye(2) + poses[:, 1:]))
+    present, covered = networks.chance(out[:, [Tile.PRESENT, Tile.COVERED]]).T
+    errors = np.hypot(1.5 * np.exp(out[:, Tile.SPREAD] - 2) / Tile.POSE_GAIN, LOOSE_FIT) / np.maximum(present, 0.1)
+    icons, aims = networks.chances(out[:, Tile.FACE].reshape(len(out), 4, -1)), view.to_pixels(points[shown])
+    return {
+        wanted[index]: TileLook(
+            float(present[k]),
+            float(out[k, Tile.MIRRORED]),
+            float(covered[k]),
+            Mark(arms[k], errors[k]),
+            aims[k],
+            icons[k],
+        )
+        for k, index in enumerate(shown)
+    }

@@ -14,7 +14,7 @@ from assistant.vision.matching import best_shift
 from assistant.vision.reader import Pins, Reader, cut_rooms
 from assistant.vision.rooms import fill_rooms
 from assistant.vision.sight import Sight
-from assistant.vision.spotting import Look, look_at_rooms, pool
+from assistant.vision.spotting import Look, look_at_rooms
 from assistant.vision.survey import ROOMS, Survey, survey_from
 from calibration.lattice import bend_of
 from calibration.view import Points, View, plane_point
@@ -25,8 +25,7 @@ CROP_CHANGE = 26  # grey levels
 
 
 def _drift(old: View, new: Survey) -> float:
-    points = np.array([plane_point(place) for place in new.rooms])
-    return float(np.linalg.norm(old.to_plane(new.view.to_pixels(points)) - points, axis=1).max())
+    return float(np.linalg.norm(old.to_plane(new.view.to_pixels(new.centres)) - new.centres, axis=1).max())
 
 
 def _offset(survey: Survey) -> Points:
@@ -81,16 +80,15 @@ class Tracker:
         before, palette = self.sight, self.reader.palette
         survey = survey if anchored else survey.normalised()
         looks = self._look(picture, survey, reuse=before is not None and survey.view == before.view)
-        spots, hidden = pool(looks), {}
+        looks, spots, contents = self.reader.look_closer(picture, survey, looks)
         if before:
             old = {room.cell: room for room in before.reading.rooms}
-            shift = best_shift(old, fill_rooms(survey, spots, palette).rooms, anchored)
+            shift = best_shift(old, contents.rooms, anchored)
             if shift != (0, 0):
                 survey, anchored, looks = survey.moved(*shift), False, []
                 spots = [replace(spot, at=spot.at + plane_point(shift)) for spot in spots]
             spots = memory.encouraged(spots, before)
-            hidden = memory.hidden_pieces(spots, before, survey.view)
-        contents = fill_rooms(survey, spots, palette, hidden)
+            contents = fill_rooms(survey, spots, palette, memory.hidden_pieces(spots, before, survey.view))
         rooms = (
             memory.remembered(contents, survey, before, self.right_to_left)
             if before
@@ -106,6 +104,4 @@ class Tracker:
         first = {look.place: look.crop for look in reversed(self._looks)} if reuse else {}
         unchanged = {place for place, _, crop in cuts if place in first and _same(first[place], crop)}
         fresh = look_at_rooms(survey.view, [cut for cut in cuts if cut[0] not in unchanged])
-        return self.reader.look_closer(
-            picture, survey, [look for look in self._looks if look.place in unchanged] + fresh
-        )
+        return [look for look in self._looks if look.place in unchanged] + fresh

@@ -17,13 +17,13 @@ from assistant.vision.stillness import Stillness
 from assistant.vision.survey import ROOMS, Survey
 from assistant.vision.tracker import Tracker
 from calibration.lattice import Place
-from calibration.view import HEXAGON, plane_point
+from calibration.view import HEXAGON
 
 AVERAGED = 3  # frames of a rest, against sensor noise
 RETRY = 2.0  # seconds between looks while there is no clear view of a lab
 PATIENCE = 12.0  # seconds after which whatever lies on the lab is taken to be there to stay
 GAP = 30.0  # seconds without a clear view in which turns may have been missed
-SURROUNDINGS = 2.2  # tile sides around each room in which movement counts
+SURROUNDINGS = 1.7  # tile sides around each room in which movement counts
 
 
 class Scene(StrEnum):
@@ -127,6 +127,7 @@ class Watcher:
                 return None
         after_gap = self._last_clear is not None and since - self._last_clear > GAP
         self._blocked, self._tolerated, self._last_clear = None, covered, now
+        self._stillness.note_clear()
         return self._read(picture, survey, anchored, since, after_gap)
 
     def _locate(self, picture: Picture, now: float) -> tuple[Survey | None, bool]:
@@ -137,7 +138,7 @@ class Watcher:
             self._stillness.watch_only(None)
         else:
             self.advice = advise(picture, survey.normalised(), self._tracker.right_to_left)
-            points = np.concatenate([plane_point(place) + SURROUNDINGS * HEXAGON for place in survey.rooms])
+            points = (survey.centres[:, None] + SURROUNDINGS * HEXAGON).reshape(-1, 2)
             self._stillness.watch_only(survey.view.to_pixels(points), picture.size)
         return survey, anchored
 

@@ -91,18 +91,15 @@ def room_examples(rng: Rng, shot: Shot) -> Iterator[Example]:
     if not cells:
         return
     busy = {(piece.row, piece.x) for piece in shot.label.pieces}
-    for room, cell, white in zip(
-        shot.label.rooms, cells, crops.wall_whites(shot.picture, shot.view, cells), strict=True
-    ):
-        outside = not shot.picture.holds(np.array(shot.view.centre(cell)), -10)
+    whites, frames = crops.wall_whites(shot.picture, shot.view, cells), crops.room_frames(shot.view, cells, shot.zenith)
+    for room, cell, white, upright in zip(shot.label.rooms, cells, whites, frames, strict=True):
+        outside = not shot.view.shows(plane_point(cell), 10)
         if outside or room.covered > 0.8 or (cell not in busy and rng.random() < 0.65):
             continue
         # The upright direction is estimated from the fit, and is sometimes far out.
         angle = rng.normal(0, 0.6 if rng.random() < 0.06 else 0.1)
         linear = turn(angle) @ _flip(rng) @ np.diag(np.exp(rng.normal(0, 0.06) + rng.normal(0, 0.025, 2)))
-        frame = crops.room_frame(shot.view, cell, shot.zenith) @ _about(
-            (ROOM_SIDE - 1) / 2, linear, rng.normal(0, 2.5, 2)
-        )
+        frame = upright @ _about((ROOM_SIDE - 1) / 2, linear, rng.normal(0, 2.5, 2))
         image = crops.room_crop(shot.picture, frame, white * np.exp(rng.normal(0, 0.08) + rng.normal(0, 0.02, 3)))
         yield {"image": image, **_room_targets(shot, frame, cell)}
 
@@ -115,7 +112,7 @@ def _tile_example(rng: Rng, shot: Shot, point: Array, room: LabelledRoom | None,
     corners = middle + SQUARE * TILE_REACH @ linear.T
     if (np.c_[corners, np.ones(4)] @ shot.view.matrix[2]).min() < 0.2 * (shot.view.matrix[2] @ (*point, 1)):
         return None
-    if not shot.picture.holds(shot.view.to_pixels(point), -8):
+    if not shot.view.shows(point, 8):
         return None
     inverse = np.linalg.inv(linear)
     pose = np.r_[inverse @ (point - middle), ((inverse @ flip) - np.eye(2)).T.ravel()]
@@ -184,7 +181,7 @@ def finder_examples(rng: Rng, shot: Shot) -> Iterator[Example]:
             offset = (centre - _FINDER_GRID) / Finder.STRIDE
             distance = np.hypot(offset[..., 0], offset[..., 1])
             target[(distance < 1.3) & (target[..., 0] == 0), -1] = 0
-            if room.covered < 0.6 and shot.picture.holds(_apply(frame, centre)):
+            if room.covered < 0.6 and shot.view.shows(plane_point((room.row, room.x))):
                 seen = inverse[:2, :2] @ local
                 seen[:, 0] *= np.sign(np.linalg.det(seen))
                 scale, own = np.linalg.norm(seen, 2), distance < 0.8

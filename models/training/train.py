@@ -46,7 +46,7 @@ COURSES = {
 }
 
 
-def _batches(rng: Rng, course: Course, scenes: Path, owners: list[Path]) -> Iterator[Batch]:
+def draw_batches(rng: Rng, course: Course, scenes: Path, owners: list[Path]) -> Iterator[Batch]:
     pool: list[Example] = []
     while True:
         # Listed afresh each time round, so that scenes can be rendered while training runs.
@@ -107,7 +107,7 @@ def train(name: str, scenes: Path, checkpoint: Path, steps: int, owners: list[Pa
         for part, state in zip(optimiser.parts, saved["optimiser"], strict=True):
             part.load_state_dict(state)
         step = saved["step"]
-    batches = _batches(np.random.default_rng(step), course, scenes, owners)
+    batches = draw_batches(np.random.default_rng(step), course, scenes, owners)
     halved = bool(torch.ops.mkldnn._is_mkldnn_bf16_supported())
     sums: Counter[str] = Counter()
     while step < steps:

@@ -77,7 +77,7 @@ def test_training_takes_an_owners_pictures_resumes_and_exports(scene, tmp_path):
     for steps in (1, 2):
         train("room", tmp_path / "scenes", tmp_path / "room.pt", steps, [tmp_path / "own.json"], imagenet=False)
     assert torch.load(tmp_path / "room.pt")["step"] == 2
-    export("room", tmp_path / "room.pt", tmp_path / "room.onnx")
+    export("room", tmp_path / "room.pt", tmp_path / "scenes", tmp_path / "room.onnx")
     (maps,) = onnxruntime.InferenceSession(tmp_path / "room.onnx").run(
         None, {"pictures": np.zeros((3, 96, 96, 3), "f")}
     )

@@ -59,7 +59,7 @@ class Film:
     def __init__(self, watcher):
         self.watcher, self.frames = watcher, 0
 
-    def show(self, image, seconds=0.6):
+    def show(self, image, seconds=0.9):
         rests = []
         for _ in range(round(seconds * 10)):
             rests.append(self.watcher.feed(Frame(self.frames / 10, image)))

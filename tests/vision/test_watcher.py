@@ -58,7 +58,7 @@ def test_a_move_is_read_from_the_rooms_that_changed(film, looks):
     looks.update(finder=0, room=0)
     (after,) = film.show(demo_frame(MOVED))
     assert pieces(after) != pieces(start)
-    assert after.reading.time == pytest.approx(0.8)
+    assert after.reading.time == pytest.approx(1.1)
     assert looks["finder"] == 0
     assert looks["room"] < 15
 
@@ -153,16 +153,29 @@ def test_photographs_are_each_at_rest():
 
 
 def rests_in(path):
-    stillness = Stillness()
+    """When the board in the middle of these videos is at rest."""
+    stillness, flags = Stillness(), {}
     with open_source(path) as source:
-        return [stillness.at_rest for frame in source if stillness.feed(frame) and frame.time > 0.5]
+        for frame in source:
+            stillness.feed(frame)
+            stillness.watch_only(np.array([(150, 35), (510, 35), (510, 370), (150, 370)]), frame.size)
+            flags[round(frame.time, 2)] = stillness.at_rest
+    return flags
 
 
 def test_a_real_still_board_is_at_rest_throughout(shared):
-    assert set(rests_in(shared / "real/hands/emptyBoard001.avi")) == {True}
+    assert {flag for time, flag in rests_in(shared / "real/hands/emptyBoard001.avi").items() if time > 0.5} == {True}
 
 
-def test_a_real_chess_game_comes_to_rest_between_its_seven_moves(shared):
+def test_a_real_chess_game_comes_to_rest_between_moves_and_not_during_them(shared):
     flags = rests_in(shared / "real/hands/scholarsmate.avi")
-    assert sum(now and not then for then, now in zip([False, *flags], flags, strict=False)) >= 7
-    assert 0.2 < np.mean(flags) < 0.9
+    assert all(flags[time] for time in (6.5, 9.5, 10.7, 13.9, 16.5))
+    assert not any(flags[time] for time in (2.1, 2.8, 4.6, 8.1, 9.8, 11.9))
+
+
+def test_a_hand_that_only_pauses_is_not_even_looked_at(film, looks):
+    film.show(demo_frame(START))
+    before = dict(looks)
+    film.show(demo_frame(HAND), 0.5)
+    assert looks == before
+    assert film.watcher.scene is Scene.MOVING
