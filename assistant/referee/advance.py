@@ -101,6 +101,8 @@ def _remember(story: Story, deed: Deed, before: Game, occasion: Occasion) -> Non
             story.cost += costs.UNPAID * math.sqrt(len(before.owed)) / (2 if unread or story.adrift else 1)
             if story.adrift:
                 story.wake = story.wake._replace(charge=Deed(deed.moment, deed.turn, None))
+    if any(call.query and call.foul and call.foul.rule is Rule.MOVE_MISSING for call in deed.calls):
+        story.miscounted |= {before.turn}  # the unseen move may have earned a card
     if deed.calls and (spot := _new_piece(action, before.turn)):
         story.loose += (Loose(spot, 1, deed),)
     story.armed = story.armed or any(player.cards + player.maybe_cards for player in story.game.players)
@@ -133,6 +135,8 @@ def _take_late(option: Option, occasion: Occasion) -> Story:
         if due in owed:
             owed.remove(due)
             wake, strikes = wake._replace(owed=tuple(owed)), None if owed else wake.charge
+    if turn < story.turn and not story.begun:
+        story = story.but(turns_ended=max(story.turns_ended, 1))  # this reach belongs to the last turn
     deed = Deed(occasion.moment, turn, None, action, calls, turn == story.turn or not story.begun, strikes=strikes)
     loose = (*story.loose, Loose(spot, 1, deed)) if calls else story.loose
     after = story.then(deed, cost, game=game, wake=wake, bonus=bonus, loose=loose, fouled=story.fouled + calls)
@@ -167,7 +171,9 @@ def _meddle(option: Option, action: Meddle, occasion: Occasion) -> Story:
     cell = action.target or action.source
     assert cell is not None
     spot = Spot(cell, action.piece, action.colour)
-    if action.target is None and _could_be_hidden(story.game, spot):
+    if action.rule in (Rule.PIECE_ADDED, Rule.PIECE_REMOVED) and _could_be_hidden(
+        game if action.target else story.game, spot
+    ):
         calls = asking(calls, Query.UNCLEAR_TABLE)
     of_last_turn = story.turns_ended or action.origin is not None or action.rule is Rule.TURRET_SURVIVED
     turn = story.turn - (story.turn > 0 and not story.begun and bool(of_last_turn))
@@ -211,5 +217,5 @@ def _new_piece(action: Action | None, turn: Colour) -> Spot | None:
 
 
 def _could_be_hidden(game: Game, spot: Spot | None) -> bool:
-    """Whether a piece that is no longer seen has others to stand behind."""
+    """Whether a piece has others to stand behind."""
     return spot is not None and len(spots(spot.cell, game.lab[spot.cell])) > 1

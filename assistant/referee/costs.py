@@ -12,6 +12,8 @@ UNCOUNTED_CARD = 1.5  # on top, for a card that the player only may have
 UNSEEN = 1.0  # for each end of an action that left no trace
 GUESSED_ACTIVATION = 0.7  # neither GLaDOS nor a lifted tile shows it
 LATE = 1.0  # a bonus or a reward after its time
+BONUS_AFTER_RECYCLING = 2.5
+BONUS_IN_NEXT_TURN = 9.3  # dearer than a reward taken on a tie, which looks the same
 UNPAID = 1.5  # a reward still owed when the tile is laid; further ones cost less
 UNREAD_REWARD = 3.0  # a reward that an uncertain face may or may not print
 TWO_TURNS_IN_ONE_REACH = 7.0
@@ -26,6 +28,7 @@ MEND = 4.0  # a piece that came or went without cause goes or comes back
 PROMISED = 1.0  # a redo or a mend after "we will fix it"
 
 # The camera's mistakes, for each piece
+DOUBT = 0.4  # plus the odds that the camera gives against it
 HIDDEN = 6.5
 HIDDEN_IN_UNSURE_ROOM = 3.5
 PHANTOM = 12.0
@@ -40,6 +43,7 @@ HIDDEN_ROOM = 5.0
 NOTICED = 2.0  # a room or a portal that was there all along
 CORRECTED = 30.0  # a player has said what the room holds
 REPEATED = 0.2  # the share that is paid again while the same mistake lasts
+REPEATED_DOUBT = 0.05  # likewise where the camera keeps saying that it may be wrong
 
 # Giving up
 JOIN = 14.0
@@ -52,13 +56,15 @@ PACKING_AWAY = 4.0
 # Fouls
 EXCUSED_FOUL = 2.0  # the start of the turn was not seen
 CHARACTER_FOUL = 6.0
+MISCOUNTED_CARD = 8.5
+MISREAD_REWARD = 8.1
 SECOND_FOUL = 3.0  # for another rule that the same action breaks; on top, for another action in one reach
 SAME_FOUL = 1.0  # instead, for each further piece of one foul
-CHEAPEST_FOUL = 7.2
+CHEAPEST_FOUL = 7.0
 _FOUL = 10.5
 _FOULS = {
     Rule.REWARD_MISSING: 6.0,
-    Rule.CAKE_NOT_BURNT: 7.6,
+    Rule.CAKE_NOT_BURNT: CHEAPEST_FOUL,
     Rule.MOVE_NOT_ADJACENT: 8.0,
     Rule.BONUS_NOT_EARNED: 8.0,
     Rule.REWARD_NOT_EARNED: 8.2,
@@ -80,12 +86,16 @@ def foul(rule: Rule, query: Query | None = None) -> float:
     if query is Query.CHARACTER:
         return CHARACTER_FOUL
     if query is Query.UNKNOWN_REWARDS:
-        return 8.5 if rule is Rule.CARD_NOT_HELD else CHEAPEST_FOUL
+        return MISREAD_REWARD
+    if query is Query.UNSEEN_PLAY and rule is Rule.CARD_NOT_HELD:
+        return MISCOUNTED_CARD
     return _FOULS.get(rule, _FOUL)
 
 
 # The bounds of the search
 MARGIN = 9.5  # stories this much dearer than the best are dropped
 BEAM = 10
+TOSS_UP = 0.6  # between two counts of a hand
+FAR_FETCHED = 4.0
 EVIDENT_STEPS = 900  # tried for one reading
 SPECULATIVE_STEPS = 900  # and then, only if those explain it badly

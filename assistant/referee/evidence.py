@@ -3,9 +3,10 @@
 import math
 from collections import Counter
 from collections.abc import Iterable
+from itertools import product
 from typing import NamedTuple
 
-from assistant.reading import Piece, Reading, RoomReading
+from assistant.reading import Doubt, Piece, Reading, RoomReading
 from assistant.referee import costs
 from assistant.referee.tables import lab_of
 from assistant.rules import Cell, Colour, Lab, Room, Token
@@ -45,16 +46,25 @@ class Evidence:
         rows = Counter(cell.row for cell in self.rooms)
         # The only tile of a row can be laid back where it was, and then nothing but its face shows the recycling.
         self.lone = tuple(cell for cell in self.rooms if rows[cell.row] == 1)
-        self._phantoms: dict[Spot, float] = {}
-        self.hints: dict[Spot, float] = {}  # pieces that may be there unseen
-        self._differences: dict[tuple[Cell, Room | None], Difference] = {}
+        self.hints: dict[Spot, None] = {}  # pieces that may be there unseen
+        # By spot and whether the reading has too many: a price, and the other half of the mistake if it has one.
+        self._doubts: dict[tuple[Spot, bool], list[tuple[float, Spot | None]]] = {}
+        self._differences: dict[tuple[Cell, Room], Difference] = {}
         for cell, room in self.rooms.items():
             for doubt in room.doubts:
-                chance = min(max(doubt.chance, 1e-4), 0.5)
-                price = 0.4 + math.log((1 - chance) / chance) / (2 if doubt.seen and doubt.instead else 1)
-                for piece, prices in ((doubt.seen, self._phantoms), (doubt.instead, self.hints)):
-                    for spot in _meant(cell, piece):
-                        prices[spot] = min(price, prices.get(spot, price))
+                self._note(cell, doubt)
+
+    def _note(self, cell: Cell, doubt: Doubt) -> None:
+        chance = min(max(doubt.chance, 1e-4), 0.5)
+        price = (costs.DOUBT + math.log((1 - chance) / chance)) / (2 if doubt.seen and doubt.instead else 1)
+        for seen, instead in product(_meant(cell, doubt.seen), _meant(cell, doubt.instead)):
+            if seen is not None:
+                # A missing GLaDOS is never a difference, so taking her for a piece has no other half.
+                other = None if instead is None or instead.kind == Token.GLADOS else instead
+                self._doubts.setdefault((seen, True), []).append((price, other))
+            if instead is not None:
+                self._doubts.setdefault((instead, False), []).append((price, seen))
+                self.hints[instead] = None
 
     def difference(self, lab: Lab) -> Difference:
         """The pieces of a room that the reading lacks are not listed: the room stands for them."""
@@ -84,8 +94,9 @@ class Evidence:
         # Players often skip GLaDOS, so her absence says nothing.
         return {spot: count for spot, count in more.items() if count > 0 or (count and spot.kind != Token.GLADOS)}
 
-    def price(self, spot: Spot, count: int) -> float:
-        """The surprise of the camera seeing `count` more of this than there are."""
+    def price(self, spot: Spot, difference: Difference) -> float:
+        """The surprise of the camera being wrong about this spot, as one part of that difference."""
+        count = difference[spot]
         if spot.kind == FACE:
             return costs.HIDDEN_ROOM
         if spot.cell in self.corrected and spot.kind != Token.GLADOS:
@@ -93,8 +104,11 @@ class Evidence:
         if spot.kind == ROOM:
             return costs.PHANTOM if count > 0 else costs.HIDDEN_ROOM
         each = self._usual_price(spot, count)
-        doubted = (self._phantoms if count > 0 else self.hints).get(spot, each)
-        return min(each, doubted) + each * (abs(count) - 1)
+        first = each
+        for price, other in self._doubts.get((spot, count > 0), ()):
+            if other is None or difference.get(other, 0) * count < 0:
+                first = min(first, price)
+        return first + each * (abs(count) - 1)
 
     def _usual_price(self, spot: Spot, count: int) -> float:
         room = self.rooms[spot.cell]
@@ -119,9 +133,9 @@ class Evidence:
         return any(kind in (None, p.kind) and (colour is None or p.colour in (None, colour)) for p in pieces)
 
 
-def _meant(cell: Cell, piece: Piece | None) -> list[Spot]:
+def _meant(cell: Cell, piece: Piece | None) -> list[Spot | None]:
     if piece is None:
-        return []
+        return [None]
     if piece.colour is None and piece.kind in (SUBJECT, CAKE):
         return [Spot(cell, piece.kind, colour) for colour in Colour]
     return [Spot(cell, piece.kind, piece.colour)]

@@ -5,7 +5,17 @@ from dataclasses import dataclass, field, replace
 
 from assistant.referee import costs, editing
 from assistant.referee.advance import resumed
-from assistant.referee.events import Answer, EndedNow, Event, NotOverYet, Paused, Played, PositionSet, Resumed
+from assistant.referee.events import (
+    Answer,
+    EndedNow,
+    Event,
+    NotOverYet,
+    Paused,
+    Played,
+    PositionSet,
+    Resumed,
+    RewardsCorrected,
+)
 from assistant.referee.evidence import Evidence
 from assistant.referee.faces import Face, Faces, remember_faces, with_faces
 from assistant.referee.joining import align, being_set_up, joining, starting
@@ -58,7 +68,8 @@ def follow(belief: Belief, line: Look | Event) -> Belief:
             story = editing.play(belief.stories[0], line.action, occasion)
             return replace(belief, stories=(story,), moment=moment, entered=belief.entered + 1)
     if isinstance(line, Correction) and belief.stories:
-        return replace(belief, stories=(editing.correct(belief.stories[0], line, belief.moment),), faces={})
+        faces = {} if isinstance(line, RewardsCorrected) else belief.faces  # the lab now knows better
+        return replace(belief, stories=(editing.correct(belief.stories[0], line, belief.moment),), faces=faces)
     return belief
 
 
@@ -93,8 +104,6 @@ def _look(belief: Belief, look: Look) -> Belief:
     stories = explain(stories, evidence, _occasion(belief, look, stories[0], evidence))
     if look.named is not None:
         stories = [editing.correct(story, look.named, moment) for story in stories]
-    for edit in look.edits:
-        stories = [editing.correct(stories[0], edit, moment)]
     return replace(belief, stories=tuple(stories), after_pause=False)
 
 

@@ -8,6 +8,7 @@ from assistant.rules import Colour, Game, HouseRules, Lab, Player, Token, layout
 from assistant.rules.parts import CARDS_IN_BOX, START_SUBJECTS
 
 SUBJECTS_TO_PLAY = 3  # of a colour's four, the camera must see this many at the start
+MOST_ROOMS_CHANGED = 4  # by a first move that was missed, its bonus, and a misread
 KEEP_CELLS = 4.0  # how much better another alignment must fit when the camera vouches for its cells
 
 
@@ -27,7 +28,9 @@ def starting(lab: Lab, house: HouseRules, players: tuple[Colour, ...], moment: M
     colours = players or tuple(colour for colour in Colour if lab.subjects(colour) >= SUBJECTS_TO_PLAY)
     if len(colours) < 2 or not all(map(lab.subjects, colours)) or not layout.is_start_shape(lab):
         return []
-    return [Story(Game.start(colours, lab, house), cost, Aside(moment, News.STARTED))]
+    game = Game.start(colours, lab, house)
+    changed = sum(room[:2] != lab[cell][:2] for cell, room in game.lab.items())
+    return [Story(game, cost, Aside(moment, News.STARTED))] if changed <= MOST_ROOMS_CHANGED else []
 
 
 def joining(lab: Lab, house: HouseRules, players: tuple[Colour, ...], moment: Moment, cost: float) -> list[Story]:

@@ -90,8 +90,10 @@ class Occasion:
     def _query(self, story: Story, foul: Foul) -> Query | None:
         if story.unnamed and foul.rule in _CHARACTERS_BEND:
             return Query.CHARACTER
+        if foul.rule is Rule.MOVE_MISSING and story.begun and self.moment.reading is not None:
+            return Query.UNSEEN_PLAY  # a card and the move can hide each other
         if foul.rule is Rule.CARD_NOT_HELD and foul.colour in story.miscounted:
-            return Query.UNKNOWN_REWARDS
+            return Query.UNSEEN_PLAY
         if foul.rule is Rule.REWARD_NOT_EARNED and self._winner(story, foul) and self.may_be_misread(foul.rooms[0]):
             return Query.UNKNOWN_REWARDS
         jump = foul.rule in (Rule.MOVE_NOT_ADJACENT, Rule.CARD_NOT_ADJACENT)

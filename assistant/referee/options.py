@@ -131,8 +131,11 @@ class Options:
                 if not earned:
                     fouls = [Foul(Rule.BONUS_NOT_EARNED, (cell,), chance.colour, SUBJECT), *fouls]
                 cost, calls = self.occasion.weigh(story, fouls)
-                lateness = (Phase.ACTIVATE in game.done) + (chance.turn < story.turn) * (1.5 + 2 * story.begun)
-                yield Option(story, TakeBonus(cell), cost + costs.LATE * lateness, calls, late=True)
+                if chance.turn == story.turn:
+                    cost += costs.LATE * (Phase.ACTIVATE in game.done)
+                else:
+                    cost += costs.BONUS_IN_NEXT_TURN if story.begun else costs.BONUS_AFTER_RECYCLING
+                yield Option(story, TakeBonus(cell), cost, calls, late=True)
 
     def _misplaced(self, colour: Colour, prize: Prize, cell: Cell, edge: tuple[Cell, ...]) -> list[Foul]:
         """A late piece may go on the new edge as it was or as it is."""
@@ -222,8 +225,8 @@ class Options:
             if cell in self.story.game.lab and self.clues.difference.get(loose.spot, 0) * loose.sign < 0:
                 answers = (self.occasion.answers.get(call.id(loose.deed.moment)) for call in loose.deed.calls)
                 cost = costs.PROMISED if Answer.WILL_FIX in answers else costs.MEND
-                ends = (cell, None) if loose.sign > 0 else (None, cell)
-                yield Option(self.story, Meddle(kind, colour, *ends, mends=loose), cost)
+                source, target = (cell, None) if loose.sign > 0 else (None, cell)
+                yield Option(self.story, Meddle(kind, colour, source, target, mends=loose), cost)
 
     def _meddling(self) -> Iterator[Option]:
         story, game, clues = self.story, self.story.game, self.clues

@@ -19,7 +19,7 @@ def blame(
     """What it costs to hold that the reading is wrong, or shows a half-done step, wherever it differs."""
     game, total, mistakes = story.game, 0.0, {}
     for spot, count in difference.items():
-        price, old = evidence.price(spot, count), story.mistakes.get(spot)
+        price, old = evidence.price(spot, difference), story.mistakes.get(spot)
         if spot.cell == game.activated and count < 0:
             price = min(price, costs.HALF_DONE)
         elif count > 0 and _shot(story, spot) and (old is None or not story.turns_begun):
@@ -32,7 +32,8 @@ def blame(
         elif not old.paid and abs(count) <= abs(old.excess):
             price = 0.0
         else:
-            total += max(0.0, price - old.paid) + costs.REPEATED * price
+            share = costs.REPEATED_DOUBT if price < costs.HIDDEN_IN_UNSURE_ROOM else costs.REPEATED
+            total += max(0.0, price - old.paid) + share * price
             price = max(price, old.paid)
         mistakes[spot] = Mistake(count, price)
     return min(total, costs.PACKING_AWAY if _finished(story) else costs.IGNORED_READING), mistakes

@@ -40,7 +40,6 @@ class Look:
     no_cards: bool = False
     named: CharacterNamed | None = None
     portals: PortalsCorrected | None = None
-    edits: tuple[Correction, ...] = ()  # made to the game once the reading is explained
 
 
 @dataclass(slots=True)
@@ -79,9 +78,15 @@ def write_script(events: Sequence[Event], house: HouseRules, players: tuple[Colo
     for ruling, answer in script.answers.items():
         if (moment := ruling.partition(":")[0]).isdecimal() and int(moment) < len(looks):
             looks[int(moment)].answers[ruling] = answer
+    edits: dict[int, list[Correction]] = {}  # made to the game once the reading is explained
     for number, correction in corrections:
-        if 0 <= number < len(looks):
+        if 0 <= number < len(looks) and isinstance(correction, TurnCorrected | CountsCorrected):
+            edits.setdefault(number, []).append(correction)
+        elif 0 <= number < len(looks):
             _amend(looks, seen, number, correction)
+    lines, script.lines = script.lines, []
+    for line in lines:
+        script.lines += [line, *edits.get(line.number, ())] if isinstance(line, Look) else [line]
     return script
 
 
@@ -105,8 +110,6 @@ def _amend(looks: list[Look], seen: list[Reading], number: int, correction: Corr
                 other.reading = _with_portals(other.reading, correction)
         case CharacterNamed():
             look.named = correction
-        case _:
-            look.edits += (correction,)
 
 
 def _correct_room(looks: list[Look], seen: list[Reading], number: int, correction: RoomCorrected) -> None:

@@ -16,7 +16,7 @@ from assistant.referee.options import Options
 from assistant.referee.resting import as_it_stands, at_rest, blame, strangeness
 from assistant.referee.story import Aside, Deed, Mistake, Rest, Story
 from assistant.referee.verdict import News
-from assistant.rules import Phase, Recycle, Token
+from assistant.rules import Colour, Phase, Recycle, Token
 
 GREED = 0.05  # how strongly the search prefers stories that have less left to explain
 SPECULATIVE_MARGIN = 0.5
@@ -25,7 +25,7 @@ MOST_RESTS_REDONE = 8
 
 def explain(stories: Sequence[Story], evidence: Evidence, occasion: Occasion) -> list[Story]:
     """The best ways to carry these stories on to the reading, the cheapest first. There is always one."""
-    search = _Search(evidence, occasion)
+    search = _Search(evidence, occasion, stories[0].cost)
     best = stories[0]
     margin = costs.MARGIN / 2 if best.adrift else costs.MARGIN  # with so little known, near misses are countless
     search.run(stories, costs.EVIDENT_STEPS, margin, speculate=False)
@@ -47,8 +47,8 @@ class _Fork(NamedTuple):
 
 
 class _Search:
-    def __init__(self, evidence: Evidence, occasion: Occasion) -> None:
-        self.evidence, self.occasion = evidence, occasion
+    def __init__(self, evidence: Evidence, occasion: Occasion, cost_so_far: float) -> None:
+        self.evidence, self.occasion, self.cost_so_far = evidence, occasion, cost_so_far
         self.best = math.inf
         self._ends: list[tuple[float, int, Story, float, dict[Spot, Mistake]]] = []
         self._nearest: tuple[float, Story, Difference] | None = None
@@ -59,20 +59,20 @@ class _Search:
         visited: dict[object, float] = {}
 
         def push(least: float, urge: float, item: Story | Option | _Fork) -> None:
-            if least <= self.best + margin:
+            if least <= self._limit(margin):
                 heapq.heappush(queue, (least + urge, -next(self._order), least, item))
 
         for story in stories:
             push(story.cost, 0.0, story)
         while queue and steps:
             _, _, least, item = heapq.heappop(queue)
-            if least > self.best + margin:
+            if least > self._limit(margin):
                 continue
             steps -= 1
             if isinstance(item, _Fork):
                 # Fouls are many and seldom needed, so they are not even listed until the legal options have run out.
                 story, clues, urge, listed = item
-                limit = min(self.best + margin, story.cost + costs.CHEAPEST_FOUL - 0.1 if listed < 0 else math.inf)
+                limit = min(self._limit(margin), story.cost + costs.CHEAPEST_FOUL - 0.1 if listed < 0 else math.inf)
                 for option in Options(story, clues, self.occasion, limit, speculate):
                     if listed < (cost := option.story.cost + option.cost) <= limit:
                         push(max(least, cost), urge, option)
@@ -87,9 +87,13 @@ class _Search:
             difference = self.evidence.difference(story.game.lab)
             left = self._end(story, difference)
             least = story.cost + min(left, least_to_come(story, difference, self.evidence, self.occasion))
-            if difference and least <= self.best + margin:
-                urge = GREED * sum([self.evidence.price(*entry) for entry in difference.items()])
+            if difference and least <= self._limit(margin):
+                urge = GREED * sum([self.evidence.price(spot, difference) for spot in difference])
                 push(least, urge, _Fork(story, Clues(story.game, self.evidence, difference), urge))
+
+    def _limit(self, margin: float) -> float:
+        """The dearest story worth trying. A surprising reading has so many rivals that only the near ones are."""
+        return self.best + max(margin / 2, margin - (self.best - self.cost_so_far) / 2)
 
     def _end(self, story: Story, difference: Difference) -> float:
         """Note that the story could stop here, and say what that would cost."""
@@ -130,26 +134,37 @@ def least_to_come(story: Story, difference: Difference, evidence: Evidence, occa
             continue
         if kind in (SUBJECT, CAKE) and cell not in (landings if excess > 0 else cleared):
             beyond_a_move = kind == SUBJECT and colour != game.turn and story.begun
-            stuck += evidence.price(spot, excess) * (moved or beyond_a_move)
+            stuck += evidence.price(spot, difference) * (moved or beyond_a_move)
     if not moved or occasion.gap:
         return min(stuck, 0.0 if occasion.gap else costs.CARD)
     return min(stuck, costs.CHARACTER_FOUL if story.unnamed else costs.TWO_TURNS_IN_ONE_REACH)
 
 
 def cull(stories: Sequence[Story]) -> list[Story]:
-    """The cheapest stories. One goes if a cheaper one has reached the same position with at least as many cards."""
+    """The cheapest stories, one for each position unless it is a toss-up how many cards are held.
+
+    A far-fetched story with a card to spare would be revived to explain away the next foul. It goes, and only leaves
+    its doubt about that player's hand behind.
+    """
     ranked = sorted(stories, key=lambda story: story.cost)
     kept: list[Story] = []
-    hands: dict[object, list[list[int]]] = {}
+    rivals: dict[object, list[int]] = {}
     for story in ranked:
         if story.cost > ranked[0].cost + costs.MARGIN or len(kept) == costs.BEAM:
             break
-        hand = [player.cards for player in sorted(story.game.players)]
-        rivals = hands.setdefault((story.position(), story.game.colours), [])
-        if not any(all(theirs >= ours for theirs, ours in zip(rival, hand, strict=True)) for rival in rivals):
-            rivals.append(hand)
+        same = rivals.setdefault((story.position(), story.game.colours), [])
+        if not all(_richer(story, kept[rival]) for rival in same):
+            continue
+        if not same or story.cost <= kept[same[0]].cost + costs.TOSS_UP:
+            same.append(len(kept))
             kept.append(story)
+        elif story.cost <= (best := kept[same[0]]).cost + costs.FAR_FETCHED:
+            kept[same[0]] = best.but(miscounted=best.miscounted | _richer(story, best))
     return kept
+
+
+def _richer(story: Story, other: Story) -> set[Colour]:
+    return {player.colour for player in story.game.players if player.cards > other.game.player(player.colour).cards}
 
 
 def _second_thoughts(story: Story, evidence: Evidence, occasion: Occasion) -> Iterator[Story]:

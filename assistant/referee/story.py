@@ -1,7 +1,7 @@
 """A story is one account of the game so far: its last note, and a link to all that went before."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from assistant.referee.evidence import Spot
@@ -97,7 +97,7 @@ class Mistake(NamedTuple):
     paid: float
 
 
-@dataclass(slots=True, eq=False, repr=False)
+@dataclass(eq=False, repr=False)
 class Story:
     """Never changed once made, so stories share their past."""
 
@@ -117,7 +117,7 @@ class Story:
     adrift: bool = False  # how far this turn has got is a guess
     unnamed: bool = False  # a character is active, and nobody has said which
     armed: bool = False  # somebody has held a card, and so may have fired the portals
-    miscounted: frozenset[Colour] = frozenset()  # paid by a doubtful face, which might have printed a card
+    miscounted: frozenset[Colour] = frozenset()  # those who might hold a card more than is counted
     # Since the last reading:
     turns_ended: int = 0
     turns_begun: int = 0
@@ -125,10 +125,10 @@ class Story:
     redone: bool = False
 
     def but(self, **changes: Any) -> "Story":
-        return replace(self, **changes)
+        return Story(**{**vars(self), **changes})
 
     def then(self, note: Deed | Rest | Aside | None, cost: float = 0.0, **changes: Any) -> "Story":
-        return replace(self, note=note, past=self, cost=self.cost + cost, **changes)
+        return self.but(note=note, past=self, cost=self.cost + cost, **changes)
 
     def back(self) -> Iterator["Story"]:
         """This story and each earlier state of it."""

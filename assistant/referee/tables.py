@@ -31,7 +31,7 @@ def shifted(value: T, by: int) -> T:
     elif isinstance(value, Lab):
         moved = value.shifted(by)
     elif type(value) is tuple:
-        moved = tuple(shifted(part, by) for part in value)
+        moved = tuple(shifted(part, by) for part in moved)
     elif is_dataclass(value) and not isinstance(value, HouseRules | Character):
         moved = replace(moved, **{field.name: shifted(getattr(value, field.name), by) for field in fields(value)})
     return moved

@@ -90,7 +90,7 @@ def call_debts(story: Story, occasion: Occasion) -> Story:
     # A piece can be placed and lost at once: the cube on the recycled tile, or a subject in the turret's room.
     fatal = wake.cell in wake.edge or game.lab.find(Token.TURRET) in (*wake.edge, *game.new_edge)
     owed = [due for due in wake.owed if due.prize is not Prize.CUBE and not (fatal and due.prize is Prize.SUBJECT)]
-    missed = dict.fromkeys(owed) if game.house.rewards_compulsory else {}
+    missed = filter(game.must_take, dict.fromkeys(owed))
     fouls = [Foul(Rule.REWARD_MISSING, (wake.cell,), *due) for due in missed]
     cost, calls = occasion.weigh(story, fouls)
     miscounted = story.miscounted

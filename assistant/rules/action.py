@@ -55,8 +55,8 @@ class Action(ABC):
             return
         if game.bonus_due:
             yield Foul(Rule.BONUS_MISSING, colour=game.turn)
-        if game.owed and game.house.rewards_compulsory and game.activated is not None:
-            for due in dict.fromkeys(game.owed):
+        if game.owed and game.activated is not None:
+            for due in filter(game.must_take, dict.fromkeys(game.owed)):
                 yield Foul(Rule.REWARD_MISSING, (game.activated,), due.colour, due.prize)
         if self.phase in game.done:
             yield Foul(Rule.SECOND_MOVE if self.phase is Phase.MOVE else Rule.WRONG_PHASE, self.rooms, game.turn)

@@ -1,7 +1,7 @@
 """The state of a game between two actions, and all that follows from it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from assistant.errors import CakerefError
@@ -86,7 +86,7 @@ class Game:
 
     def but(self, **changes: Any) -> "Game":
         """A copy with some fields changed."""
-        return replace(self, **changes)
+        return Game(**{**vars(self), **changes})
 
     # The players
 
@@ -142,6 +142,10 @@ class Game:
     def token_placer(self) -> Colour:
         """Who chooses where an owed turret or cube goes."""
         return self.owed[0].colour if self.owed and self.house.winner_places_tokens else self.turn
+
+    def must_take(self, due: Due) -> bool:
+        """Whether leaving this reward is a foul. Where burnt cakes are not known, the supply may be empty."""
+        return self.house.rewards_compulsory and (due.prize is not Prize.CAKE or self.player(due.colour).burnt_known)
 
     def begin_turn(self, colour: Colour) -> "Game":
         return self.but(turn=colour, done=frozenset(), bonus_due=False, activated=None, owed=())

@@ -79,7 +79,7 @@ class Lab(Mapping[Cell, Room]):
     """An immutable, hashable mapping from cells to rooms."""
 
     def __init__(self, rooms: Mapping[Cell, Room] | Iterable[tuple[Cell, Room]] = ()) -> None:
-        self._rooms = dict(rooms)
+        self._rooms: dict[Cell, Room] = dict(rooms)
 
     def __getitem__(self, cell: Cell) -> Room:
         return self._rooms[cell]

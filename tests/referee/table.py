@@ -1,10 +1,9 @@
 """Seeded games from the engine, as a camera would report them, with the right answers."""
 
 import random
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
-from assistant.reading import Doubt, Piece
-from assistant.referee import Referee, Seen, reading_of
+from assistant.referee import Referee, Seen
 from assistant.rules import (
     Activate,
     Card,
@@ -25,7 +24,7 @@ from assistant.rules import (
     legal_actions,
     moves,
 )
-from assistant.rules.action import place
+from tests.referee.camera import Camera
 
 FACES = [
     Rewards(*counts)
@@ -38,7 +37,7 @@ FACES = [
 
 @dataclass
 class Habits:
-    """How the players and the camera behave. Each figure is a chance."""
+    """How the players behave. Each figure is a chance."""
 
     merge: float = 0.35  # of an action sharing a reach with the next one of its turn
     cards: float = 0.4
@@ -46,9 +45,7 @@ class Habits:
     glados: float = 0.5
     loose: float = 0.0  # of a late bonus, late rewards, or a tile that is cleared or lifted first
     take_back: float = 0.0
-    doubts: float = 0.0  # of a reading with a misread piece that it doubts
-    hidden: float = 0.0  # of a reading that lacks a piece and is sure
-    phantoms: float = 0.0  # of a reading with a piece too many that is sure
+    camera: Camera = field(default_factory=Camera)
 
 
 @dataclass
@@ -66,7 +63,7 @@ class Table:
 
     def __init__(self, seed, habits=None, most_turns=24):
         self.random, self.habits = random.Random(seed), habits or Habits()
-        self.camera = random.Random(seed)
+        self.seed = seed
         colours = self.random.sample(list(Colour), self.random.randint(2, 4))
         game = Game.start(colours, [self.random.choice(FACES) for _ in range(15)])
         lab = game.lab.with_token(Token.ORANGE_PORTAL, game.old_edge[0]).with_token(Token.BLUE_PORTAL, game.old_edge[2])
@@ -83,21 +80,7 @@ class Table:
         lab = lab if self.glados else lab.with_token(Token.GLADOS, None)
         if lab != self.shown:
             self.shown = lab
-            self.readings.append(self.misread(reading_of(lab, 5.0 * len(self.readings))))
-
-    def misread(self, reading):
-        habits, roll = self.habits, self.camera.random()
-        rooms = list(reading.rooms)
-        at = self.camera.choice([n for n, room in enumerate(rooms) if room.subjects] or [None])
-        if at is None or roll >= habits.doubts + habits.hidden + habits.phantoms:
-            return reading
-        room, colour = rooms[at], self.camera.choice(sorted(rooms[at].subjects))
-        piece, doubted = Piece("subject", colour), roll < habits.doubts
-        more = self.camera.choice((-1, 1)) if doubted else -1 if roll < habits.doubts + habits.hidden else 1
-        subjects = {c: n + more * (c == colour) for c, n in room.subjects.items() if n + more * (c == colour)}
-        doubts = (Doubt(piece, None, 0.3) if more > 0 else Doubt(None, piece, 0.3),) if doubted else ()
-        rooms[at] = replace(room, subjects=subjects, sure=not doubted, doubts=doubts)
-        return replace(reading, rooms=tuple(rooms))
+            self.readings.append(self.habits.camera.read(lab, 5.0 * len(self.readings), self.seed))
 
     def rest(self):
         if not self.chance(self.habits.merge):
@@ -110,7 +93,7 @@ class Table:
     def plant(self, rule):
         """Fouls are planted only where no card could explain them."""
         turn = self.turns[-1]
-        if turn.foul is None and self.chance(self.habits.fouls) and (self.empty_handed or rule not in BY_CARDS):
+        if turn.foul is None and self.chance(self.habits.fouls) and (self.empty_handed or rule not in (JUMP, BONUS)):
             turn.foul = rule
         return turn.foul is rule
 
@@ -151,8 +134,8 @@ class Table:
         ]
         move = self.random.choices(choices, weights)[0]
         far = [c for c in game.lab if c != move.source and c not in game.reach(move.source) and not game.deadly(c)]
-        if (far := [cell for cell in far if cell not in (*game.old_edge, *game.new_edge)]) and self.plant(JUMP):
-            self.do(Move(move.source, self.random.choice(far), move.subjects), legal=False)
+        if far and self.plant(JUMP):
+            self.do(Move(move.source, self.random.choice(far), move.subjects, move.cakes), legal=False)
         else:
             self.do(move)
         if self.game.over:
@@ -161,7 +144,7 @@ class Table:
         supply = self.game.subject_supply(game.turn)
         if self.game.bonus_due:
             self.do(TakeBonus(self.safe_landing() if supply and self.chance(0.5) else None))
-        elif supply and not {move.source, move.target} & {*game.new_edge, *game.old_edge} and self.plant(BONUS):
+        elif supply and self.plant(BONUS):
             self.do(TakeBonus(self.safe_landing()), legal=False)
         self.rest()
 
@@ -175,7 +158,7 @@ class Table:
         self.rest()
         tied = [c for c in game.lab[cell].strongest if c != game.turn and game.subject_supply(c)]
         if tied and game.majority(cell) is None and self.plant(TIE):
-            self.do(TakeReward(tied[0], Prize.SUBJECT, self.safe_landing()), legal=False)
+            self.do(TakeReward(self.random.choice(tied), Prize.SUBJECT, self.safe_landing()), legal=False)
         postponed = self.chance(self.habits.loose)
         while self.game.owed and not self.game.over:
             due = self.game.owed[0]
@@ -194,6 +177,10 @@ class Table:
     def recycle(self):
         game, cell = self.game, self.game.activated
         room = game.lab[cell]
+        if room.cakes and not self.late and self.plant(RESCUE):
+            refuge = self.random.choice([c for c in (*game.lab.touching(cell), *game.new_edge) if c != cell])
+            self.game = game = game.but(lab=game.lab.moving(cell, refuge, (), room.cakes[:1]))
+            self.rest()
         if not self.late and self.chance(self.habits.loose):
             self.show(game.lab.with_rooms({cell: room._replace(subjects=(), cakes=())}))
         if not self.late and self.chance(self.habits.loose):
@@ -201,10 +188,6 @@ class Table:
         snug = [p for p in game.places(cell) if any(c.row == p.row and c.x == p.x + 2 for c in game.lab if c != cell)]
         target = min(snug or game.places(cell), key=lambda place: self.random.random() * 5 - place.x)
         self.do(Recycle(target, self.random.choice(FACES)))
-        if room.cakes and not self.game.over and self.plant(RESCUE):
-            owner = self.game.player(room.cakes[0])
-            self.game = self.game.with_player(owner._replace(burnt=owner.burnt - 1))
-            self.game = place(self.game, owner.colour, Prize.CAKE, self.random.choice(self.game.new_edge))
         if self.late:
             lab = self.game.lab
             for reward in self.late:
@@ -223,7 +206,6 @@ class Table:
 
 
 JUMP, BONUS, TIE, RESCUE = Rule.MOVE_NOT_ADJACENT, Rule.BONUS_NOT_EARNED, Rule.REWARD_NOT_EARNED, Rule.CAKE_NOT_BURNT
-BY_CARDS = (JUMP, BONUS, RESCUE)
 
 
 def pieces(lab):

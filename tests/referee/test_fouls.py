@@ -3,7 +3,16 @@
 import pytest
 
 from assistant.reading import Doubt, Piece
-from assistant.referee import Answer, Answered, CharacterNamed, NoCardPlayed, Played, PortalsCorrected, RewardsCorrected
+from assistant.referee import (
+    Answer,
+    Answered,
+    CharacterNamed,
+    CountsCorrected,
+    NoCardPlayed,
+    Played,
+    PortalsCorrected,
+    RewardsCorrected,
+)
 from assistant.rules import (
     Activate,
     Cell,
@@ -141,6 +150,17 @@ def test_a_winner_who_is_one_icon_out_is_asked_until_a_player_vouches_for_the_fa
     scene = Scene(ROOMS | {19: "B"}, face=Rewards(cake=2)).reach(MOVE, RECYCLE | {20: paid}, BLUE_MOVES)
     assert (scene.fouls, scene.questions) == ([], ["unknown-rewards"])
     assert scene.tell(RewardsCorrected(cell(19), Rewards(cake=2), reading=2)).fouls == [rule]
+
+
+def test_a_cake_reward_is_not_missed_while_the_burnt_cakes_are_unknown():
+    scene = Scene(ROOMS | {19: "B"}, face=CAKE)
+    scene.referee.judge(event for event in scene.referee.events if not isinstance(event, CountsCorrected))
+    assert scene.reach(MOVE, RECYCLE, BLUE_MOVES).verdict.rulings == ()
+
+
+def test_a_reward_on_a_tie_is_not_taken_for_the_last_players_late_bonus():
+    scene = Scene(ROOMS | {8: "RB("}).reach({13: "R", 15: "R"}, RECYCLE, BLUE_MOVES, {20: "R"}, {8: None, TOP: ""})
+    assert [ruling.foul.rule for ruling in scene.verdict.turns[1].fouls] == ["reward-not-earned"]
 
 
 def test_a_jump_is_a_question_where_portals_may_be_unseen():

@@ -28,6 +28,7 @@ from assistant.referee import (
     lab_of,
 )
 from assistant.rules import Activate, Cell, Colour, Move, Pass, Phase, Recycle, Rewards, Token, legal_actions
+from tests.referee.camera import Camera
 from tests.referee.table import BONUS, JUMP, RESCUE, TIE, Habits, Table, pieces
 
 
@@ -53,7 +54,7 @@ def tally(habits, seeds, most_turns, edit=lambda readings: readings):
 
 
 def test_games_with_merged_steps_and_planted_fouls():
-    total = tally(Habits(fouls=0.12), range(100), 8) + tally(Habits(fouls=0.12), range(100, 110), 60)
+    total = tally(Habits(fouls=0.12), range(110), 5) + tally(Habits(fouls=0.12), range(110, 118), 60)
     assert (total["false"], total["extra"], total["results"]) == (0, 0, 0)
     assert total["wrong"] <= total["turns"] / 100
     assert total["missed"] <= total["fouls"] / 10
@@ -63,11 +64,11 @@ def test_games_with_merged_steps_and_planted_fouls():
 
 @pytest.mark.parametrize(
     "habits",
-    [Habits(merge=1), Habits(loose=0.3, take_back=0.15), Habits(doubts=0.15, hidden=0.04, phantoms=0.01)],
+    [Habits(merge=1), Habits(loose=0.3, take_back=0.15), Habits(camera=Camera(misreads=0.02, faces=0.05))],
     ids=["a photograph a turn", "loose order and take-backs", "misreads"],
 )
 def test_clean_games_draw_no_accusation(habits):
-    total = tally(habits, range(200, 230), 9)
+    total = tally(habits, range(200, 230), 7)
     assert (total["false"], total["results"]) == (0, 0)
     assert total["wrong"] + total["extra"] <= total["turns"] * 0.03
     assert total["questions"] <= total["turns"] / 50

@@ -53,7 +53,7 @@ def test_every_event_survives_storage():
 
 
 def test_the_verdict_depends_on_the_log_alone():
-    table = Table(3, Habits(fouls=0.3, doubts=0.2), most_turns=8)
+    table = Table(3, Habits(fouls=0.3), most_turns=8)
     referee, events = Referee(), [*map(Seen, table.readings), CountsCorrected(table.turns[0].player, 2, reading=4)]
     verdicts = [referee.feed(event) for event in events]
     assert Referee().judge(events) == verdicts[-1]
