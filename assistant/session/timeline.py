@@ -3,8 +3,9 @@
 from collections import defaultdict
 
 from assistant.record import Record
-from assistant.referee import Referee, RoomCorrected, Seen
-from assistant.rules import Cell, Lab
+from assistant.referee import PortalsCorrected, Referee, RewardsCorrected, RoomCorrected, Seen, lab_of
+from assistant.referee.editing import with_rooms_corrected
+from assistant.rules import Cell, Game, HouseRules, Lab
 from assistant.session.snapshot import Moment
 
 
@@ -23,6 +24,19 @@ def moments(record: Record, referee: Referee) -> tuple[Moment, ...]:
         unsure = frozenset(room.cell for room in sight.reading.rooms if not room.sure) - checked[number]
         found.append(Moment(number, sight.reading.time, referee.game_at(number), turn, unsure))
     return tuple(found)
+
+
+def table_before_the_game(referee: Referee, house: HouseRules) -> Game | None:
+    """What the last reading shows, as corrected since, while the referee recognises no game in it."""
+    if referee.verdict.game:
+        return None
+    table = None
+    for event in referee.events:
+        if isinstance(event, Seen):
+            table = Game.of(lab_of(event.reading.rooms), house=house)
+        elif table and isinstance(event, RoomCorrected | RewardsCorrected | PortalsCorrected):
+            table = Game.of(with_rooms_corrected(table, event).lab, house=house)
+    return table
 
 
 def agreed_labs(record: Record, referee: Referee) -> dict[int, Lab]:
