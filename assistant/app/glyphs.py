@@ -188,6 +188,10 @@ def symbol(name: str, ink: QColor | None = None) -> Glyph:
     return paint
 
 
+def crown(painter: QPainter) -> None:
+    symbol("crown", QColor("#e3a008"))(painter)
+
+
 def query(painter: QPainter) -> None:
     """The mark of a room that a person should check."""
     painter.setBrush(QColor("#ffb547"))

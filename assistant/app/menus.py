@@ -97,7 +97,7 @@ class Menus(QObject):
                 menu, answer_name(answer), partial(Table.answer, given=answer), str(key), lambda t: t.outlook.ruling
             )
         menu.addSeparator()
-        self._act(menu, tr("Pause or resume"), Table.toggle_pause, "P", lambda t: t.source or t.snapshot.verdict.paused)
+        self._act(menu, tr("Pause or resume"), Table.toggle_pause, "P", _can_pause)
         self._act(menu, tr("End now"), lambda table: table.tell(EndedNow()), "Ctrl+E", partial(_at, Stage.PLAYING))
         self._act(menu, tr("Not over yet"), lambda table: table.tell(NotOverYet()), "", partial(_at, Stage.OVER))
         self._act(menu, tr("Rematch"), lambda _: self._window.rematch(), "Ctrl+Shift+N", _has_game)
@@ -167,4 +167,8 @@ def _has_game(table: Table) -> bool:
 
 
 def _at(stage: Stage, table: Table) -> bool:
-    return table.snapshot.verdict.stage is stage
+    return table.snapshot.verdict.stage is stage and not table.outlook.still
+
+
+def _can_pause(table: Table) -> bool:
+    return table.snapshot.verdict.paused or (table.source is not None and not table.watch.finished)

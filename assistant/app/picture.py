@@ -5,7 +5,7 @@ from collections.abc import Collection
 import cv2
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, QSize, Qt, Signal
-from PySide6.QtGui import QColor, QImage, QMouseEvent, QPainter, QPainterPath, QPaintEvent, QPolygonF
+from PySide6.QtGui import QColor, QImage, QMouseEvent, QPainter, QPainterPath, QPaintEvent, QPixmap, QPolygonF
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from assistant.app import glyphs, theme
@@ -28,12 +28,14 @@ class PictureView(QWidget):
         super().__init__(parent)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
         self.setMinimumSize(96, 54)
+        self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.frames_shown = 0
         self.overlay = True
         self.corner = 10
         self._image: Image | None = None
         self._scaled: QImage | None = None
         self._painted = True
+        self._layer: tuple[object, QPixmap] | None = None
         self._sight: Sight | None = None
         self._flagged: Collection[Cell] = ()
         self._selected: Cell | None = None
@@ -113,10 +115,11 @@ class PictureView(QWidget):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.fillRect(self.rect(), BACKDROP)
             if self._image is not None:
                 self._paint_picture(painter, self._image)
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            if self._image is not None:
                 self.paint_overlay(painter)
             if self.caption:
                 self._paint_caption(painter)
@@ -139,15 +142,29 @@ class PictureView(QWidget):
         self._painted = True
 
     def paint_overlay(self, painter: QPainter) -> None:
-        if not self._sight:
+        """Drawn once and kept, since it changes far less often than the frame beneath it."""
+        if not self._sight or self._image is None:
             return
+        sharp, marks = self.devicePixelRatioF(), (self.overlay, self._flagged, self._selected)
+        looks = self._sight, marks, self.size(), self._placement(), self._image.shape, sharp
+        if self._layer is None or self._layer[0] != looks:
+            layer = QPixmap(self.size() * sharp)
+            layer.setDevicePixelRatio(sharp)
+            layer.fill(Qt.GlobalColor.transparent)
+            with QPainter(layer) as onto:
+                self._paint_rooms(onto, self._sight)
+            self._layer = looks, layer
+        painter.drawPixmap(0, 0, self._layer[1])
+
+    def _paint_rooms(self, painter: QPainter, sight: Sight) -> None:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.setBrush(Qt.BrushStyle.NoBrush)
         if self.overlay:
-            for room in self._sight.reading.rooms:
+            for room in sight.reading.rooms:
                 sure = glyphs.pen(QColor(70, 235, 220, 190), 1.3)
                 painter.setPen(sure if room.sure else glyphs.pen(UNSURE, 2, Qt.PenStyle.DashLine))
                 painter.drawPolygon(self._outline(room.cell))
-            for sighting in self._sight.sightings:
+            for sighting in sight.sightings:
                 self._paint_sighting(painter, sighting)
         painter.setPen(glyphs.pen(FLAGGED, 3))
         for cell in self._flagged:

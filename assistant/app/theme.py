@@ -126,6 +126,14 @@ QListWidget::item:selected { background: $accent_wash; color: $text; }
 """)
 
 
+LARGER_TEXT = """
+QLabel, QListWidget, QPushButton { font-size: 18px; }
+QLabel[role="title"] { font-size: 36px; }
+QLabel[role="heading"], QPushButton[role="phase"] { font-size: 22px; }
+QLabel[role="caption"], QPushButton[role="chip"] { font-size: 16px; }
+"""
+
+
 def current() -> Theme:
     return _current
 

@@ -66,15 +66,15 @@ def test_aiming_gives_advice_and_one_click_starts_the_game(launch, webcam, watch
     assert app.play.header.title.text() == "Setting up"
 
 
-def test_a_misread_start_position_is_corrected_before_the_game_begins(launch, webcam, watcher):
+def test_a_table_that_is_being_set_up_is_shown_and_corrected_but_not_judged(launch, webcam, watcher):
     app, lab = launch(), Game.start([RED, BLUE]).lab
     app.click("Start refereeing")
-    watcher.lay(lab.with_rooms({Cell(1, 1): lab[Cell(1, 1)].minus((BLUE,))}))
+    watcher.lay(lab.with_rooms({cell: room.minus((BLUE, BLUE)) for cell, room in lab.items()}))
     app.wait(lambda: app.play.map.shown.rooms)
     app.click_room(Cell(1, 1))
-    app.click(app.play.room_editor.subjects[BLUE].plus)
-    assert app.shown(Cell(1, 1)).subjects == {RED: 2, BLUE: 2}
-    assert app.verdict.stage is Stage.PLAYING
+    app.click(app.play.room_editor.subjects[RED].minus)
+    assert app.shown(Cell(1, 1)).subjects == {RED: 1}
+    assert app.play.header.title.text() == "Setting up"
 
 
 def test_the_screen_follows_the_game(players):

@@ -1,6 +1,7 @@
 """What the window would show, with no window."""
 
 import math
+import random
 from dataclasses import replace
 
 import pytest
@@ -68,6 +69,18 @@ def test_endings_show_only_on_request_and_include_a_recycling():
     assert "Move 1 subject from A5 to A4. Wins: Red" in lines
     assert "Activate C1. Wins: Blue" in lines
     assert "Nothing" in guide(looking_at(START, endings=True)).lines[0]
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_the_choices_offered_by_hand_never_run_out_and_never_foul(seed):
+    pick = random.Random(seed).choice
+    with Session.by_hand([RED, BLUE], keep=Keep.NOTHING) as session:
+        while len(session.verdict.turns) < 12 and not session.verdict.over:
+            shown = guide(Outlook(session.snapshot()))
+            if not shown.choices:
+                shown = guide(Outlook(session.snapshot(), Focus(room=pick(sorted(shown.targets)))))
+            session.play(pick(shown.choices)[1])
+        assert session.verdict.turns and not session.verdict.rulings
 
 
 def test_counts_that_cannot_be_known_are_not_shown_as_zero():

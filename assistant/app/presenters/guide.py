@@ -53,7 +53,8 @@ def _next_phase(game: Game) -> Phase:
         return Phase.MOVE
     if game.owed:
         return Phase.ACTIVATE
-    return next((p for p in game.rules.phase_order if p not in game.done and p is not Phase.CARDS), game.phase)
+    idle = {Phase.CARDS} if any(rules.moves(game, carrying=False)) else {Phase.CARDS, Phase.MOVE}
+    return next((phase for phase in game.rules.phase_order if phase not in game.done | idle), game.phase)
 
 
 def _player(outlook: Outlook, game: Game, phase: Phase) -> Colour:

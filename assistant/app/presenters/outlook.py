@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from functools import cached_property
 
-from assistant.referee import Ruling, Stage, Turn, lab_of
+from assistant.referee import Ruling, Stage, Turn
 from assistant.rules import Card, Cell, Colour, Game, Phase
 from assistant.session import Snapshot
 from assistant.sources import Kind, Link
@@ -103,9 +103,7 @@ class Outlook:
             return verdict.all_turns[self.position - 1].game if self.position else verdict.start
         if self.past:
             return snapshot.moments[self.position].game
-        if verdict.game is None and snapshot.sight:
-            return Game.of(lab_of(snapshot.sight.reading.rooms), house=snapshot.house)
-        return verdict.game
+        return verdict.game or snapshot.unstarted
 
     @property
     def unsure(self) -> frozenset[Cell]:

@@ -3,7 +3,7 @@
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QFrame, QWidget
 
-from assistant.app import glyphs, theme
+from assistant.app import glyphs
 from assistant.app.presenters.result import Placing, result
 from assistant.app.presenters.scores import letter
 from assistant.app.table import Table
@@ -57,7 +57,7 @@ class EndScreen(QWidget):
 def _placing(placing: Placing) -> QFrame:
     name = row(Line(placing.name, "title"), spacing=10)
     if placing.won:
-        name.addWidget(Mark(glyphs.symbol("crown", theme.current().warning), 28, tr("Winner")))
+        name.addWidget(Mark(glyphs.crown, 28, tr("Winner")))
     name.addStretch()
     layout = row(Mark(glyphs.badge(placing.colour, letter(placing.colour)), 44), spacing=14, margin=16)
     layout.addLayout(column(None, name, Line(placing.detail, "muted"), None, spacing=0), 1)

@@ -57,8 +57,8 @@ class GuideView(QFrame):
         self._prose = scrolling(column(self.text))
         self._prompt = label(wrap=True)
         self.choices = QListWidget()
-        self.choices.setWordWrap(True)
-        self.choices.setSpacing(1)
+        self.choices.setResizeMode(QListWidget.ResizeMode.Adjust)
+        self.choices.setSpacing(2)
         self.choices.setProperty("role", "choices")
         self.choices.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.choices.setSelectionMode(QListWidget.SelectionMode.NoSelection)
@@ -92,6 +92,9 @@ class GuideView(QFrame):
         self.choices.setVisible(bool(guide.choices))
         if guide.choices != self.shown.choices:
             self.choices.clear()
+            self.choices.setWordWrap(room is not None)  # beside the room's editor there is one narrow column
+            self.choices.setFlow(QListWidget.Flow.TopToBottom if room else QListWidget.Flow.LeftToRight)
+            self.choices.setWrapping(room is None)
             self.choices.addItems([text for text, _ in guide.choices])
         self.shown = guide
 
@@ -124,7 +127,7 @@ class OldEdgeView(QFrame):
         clear(self._rooms)
         for payout in payouts:
             name = label(payout.name, "strong")
-            name.setFixedWidth(30)
+            name.setMinimumWidth(30)
             line = row(name, spacing=4)
             line.setAlignment(name, Qt.AlignmentFlag.AlignTop)
             line.addWidget(label(payout.text, None if payout.matters else "muted", wrap=True), 1)

@@ -8,6 +8,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QSizePolicy, QStackedWidget, QWidget
 
+from assistant.app import theme
 from assistant.app.picture import PictureView
 from assistant.app.presenters import corrections
 from assistant.app.presenters.guide import guide
@@ -33,6 +34,7 @@ from assistant.vision import Sight
 from assistant.words import tr
 
 PANELS_HEIGHT = 186
+ROOMY = 1600, 860  # from this size on, the text grows too
 
 
 class SideBySide(QWidget):
@@ -87,7 +89,10 @@ class PlayScreen(QWidget):
         layout.setContentsMargins(12, 2, 12, 12)
         layout.addWidget(self.scoreboard)
         layout.addWidget(SideBySide(self.picture, frame(row(self.map, margin=2), "card")), 1)
-        layout.addLayout(row(self.timeline, self.progress, spacing=16))
+        strip = row(spacing=16)
+        strip.addWidget(self.timeline, 1)
+        strip.addWidget(self.progress)
+        layout.addLayout(strip)
         layout.addWidget(self._bottom)
         self.setLayout(layout)
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
@@ -96,6 +101,9 @@ class PlayScreen(QWidget):
         # Shares that depend on the window alone, so that nothing jumps as the panels' contents change.
         self._bottom.setFixedHeight(max(PANELS_HEIGHT, round(0.265 * self.height())))
         self.scoreboard.setFixedHeight(max(SCORE_HEIGHT, round(0.118 * self.height())))
+        sheet = theme.LARGER_TEXT if self.width() >= ROOMY[0] and self.height() >= ROOMY[1] else ""
+        if sheet != self.styleSheet():
+            self.setStyleSheet(sheet)
 
     def _connect(self) -> None:
         table, editor = self.table, self.room_editor

@@ -69,7 +69,7 @@ def _paint_score(painter: QPainter, score: Score, width: float) -> None:
     glyphs.draw(painter, glyphs.badge(score.colour, score.letter), QPointF(25, 23), 25)
     used = write(score.name, QRectF(44, 8, left - 50 - 24 * score.leading, 30), 18, True, left=True)
     if score.leading:
-        glyphs.draw(painter, glyphs.symbol("crown", now.warning), QPointF(44 + used + 15, 23), 20)
+        glyphs.draw(painter, glyphs.crown, QPointF(44 + used + 15, 23), 20)
     step = min((left - 8) / len(score.counts), 84)
     marks = glyphs.subject, glyphs.card, glyphs.cake(), glyphs.flame
     for index, ((caption, count), mark) in enumerate(zip(score.counts, marks, strict=True)):
