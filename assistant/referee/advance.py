@@ -29,6 +29,7 @@ from assistant.rules import (
     Token,
 )
 from assistant.rules.action import place
+from assistant.rules.parts import PORTALS
 
 LOOSE_FOR_TURNS = 6
 
@@ -112,6 +113,8 @@ def turned(story: Story) -> Story:
     loose = tuple(piece for piece in story.loose if piece.deed.turn > story.turn - LOOSE_FOR_TURNS)
     bonus = story.bonus if story.bonus and story.bonus.turn == story.turn else None
     ended = story.turns_ended + 1
+    if story.adrift and not story.begun:
+        story = story.but(seated=(), orderly=0)  # whose turn that was is a guess, so anybody may follow
     return story.but(turn=story.turn + 1, begun=False, adrift=False, turns_ended=ended, loose=loose, bonus=bonus)
 
 
@@ -175,6 +178,8 @@ def _meddle(option: Option, action: Meddle, occasion: Occasion) -> Story:
         game if action.target else story.game, spot
     ):
         calls = asking(calls, Query.UNCLEAR_TABLE)
+    if action.piece in PORTALS and None in map(game.lab.find, PORTALS) and cell not in game.old_edge:
+        story = story.but(stray_portal=cell)
     of_last_turn = story.turns_ended or action.origin is not None or action.rule is Rule.TURRET_SURVIVED
     turn = story.turn - (story.turn > 0 and not story.begun and bool(of_last_turn))
     timed = bool(story.turns_ended) or action.origin is not None or (turn == story.turn and bool(calls))

@@ -7,6 +7,7 @@ from assistant.referee import costs, editing
 from assistant.referee.advance import resumed
 from assistant.referee.events import (
     Answer,
+    CharacterNamed,
     EndedNow,
     Event,
     NotOverYet,
@@ -16,7 +17,7 @@ from assistant.referee.events import (
     Resumed,
     RewardsCorrected,
 )
-from assistant.referee.evidence import Evidence
+from assistant.referee.evidence import Evidence, Spot
 from assistant.referee.faces import Face, Faces, remember_faces, with_faces
 from assistant.referee.joining import align, being_set_up, joining, starting
 from assistant.referee.occasion import Occasion
@@ -67,6 +68,8 @@ def follow(belief: Belief, line: Look | Event) -> Belief:
             occasion = Occasion(moment, order_given=True, portals_seen=True)
             story = editing.play(belief.stories[0], line.action, occasion)
             return replace(belief, stories=(story,), moment=moment, entered=belief.entered + 1)
+        case CharacterNamed():
+            return replace(belief, stories=tuple(editing.correct(s, line, belief.moment) for s in belief.stories))
     if isinstance(line, Correction) and belief.stories:
         faces = {} if isinstance(line, RewardsCorrected) else belief.faces  # the lab now knows better
         return replace(belief, stories=(editing.correct(belief.stories[0], line, belief.moment),), faces=faces)
@@ -102,8 +105,6 @@ def _look(belief: Belief, look: Look) -> Belief:
         portals = shifted(look.portals, shift)
         stories = [story.but(game=editing.with_rooms_corrected(story.game, portals)) for story in stories]
     stories = explain(stories, evidence, _occasion(belief, look, stories[0], evidence))
-    if look.named is not None:
-        stories = [editing.correct(story, look.named, moment) for story in stories]
     return replace(belief, stories=tuple(stories), after_pause=False)
 
 
@@ -124,6 +125,10 @@ def _candidates(belief: Belief, evidence: Evidence) -> list[Story]:
     return stories + starting(*table, best.cost + costs.REDO) + joining(*table, afresh)
 
 
+def _news(story: Story, evidence: Evidence) -> list[Spot]:
+    return [spot for spot, excess in evidence.difference(story.game.lab).items() if excess > 0]
+
+
 def _occasion(belief: Belief, look: Look, best: Story, evidence: Evidence) -> Occasion:
     known, seen = best.game.lab.shape, evidence.lab.shape
     turns_missed = min(len(known - seen), len(seen - known)) > 1
@@ -136,6 +141,7 @@ def _occasion(belief: Belief, look: Look, best: Story, evidence: Evidence) -> Oc
         old_mistakes=frozenset(shifted(tuple(look.old_mistakes), belief.moment.shift)),
         order_given=bool(belief.players),
         portals_seen=belief.portals_seen,
+        maybe_portals=frozenset(s.cell for s in (*evidence.hints, *_news(best, evidence)) if s.kind in PORTALS),
         gap=look.reading.after_gap or belief.after_pause or turns_missed,
         unjudged=belief.after_pause or camera_wrong,
         camera_wrong=camera_wrong,

@@ -51,6 +51,7 @@ class Occasion:
     old_mistakes: frozenset[Cell] = frozenset()  # corrected rooms in which the camera saw nothing change
     order_given: bool = False
     portals_seen: bool = False  # the camera has shown that it can see this set's portals
+    maybe_portals: frozenset[Cell] = frozenset()  # rooms with a portal that the camera half sees, or that is new
     gap: bool = False  # play may have gone on unseen
     unjudged: bool = False  # nothing that happened here is a foul: the game was paused, or the camera is wrong
     camera_wrong: bool = False
@@ -97,6 +98,7 @@ class Occasion:
         if foul.rule is Rule.REWARD_NOT_EARNED and self._winner(story, foul) and self.may_be_misread(foul.rooms[0]):
             return Query.UNKNOWN_REWARDS
         jump = foul.rule in (Rule.MOVE_NOT_ADJACENT, Rule.CARD_NOT_ADJACENT)
-        if jump and not self.portals_seen and (story.armed or not story.game.house.portal_gun_needs_card):
+        unseen = not self.portals_seen or any(c == story.stray_portal or c in self.maybe_portals for c in foul.rooms)
+        if jump and unseen and (story.armed or not story.game.house.portal_gun_needs_card):
             return Query.UNSEEN_PORTALS
         return Query.UNSEEN_PLAY if self.gap or story.adrift else None

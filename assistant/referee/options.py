@@ -27,7 +27,7 @@ from assistant.rules import (
     Token,
 )
 from assistant.rules.action import placing
-from assistant.rules.parts import PORTALS, ROOMS_IN_LAB, ROWS
+from assistant.rules.parts import PORTALS, ROOMS_IN_LAB
 
 _PLACED = (Prize.SUBJECT, Prize.CAKE, Prize.TURRET, Prize.CUBE)
 
@@ -74,13 +74,12 @@ class Options:
         if not occasion.no_cards and (able or fouling or free_gun) and story.cost + costs.CARD <= self.limit:
             for action, cost in guesses.cards(game, clues, self.speculate and able):
                 yield weigh(story, action, occasion, cost)
+        if story.adrift and game.turn != self.story.game.turn:
+            return  # what follows does not show who does it, so one guess at the player is enough
         if Phase.ACTIVATE not in game.done:
             yield from self._activations(story)
-        elif game.activated in clues.lifted:
-            yield from self._recyclings(story)
-        elif game.activated in clues.evidence.lone and game.activated in game.places(game.activated):
-            face = clues.evidence.lab[game.activated].rewards
-            yield weigh(story, Recycle(game.activated, face), occasion, 1.5 * costs.UNSEEN)
+        elif game.activated is not None:
+            yield from self._recyclings(story, game.activated)
 
     def _activations(self, story: Story) -> Iterator[Option]:
         game, clues = story.game, self.clues
@@ -99,15 +98,19 @@ class Options:
             ):
                 yield weigh(story, Activate(cell), self.occasion, costs.GUESSED_ACTIVATION)
 
-    def _recyclings(self, story: Story) -> Iterator[Option]:
-        game, clues = story.game, self.clues
-        assert game.activated is not None
-        for cell in clues.laid:
-            if cell.row in ROWS and (cell == game.activated or cell not in game.lab):
-                yield weigh(story, Recycle(cell, clues.evidence.lab[cell].rewards), self.occasion)
-        if not clues.laid and Spot(game.activated, ROOM) in story.mistakes and (clues.arrivals or clues.departures):
-            for cell in game.places(game.activated):
-                yield weigh(story, Recycle(cell), self.occasion, costs.GUESSED_PLACE)
+    def _recyclings(self, story: Story, activated: Cell) -> Iterator[Option]:
+        game, clues, seen = story.game, self.clues, self.clues.evidence.lab
+        places: list[tuple[Cell, float]] = []
+        if activated in clues.lifted and clues.laid:
+            places = [(cell, 0.0) for cell in clues.laid if cell == activated or cell not in game.lab]
+        elif activated in clues.lifted and Spot(activated, ROOM) in story.mistakes:
+            places = [(cell, costs.GUESSED_PLACE) for cell in game.places(activated)]
+        elif activated in clues.evidence.lone and activated in game.places(activated):
+            places = [(activated, 1.5 * costs.UNSEEN)]
+        elif not game.house.recycle_before_ending:  # then a recycling that ends the game lays no tile
+            places = [(cell, 0.0) for cell in game.places(activated)[:1] if Recycle(cell).force(game).over]
+        for cell, cost in places:
+            yield weigh(story, Recycle(cell, seen[cell].rewards if cell in seen else None), self.occasion, cost)
 
     def _landings(self, kind: str, colour: Colour, edge: tuple[Cell, ...]) -> Iterator[tuple[Cell, float]]:
         came = self.clues.come(kind, colour)

@@ -96,6 +96,8 @@ def as_it_stands(story: Story, difference: Difference, evidence: Evidence, occas
     if recycled:
         turn = game.colours[(game.colours.index(game.turn) + len(recycled)) % len(players)]
         game = game.begin_turn(turn)
+    elif game.activated is None and not game.over:
+        game = game.begin_turn(game.turn)  # what was taken for its move may have been part of the muddle
     rooms = tuple(sorted({spot.cell for spot in solid}))
     calls = () if occasion.unjudged else (Call(None, Query.UNEXPLAINED, rooms),)
     ended = bool(story.turns_ended) and not story.begun
@@ -103,8 +105,9 @@ def as_it_stands(story: Story, difference: Difference, evidence: Evidence, occas
     cost = costs.LOST_TRACK_IN_GAP if occasion.gap else costs.LOST_TRACK
     cost += min(costs.LOST_PIECE * strangeness(solid), costs.IGNORED_READING - costs.LOST_TRACK - 1)
     story = story.then(deed, cost, game=game, adrift=True, armed=True, wake=None, bonus=None, loose=())
+    story = story.but(begun=story.begun and bool(game.done))
     if recycled:
-        story = story.but(turn=story.turn + 1, begun=False, seated=(), orderly=-2 * len(players))
+        story = story.but(turn=story.turn + 1, seated=(), orderly=-2 * len(players))
     return at_rest(resumed(story.then(Aside(occasion.moment, News.LOST_TRACK))), 0.0, {}, occasion)
 
 

@@ -80,9 +80,9 @@ def write_script(events: Sequence[Event], house: HouseRules, players: tuple[Colo
             looks[int(moment)].answers[ruling] = answer
     edits: dict[int, list[Correction]] = {}  # made to the game once the reading is explained
     for number, correction in corrections:
-        if 0 <= number < len(looks) and isinstance(correction, TurnCorrected | CountsCorrected):
+        if 0 <= number < len(looks) and isinstance(correction, TurnCorrected | CountsCorrected | CharacterNamed):
             edits.setdefault(number, []).append(correction)
-        elif 0 <= number < len(looks):
+        if 0 <= number < len(looks):
             _amend(looks, seen, number, correction)
     lines, script.lines = script.lines, []
     for line in lines:

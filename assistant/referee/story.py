@@ -117,6 +117,7 @@ class Story:
     adrift: bool = False  # how far this turn has got is a guess
     unnamed: bool = False  # a character is active, and nobody has said which
     armed: bool = False  # somebody has held a card, and so may have fired the portals
+    stray_portal: Cell | None = None  # where one turned up unfired, so that its twin may be unseen
     miscounted: frozenset[Colour] = frozenset()  # those who might hold a card more than is counted
     # Since the last reading:
     turns_ended: int = 0

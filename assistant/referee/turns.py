@@ -13,7 +13,7 @@ from assistant.rules.action import skipping
 
 def openings(story: Story, occasion: Occasion, limit: float) -> Iterator[tuple[Story, bool]]:
     """The story as it stands for each player who might act next, and whether it is their place to."""
-    if story.begun:
+    if story.begun or story.game.done:
         yield settled(story, occasion), True
         ended = end_turn(story, occasion, limit)
         if ended is None:
@@ -74,6 +74,8 @@ def seat(story: Story, colour: Colour, order_given: bool) -> Story:
 def _out_of_turn(story: Story, colour: Colour, occasion: Occasion) -> Story:
     game = story.game
     cost, calls = occasion.weigh(story, [Foul(Rule.OUT_OF_TURN, colour=game.turn)])
+    if story.adrift:
+        return seat(story.but(cost=story.cost + cost, seated=()), colour, occasion.order_given)
     if story.orderly < 0 and not occasion.order_given:
         calls = asking(calls, Query.UNSEEN_PLAY)
     deed = Deed(occasion.moment, story.turn, colour, None, calls)

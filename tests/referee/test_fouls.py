@@ -170,6 +170,12 @@ def test_a_jump_is_a_question_where_portals_may_be_unseen():
     assert scene.verdict.rulings == ()
 
 
+def test_a_jump_from_a_portal_whose_twin_is_not_seen_is_no_foul():
+    scene = Scene(ROOMS | {8: "", 28: ""}, cards=1).reach({2: "(", 26: ")"}, MOVE, RECYCLE)
+    scene.reach({2: "", 26: "", 24: "BB("}, {24: "(", 6: "BB"})
+    assert scene.fouls == []
+
+
 def test_a_jump_is_a_foul_before_anybody_could_fire_the_portals():
     assert Scene().reach({11: "BB", 15: "RR"}).fouls == ["move-not-adjacent"]
 

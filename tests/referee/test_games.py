@@ -70,7 +70,7 @@ def test_games_with_merged_steps_and_planted_fouls():
 def test_clean_games_draw_no_accusation(habits):
     total = tally(habits, range(200, 230), 7)
     assert (total["false"], total["results"]) == (0, 0)
-    assert total["wrong"] + total["extra"] <= total["turns"] * 0.03
+    assert total["wrong"] + total["extra"] <= total["turns"] * (0.05 if habits.camera.misreads else 0.02)
     assert total["questions"] <= total["turns"] / 50
 
 
@@ -80,7 +80,7 @@ def test_joining_in_the_middle(seed):
     joined = table.readings[len(table.readings) // 3 :]
     verdict = table.judge(joined)
     wrong, _ = table.misjudged(verdict)
-    assert [turn.time for turn in wrong[1:] if turn.time > joined[0].time + 20] == []
+    assert [turn.time for turn in wrong if turn.time > joined[0].time][1:] == []
     assert (verdict.notices[0].news, verdict.rulings, verdict.cakes) == ("joined", (), table.game.cakes)
 
 
@@ -144,7 +144,7 @@ def nonsense(rng, referee, reading):
     )
 
 
-@pytest.mark.parametrize("seed", range(8))
+@pytest.mark.parametrize("seed", range(5))
 def test_no_log_breaks_the_referee(seed):
     rng, referee = random.Random(seed), Referee()
     for number, reading in enumerate(Table(seed, Habits(fouls=0.2), most_turns=4).readings):

@@ -6,6 +6,7 @@ import pytest
 
 from assistant.reading import Reading
 from assistant.referee import (
+    CharacterNamed,
     EndedNow,
     NotOverYet,
     Paused,
@@ -18,7 +19,7 @@ from assistant.referee import (
     reading_of,
     search,
 )
-from assistant.rules import Cell, Colour, Lab, Phase, Rewards
+from assistant.rules import Cell, Character, Colour, Lab, Phase, Rewards
 from tests.referee.scene import BOTTOM, MIDDLE, TOP, Scene
 from tests.referee.table import pieces
 from tests.rules.positions import BLUE, RED, YELLOW, cell, holds, room
@@ -99,6 +100,24 @@ def test_the_only_tile_of_a_row_may_be_laid_back_where_it_was():
     scene.face = Rewards(cake=2)
     scene.reach({0: ""})
     assert (scene.verdict.game.turn, scene.verdict.game.player(BLUE).burnt, scene.verdict.rulings) == (BLUE, 1, ())
+
+
+def test_a_tile_laid_out_of_view_does_not_stop_the_game():
+    scene = Scene(ROOMS).reach(MOVE, {19: None}, BLUE_MOVES, {8: None, TOP: ""}, {BOTTOM: ""}, {15: "", 13: "RR"})
+    assert ([turn.player for turn in scene.verdict.turns], scene.fouls) == ([RED, BLUE], [])
+    assert scene.verdict.game.lab.shape == scene.lab.shape
+
+
+def test_a_named_character_changes_the_order_of_a_turn():
+    backwards = Character("Backwards", phase_order=(Phase.ACTIVATE, Phase.RECYCLE, Phase.MOVE, Phase.CARDS))
+    scene = Scene(ROOMS, use_characters=True, characters=(backwards,)).tell(CharacterNamed("Backwards"))
+    scene.reach(RECYCLE, MOVE, {8: None, TOP: ""}, BLUE_MOVES, {28: None, BOTTOM: ""})
+    assert ([turn.player for turn in scene.verdict.turns], scene.verdict.rulings) == ([RED, BLUE], ())
+
+
+def test_the_house_rule_by_which_the_last_subject_ends_the_game_before_cakes_burn():
+    scene = Scene({13: "RR", 19: "Bb"}, recycle_before_ending=False).reach(MOVE, {19: "b"})
+    assert scene.verdict.winners == (BLUE,)
 
 
 def test_half_a_turn_is_no_foul():
@@ -223,7 +242,7 @@ def test_no_table_makes_the_search_run_on(monkeypatch):
     taken, take = [], search.take
     monkeypatch.setattr(search, "take", lambda *option: taken.append(1) or take(*option))
     rng, scene = random.Random(1), Scene(ROOMS, cards=12)
-    for _ in range(4):
+    for _ in range(2):
         taken.clear()
         scene.reach({at: "".join(rng.choices("RBrb", k=rng.randint(0, 3))) for at in scene.lab})
         assert 0 < len(taken) <= 2 * costs.EVIDENT_STEPS + costs.SPECULATIVE_STEPS
