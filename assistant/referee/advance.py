@@ -115,7 +115,9 @@ def turned(story: Story) -> Story:
     ended = story.turns_ended + 1
     if story.adrift and not story.begun:
         story = story.but(seated=(), orderly=0)  # whose turn that was is a guess, so anybody may follow
-    return story.but(turn=story.turn + 1, begun=False, adrift=False, turns_ended=ended, loose=loose, bonus=bonus)
+    return story.but(
+        turn=story.turn + 1, begun=False, told=False, adrift=False, turns_ended=ended, loose=loose, bonus=bonus
+    )
 
 
 def settled(story: Story, occasion: Occasion) -> Story:

@@ -104,9 +104,8 @@ def _correct_turn(story: Story, event: TurnCorrected) -> Story:
         if event.player != game.turn:
             game = game.but(lab=game.lab.with_token(Token.GLADOS, None)).begin_turn(event.player)
             story = story.but(turn=story.turn + story.begun, begun=False, bonus=None)
-        if len(story.seated) < len(game.players):
-            story = seat(story.but(game=game, seated=()), event.player, order_given=False).but(begun=True)
-            game = story.game
+        known = story.seated if len(story.seated) == len(game.players) else ()
+        story = story.but(seated=known, told=True)
     if event.phase is not None:
         phase = Phase.ACTIVATE if event.phase is Phase.RECYCLE and game.activated is None else event.phase
         order = game.rules.phase_order

@@ -104,7 +104,7 @@ def as_it_stands(story: Story, difference: Difference, evidence: Evidence, occas
     deed = Deed(occasion.moment, story.turn - (ended and not recycled), None, None, calls)
     cost = costs.LOST_TRACK_IN_GAP if occasion.gap else costs.LOST_TRACK
     cost += min(costs.LOST_PIECE * strangeness(solid), costs.IGNORED_READING - costs.LOST_TRACK - 1)
-    story = story.then(deed, cost, game=game, adrift=True, armed=True, wake=None, bonus=None, loose=())
+    story = story.then(deed, cost, game=game, adrift=True, told=False, armed=True, wake=None, bonus=None, loose=())
     story = story.but(begun=story.begun and bool(game.done))
     if recycled:
         story = story.but(turn=story.turn + 1, seated=(), orderly=-2 * len(players))

@@ -107,6 +107,7 @@ class Story:
     past: "Story | None" = None
     turn: int = 0
     begun: bool = False  # the player on turn has done something
+    told: bool = False  # the players have said whose turn it is
     seated: tuple[Colour, ...] = ()  # the turn order as far as it has shown itself
     orderly: int = 0  # turns that have borne that order out
     wake: Wake | None = None

@@ -68,7 +68,7 @@ def game_at(story: Story, reading: int) -> Game | None:
 
 
 def _turn_known(story: Story, belief: Belief) -> bool:
-    if story.begun:
+    if story.begun or story.told:
         return True
     return not story.adrift if belief.players else len(story.seated) >= len(story.game.players) - 1
 

@@ -47,6 +47,8 @@ def end_turn(story: Story, occasion: Occasion, limit: float) -> Story | None:
 
 
 def may_begin(story: Story, colour: Colour, order_given: bool) -> bool:
+    if story.told:
+        return colour == story.game.turn
     if not story.seated:
         return True
     if order_given or len(story.seated) == len(story.game.players):
@@ -75,7 +77,7 @@ def _out_of_turn(story: Story, colour: Colour, occasion: Occasion) -> Story:
     game = story.game
     cost, calls = occasion.weigh(story, [Foul(Rule.OUT_OF_TURN, colour=game.turn)])
     if story.adrift:
-        return seat(story.but(cost=story.cost + cost, seated=()), colour, occasion.order_given)
+        return seat(story.but(cost=story.cost + cost, seated=(), told=False), colour, occasion.order_given)
     if story.orderly < 0 and not occasion.order_given:
         calls = asking(calls, Query.UNSEEN_PLAY)
     deed = Deed(occasion.moment, story.turn, colour, None, calls)
