@@ -91,7 +91,9 @@ class Occasion:
     def _query(self, story: Story, foul: Foul) -> Query | None:
         if story.unnamed and foul.rule in _CHARACTERS_BEND:
             return Query.CHARACTER
-        if foul.rule is Rule.MOVE_MISSING and story.begun and self.moment.reading is not None:
+        player = story.game.player(story.game.turn)
+        carded = story.begun or player.cards + player.maybe_cards > 0
+        if foul.rule is Rule.MOVE_MISSING and carded and self.moment.reading is not None:
             return Query.UNSEEN_PLAY  # a card and the move can hide each other
         if foul.rule is Rule.CARD_NOT_HELD and foul.colour in story.miscounted:
             return Query.UNSEEN_PLAY

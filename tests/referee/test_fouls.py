@@ -176,6 +176,11 @@ def test_a_jump_from_a_portal_whose_twin_is_not_seen_is_no_foul():
     assert scene.fouls == []
 
 
+def test_a_missing_move_is_a_question_if_a_card_could_have_undone_it():
+    scene = Scene(ROOMS, cards=1).reach(RECYCLE)
+    assert (scene.fouls, scene.questions) == ([], ["unseen-play"])
+
+
 def test_a_jump_is_a_foul_before_anybody_could_fire_the_portals():
     assert Scene().reach({11: "BB", 15: "RR"}).fouls == ["move-not-adjacent"]
 
