@@ -84,7 +84,7 @@ def _remember(story: Story, deed: Deed, before: Game, occasion: Occasion) -> Non
             story.unnamed = game.house.use_characters and occasion.named is None
             if occasion.named is not None:
                 story.game = game.but(character=game.house.character(occasion.named.name))
-            if spot := _lost_piece(action):
+            if (spot := _lost_piece(action)) and (deed.calls or _could_be_hidden(before, spot)):
                 story.loose += (Loose(spot, -1, deed),)
         case Move() if Phase.MOVE in before.done:
             story.game = game.but(bonus_due=False)  # or a foul could be the source of cards that explain later ones
