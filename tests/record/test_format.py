@@ -4,6 +4,7 @@ from contextlib import closing
 from dataclasses import fields, replace
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 from assistant.reading import Reading, RoomReading
@@ -11,8 +12,10 @@ from assistant.record import Heading, Record
 from assistant.record.file import RecordFile
 from assistant.record.sights import StoredRoom, StoredSight, StoredSighting
 from assistant.referee import EVENT_TYPES, Seen
+from assistant.sources import save_picture
 from assistant.vision import Sight, Sighting
 from calibration.view import View
+from models import labels
 from tests.record.every_entry import BLUE, ENTRIES, HOUSE, RED, SIGHT
 
 
@@ -57,3 +60,18 @@ def test_an_estimate_that_is_no_number_does_not_spoil_the_record(tmp_path):
         record.save_as(tmp_path / "game.cakeref")
     with closing(Record.open(tmp_path / "game.cakeref")) as record:
         assert record.sights[0].reading == SIGHT.reading
+
+
+def test_labelled_pictures_of_version_1_still_load_and_newer_ones_are_refused(tmp_path):
+    path = Path(shutil.copy(Path(__file__).with_name("labelled-1.json"), tmp_path))
+    save_picture(path.with_suffix(".jpg"), np.zeros((180, 320, 3), np.uint8))
+    _, label = labels.load(path)
+    assert (label.view.size, label.view.bend, label.view.homography[2]) == ((320, 180), 0.05, 80)
+    assert [(room.x, room.subjects, room.cakes, room.tokens) for room in label.rooms] == [
+        (-1, {"red": 1}, {}, []),
+        (1, {}, {"blue": 1}, ["cube"]),
+    ]
+    assert label.pieces[0] == labels.LabelledPiece("subject", "purple", (62.5, 90.0), 1, -1)
+    path.write_text(path.read_text().replace('"format": 1', f'"format": {labels.FORMAT + 1}'))
+    with pytest.raises(ValueError, match="newer cakeref"):
+        labels.load(path)
