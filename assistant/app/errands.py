@@ -60,9 +60,14 @@ class Errands(QObject):
             session.save_as(path, overwrite=True)  # the file dialog has asked
             table.runner.change(lambda _: None)
 
+        def done(_: None) -> None:
+            assert path
+            self._window.lobby.note_record(path)
+            self._saved(path, show=False)
+
         table = self._table
         if (path := self._ask_for_path(tr("Save the record"), SUFFIX)) and path != table.snapshot.path:
-            self._work(tr("Saving the record"), save, lambda _: self._saved(path, show=False))
+            self._work(tr("Saving the record"), save, done)
 
     def export(self) -> None:
         def done(count: int) -> None:
@@ -104,8 +109,10 @@ class Errands(QObject):
     # The game
 
     def edit_house(self) -> None:
+        """The demo and the sample have the default rules, which must not replace the user's own."""
         table = self._window.table
-        dialog = HouseDialog(self._window, table.snapshot.house if table and table.judging else self._window.house)
+        house = table.snapshot.house if table and table.judging and not table.bundled else self._window.house
+        dialog = HouseDialog(self._window, house)
         present(dialog, lambda: self.use_house(dialog.house))
 
     def use_house(self, house: HouseRules) -> None:

@@ -26,7 +26,7 @@ def launch(source: str | None) -> int:
     def interrupt(*_: object) -> None:
         nonlocal interrupted
         interrupted = True
-        QTimer.singleShot(0, application.quit)
+        QTimer.singleShot(0, application.exit)  # `quit` would let the window ask about an unsaved game
 
     def unexpected(kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
         window.banner.warn(explain(error))
@@ -41,12 +41,13 @@ def launch(source: str | None) -> int:
         window.lobby.open_first(source)
         status = application.exec()
     finally:
-        window.close()
+        lost = window.table.snapshot.trouble if window.table and window.table.snapshot.unsaved else None
+        window.close_unasked()
         sys.excepthook = hook
         for number, handler in handlers.items():
             signal.signal(number, handler)
     if interrupted:
-        print(tr("Interrupted. Every finished turn is in the record."), file=sys.stderr)
+        print(lost or tr("Interrupted. Every finished turn is in the record."), file=sys.stderr)
     return INTERRUPTED if interrupted else status
 
 

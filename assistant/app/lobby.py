@@ -66,9 +66,13 @@ class Lobby(QObject):
 
     def enter(self) -> None:
         """Leave the game, which is in its record, for the start screen."""
-        self._window.clear_table()
-        self._aimed = ""
-        self.refresh()
+
+        def show() -> None:
+            self._window.clear_table()
+            self._aimed = ""
+            self.refresh()
+
+        self._window.leave_game(show)
 
     def refresh(self) -> None:
         self._window.show_screen(self.screen)
@@ -167,20 +171,22 @@ class Lobby(QObject):
         def show(opened: Opened) -> None:
             table = window.seat(opened)
             if opened.source is None:
-                self._note_record(Path(path).absolute())
+                self.note_record(Path(path).absolute())
                 if table.snapshot.verdict.over:
                     table.seek(next((moment.reading for moment in table.snapshot.moments if moment.game), 0))
             window.show_play()
 
         self._load(lambda: open_target(Path(path).absolute(), house, names), show)
 
-    def _note_record(self, path: Path) -> None:
+    def note_record(self, path: Path) -> None:
+        """List a record among the recent games, wherever it lies."""
         others = [other for other in self._window.settings.now.opened if other != str(path)]
         if str(path).encode(errors="ignore").decode() == str(path):  # JSON cannot hold every file name
             self._window.change_settings(opened=[str(path), *others][:MOST_LISTED])
 
     def _load(self, opening: Callable[[], Opened], show: Callable[[Opened], None]) -> None:
-        run_job(self._window, tr("Opening"), lambda progress: opening(), show, discard=Opened.close)
+        window = self._window
+        window.leave_game(lambda: run_job(window, tr("Opening"), lambda _: opening(), show, discard=Opened.close))
 
     # Earlier games
 
@@ -205,6 +211,9 @@ class Lobby(QObject):
         self._load(lambda: Opened(Session.open(entry.path, write=True)), go_on)
 
     def ask_for_players(self) -> None:
+        self._window.leave_game(self._ask_for_players)
+
+    def _ask_for_players(self) -> None:
         window = self._window
         dialog = PlayersDialog(window, (Colour.RED, Colour.BLUE), self.screen.names, tr("Start the game"))
 

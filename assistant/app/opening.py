@@ -25,6 +25,7 @@ class Opened:
     session: Session
     source: Source | None = None
     warning: str | None = None
+    bundled: bool = False
 
     def close(self) -> None:
         self.session.close()
@@ -46,7 +47,7 @@ def open_target(target: str | Path | Camera, house: HouseRules, names: Mapping[C
 def open_bundled(path: Path) -> Opened:
     """It was played by the default rules, and is no game of the user's to keep."""
     source = open_source(path)
-    return Opened(Session.new(source, keep=Keep.TEMPORARY), source)
+    return Opened(Session.new(source, keep=Keep.TEMPORARY), source, bundled=True)
 
 
 def _open_record(path: Path) -> Opened:
@@ -67,6 +68,11 @@ def usual_house() -> HouseRules:
 
 
 def remember_house(house: HouseRules) -> None:
+    """A file with a slip in it may hold characters that were typed by hand, so it is not replaced."""
+    try:
+        usual_house()
+    except CakerefError as error:
+        raise CakerefError(f"{say(error)} {tr('Mend or delete it to have house rules saved again.')}") from None
     try:
         data_folder().mkdir(parents=True, exist_ok=True)
     except OSError as error:

@@ -7,13 +7,15 @@ from typing import Any
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
+from assistant.app.opening import Opened
 from assistant.app.presenters import corrections
+from assistant.app.presenters.guide import pays_unknown
 from assistant.app.presenters.outlook import Focus, Outlook, Watch
 from assistant.app.runner import FLAT_OUT, Runner
 from assistant.referee import Answer, Event
-from assistant.rules import Action, Cell, Colour
+from assistant.rules import Action, Activate, Cell, Colour
 from assistant.session import Picture, Session, Snapshot
-from assistant.sources import Image, Kind, Source
+from assistant.sources import Image, Kind
 
 REPLAY_STEP_MS = 900
 PICTURES_KEPT = 6
@@ -28,12 +30,11 @@ class Table(QObject):
     failed = Signal(str)
     _fetched = Signal(int, object)
 
-    def __init__(
-        self, parent: QObject, session: Session, source: Source | None, judging: bool = True, speed: float = FLAT_OUT
-    ) -> None:
+    def __init__(self, parent: QObject, opened: Opened, judging: bool = True, speed: float = FLAT_OUT) -> None:
         super().__init__(parent)
+        session, source = opened.session, opened.source
         self.source = source
-        self.camera = session.camera
+        self.bundled = opened.bundled
         self.judging = judging
         self.outlook = Outlook(session.snapshot(), still=bool(source and source.kind is Kind.PICTURE))
         self.watch = Watch(source.kind if source else None)
@@ -126,6 +127,10 @@ class Table(QObject):
         self.runner.change(lambda session: session.do(*events))
 
     def play(self, action: Action) -> None:
+        game = self.outlook.game
+        if isinstance(action, Activate) and game and self.focus.room != action.room and pays_unknown(game, action.room):
+            self.open_panel(room=action.room)
+            return
         self.refocus(Focus(set_aside=self.focus.set_aside))
         self.runner.change(lambda session: session.play(action))
 

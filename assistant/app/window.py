@@ -1,7 +1,6 @@
 """The window: one table at a time, and the screen that suits it."""
 
 from collections.abc import Callable
-from dataclasses import replace
 
 from PySide6.QtCore import QCoreApplication, QLibraryInfo, QSize, Qt, QTranslator
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication
@@ -9,11 +8,11 @@ from PySide6.QtWidgets import QDialog, QMainWindow, QStackedWidget, QWidget
 
 from assistant.app import theme
 from assistant.app.errands import Errands
+from assistant.app.herald import Herald
 from assistant.app.jobs import stop_jobs
 from assistant.app.lobby import Lobby
 from assistant.app.menus import Menus
 from assistant.app.opening import Opened, usual_house
-from assistant.app.presenters.log import announcements
 from assistant.app.runner import FLAT_OUT
 from assistant.app.settings import SettingsStore
 from assistant.app.system.awake import Awake
@@ -23,9 +22,8 @@ from assistant.app.troubles import explain
 from assistant.app.views.banner import Banner
 from assistant.app.views.end import EndScreen
 from assistant.app.views.play import PlayScreen
-from assistant.app.widgets import column, frame
+from assistant.app.widgets import ask, column, frame
 from assistant.errors import CakerefError
-from assistant.referee import EndedNow, Stage
 from assistant.rules import HouseRules
 from assistant.session import Snapshot
 from assistant.words import language, set_language, tr
@@ -44,7 +42,6 @@ class MainWindow(QMainWindow):
         self.speaker, self.awake = Speaker(self), Awake()
         self._given_language = language()
         self._translator = QTranslator(self)
-        self._said: set[object] = set()
         self._dress()
         self.banner, self.screens = Banner(), QStackedWidget()
         self.setCentralWidget(frame(column(self.banner, self.screens, spacing=0)))
@@ -69,6 +66,18 @@ class MainWindow(QMainWindow):
 
     # The table and its screens
 
+    def leave_game(self, then: Callable[[], object]) -> None:
+        """Do what ends the game in hand, but ask first if its record could not be written."""
+        if not (self.table and self.table.snapshot.unsaved):
+            then()
+            return
+        answers = {
+            tr("Save the record as…"): self.errands.save_record,
+            tr("Leave it unsaved"): then,
+            tr("Cancel"): None,
+        }
+        ask(self, "cakeref", f"{tr('Some of this game is not saved.')} {self.table.snapshot.trouble}", answers)
+
     def clear_table(self) -> None:
         """Close the game in hand, with its threads and whatever was open about it."""
         if self.table is None:
@@ -84,17 +93,14 @@ class MainWindow(QMainWindow):
 
     def seat(self, opened: Opened, judging: bool = True, speed: float = FLAT_OUT) -> Table:
         self.clear_table()
-        table = self.table = Table(self, opened.session, opened.source, judging, speed)
+        table = self.table = Table(self, opened, judging, speed)
         table.failed.connect(self.banner.warn)
         table.judged.connect(self._judged)
         table.changed.connect(self._follow_table)
         table.watch_changed.connect(self._follow_table)
-        table.file_ended.connect(self._file_ended)
-        self._said = set(announcements(table.snapshot))
         if opened.warning:
             self.banner.warn(opened.warning)
-        if table.snapshot.trouble:
-            self.banner.say(table.snapshot.trouble, trouble=True, topic="saving")
+        Herald(self, table)
         self._follow_table()
         return table
 
@@ -129,11 +135,15 @@ class MainWindow(QMainWindow):
         """At the same table. A game from a file has none, so its players are taken to the start screen."""
         assert self.table
         if self.table.watch.live or self.table.snapshot.by_hand:
-            self.table.rematch()
-            self.show_play()
+            self.leave_game(self._start_rematch)
         else:
             self.lobby.screen.show_names(self.table.snapshot.names)
             self.lobby.enter()
+
+    def _start_rematch(self) -> None:
+        assert self.table
+        self.table.rematch()
+        self.show_play()
 
     def _drop_game_screens(self) -> None:
         for screen in filter(None, (self.play, self.end)):
@@ -147,50 +157,13 @@ class MainWindow(QMainWindow):
         in_use = table and table.judging and (table.snapshot.by_hand or (table.source and not table.watch.finished))
         self.awake.hold(bool(in_use and table and not table.snapshot.verdict.over))
 
-    # What the referee has to say
-
     def _judged(self, before: Snapshot) -> None:
         assert self.table
-        now = self.table.snapshot
-        if now.trouble != before.trouble:
-            self.banner.withdraw("saving")
-            if now.trouble:
-                text = f"{now.trouble} {tr('The game goes on, and will be saved as soon as it can be.')}"
-                self.banner.say(text, {tr("Save the record as…"): self.errands.save_record}, True, "saving")
-        self._announce(self.table)
-        self._ask_about_characters(self.table)
-        showing_end = self.screens.currentWidget() is self.end
-        if now.verdict.over and (showing_end or not before.verdict.over) and not self.table.outlook.still:
+        over, showing_end = self.table.snapshot.verdict.over, self.screens.currentWidget() is self.end
+        if over and (showing_end or not before.verdict.over) and not self.table.outlook.still:
             self.show_end()
         elif showing_end:
             self.show_play()
-
-    def _file_ended(self) -> None:
-        table = self.table
-        if table and not table.outlook.still and table.snapshot.verdict.stage is Stage.PLAYING:
-            offers = {tr("Count the cakes"): lambda: table.tell(EndedNow())}
-            self.banner.say(tr("The pictures ended before the game did."), offers)
-
-    def _announce(self, table: Table) -> None:
-        news = {key: text for key, text in announcements(table.snapshot).items() if key not in self._said}
-        self._said = {*self._said, *news} if table.snapshot.verdict.all_turns else set(news)
-        racing = table.source and not table.watch.live and table.runner.speed == FLAT_OUT
-        if self.settings.now.speak and not racing:
-            for text in news.values():
-                self.speaker.say(text)
-
-    def _ask_about_characters(self, table: Table) -> None:
-        snapshot = table.snapshot
-        theirs = snapshot.path and (snapshot.by_hand or table.source)  # neither the demo nor a replay
-        if self.settings.now.characters_asked or snapshot.house.use_characters or not theirs:
-            return
-        if any(turn.cards for turn in snapshot.verdict.all_turns):
-            self.change_settings(characters_asked=True)
-            offers = {
-                tr("Yes, we do"): lambda: self.errands.use_house(replace(table.snapshot.house, use_characters=True)),
-                tr("No, we do not"): lambda: None,
-            }
-            self.banner.say(tr("A card was played. Do you use the characters on the backs of the cards?"), offers)
 
     # Settings
 
@@ -244,10 +217,20 @@ class MainWindow(QMainWindow):
             self.lobby.open_file(path)
 
     def closeEvent(self, event: QCloseEvent) -> None:
+        if self.table and self.table.snapshot.unsaved:
+            event.ignore()
+            self.leave_game(self.close_unasked)
+        else:
+            self._shut_down()
+
+    def close_unasked(self) -> None:
+        self._shut_down()
+        self.close()
+
+    def _shut_down(self) -> None:
         self.lobby.leave()
         stop_jobs(self)
         for dialog in self.findChildren(QDialog):
             dialog.reject()
         self.clear_table()
         self.awake.close()
-        super().closeEvent(event)

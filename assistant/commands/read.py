@@ -11,7 +11,7 @@ from assistant.errors import CakerefError, NoLabError
 from assistant.rules import Cell, Colour, Game, HouseRules, moves
 from assistant.session.results import Table, table_json
 from assistant.session.still import table_of
-from assistant.sources import load_picture
+from assistant.sources import load_picture, redact
 from assistant.words import say, tr, trn
 from assistant.words.wording import Wording
 from calibration.profile import Profile
@@ -38,7 +38,7 @@ def read_pictures(
             failures += 1
             tell(f"{picture}: {tr('No lab in this picture.')}" if isinstance(error, NoLabError) else say(error))
             if as_json:
-                show_json({"source": picture, "error": say(error)})
+                show_json({"source": redact(picture) if "://" in picture else picture, "error": say(error)})
             continue
         table = table_of(sight, house)
         if as_json:

@@ -1,5 +1,6 @@
 """`cakeref replay`."""
 
+import os
 from contextlib import ExitStack
 from pathlib import Path
 
@@ -17,7 +18,7 @@ from assistant.words.wording import Wording
 
 
 def replay_source(playback: Playback, as_json: bool, record: Path | None, report: Path | None) -> None:
-    name = redact(str(playback.source))
+    name = str(playback.source) if os.path.lexists(playback.source) else redact(str(playback.source))
     with ExitStack() as stack:
         try:
             if record:

@@ -30,6 +30,10 @@ class Keeper:
     def path(self) -> Path | None:
         return None if self.keep is Keep.TEMPORARY else self._record.path
 
+    @property
+    def unsaved(self) -> bool:
+        return self.trouble is not None and self.keep is not Keep.TEMPORARY
+
     def commit(self, verdict: Verdict, worth_keeping: bool) -> None:
         record = self._record
         record.note(Standing.of(verdict))

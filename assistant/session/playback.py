@@ -1,5 +1,6 @@
 """Refereeing a whole source without a window."""
 
+from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
@@ -13,6 +14,7 @@ from assistant.session.keeping import Keep
 from assistant.session.session import Session
 from assistant.sources import Kind, LiveSource, Source, open_source
 from assistant.words import say, tr
+from assistant.words.wording import Wording
 from calibration.message import Message
 from calibration.profile import Profile
 
@@ -44,7 +46,20 @@ class Playback:
                     self._watch(session, source, progress)
             if session.verdict.game is None:
                 self.warnings.append(tr("A lab was seen, but no game in it."))
+            self.warnings += self._contradictions(session)
             yield session
+
+    def _contradictions(self, session: Session) -> Iterator[str]:
+        """Wrong colours would otherwise show only as a game that nothing explains."""
+        if not self.players:
+            return
+        snapshot, words = session.snapshot(), Wording()
+        games = [game for game in (snapshot.unstarted, *(moment.game for moment in snapshot.moments)) if game]
+        presence = Counter(colour for game in games for colour in game.lab.colours)
+        if left_out := [c for c in Colour if c not in self.players and presence[c] > len(games) / 2]:
+            yield tr("On the table, but not among the players given: {players}.", players=words.players(left_out))
+        if games and (absent := [colour for colour in self.players if not presence[colour]]):
+            yield tr("Among the players given, but not on the table: {players}.", players=words.players(absent))
 
     def _new_session(self, source: Source) -> Session:
         return Session.new(

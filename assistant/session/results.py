@@ -7,6 +7,7 @@ from typing import Any
 from assistant.record.rooms import room_fields
 from assistant.referee import Turn, Verdict
 from assistant.rules import Card, Cell, Colour, Game, Rule, moves
+from assistant.rules.parts import ROOMS_IN_LAB
 from assistant.words.names import news_text
 from assistant.words.wording import Wording
 
@@ -31,8 +32,16 @@ class Table:
 
     @property
     def game_over(self) -> bool:
-        """A colour has cakes but no subject, or is the only one left. A lab with no pieces is not yet set up."""
-        return bool(self.cakes) and (self.game.over or len(self.cakes) == 1)
+        return shows_the_end(self.game)
+
+
+def shows_the_end(game: Game) -> bool:
+    """Whether one picture has a colour with cakes but no subject, or only one colour left.
+
+    A lab with no pieces is not yet set up, and one with rooms missing may hold subjects that are not seen.
+    """
+    colours = game.lab.colours
+    return len(game.lab) >= ROOMS_IN_LAB and bool(colours) and (game.over or len(colours) == 1)
 
 
 @dataclass(frozen=True, slots=True)

@@ -108,7 +108,15 @@ class Session:
         record = Record(Heading.now(self.house, source=old.source, camera=old.camera, names=old.names))
         rematch = Session(record, Keeper(record, keep), self._eyes)
         rematch._awaiting_set_up = True
+        self._eyes.look_again()  # the table may have been laid out already
         return rematch
+
+    def stop_waiting(self) -> None:
+        """Lets a rematch begin from a table that is not the start position."""
+        if self._awaiting_set_up:
+            self._awaiting_set_up = False
+            self._eyes.start_over()  # what it remembers of the last game's tiles is no longer true
+            self.watcher.look_again()
 
     def close(self) -> None:
         if self._keeper.trouble:
@@ -159,8 +167,7 @@ class Session:
         if self._awaiting_set_up:
             if not is_laid_afresh(rest.sight.reading, self.house):
                 return False
-            self._awaiting_set_up = False
-            self._eyes.start_over()  # what it remembers of the last game's tiles is no longer true
+            self.stop_waiting()
             rest = read_again(self.watcher, rest)
         if self.verdict.stage is Stage.SETTING_UP:
             rest = self._eyes.learn_start(rest)
@@ -216,7 +223,6 @@ class Session:
     def resume(self) -> None:
         if self.verdict.paused:
             self._record.append(Resumed())
-            self._awaiting_set_up = False
             self._eyes.look_again()
             self._changed()
 
@@ -274,6 +280,8 @@ class Session:
             started=heading.started,
             by_hand=heading.by_hand,
             trouble=say(self.trouble) if self.trouble else None,
+            unsaved=self._keeper.unsaved,
+            awaiting_set_up=self._awaiting_set_up,
         )
 
     def picture(self, reading: int) -> Picture | None:

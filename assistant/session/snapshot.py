@@ -39,6 +39,8 @@ class Snapshot:
     started: datetime
     by_hand: bool
     trouble: str | None  # why the record or the profile cannot be saved just now
+    unsaved: bool  # closing now would lose some of the game
+    awaiting_set_up: bool  # a rematch, whose start position has not been seen yet
 
     @property
     def unsure(self) -> frozenset[Cell]:

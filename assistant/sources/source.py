@@ -9,6 +9,8 @@ from typing import Self
 from assistant.errors import CakerefError
 from assistant.sources.frame import Frame
 
+SCHEMES = ("http", "https", "rtsp", "rtsps")  # of a stream's address
+
 
 class SourceError(CakerefError):
     """A file, camera or stream that cannot be read. Its text names the source and the cause."""

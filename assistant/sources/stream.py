@@ -8,10 +8,9 @@ from assistant.sources.decoding import DECODER_OPTIONS, Framer, video_stream
 from assistant.sources.frame import Frame
 from assistant.sources.live import LiveSource
 from assistant.sources.passwords import escape_login, redact, without_login
-from assistant.sources.source import Kind, SourceError
+from assistant.sources.source import SCHEMES, Kind, SourceError
 from calibration.message import Message
 
-SCHEMES = ("http", "https", "rtsp", "rtsps")
 OPEN_SECONDS, READ_SECONDS = 8.0, 4.0
 _OPTIONS = {
     "rtsp_transport": "tcp",  # UDP loses packets on Wi-Fi, and a smeared frame looks like a move

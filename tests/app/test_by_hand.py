@@ -69,3 +69,18 @@ def test_the_map_works_from_the_keyboard(by_hand):
     for key in (Qt.Key.Key_Right, Qt.Key.Key_Right, Qt.Key.Key_Down, Qt.Key.Key_Return):
         by_hand.qtbot.keyClick(by_hand.play.map, key)
     assert by_hand.table.outlook.room == Cell(1, 3)
+
+
+def test_unknown_rewards_are_asked_for_before_they_are_paid(by_hand):
+    app, editor = by_hand, by_hand.play.room_editor
+    app.click_room(Cell(0, 8))
+    app.click(editor.subjects[BLUE].plus)
+    app.click_room(Cell(1, 1))
+    app.choose("Move 2 subjects from B5 to B4")
+    app.choose("Activate A1")
+    assert app.verdict.game.activated is None and "First enter the rewards" in app.text(app.play.guide)
+    app.click(editor.rewards[Prize.CAKE].plus)
+    app.click(editor.rewards[Prize.CUBE].plus)
+    app.choose("Activate A1")
+    assert {due.prize for due in app.verdict.game.owed} == {Prize.CAKE, Prize.CUBE}
+    assert "Blue chooses where" in app.text(app.play.guide)

@@ -6,9 +6,11 @@ from types import SimpleNamespace
 
 import pytest
 from PySide6.QtCore import QPoint, Qt, QTimer
+from PySide6.QtWidgets import QFileDialog
 
 from assistant.app import runner
 from assistant.app.opening import usual_house
+from assistant.app.presenters.library import past_games
 from assistant.record import RecordError
 from assistant.record.file import RecordFile
 from assistant.referee import Answer, Stage
@@ -237,6 +239,37 @@ def test_end_now_not_over_yet_and_rematch(players):
     assert [game.over for game in recent_games()] == [True]
 
 
+def test_a_rematch_sees_a_table_that_was_laid_out_before_the_click(players):
+    app, start = players.app, players.game
+    first_round(players)
+    app.click("End now")
+    players.game = start
+    players.show()
+    app.click("Rematch")
+    app.wait(lambda: app.verdict.stage is Stage.PLAYING)
+    assert not app.verdict.turns and not app.window.banner.texts
+
+
+def test_a_rematch_says_what_it_waits_for_and_need_not_wait(players):
+    app = players.app
+    first_round(players)
+    app.menu("Rematch")
+    assert "start position" in app.text(app.window.banner) and app.verdict.game is None
+    app.click("Take the table as it stands")
+    app.wait(lambda: app.verdict.game)
+    assert not app.window.banner.texts
+
+
+def test_a_game_that_was_saved_elsewhere_is_continued_from_there(players, monkeypatch, tmp_path):
+    app, path = players.app, tmp_path / "ours.cakeref"
+    first_turn(players)
+    monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *_: (str(path), ""))
+    app.menu("Save the record as…")
+    app.wait(lambda: app.window.banner.texts)
+    players.do(Move(Cell(1, 1), Cell(1, 3), 2))
+    assert [game.entry.path for game in past_games(app.window.settings.now.opened)] == [path]
+
+
 def test_closing_loses_nothing_and_the_game_is_continued(players, launch):
     first_round(players)
     turns = players.app.verdict.turns
@@ -286,10 +319,30 @@ def test_what_happened_under_a_closed_lid_is_no_foul(players, monkeypatch):
     assert not app.verdict.paused and not any(turn.fouls for turn in app.verdict.all_turns)
 
 
-def test_a_full_disk_is_reported_and_the_game_is_saved_once_there_is_room(players, monkeypatch):
-    def full(file, changes):
-        raise RecordError(cannot_write(file.path, OSError(28, "No space left on device")))
+def full(file, changes):
+    raise RecordError(cannot_write(file.path, OSError(28, "No space left on device")))
 
+
+@pytest.mark.parametrize("leave", ["Quit", "Start screen", "Rematch", "Watch the demo game"])
+def test_a_game_that_is_not_saved_is_left_only_on_purpose(players, monkeypatch, leave):
+    app, table = players.app, players.app.table
+    first_turn(players)
+    monkeypatch.setattr(RecordFile, "write", full)
+    players.do(Move(Cell(1, 1), Cell(1, 3), 2))
+    try:
+        app.menu(leave)
+        assert "not saved" in app.dialog().text()
+        app.click("Cancel")
+        assert app.window.isVisible() and app.table is table and app.verdict.turns
+        app.menu(leave)
+        app.click("Leave it unsaved")
+        app.wait(lambda: app.table is not table or not app.verdict.turns)
+        assert app.window.isVisible() == (leave != "Quit")
+    finally:
+        app.window.close_unasked()
+
+
+def test_a_full_disk_is_reported_and_the_game_is_saved_once_there_is_room(players, monkeypatch):
     app = players.app
     first_turn(players)
     with monkeypatch.context() as disk:

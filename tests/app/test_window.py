@@ -12,8 +12,8 @@ from assistant.app.dialogs.house import HouseDialog
 from assistant.app.dialogs.players import PlayersDialog
 from assistant.app.dialogs.stream import StreamDialog
 from assistant.app.jobs import Job, run_job
-from assistant.app.opening import SAMPLE, usual_house
-from assistant.rules import Cell, Colour, Game, Move, Prize
+from assistant.app.opening import SAMPLE, remember_house, usual_house
+from assistant.rules import SUMMARY_ONLY, Cell, Colour, Game, Move, Prize
 from assistant.sources import Kind, Link, save_picture
 from calibration.storage import data_folder
 from tests.app.stand_ins import PICTURE
@@ -95,6 +95,36 @@ def test_a_streams_password_is_used_but_never_shown_or_stored(launch, watcher, u
     assert len(stored) >= 2 and not any(b"s3cr" in content for content in stored)
 
 
+@pytest.mark.parametrize(
+    ("typed", "url"),
+    [
+        ("rtsp://ada:ZZZ@127.0.0.1:8554/live", "rtsp://ada:ZZZ@127.0.0.1:8554/live"),
+        ("http://ada:Z@Z#Z@127.0.0.1/video", "http://ada:Z%40Z%23Z@127.0.0.1/video"),
+        ("ada.b:ZZ@localhost:8080", "http://ada.b:ZZ@localhost:8080"),
+        ("http://admin:9999@127.0.0.1/video", "http://admin:9999@127.0.0.1/video"),
+        ("http://127.0.0.1/video?user=ada&pwd=ZZZ", "http://127.0.0.1/video?user=ada&pwd=ZZZ"),
+    ],
+)
+def test_no_letter_of_a_password_shows_while_it_is_typed(qtbot, typed, url):
+    dialog = StreamDialog(None, "")
+    qtbot.addWidget(dialog)
+    for letter in typed:
+        qtbot.keyClicks(dialog.address, letter)
+        assert not {"Z", "9"} & set("".join(field.displayText() for field in dialog.findChildren(QLineEdit)))
+    dialog.collect()
+    assert dialog.url == url and not {"Z", "9"} & set(dialog.remembered)
+    assert "*" not in StreamDialog(dialog, dialog.remembered).address.text()
+
+
+@pytest.mark.parametrize("typed", ["http://127.0.0.1:8080/video", "rtsp://[::1]:8554/live", "localhost:8080"])
+def test_an_address_without_a_password_stays_readable(qtbot, typed):
+    dialog = StreamDialog(None, "")
+    qtbot.addWidget(dialog)
+    for letter in typed:
+        qtbot.keyClicks(dialog.address, letter)
+        assert dialog.address.displayText() == dialog.address.text()
+
+
 def test_an_address_that_is_no_stream_is_refused(launch, watcher):
     app = launch()
     app.window.lobby.ask_for_stream()
@@ -152,10 +182,23 @@ def test_house_options_and_characters_are_edited_checked_and_remembered(by_hand)
     assert (house.character("Wheatley").move_distance, house.character("Wheatley").rewards_added) == (2, (Prize.CAKE,))
 
 
-def test_a_broken_file_of_house_rules_is_reported_at_the_start(launch, watcher):
+def test_a_broken_file_of_house_rules_is_reported_and_never_replaced(launch, watcher):
     data_folder().mkdir(parents=True)
     (data_folder() / "house-rules.toml").write_text("move_smoe = false")
-    assert any("move_some" in text for text in launch().window.banner.texts)
+    app = launch()
+    assert any("move_some" in text for text in app.window.banner.texts)
+    app.menu("House rules…")
+    app.click("Use these rules")
+    assert "Mend or delete it" in app.text(app.window.banner)
+    assert (data_folder() / "house-rules.toml").read_text() == "move_smoe = false"
+
+
+def test_the_samples_default_rules_never_replace_the_users(launch, watcher):
+    remember_house(SUMMARY_ONLY)
+    app = launch()
+    app.menu("House rules…")
+    app.click("Use these rules")
+    assert usual_house() == SUMMARY_ONLY
 
 
 def test_language_and_theme_change_in_mid_game_and_last(by_hand, launch):

@@ -86,9 +86,18 @@ def test_moves_are_listed_for_each_room_neighbour_and_number():
     ],
 )
 def test_the_count_of_one_picture(room, cakes, leaders, over):
-    table = table_of(sight_of(Lab({Cell(0, 0): room})))
+    table = table_of(sight_of(Lab(dict.fromkeys(START.lab, Room()) | {Cell(0, 0): room})))
     assert (table.cakes, table.leaders, table.game_over) == (cakes, leaders, over)
-    assert table.warnings == ("Found 1 room, and a lab has 15.",)
+
+
+def test_a_part_of_the_lab_never_shows_the_end():
+    table = table_of(sight_of(Lab({Cell(0, 0): Room.of({RED: 1}, {BLUE: 1})})))
+    assert not table.game_over and table.warnings == ("Found 1 room, and a lab has 15.",)
+
+
+def test_an_address_given_for_a_picture_loses_its_password(cakeref):
+    ran = cakeref("read", "rtsp://ada:s3cret@127.0.0.1/live", "--json")
+    assert ran.status == 1 and ran.json[0]["error"] and "s3cret" not in ran.out + ran.err
 
 
 def test_the_map_shows_shifted_rows_and_gaps():

@@ -136,3 +136,22 @@ def test_a_report_replaces_an_earlier_report(cakeref, record):
         0,
     ]
     assert "Turn 1: Eva" in Path("a.html").read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize(
+    ("players", "warned"),
+    [
+        ("blue,red", []),
+        ("red,blue,purple", ["Among the players given, but not on the table: Purple."]),
+        (
+            "red,yellow",
+            [
+                "On the table, but not among the players given: Blue.",
+                "Among the players given, but not on the table: Yellow.",
+            ],
+        ),
+    ],
+)
+def test_players_that_the_table_contradicts_are_named(cakeref, record, players, warned):
+    (result,) = cakeref("replay", record, "--json", "--players", players).json
+    assert [warning for warning in result["warnings"] if "players given" in warning] == warned

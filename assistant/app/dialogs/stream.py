@@ -9,10 +9,21 @@ from assistant.app.dialogs.form import Form
 from assistant.app.widgets import label
 from assistant.errors import CakerefError
 from assistant.sources.passwords import HIDDEN, redact
+from assistant.sources.source import SCHEMES
 from assistant.words import tr
 
-SCHEMES = ("http", "https", "rtsp", "rtsps")
-_LOGIN = re.compile(r"(?P<scheme>\s*\w+://)?(?P<user>[^:/@]*):(?!//)(?P<password>.*)@(?P<rest>[^@]*)")
+# A password may hold an @, so the login is over only once what follows looks like a host.
+_LOGIN = re.compile(r"(?P<scheme>\s*\w+://)?(?P<user>[^:/@]*):(?!//)(?P<password>.*)@(?P<rest>[^@]*[.:/][^@]*)")
+_HOST_AND_PORT = re.compile(r"(\[[^\]]*\]?|[^:]*\.[^:]*|localhost)(:\d{0,5})?([/?].*)?|[^:]*:\d{1,5}[/?].*")
+
+
+def _may_show_a_secret(address: str) -> bool:
+    """True from the first letter of a password, long before the @ that makes it certain."""
+    if re.fullmatch(r"\s*\w*:/?", address):
+        return False
+    rest = address.strip().split("://", 1)[-1]
+    after_colon = rest.partition("/")[0].partition(":")[2]
+    return bool(after_colon and not _HOST_AND_PORT.fullmatch(rest)) or redact(address).replace(HIDDEN, "") != address
 
 
 class StreamDialog(Form):
@@ -25,7 +36,7 @@ class StreamDialog(Form):
         self.user = QLineEdit(placeholderText=tr("If the app asks for one"))
         self.password = QLineEdit(echoMode=QLineEdit.EchoMode.Password)
         self.address.textChanged.connect(self._hide_password)
-        self.address.setText(remembered)
+        self.address.setText(remembered.replace(HIDDEN, ""))
         form = QFormLayout(horizontalSpacing=12, verticalSpacing=8)
         form.addRow(label(tr("Address")), self.address)
         form.addRow(label(tr("User name")), self.user)
@@ -35,13 +46,13 @@ class StreamDialog(Form):
         self.setMinimumWidth(520)
 
     def _hide_password(self, text: str) -> None:
-        """A login in the address moves to its own fields. Any other secret is masked as soon as it is recognised."""
+        """A login in the address moves to its own fields. Until then, and with any other secret, it is masked."""
         if login := _LOGIN.fullmatch(text):
             self.user.setText(unquote(login["user"]))
-            self.password.setText("" if login["password"] == HIDDEN else unquote(login["password"]))
+            self.password.setText(unquote(login["password"]))
             self.address.setText((login["scheme"] or "") + login["rest"])
         else:
-            secret = redact(text) != text
+            secret = _may_show_a_secret(text)
             self.address.setEchoMode(QLineEdit.EchoMode.Password if secret else QLineEdit.EchoMode.Normal)
 
     def collect(self) -> None:
@@ -50,5 +61,8 @@ class StreamDialog(Form):
         if scheme not in SCHEMES or not rest:
             raise CakerefError(tr("Enter an address that begins with http:// or rtsp://."))
         user, password = quote(self.user.text(), safe=""), quote(self.password.text(), safe="")
+        if "@" in rest.partition("/")[0] and password:  # the password went on after an @ and a dot
+            more, _, rest = rest.rpartition("@")
+            password += quote(f"@{more}", safe="")
         self.url = f"{scheme}://{user}:{password}@{rest}" if user or password else f"{scheme}://{rest}"
         self.remembered = redact(self.url)

@@ -48,6 +48,11 @@ def guide(outlook: Outlook) -> Guide:
     return shown if asked else replace(shown, targets=frozenset(), places=())
 
 
+def pays_unknown(game: Game, cell: Cell) -> bool:
+    """Whether activating this room would pay somebody rewards that nobody has entered."""
+    return cell in game.old_edge and game.lab[cell].rewards is None and bool(game.paid(cell))
+
+
 def _next_phase(game: Game) -> Phase:
     if game.bonus_due:
         return Phase.MOVE
@@ -149,6 +154,8 @@ def _activations(outlook: Outlook, game: Game) -> Guide:
         lines = [tr("{room} is activated.", room=words.room(game.activated))]
         if game.owed:
             lines.append(tr("Its rewards are still to be placed."))
+        if any(due.prize in (rules.Prize.TURRET, rules.Prize.CUBE) for due in game.owed):
+            lines.append(tr("{player} chooses where the turret or cube goes.", player=words.player(game.token_placer)))
         placings = rules.legal_actions(game, Phase.ACTIVATE) if game.owed else []
         return Guide(lines=tuple(lines), targets=_on_map(placings, None).targets)
     lines = [tr("One room of the old edge is activated: {rooms}.", rooms=", ".join(map(words.room, game.old_edge)))]
@@ -183,7 +190,8 @@ def _with_choices(outlook: Outlook, game: Game, shown: Guide) -> Guide:
     if not room and shown.phase is Phase.MOVE and not game.bonus_due and Phase.MOVE not in game.done:
         shown = replace(shown, lines=(tr("Click a room to move from it, or to correct it."),))
     if room and actions:
-        shown = replace(shown, lines=())
+        unpaid = rules.Activate(room) in actions and pays_unknown(game, room)
+        shown = replace(shown, lines=(tr("First enter the rewards that this tile prints."),) if unpaid else ())
     return replace(shown, choices=tuple((outlook.words.action(action), action) for action in (*actions, *passing)))
 
 

@@ -26,11 +26,18 @@ class PastGame:
 def past_games(opened: Iterable[str] = ()) -> list[PastGame]:
     """The data folder's games and the records `opened` from elsewhere, newest first."""
     entries = {entry.path: entry for entry in recent_games(MOST_LISTED)}
+    elsewhere = []
     for path in map(Path, opened):
         with suppress(CakerefError):
-            entries[path] = GameEntry.of(path)
+            elsewhere.append(entries.setdefault(path, GameEntry.of(path)))
     newest = sorted(entries.values(), key=lambda entry: entry.played, reverse=True)
-    return [_past_game(entry) for entry in newest[:MOST_LISTED]]
+    current = [entry for entry in newest if not any(_went_on_in(other, entry) for other in elsewhere)]
+    return [_past_game(entry) for entry in current[:MOST_LISTED]]
+
+
+def _went_on_in(other: GameEntry, entry: GameEntry) -> bool:
+    """A game that was saved elsewhere must not be continued from the copy that it left behind."""
+    return (other.started, other.camera) == (entry.started, entry.camera) and other.played > entry.played
 
 
 def _past_game(entry: GameEntry) -> PastGame:

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from assistant.app.presenters.outlook import Outlook, Watch
 from assistant.rules import Colour, Game, Phase
+from assistant.session.results import shows_the_end
 from assistant.sources import Link
 from assistant.vision import Advice, Scene
 from assistant.words import say, tr, trc
@@ -87,7 +88,7 @@ def headline(outlook: Outlook, finished: bool = False) -> Headline:
         name = outlook.snapshot.source
         if game is None:
             return Headline(tr("No lab in this picture.") if finished else tr("Looking for the lab…"), name)
-        return Headline(words.standing(game, game.over), name)
+        return Headline(words.standing(game, shows_the_end(game)), name)
     if finished and verdict.game is None:
         return Headline(tr("No game was found"), outlook.snapshot.source)
     if game is None or not outlook.begun:
