@@ -10,7 +10,7 @@ from assistant.app.runner import FLAT_OUT
 from assistant.app.table import Table
 from assistant.referee import EndedNow, Stage
 from assistant.session import Session, Snapshot
-from assistant.words import tr
+from assistant.words import mark, tr
 
 if TYPE_CHECKING:
     from assistant.app.window import MainWindow
@@ -41,7 +41,7 @@ class Herald(QObject):
         window.banner.withdraw("saving")
         if snapshot.unsaved:
             text = f"{snapshot.trouble} {tr('The game goes on, and will be saved as soon as it can be.')}"
-            window.banner.say(text, {tr("Save the record as…"): window.errands.save_record}, True, "saving")
+            window.banner.say(text, {mark("Save the record as…"): window.errands.save_record}, True, "saving")
         elif snapshot.trouble:
             window.banner.say(snapshot.trouble, trouble=True, topic="saving")
 
@@ -49,14 +49,14 @@ class Herald(QObject):
         banner, table = self._window.banner, self._table
         banner.withdraw("waiting")
         if table.snapshot.awaiting_set_up:
-            offers = {tr("Take the table as it stands"): lambda: table.runner.change(Session.stop_waiting)}
-            banner.say(tr("The rematch begins once the start position is laid out."), offers, topic="waiting")
+            offers = {mark("Take the table as it stands"): lambda: table.runner.change(Session.stop_waiting)}
+            banner.say(mark("The rematch begins once the start position is laid out."), offers, topic="waiting")
 
     def _file_ended(self) -> None:
         table = self._table
         if not table.outlook.still and table.snapshot.verdict.stage is Stage.PLAYING:
-            offers = {tr("Count the cakes"): lambda: table.tell(EndedNow())}
-            self._window.banner.say(tr("The pictures ended before the game did."), offers)
+            offers = {mark("Count the cakes"): lambda: table.tell(EndedNow())}
+            self._window.banner.say(mark("The pictures ended before the game did."), offers)
 
     def _announce(self) -> None:
         table = self._table
@@ -75,7 +75,9 @@ class Herald(QObject):
         if any(turn.cards for turn in snapshot.verdict.all_turns):
             window.change_settings(characters_asked=True)
             offers = {
-                tr("Yes, we do"): lambda: window.errands.use_house(replace(table.snapshot.house, use_characters=True)),
-                tr("No, we do not"): lambda: None,
+                mark("Yes, we do"): lambda: window.errands.use_house(
+                    replace(table.snapshot.house, use_characters=True)
+                ),
+                mark("No, we do not"): lambda: None,
             }
-            window.banner.say(tr("A card was played. Do you use the characters on the backs of the cards?"), offers)
+            window.banner.say(mark("A card was played. Do you use the characters on the backs of the cards?"), offers)

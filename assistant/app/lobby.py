@@ -20,7 +20,7 @@ from assistant.rules import Colour
 from assistant.session import Session
 from assistant.sources import Camera, list_cameras, open_source, redact
 from assistant.sources.passwords import without_login
-from assistant.words import tr
+from assistant.words import mark, tr
 
 if TYPE_CHECKING:
     from assistant.app.window import MainWindow
@@ -103,6 +103,7 @@ class Lobby(QObject):
         window = self._window
         window.clear_table()
         self._aimed = identity
+        window.banner.withdraw("no camera")
         try:
             opened = open_target(self._offered[identity], window.house) if identity else open_bundled(SAMPLE)
         except CakerefError as error:
@@ -132,8 +133,8 @@ class Lobby(QObject):
         window.table.begin(names if window.table.watch.live else {})
         window.show_play()
         if not window.table.watch.live:
-            offers = {tr("Watch the demo game"): self.open_demo, tr("Start screen"): self.enter}
-            window.banner.say(tr("No camera was found, so this is a rendered sample. Click any room."), offers)
+            offers = {mark("Watch the demo game"): self.open_demo, mark("Start screen"): self.enter}
+            window.banner.say(mark("No camera was found, so this is a rendered sample. Click any room."), offers)
 
     def _watch(self, target: str) -> None:
         opened = open_target(target, self._window.house, self.screen.names)
@@ -197,7 +198,8 @@ class Lobby(QObject):
             self.open_file(entry.path)
             return
         if camera is None and not entry.by_hand:
-            window.banner.warn(tr("Plug in a camera or connect a phone first, to go on with this game."))
+            text = mark("Plug in a camera or connect a phone first, to go on with this game.")
+            window.banner.say(text, {mark("Use a phone…"): self.ask_for_stream}, trouble=True, topic="no camera")
             return
 
         def go_on(opened: Opened) -> None:

@@ -192,6 +192,7 @@ class MainWindow(QMainWindow):
         """The views hold no state of the game, so a new language or theme simply makes them again."""
         showing_end, old_start = self.screens.currentWidget() is self.end, self.lobby.screen
         self._dress()
+        self.banner.refresh()
         self._drop_game_screens()
         self.lobby.build_screen().show_names(old_start.names)
         self.screens.removeWidget(old_start)

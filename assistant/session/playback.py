@@ -54,7 +54,7 @@ class Playback:
         if not self.players:
             return
         snapshot, words = session.snapshot(), Wording()
-        games = [game for game in (snapshot.unstarted, *(moment.game for moment in snapshot.moments)) if game]
+        games = [game for game in (snapshot.as_seen, *(moment.game for moment in snapshot.moments)) if game]
         presence = Counter(colour for game in games for colour in game.lab.colours)
         if left_out := [c for c in Colour if c not in self.players and presence[c] > len(games) / 2]:
             yield tr("On the table, but not among the players given: {players}.", players=words.players(left_out))

@@ -30,7 +30,7 @@ from assistant.session.history import Edit, History
 from assistant.session.keeping import Keep, Keeper
 from assistant.session.setting_up import Names, is_laid_afresh, named, origin
 from assistant.session.snapshot import Snapshot
-from assistant.session.timeline import agreed_labs, moments, table_before_the_game
+from assistant.session.timeline import agreed_labs, moments, table_as_seen
 from assistant.sources import Frame, Source
 from assistant.words import say
 from assistant.words.wording import Wording
@@ -271,7 +271,7 @@ class Session:
             names=heading.names,
             words=Wording.of(self.verdict, heading.names),
             sight=sights[-1] if sights else None,
-            unstarted=table_before_the_game(self._referee, self.house),
+            as_seen=table_as_seen(self._referee),
             moments=moments(self._record, self._referee),
             can_undo=bool(self._history.done),
             can_redo=bool(self._history.undone),

@@ -30,7 +30,7 @@ class Snapshot:
     names: Mapping[Colour, str]
     words: Wording
     sight: Sight | None  # the last at rest
-    unstarted: Game | None  # what the table shows while the verdict has no game
+    as_seen: Game | None  # the last reading as corrected, and not judged
     moments: tuple[Moment, ...]
     can_undo: bool
     can_redo: bool

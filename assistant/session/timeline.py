@@ -1,11 +1,12 @@
 """The game at each reading."""
 
 from collections import defaultdict
+from functools import reduce
 
 from assistant.record import Record
 from assistant.referee import PortalsCorrected, Referee, RewardsCorrected, RoomCorrected, Seen, lab_of
 from assistant.referee.editing import with_rooms_corrected
-from assistant.rules import Cell, Game, HouseRules, Lab
+from assistant.rules import Cell, Game, Lab
 from assistant.session.snapshot import Moment
 
 
@@ -26,17 +27,16 @@ def moments(record: Record, referee: Referee) -> tuple[Moment, ...]:
     return tuple(found)
 
 
-def table_before_the_game(referee: Referee, house: HouseRules) -> Game | None:
-    """What the last reading shows, as corrected since, while the referee recognises no game in it."""
-    if referee.verdict.game:
-        return None
-    table = None
-    for event in referee.events:
-        if isinstance(event, Seen):
-            table = Game.of(lab_of(event.reading.rooms), house=house)
-        elif table and isinstance(event, RoomCorrected | RewardsCorrected | PortalsCorrected):
-            table = Game.of(with_rooms_corrected(table, event).lab, house=house)
-    return table
+def table_as_seen(referee: Referee) -> Game | None:
+    """What the last reading shows, as corrected since, whatever the referee makes of it."""
+    corrections = []
+    for event in reversed(referee.events):
+        if isinstance(event, RoomCorrected | RewardsCorrected | PortalsCorrected):
+            corrections.append(event)
+        elif isinstance(event, Seen):
+            table = Game.of(lab_of(event.reading.rooms), house=referee.house)
+            return Game.of(reduce(with_rooms_corrected, reversed(corrections), table).lab, house=referee.house)
+    return None
 
 
 def agreed_labs(record: Record, referee: Referee) -> dict[int, Lab]:

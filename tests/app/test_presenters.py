@@ -9,12 +9,13 @@ import pytest
 from assistant.app.presenters.guide import Guide, guide
 from assistant.app.presenters.lab_map import lab_map
 from assistant.app.presenters.outlook import Focus, Outlook
-from assistant.app.presenters.scores import scores
+from assistant.app.presenters.scores import headline, scores
 from assistant.referee import Stage, Verdict, reading_of
 from assistant.rules import Card, Cell, Colour, Game, Phase, Rewards, Room, Token
 from assistant.session import Keep, Session
 from assistant.vision import Sight
 from calibration.view import View
+from tests.session.table import watch
 
 RED, BLUE = Colour.RED, Colour.BLUE
 START = Game.start([RED, BLUE], [Rewards()] * 15)
@@ -96,3 +97,27 @@ def test_the_map_is_turned_as_the_camera_sees_the_lab(degrees, turned, mirrored)
     view = View.of([[flip * cos, -sin, 300], [flip * sin, cos, 300], [0, 0, 1]], (600, 600))
     shown = lab_map(looking_at(START), Guide(), Sight(reading_of(START.lab), view))
     assert (shown.turned, shown.mirrored) == (turned, mirrored)
+
+
+def picture_of(*games):
+    with watch(games) as session:
+        return Outlook(session.snapshot(), still=True)
+
+
+def test_a_picture_of_a_finished_game_counts_the_colour_that_has_no_subject():
+    game = with_only({Cell(0, 4): Room.of({RED: 1, BLUE: 1}, {RED: 1, Colour.YELLOW: 3})})
+    outlook = picture_of(game)
+    assert {score.colour: score.cakes for score in scores(outlook)} == {RED: 1, BLUE: 0, Colour.YELLOW: 3}
+    assert headline(outlook).title == "Yellow wins with 3 cakes."
+
+
+def test_a_picture_is_shown_as_it_was_last_read_and_never_judged():
+    nearly_set_up = START.but(lab=START.lab.with_rooms({Cell(0, 0): Room.of({RED: 1})}))
+    assert picture_of(nearly_set_up).game.lab == nearly_set_up.lab
+    other = with_only({Cell(0, 4): Room.of({RED: 1, BLUE: 1})})
+    read_again = picture_of(START, other)
+    assert read_again.game.lab == other.lab and read_again.ruling is None
+
+
+def test_a_chosen_player_who_has_left_the_game_gives_way_to_the_one_on_turn():
+    assert guide(looking_at(START, player=Colour.PURPLE, endings=True)).player is RED

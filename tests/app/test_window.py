@@ -7,7 +7,7 @@ from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDropEvent
 from PySide6.QtWidgets import QLabel, QLineEdit, QPushButton
 
-from assistant.app import theme
+from assistant.app import lobby, theme
 from assistant.app.dialogs.house import HouseDialog
 from assistant.app.dialogs.players import PlayersDialog
 from assistant.app.dialogs.stream import StreamDialog
@@ -16,7 +16,7 @@ from assistant.app.opening import SAMPLE, remember_house, usual_house
 from assistant.rules import SUMMARY_ONLY, Cell, Colour, Game, Move, Prize
 from assistant.sources import Kind, Link, save_picture
 from calibration.storage import data_folder
-from tests.app.stand_ins import PICTURE
+from tests.app.stand_ins import PICTURE, WEBCAM
 from tests.sources.servers import CameraServer
 
 NAME = '<b>Ž&"x'
@@ -211,6 +211,26 @@ def test_language_and_theme_change_in_mid_game_and_last(by_hand, launch):
     app.press("F1")
     assert "Odrážecí gel" in [one.text() for one in app.play.findChildren(QPushButton) if one.isVisible()]
     assert launch(str(SAMPLE)).window.lobby.screen.demo.text() == "Pustit ukázkovou hru"
+
+
+def test_a_standing_message_follows_the_language(launch, watcher):
+    app = launch()
+    app.menu("Čeština")
+    assert "camera" not in app.text(app.window.banner)
+    app.menu("English")
+    assert "No camera was found" in app.text(app.window.banner)
+
+
+def test_the_request_for_a_camera_goes_once_there_is_one(players, launch, monkeypatch):
+    players.do(Move(Cell(1, 1), Cell(1, 3), 2))
+    players.app.window.close()
+    monkeypatch.setattr(lobby, "list_cameras", list)
+    app = launch()
+    app.click("Continue")
+    assert "Plug in a camera" in app.text(app.window.banner)
+    monkeypatch.setattr(lobby, "list_cameras", lambda: [WEBCAM])
+    app.window.lobby.refresh()
+    assert app.table.watch.live and not app.window.banner.texts
 
 
 def test_long_work_shows_progress_and_is_cancelled(by_hand):

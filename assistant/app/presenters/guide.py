@@ -64,7 +64,8 @@ def _next_phase(game: Game) -> Phase:
 
 def _player(outlook: Outlook, game: Game, phase: Phase) -> Colour:
     """The chosen player, unless the chosen room holds only other players' subjects."""
-    player = outlook.focus.player or game.turn
+    chosen = outlook.focus.player
+    player = chosen if chosen and chosen in game.colours else game.turn
     present = game.lab[outlook.room].subjects if outlook.room and phase is Phase.MOVE else ()
     return present[0] if present and player not in present else player
 

@@ -45,6 +45,8 @@ class LabMap:
 
 def lab_map(outlook: Outlook, guide: Guide, sight: Sight | None) -> LabMap:
     game, ruling = outlook.game, outlook.ruling
+    if outlook.snapshot.awaiting_set_up:
+        return LabMap(empty=tr("The rematch begins once the start position is laid out."))
     if game is None or not game.lab:
         return LabMap(empty=tr("The map appears once the lab is in view."))
     unseen = {room.cell for room in sight.reading.rooms if not room.in_view} if sight else set()

@@ -57,7 +57,7 @@ class Outlook:
 
     @property
     def words(self) -> Wording:
-        if self.snapshot.verdict.game is None and self.game:
+        if (self.still or self.snapshot.verdict.game is None) and self.game:
             return Wording.of_game(self.game, self.snapshot.names)
         return self.snapshot.words
 
@@ -99,11 +99,13 @@ class Outlook:
     def game(self) -> Game | None:
         """The game at this position. Until one has begun, whatever the table shows."""
         snapshot, verdict = self.snapshot, self.snapshot.verdict
+        if self.still and snapshot.as_seen:
+            return _with_what_was_told(snapshot.as_seen, verdict.game)
         if self.past and snapshot.by_hand:
             return verdict.all_turns[self.position - 1].game if self.position else verdict.start
         if self.past:
             return snapshot.moments[self.position].game
-        return verdict.game or snapshot.unstarted
+        return verdict.game or snapshot.as_seen
 
     @property
     def unsure(self) -> frozenset[Cell]:
@@ -125,7 +127,8 @@ class Outlook:
 
     @property
     def waiting(self) -> tuple[Ruling, ...]:
-        return tuple(one for one in self.snapshot.verdict.open_rulings if one.id not in self.focus.set_aside)
+        rulings = () if self.still else self.snapshot.verdict.open_rulings
+        return tuple(one for one in rulings if one.id not in self.focus.set_aside)
 
     @cached_property
     def ruling(self) -> Ruling | None:
@@ -139,3 +142,11 @@ class Outlook:
             here = (one for one in rulings if one.after == self.position and one.id not in focus.set_aside)
             return next((ruling for ruling in here if not ruling.waived), None)
         return self.waiting[-1] if self.waiting else None
+
+
+def _with_what_was_told(seen: Game, judged: Game | None) -> Game:
+    """A picture is shown as `read` gives it. Only the turn and the counts, which it cannot show, are the referee's."""
+    if judged is None:
+        return seen
+    players = tuple(judged.player(one.colour) if one.colour in judged.colours else one for one in seen.players)
+    return seen.but(players=players, turn=judged.turn if judged.turn in seen.colours else seen.turn)

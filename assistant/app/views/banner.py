@@ -14,7 +14,10 @@ Offers = Mapping[str, Callable[[], object]]
 
 
 class Banner(QWidget):
-    """Shows the newest message. Those beneath it come up as it is closed."""
+    """Shows the newest message. Those beneath it come up as it is closed.
+
+    Texts and offers are translated as they are drawn, so one given by `mark` follows a change of language.
+    """
 
     def __init__(self) -> None:
         super().__init__()
@@ -26,13 +29,13 @@ class Banner(QWidget):
 
     @property
     def texts(self) -> list[str]:
-        return [text for text, _, _ in self._messages.values()]
+        return [tr(text) for text, _, _ in self._messages.values()]
 
     def say(self, text: str, offers: Offers | None = None, trouble: bool = False, topic: str = "") -> None:
         """A message replaces an earlier one on the same topic."""
         self._messages.pop(topic or text, None)
         self._messages[topic or text] = text, offers or {}, trouble
-        self._refresh()
+        self.refresh()
 
     def warn(self, text: str) -> None:
         self.say(text, trouble=True)
@@ -40,9 +43,9 @@ class Banner(QWidget):
     def withdraw(self, topic: str | None = None) -> None:
         """Take back one topic, or all."""
         self._messages = {key: message for key, message in self._messages.items() if topic not in (None, key)}
-        self._refresh()
+        self.refresh()
 
-    def _refresh(self) -> None:
+    def refresh(self) -> None:
         clear(self._layout)
         self.setVisible(bool(self._messages))
         if self._messages:
@@ -50,13 +53,13 @@ class Banner(QWidget):
 
     def _build(self, topic: str) -> QFrame:
         text, offers, trouble = self._messages[topic]
-        words = label(text, wrap=True)
+        words = label(tr(text), wrap=True)
         words.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         layout = row(spacing=6)
         layout.setContentsMargins(12, 4, 6, 4)
         layout.addWidget(words, 1)
         for name, offer in offers.items():
-            layout.addWidget(button(name, partial(self._take, topic, offer), "chip"))
+            layout.addWidget(button(tr(name), partial(self._take, topic, offer), "chip"))
         layout.addWidget(button("", partial(self.withdraw, topic), "link", glyphs.symbol("close"), tr("Close")))
         return frame(layout, "trouble" if trouble else "notice")
 
