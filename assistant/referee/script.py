@@ -67,6 +67,10 @@ def write_script(events: Sequence[Event], house: HouseRules, players: tuple[Colo
             script.house = event.house
         elif isinstance(event, PlayersGiven):
             script.players = event.players
+            script.lines = [
+                replace(line, players=event.players) if event.players and isinstance(line, PositionSet) else line
+                for line in script.lines
+            ]
         elif isinstance(event, NoCardPlayed):
             for look in looks[max(0, event.first_reading) : event.last_reading + 1]:
                 look.no_cards = True

@@ -2,6 +2,7 @@
 
 from PySide6.QtCore import Qt
 
+from assistant.app.dialogs.players import PlayersDialog
 from assistant.rules import Card, Cell, Colour, Phase, Prize, Token
 
 RED, BLUE = Colour.RED, Colour.BLUE
@@ -84,3 +85,13 @@ def test_unknown_rewards_are_asked_for_before_they_are_paid(by_hand):
     app.choose("Activate A1")
     assert {due.prize for due in app.verdict.game.owed} == {Prize.CAKE, Prize.CUBE}
     assert "Blue chooses where" in app.text(app.play.guide)
+
+
+def test_a_player_who_was_forgotten_is_added(by_hand):
+    app = by_hand
+    app.menu("Players…")
+    app.dialog(PlayersDialog).playing[Colour.YELLOW].setChecked(True)
+    app.click("Use these players")
+    assert app.verdict.players == (RED, BLUE, Colour.YELLOW) and app.shown(Cell(1, 1)).subjects[Colour.YELLOW] == 2
+    app.click(app.play.header.undo)
+    assert app.verdict.players == (RED, BLUE)
