@@ -43,6 +43,10 @@ class Label(msgspec.Struct):
     spares: list[list[float]] = []  # centres of spare tiles in the lab's plane
 
 
+class _Versioned(msgspec.Struct):
+    format: int
+
+
 def save(path: Path, picture: NDArray[np.uint8], label: Label) -> None:
     options = [cv2.IMWRITE_JPEG_QUALITY, 95, cv2.IMWRITE_JPEG_SAMPLING_FACTOR, cv2.IMWRITE_JPEG_SAMPLING_FACTOR_444]
     path.write_bytes(cv2.imencode(".jpg", picture, options)[1].tobytes())
@@ -54,11 +58,11 @@ def save(path: Path, picture: NDArray[np.uint8], label: Label) -> None:
 def load(path: Path) -> tuple[NDArray[np.uint8], Label]:
     """The picture and label of NAME.json."""
     try:
+        if (version := msgspec.json.decode(path.read_bytes(), type=_Versioned).format) > FORMAT:
+            raise ValueError(f"{path} has format {version}, which needs a newer cakeref.")
         label = msgspec.json.decode(path.read_bytes(), type=Label)
     except msgspec.DecodeError as error:
         raise ValueError(f"{path} is not a picture's label: {error}.") from error
-    if label.format > FORMAT:
-        raise ValueError(f"{path} has format {label.format}, which needs a newer cakeref.")
     picture = cv2.imdecode(np.fromfile(path.with_suffix(".jpg"), np.uint8), cv2.IMREAD_COLOR)
     if picture is None:
         raise ValueError(f"{path.with_suffix('.jpg')} is not a picture.")

@@ -20,7 +20,8 @@ OWNERS, TABLES_EACH = 12, 6  # repainted copies of the game, and pictures of eac
 
 def validation_scene(kind: str, number: int) -> tuple[Array, Label]:
     rng = np.random.default_rng([2 + list(SETS).index(kind), number])
-    table = set_table(rng, paints(rng, repainted=False), start=rng.random() < 0.08, natural=True)
+    colours, start = paints(rng, repainted=False), rng.random() < 0.08
+    table = set_table(rng, colours, start, natural=True, clumsiness=0.01 if kind == "hard" else 0)
     if kind == "plain":
         camera = webcam(rng, table.centres, (58, 89), (1280, 720))
     elif kind == "hard":
@@ -29,7 +30,7 @@ def validation_scene(kind: str, number: int) -> tuple[Array, Label]:
         while (camera := close_up(rng, table.centres)).position[2] > 4.5:
             pass
     image, label = render(rng, table, camera, [], glare=kind != "plain" and rng.random() < 0.5)
-    return develop(rng, image, camera.size, 1 if kind == "hard" else 0.5), label
+    return develop(rng, image, camera.size, 1 if kind == "hard" else 0.4), label
 
 
 def _repainted(rng: Rng, owner: int) -> list[Paint]:

@@ -8,7 +8,7 @@ from assistant.vision.crops import Picture, finder_input, zoom
 from calibration.lattice import ARMS, Mark
 from models.heads import Finder, grid
 
-SIDES = (448, 768, 256)  # the picture's longer side: for the usual view, a far lab, and a close-up
+SIDES = (448, 288, 768)  # the picture's longer side: for the usual view, a close-up, and a far lab
 MOST_MARKS = 48
 
 

@@ -69,9 +69,8 @@ class Reader:
 
     def survey_pinned(self, picture: Picture, pins: Pins) -> Survey:
         view = fit_pins({(row, x): at for (row, x), at in pins.items()}, picture.size, bend_of(self.lens, picture.size))
-        found = survey_from(picture, view, pins, None, fixed=True) or Survey(
-            view, (), look_at_tiles(picture, view, pins)
-        )
+        found = survey_from(picture, view, pins, None, fixed=True)
+        found = found or Survey(view, (), look_at_tiles(picture, view, pins, np.ones(3)))
         looks = {place: replace(look, present=1.0) if place in pins else look for place, look in found.looks.items()}
         rows = range(max(row for row, _ in pins) - 2, min(row for row, _ in pins) + 3)
         return Survey(view, tuple(sorted({*pins, *(place for place in found.rooms if place[0] in rows)})), looks)

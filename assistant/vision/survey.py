@@ -1,20 +1,23 @@
 """Finds the lab: grows a lattice from a few tiles until every room is accounted for."""
 
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
-from assistant.vision.crops import Picture
+from assistant.vision.crops import Picture, wall_whites
 from assistant.vision.finder import SIDES, find_marks
 from assistant.vision.tiles import EDGE, TileLook, look_at_tiles
-from calibration.lattice import Place, around, fit_marks, patches
+from calibration.lattice import ARMS, Place, around, fit_marks, patches
 from calibration.view import HALF_WIDTH, HEXAGON, ROW_STEP, Points, View, plane_point, plane_points
 
 ROOMS, ROWS = 15, 3
 FEWEST = 5  # clearly seen rooms that make a lab
-ROUNDS = 7
+ROUNDS = 8
+CONVINCING = 11.5  # the merit at which no other seed is tried
+LEAST_MERIT = 2.0
+CORE = 5  # the sharpest tiles, from which a doubtful lattice is grown again
 MIRROR_DOUBT = 4.0  # log odds against a mirrored picture, before looking
 
 
@@ -27,6 +30,14 @@ class Survey:
     @property
     def clear(self) -> int:
         return sum(self.looks[place].present > 0.9 for place in self.rooms if place in self.looks)
+
+    @cached_property
+    def merit(self) -> float:
+        """How many rooms are there, sharply seen and where the lattice says. A wrong fit has few."""
+        looks = [self.looks[place] for place in self.rooms]
+        misses = self.view.to_plane([look.mark.pixels for look in looks]) - self.centres[:, None] - ARMS
+        slack = (misses**2).sum(2).mean(1) + [look.mark.error**2 for look in looks]
+        return float(np.array([look.present for look in looks]) @ (1 / (1 + slack / 0.1**2)))
 
     @cached_property
     def centres(self) -> Points:
@@ -47,7 +58,7 @@ class Survey:
 
     def flipped(self) -> "Survey":
         view = View.of(self.view.matrix * (-1, 1, 1), self.view.size, self.view.bend)
-        looks = {(row, -x): replace(look, mirrored=-look.mirrored) for (row, x), look in self.looks.items()}
+        looks = {(row, -x): look.flipped() for (row, x), look in self.looks.items()}
         return Survey(view, tuple(sorted((row, -x) for row, x in self.rooms)), looks)
 
 
@@ -58,7 +69,7 @@ def _band(looks: Mapping[Place, TileLook]) -> range:
     return range(top, top + ROWS)
 
 
-def _choose_rooms(looks: Mapping[Place, TileLook]) -> tuple[Place, ...]:
+def _choose_rooms(view: View, looks: Mapping[Place, TileLook]) -> tuple[Place, ...]:
     """Which places hold rooms. Close calls go the way that makes fifteen, in rows without gaps."""
     band = _band(looks)
     likely = {place for place, look in looks.items() if place[0] in band and look.present > 0.5}
@@ -70,7 +81,10 @@ def _choose_rooms(looks: Mapping[Place, TileLook]) -> tuple[Place, ...]:
         return float(np.log(present / (1 - present))) + 3 * between + (0.3 * touching if touching else -6)
 
     ranked = sorted(((support(place), place) for place in looks if place[0] in band), reverse=True)
-    return tuple(sorted(place for rank, (odds, place) in enumerate(ranked) if odds > (-2.5 if rank < ROOMS else 6)))
+    # Where a row runs out of the picture, the missing rooms may as well be there.
+    ends = plane_points((row, x + step) for row, x in likely for step in (-2, 2))
+    least = -2.5 if view.shows(ends, EDGE).all() else -1
+    return tuple(sorted(place for rank, (odds, place) in enumerate(ranked) if odds > (least if rank < ROOMS else 7)))
 
 
 def _on_lattice(view: View, pixels: Points, place: Place) -> set[Place]:
@@ -88,11 +102,11 @@ def _on_lattice(view: View, pixels: Points, place: Place) -> set[Place]:
 
 def _stale(view: View, looks: Mapping[Place, TileLook]) -> set[Place]:
     """Places that were looked at from too far off, now that the fit has improved."""
-    slips = view.to_plane([look.aimed_at for look in looks.values()]) - plane_points(looks)
+    slips = view.to_plane([look.aimed_at for look in looks.values()]) - plane_points(looks)[:, None] - ARMS
     return {
         place
-        for (place, look), slip in zip(looks.items(), np.linalg.norm(slips, axis=1), strict=True)
-        if slip > (0.07 if look.present > 0.02 else 0.2)
+        for (place, look), slip in zip(looks.items(), np.linalg.norm(slips, axis=2).max(1), strict=True)
+        if slip > (0.08 if look.present > 0.02 else 0.2)
     }
 
 
@@ -106,9 +120,12 @@ def survey_from(
 ) -> Survey | None:
     """Starts at `places` and spreads outward, refitting unless the view is `fixed`. `hints` bridge a split lab."""
     looks: dict[Place, TileLook] = {}
-    wanted = set(places)
+    if not (wanted := set(places)):
+        return None
+    white = wall_whites(picture, view, sorted(wanted))[0]
     for _ in range(ROUNDS):
-        looks.update(look_at_tiles(picture, view, wanted))
+        looks = {place: look for place, look in looks.items() if place not in wanted}
+        looks.update(look_at_tiles(picture, view, wanted, white))
         band = _band(looks)
         marks = {place: look.mark for place, look in looks.items() if look.present > 0.5 and place[0] in band}
         if len(marks) < 2:
@@ -122,22 +139,41 @@ def survey_from(
         wanted = {p for p in wanted - looks.keys() if view.shows(plane_point(p), EDGE)} | _stale(view, looks)
         if not wanted or len(marks) > 2 * ROOMS:
             break
-    survey = Survey(view, _choose_rooms(looks), looks)
+    survey = Survey(view, _choose_rooms(view, looks), looks)
     return survey if survey.clear >= FEWEST else None
+
+
+def _attempts(picture: Picture, bend: float | None) -> Iterator[Survey]:
+    """Surveys from one seed after another, the likeliest first."""
+    for side in SIDES:
+        marks = find_marks(picture, side)
+        hints = np.array([mark.pixels[0] for mark in marks])
+        for group in (group for group in patches(marks)[:2] if len(group) > 1):
+            if survey := survey_from(picture, fit_marks(group, picture.size, bend), group, bend, hints):
+                yield survey
+                sharpest = sorted(survey.rooms, key=lambda place: survey.looks[place].mark.error)[:CORE]
+                core = {place: survey.looks[place].mark for place in sharpest}
+                if survey.merit < CONVINCING and (
+                    again := survey_from(picture, fit_marks(core, picture.size, bend), core, bend, hints)
+                ):
+                    yield again
+
+
+def _alike(one: Survey, other: Survey) -> bool:
+    """Whether two surveys put the same rooms in the same places."""
+    if len(one.rooms) != len(other.rooms):
+        return False
+    return bool(np.abs(one.view.to_plane(other.view.to_pixels(other.centres)) - one.centres).max() < 0.15)
 
 
 def find_lab(picture: Picture, bend: float | None, was_mirrored: bool = False) -> Survey | None:
     best: Survey | None = None
-    for side in SIDES:
-        marks = find_marks(picture, side)
-        hints = np.array([mark.pixels[0] for mark in marks])
-        for group in patches(marks)[:2]:
-            if len(group) > 1 and not (best and best.clear >= ROOMS - 3):
-                survey = survey_from(picture, fit_marks(group, picture.size, bend), group, bend, hints)
-                best = survey if survey and (best is None or survey.clear > best.clear) else best
-        if best and best.clear > ROOMS // 2:
+    for survey in _attempts(picture, bend):
+        agreed = best is not None and _alike(best, survey)
+        best = survey if best is None or survey.merit > best.merit else best
+        if best.merit >= CONVINCING or (agreed and len(best.rooms) >= ROOMS):
             break
-    if best is None:
+    if best is None or best.merit < LEAST_MERIT:
         return None
     # Neighbouring tiles share their light, so their votes are far from independent.
     votes = sum(np.clip(best.looks[place].mirrored, -4, 4) for place in best.rooms) / 2

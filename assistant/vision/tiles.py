@@ -3,20 +3,23 @@
 import itertools
 from collections import Counter
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, cached_property
 
+import cv2
 import numpy as np
 from numpy.typing import NDArray
 
 from assistant.rules.parts import Rewards
 from assistant.vision import networks
-from assistant.vision.crops import SQUARE, TILE_REACH, Floats, Picture, tile_input, tile_patch
+from assistant.vision.crops import SQUARE, TILE_REACH, TILE_SIDE, Floats, Picture, tile_input, tile_patch
 from calibration.lattice import ARMS, Mark, Place
 from calibration.view import Points, View, plane_points
 from models.heads import ICONS, Tile
 
 EDGE = 4  # pixels by which a tile's centre may lie outside the picture
+BALANCE = 0.8  # of a colour cast is taken out; the rest may be the print's own
+GUESSWORK = 0.08  # an error at which the network only repeats where it was told to look
 LOOSE_FIT = 0.015  # tile sides by which tiles lie off the lattice anyway
 
 
@@ -26,8 +29,14 @@ class TileLook:
     mirrored: float  # log odds that the view used was mirrored against the print
     covered: float  # the share under a hand
     mark: Mark
-    aimed_at: Points  # the pixel that was taken for the centre
+    aimed_at: Points  # the pixels at which the view expected the mark
     icons: Floats  # chances of ICONS in each of the four places
+
+    def flipped(self) -> "TileLook":
+        """The same look, once the view's left and right have been swapped."""
+        arms = [0, 2, 1, 3, 4]
+        mark = Mark(self.mark.pixels[arms], self.mark.error)
+        return replace(self, mirrored=-self.mirrored, mark=mark, aimed_at=self.aimed_at[arms])
 
     @cached_property
     def rewards(self) -> tuple[Rewards, float]:
@@ -45,8 +54,8 @@ def _arrangements() -> tuple[list[Rewards], NDArray[np.intp]]:
     return list(numbers), np.array([numbers[face] for face in faces])
 
 
-def look_at_tiles(picture: Picture, view: View, places: Iterable[Place]) -> dict[Place, TileLook]:
-    """Looks at those of the places that are in the picture."""
+def look_at_tiles(picture: Picture, view: View, places: Iterable[Place], white: Points) -> dict[Place, TileLook]:
+    """Looks at those of the places that are in the picture. `white` is the colour of the light."""
     wanted = sorted(places)
     points = plane_points(wanted)
     corners = points[:, None] + SQUARE * TILE_REACH
@@ -54,12 +63,18 @@ def look_at_tiles(picture: Picture, view: View, places: Iterable[Place]) -> dict
     shown = np.flatnonzero((depths.min(1) > 0.15 * np.abs(depths).max(1)) & view.shows(points, EDGE))
     if not len(shown):
         return {}
-    out = networks.run("tile", tile_input(np.array([tile_patch(picture, at) for at in view.to_pixels(corners[shown])])))
+    patches = np.array([tile_patch(picture, at) for at in view.to_pixels(corners[shown])])
+    balanced = cv2.transform(patches.reshape(-1, TILE_SIDE, 3), np.diag((white.min() / white) ** BALANCE))
+    out = networks.run("tile", tile_input(np.asarray(balanced).reshape(patches.shape)))
     poses = out[:, Tile.POSE].reshape(-1, 3, 2) / Tile.POSE_GAIN
     arms = view.to_pixels(points[shown, None] + poses[:, :1] + ARMS @ (np.eye(2) + poses[:, 1:]))
     present, covered = networks.chance(out[:, [Tile.PRESENT, Tile.COVERED]]).T
-    errors = np.hypot(1.5 * np.exp(out[:, Tile.SPREAD] - 2) / Tile.POSE_GAIN, LOOSE_FIT) / np.maximum(present, 0.1)
-    icons, aims = networks.chances(out[:, Tile.FACE].reshape(len(out), 4, -1)), view.to_pixels(points[shown])
+    errors = 1.5 * np.exp(out[:, Tile.SPREAD] - 2) / Tile.POSE_GAIN
+    errors = np.hypot(errors * (1 + (errors / GUESSWORK) ** 2), LOOSE_FIT) / np.maximum(present, 0.1)
+    icons, aims = (
+        networks.chances(out[:, Tile.FACE].reshape(len(out), 4, -1)),
+        view.to_pixels(points[shown, None] + ARMS),
+    )
     return {
         wanted[index]: TileLook(
             float(present[k]),

@@ -7,7 +7,7 @@ import numpy as np
 
 from models.labels import Label, save
 from models.scenes.camera import close_up
-from models.scenes.chance import Array
+from models.scenes.chance import Array, pick
 from models.scenes.layout import add_clutter, add_hand, set_table
 from models.scenes.pieces import paints
 from models.scenes.render import render
@@ -15,7 +15,8 @@ from models.scenes.render import render
 
 def training_scene(number: int, photographs: list[Path]) -> tuple[Array, Label]:
     rng = np.random.default_rng([1, number])
-    table = set_table(rng, paints(rng, repainted=rng.random() < 0.22), start=rng.random() < 0.06, natural=False)
+    colours = paints(rng, repainted=rng.random() < 0.22)
+    table = set_table(rng, colours, start=rng.random() < 0.06, natural=False, clumsiness=pick(rng, [0, 0.02, 0.1]))
     has_lab = rng.random() > 0.04
     if not has_lab:
         table.things = table.things[: rng.integers(1, 20)]

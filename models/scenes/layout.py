@@ -6,7 +6,7 @@ import numpy as np
 
 from calibration.view import plane_point, reach
 from models.scenes import pieces, props
-from models.scenes.chance import Array, Rng, pick
+from models.scenes.chance import Array, Rng, circle, pick, turn
 from models.scenes.meshes import Mesh, placed, spin
 from models.scenes.pieces import Paint
 from models.scenes.tiles import Face, random_face
@@ -64,12 +64,12 @@ def lab_shape(rng: Rng, turns: int) -> list[Cell]:
 class Setter:
     """Puts one copy of the game's pieces on a table without letting them overlap."""
 
-    def __init__(self, rng: Rng, table: Table, colours: list[Paint]) -> None:
+    def __init__(self, rng: Rng, table: Table, colours: list[Paint], clumsiness: float) -> None:
         self.rng, self.table, self.colours = rng, table, colours
         self.moulds = {"subject": pieces.subjects(rng, colours), "cake": pieces.cakes(rng, colours)}
         self.tokens: dict[str, tuple[Mesh, float]] = {}
         self.limit = rng.uniform(0.72, 0.92)  # how near a room's edge these players put things
-        self.clumsiness = pick(rng, [0, 0.02, 0.1])  # the share of subjects that they knock over
+        self.clumsiness = clumsiness  # the share of subjects that they knock over
 
     def _token(self, kind: str) -> tuple[Mesh, float]:
         if kind not in self.tokens or kind not in ("turret", "cube"):
@@ -77,7 +77,7 @@ class Setter:
             self.tokens[kind] = solid(self.rng) if solid else pieces.portal(self.rng, kind == "orange_portal")
         return self.tokens[kind]
 
-    def put(self, kind: str, colour: int | None, around: Array, cell: Cell | None, spread: float = 1) -> bool:
+    def put(self, kind: str, colour: int | None, around: Array, cell: Cell | None, spread: float = 1) -> None:
         rng = self.rng
         mesh, radius = self._token(kind) if colour is None else (self.moulds[kind][0][colour], self.moulds[kind][1])
         if colour is not None and rng.random() < (self.clumsiness if cell else 0.2) * (
@@ -93,18 +93,22 @@ class Setter:
             if other.radius and radius and abs(other.at - around).max() < spread + 2:
                 spots = spots[np.linalg.norm(spots - other.at, axis=1) > radius + other.radius]
         if len(spots):
-            mesh = placed(mesh, spin(rng.uniform(0, 2 * np.pi)), (*spots[0], 0))
-            self.table.things.append(
-                Thing(kind, mesh, spots[0], radius, cell, None if colour is None else self.colours[colour])
-            )
-        return bool(len(spots))
+            self._stand(kind, mesh, spots[0], radius, cell, colour)
+
+    def _stand(self, kind: str, mesh: Mesh, at: Array, radius: float, cell: Cell | None, colour: int | None) -> None:
+        mesh = placed(mesh, spin(self.rng.uniform(0, 2 * np.pi)), (*at, 0))
+        self.table.things.append(Thing(kind, mesh, at, radius, cell, None if colour is None else self.colours[colour]))
 
     def start(self, players: list[int]) -> None:
-        self.limit = 0.92
+        """Eight subjects only just fit a room, so they are set in a ring around one, as people would."""
         for row, each in enumerate((1, 2, 1)):
             cell = min(cell for cell in self.table.faces if cell[0] == row)
-            for colour in self.rng.permutation(players * each):
-                self.put("subject", colour, plane_point(cell), cell)
+            colours = self.rng.permutation(players * each)
+            ring = circle(len(colours) - 1) @ turn(self.rng.uniform(0, 2 * np.pi)) * self.rng.uniform(0.6, 0.7)
+            meshes, radius = self.moulds["subject"]
+            for colour, spot in zip(colours, [np.zeros(2), *ring], strict=True):
+                at = plane_point(cell) + spot + self.rng.uniform(-0.04, 0.04, 2)
+                self._stand("subject", meshes[colour], at, radius, cell, colour)
 
     def play(self, players: list[int], natural: bool) -> None:
         """A lab in play. Unless `natural`, it holds more than the box does, so that rare things are seen often."""
@@ -141,9 +145,9 @@ def add_clutter(rng: Rng, table: Table, anywhere: bool) -> None:
     table.things.append(Thing("clutter", placed(mesh, spin(rng.uniform(0, np.pi)), (*at, 0)), at, radius))
 
 
-def set_table(rng: Rng, colours: list[Paint], start: bool, natural: bool) -> Table:
+def set_table(rng: Rng, colours: list[Paint], start: bool, natural: bool, clumsiness: float = 0) -> Table:
     table = Table({cell: random_face(rng) for cell in lab_shape(rng, 0 if start else int(rng.integers(0, 25)))})
-    setter = Setter(rng, table, colours)
+    setter = Setter(rng, table, colours, clumsiness)
     players = rng.permutation(4)[: rng.integers(2, 5) if natural and colours[0].name else 4].tolist()
     if start:
         setter.start(players)

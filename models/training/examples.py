@@ -15,6 +15,7 @@ from models.scenes.sensor import develop
 
 Example = dict[str, Array]
 FINDER_SIDE = 160
+FARTHEST_SLIP = 0.48  # tile sides off its centre at which a tile must still be found
 _ROOM_GRID = grid(ROOM_SIDE // Room.STRIDE, ROOM_SIDE // Room.STRIDE, Room.STRIDE)
 _FINDER_GRID = grid(FINDER_SIDE // Finder.STRIDE, FINDER_SIDE // Finder.STRIDE, Finder.STRIDE)
 
@@ -104,11 +105,14 @@ def room_examples(rng: Rng, shot: Shot) -> Iterator[Example]:
         yield {"image": image, **_room_targets(shot, frame, cell)}
 
 
-def _tile_example(rng: Rng, shot: Shot, point: Array, room: LabelledRoom | None, askew: float = 0) -> Example | None:
-    slip = pick(rng, [0.025, 0.025, 0.07, 0.17])
+def _tile_example(
+    rng: Rng, shot: Shot, point: Array, room: LabelledRoom | None, askew: float = 0, steady: bool = False
+) -> Example | None:
+    slip = 0.04 if steady else pick(rng, [0.025, 0.025, 0.07, 0.14, 0.24])
     flip = _flip(rng)
-    linear = turn(askew + rng.normal(0, slip * 0.5)) @ (np.eye(2) + rng.normal(0, slip * 0.6, (2, 2))) @ flip
-    middle = point + np.clip(rng.normal(0, slip, 2), -0.42, 0.42)
+    linear = turn(askew + rng.normal(0, slip * 0.5)) @ (np.eye(2) + rng.uniform(-1.2, 1.2, (2, 2)) * slip) @ flip
+    shift = rng.normal(0, slip, 2)
+    middle = point + shift * min(1, FARTHEST_SLIP / np.linalg.norm(shift))
     corners = middle + SQUARE * TILE_REACH @ linear.T
     if (np.c_[corners, np.ones(4)] @ shot.view.matrix[2]).min() < 0.2 * (shot.view.matrix[2] @ (*point, 1)):
         return None
@@ -141,14 +145,16 @@ def tile_examples(rng: Rng, shot: Shot) -> Iterator[Example]:
     handless = not any(room.covered for room in rooms.values())
     made = [_tile_example(rng, shot, plane_point(cell), room) for cell, room in rooms.items() for _ in range(2)]
     wrong = [
-        _tile_example(rng, shot, plane_point(cell), None) for cell in empty if rng.random() < (0.5 if rooms else 1)
+        _tile_example(rng, shot, plane_point(cell), None) for cell in empty if rng.random() < (0.6 if rooms else 1)
     ]
     for cell in rooms:
         if rng.random() < 0.2:  # the same tumbling blocks, but from a corner or turned
             step = pick(rng, [0, 0, 1]) * turn(rng.integers(6) * np.pi / 3) @ (0, 1)
-            wrong.append(
-                _tile_example(rng, shot, plane_point(cell) + step, None, rng.integers(not step.any(), 6) * np.pi / 3)
-            )
+            askew = rng.integers(not step.any(), 6) * np.pi / 3
+            wrong.append(_tile_example(rng, shot, plane_point(cell) + step, None, askew))
+        if rng.random() < 0.2:  # between two rooms, so that a fit gone astray finds nothing to confirm it
+            step = turn(rng.uniform(0, 2 * np.pi)) @ (0, rng.uniform(0.72, 1))
+            wrong.append(_tile_example(rng, shot, plane_point(cell) + step, None, steady=True))
     for example in filter(None, wrong):
         example["flags"][2] = 0 if handless else -1
         made.append(example)
@@ -161,8 +167,8 @@ def finder_examples(rng: Rng, shot: Shot) -> Iterator[Example]:
     axes = [shot.view.jacobian(point) for point in points]
     spares = shot.view.to_pixels(np.array(shot.label.spares).reshape(-1, 2))
     usual = np.median([np.linalg.norm(a, 2) for a in axes]) if axes else 40
-    for _ in range(5):
-        shrink = usual / log_uniform(rng, 13, 44)
+    for _ in range(8):
+        shrink = usual / log_uniform(rng, 14, 52)
         linear = turn(rng.normal(0, 0.1) if rng.random() < 0.85 else rng.uniform(0, 7)) @ _flip(rng) * shrink
         aim = (
             pick(rng, list(centres)) + rng.normal(0, usual, 2)

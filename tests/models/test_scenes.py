@@ -5,23 +5,20 @@ import pytest
 from assistant.vision import Reader
 from calibration.view import View, plane_point, reach
 from models import labels
+from models.evaluate import seen_pieces, true_pieces
 from models.labels import Label, LabelledPiece, LabelledRoom
 from models.training.owners import reconciled
+from models.validation import validation_scene
 
 VIEW = View.of(np.eye(3), (8, 8))
 
 
 @pytest.fixture(scope="module")
 def scene():
-    pytest.importorskip("numba", reason="needs the train extra")
-    from models.validation import validation_scene
-
     return validation_scene("plain", 0)
 
 
 def test_a_scene_depends_on_its_number_alone(scene):
-    from models.validation import validation_scene
-
     image, label = validation_scene("plain", 0)
     assert (image == scene[0]).all()
     assert label == scene[1]
@@ -36,8 +33,6 @@ def test_every_piece_stands_in_the_room_of_its_label(scene):
 
 
 def test_the_shipped_weights_read_the_generator(scene):
-    from models.evaluate import seen_pieces, true_pieces
-
     assert seen_pieces(Reader().read(scene[0])) == true_pieces(scene[1])
 
 
