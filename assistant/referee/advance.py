@@ -1,13 +1,14 @@
 """Carrying a story one action further, in the loose order in which players do a turn's steps."""
 
 import math
+from itertools import takewhile
 from typing import NamedTuple
 
 from assistant.referee import costs
 from assistant.referee.evidence import CAKE, SUBJECT, Spot, spots
 from assistant.referee.irregular import Meddle
 from assistant.referee.occasion import Occasion
-from assistant.referee.story import Aside, Call, Chance, Deed, Loose, Story, Wake
+from assistant.referee.story import Aside, Call, Chance, Deed, Loose, Rest, Story, Wake
 from assistant.referee.verdict import News, Query
 from assistant.rules import (
     Action,
@@ -19,7 +20,9 @@ from assistant.rules import (
     Game,
     Move,
     Phase,
+    PlayFunnel,
     PlayIncinerator,
+    PlayPlate,
     PlayRedirection,
     Prize,
     Recycle,
@@ -54,7 +57,22 @@ def weigh(story: Story, action: Action, occasion: Occasion, cost: float = 0.0) -
             uncounted = action.spends_card(game) and not game.player(game.turn).cards
             cost += costs.CARD + costs.UNCOUNTED_CARD * uncounted
         cost += costs.CARD_IN_REDO * story.redone
+    elif isinstance(action, Move) and _escorted(story, action):
+        cost += costs.IDLE_CARD
     return Option(story, action, cost + penalty, calls)
+
+
+def _escorted(story: Story, move: Move) -> bool:
+    """Whether a card has just taken the mover's own subjects this way. Together they look like one group's move."""
+    game = story.game
+    forward = move.target == (move.source.row, move.source.x + 2 * game.forward)
+    for past in takewhile(lambda past: not isinstance(past.note, Rest), story.back()):
+        match past.note.action if isinstance(past.note, Deed) else None:
+            case PlayPlate(colour=game.turn) as plate if plate.rooms == move.rooms:
+                return True
+            case PlayFunnel(sources=sources) if forward and set(sources) == {move.source}:
+                return True
+    return False
 
 
 def take(option: Option, occasion: Occasion) -> Story:
@@ -66,7 +84,7 @@ def take(option: Option, occasion: Occasion) -> Story:
         return _meddle(option, action, occasion)
     before, game = story.game, action.force(story.game)
     seen = occasion.moment.reading is not None
-    if calls and seen and (isinstance(action, FirePortals) or _could_be_hidden(before, _lost_piece(action))):
+    if calls and seen and (_half_seen(before, action, calls) or _could_be_hidden(before, _lost_piece(action))):
         calls = asking(calls, Query.UNCLEAR_TABLE)
     majority = before.majority(action.room) if isinstance(action, Activate) else None
     unseen_mover = story.adrift and not story.begun and not isinstance(action, Move | CardAction)
@@ -88,6 +106,7 @@ def _remember(story: Story, deed: Deed, before: Game, occasion: Occasion) -> Non
                 story.loose += (Loose(spot, -1, deed),)
         case Move() if Phase.MOVE in before.done:
             story.game = game.but(bonus_due=False)  # or a foul could be the source of cards that explain later ones
+            story.bonus = story.bonus and story.bonus._replace(card=None)
         case Move():
             story.bonus = None if game.bonus_due else Chance(deed.turn, before.turn, before.new_edge, None)
         case TakeBonus(target=None):
@@ -131,7 +150,7 @@ def _take_late(option: Option, occasion: Occasion) -> Story:
     if isinstance(action, TakeBonus) and bonus is not None and action.target is not None:
         turn, strikes, spot = bonus.turn, bonus.card, Spot(action.target, SUBJECT, bonus.colour)
         game = place(game.drawing(bonus.colour, -1) if bonus.card else game, bonus.colour, Prize.SUBJECT, spot.cell)
-        bonus = None
+        bonus, game = None, _within_supply(game, Due(bonus.colour, Prize.SUBJECT))
     else:
         assert isinstance(action, TakeReward) and wake is not None
         turn, owed, due = wake.turn, list(wake.owed), Due(action.colour, action.prize)
@@ -146,6 +165,14 @@ def _take_late(option: Option, occasion: Occasion) -> Story:
     loose = (*story.loose, Loose(spot, 1, deed)) if calls else story.loose
     after = story.then(deed, cost, game=game, wake=wake, bonus=bonus, loose=loose, fouled=story.fouled + calls)
     return resumed(after.then(Aside(occasion.moment, News.PUT_RIGHT)) if strikes and strikes.calls else after)
+
+
+def _within_supply(game: Game, due: Due) -> Game:
+    """A late bonus may take the very subject that was owed as a reward."""
+    if game.owed.count(due) <= game.subject_supply(due.colour):
+        return game
+    at = game.owed.index(due)
+    return game.but(owed=game.owed[:at] + game.owed[at + 1 :])
 
 
 def resumed(story: Story) -> Story:
@@ -221,6 +248,14 @@ def _new_piece(action: Action | None, turn: Colour) -> Spot | None:
         case CardAction(kind=Prize.CAKE):
             return Spot(action.rooms[0], CAKE, turn)
     return None
+
+
+def _half_seen(game: Game, action: Action, calls: tuple[Call, ...]) -> bool:
+    """A portal is easily misread, so a shot is called only for where it lands, and only if both have moved."""
+    if not isinstance(action, FirePortals):
+        return False
+    aimed = all(call.foul and call.foul.rule in (Rule.PORTALS_SAME_ROOM, Rule.PORTAL_ON_OLD_EDGE) for call in calls)
+    return not aimed or any(game.lab.find(portal) in action.rooms for portal in PORTALS)
 
 
 def _could_be_hidden(game: Game, spot: Spot | None) -> bool:

@@ -2,7 +2,7 @@
 
 Readings are numbered from 0 in the order of their `Seen` events. A correction with `reading` None takes effect where it
 stands in the log. With a number it takes effect at that earlier reading, in that reading's cells, and all that follows
-is judged again. Each class has a stable `kind`, under which a record stores it.
+is judged again. Each class has a stable `kind`; how a record stores an event is the business of `assistant.record`.
 """
 
 from collections.abc import Mapping

@@ -118,6 +118,8 @@ class Evidence:
             return costs.PHANTOM_GLADOS
         if spot.kind in PORTALS:
             return costs.PHANTOM_PORTAL if count > 0 else costs.HIDDEN_PORTAL
+        if count < 0 and room.sure and not (room.subjects or room.cakes or room.tokens):
+            return costs.HIDDEN_IN_EMPTY_ROOM
         if count < 0:
             return costs.HIDDEN if room.sure else costs.HIDDEN_IN_UNSURE_ROOM
         if room.sure:

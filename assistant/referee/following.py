@@ -21,6 +21,7 @@ from assistant.referee.evidence import Evidence, Spot
 from assistant.referee.faces import Face, Faces, remember_faces, with_faces
 from assistant.referee.joining import align, being_set_up, joining, starting
 from assistant.referee.occasion import Occasion
+from assistant.referee.rewinding import padded_move
 from assistant.referee.script import Correction, Look
 from assistant.referee.search import explain
 from assistant.referee.story import Moment, Rest, Story
@@ -122,7 +123,8 @@ def _candidates(belief: Belief, evidence: Evidence) -> list[Story]:
     if best.turn:
         return stories
     afresh = best.cost - costs.JOIN / 2 if best.joined else best.cost + costs.MARGIN
-    return stories + starting(*table, best.cost + costs.REDO) + joining(*table, afresh)
+    redo = costs.REDO + costs.REDO_BY_ADDING * bool(padded_move(best, evidence))
+    return stories + starting(*table, best.cost + redo) + joining(*table, afresh)
 
 
 def _news(story: Story, evidence: Evidence) -> list[Spot]:

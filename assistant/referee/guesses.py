@@ -75,6 +75,7 @@ def moves(game: Game, clues: Clues, speculate: bool) -> Iterator[Guess]:
 def cards(game: Game, clues: Clues, speculate: bool) -> Iterator[Guess]:
     yield from _pushes(game, clues, speculate)
     yield from _funnels(game, clues, speculate)
+    yield from _funnel_over_rows(game, clues)
     yield from _tokens(game, clues, speculate)
     yield from _losses(game, clues, speculate)
     cakes = [*clues.come(CAKE, game.turn)]
@@ -123,6 +124,14 @@ def _funnels(game: Game, clues: Clues, speculate: bool) -> Iterator[Guess]:
             )
             if unseen <= speculate:
                 yield PlayFunnel(tuple(c for c, size in zip(cells, sizes, strict=True) for _ in range(size))), 0.1
+
+
+def _funnel_over_rows(game: Game, clues: Clues) -> Iterator[Guess]:
+    """A foul: subjects in several rows have each gone one room toward the old edge."""
+    left, came, step = clues.gone(SUBJECT, game.turn), clues.come(SUBJECT, game.turn), 2 * game.forward
+    sources = tuple(c for c, n in left.items() for _ in range(min(n, came.get(Cell(c.row, c.x + step), 0))))
+    if len({cell.row for cell in sources}) > 1:
+        yield PlayFunnel(sources), 0.0
 
 
 def token_targets(game: Game, clues: Clues, token: Token, speculate: bool) -> Iterator[tuple[Cell, float]]:

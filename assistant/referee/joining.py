@@ -5,7 +5,7 @@ from assistant.referee.resting import FEWEST_ROOMS
 from assistant.referee.story import Aside, Moment, Story
 from assistant.referee.verdict import News
 from assistant.rules import Colour, Game, HouseRules, Lab, Player, Token, layout
-from assistant.rules.parts import CARDS_IN_BOX, START_SUBJECTS
+from assistant.rules.parts import CARDS_IN_BOX, ROOMS_IN_LAB, START_SUBJECTS
 
 SUBJECTS_TO_PLAY = 3  # of a colour's four, the camera must see this many at the start
 MOST_ROOMS_CHANGED = 4  # by a first move that was missed, its bonus, and a misread
@@ -34,14 +34,24 @@ def starting(lab: Lab, house: HouseRules, players: tuple[Colour, ...], moment: M
 
 
 def joining(lab: Lab, house: HouseRules, players: tuple[Colour, ...], moment: Moment, cost: float) -> list[Story]:
-    """A game that was under way before the camera saw it."""
+    """A game that was under way before the camera saw it. Where a colour has only cakes left, it has likely ended."""
+    stories = []
+    colours = players or lab.colours
+    knocked_out = [colour for colour in colours if not lab.subjects(colour)]
+    if len(colours) > 1 and knocked_out and all(map(lab.cakes, knocked_out)) and len(lab) >= ROOMS_IN_LAB:
+        stories.append(_joined(lab, house, colours, moment, cost))
+        cost += costs.STRAY_CAKES
     colours = players or tuple(filter(lab.subjects, Colour))
-    if len(colours) < 2 or not all(map(lab.subjects, colours)) or len(lab) < FEWEST_ROOMS:
-        return []
+    if len(colours) > 1 and all(map(lab.subjects, colours)) and len(lab) >= FEWEST_ROOMS:
+        stories.append(_joined(lab, house, colours, moment, cost))
+    return stories
+
+
+def _joined(lab: Lab, house: HouseRules, colours: tuple[Colour, ...], moment: Moment, cost: float) -> Story:
     unknown = tuple(Player(colour, maybe_cards=CARDS_IN_BOX, burnt_known=False) for colour in colours)
     game = Game(lab.with_token(Token.GLADOS, None), unknown, colours[0], house)
     note = Aside(moment, News.JOINED)
-    return [Story(game, cost + costs.JOIN, note, joined=True, adrift=True, armed=True, unnamed=house.use_characters)]
+    return Story(game, cost + costs.JOIN, note, joined=True, adrift=True, armed=True, unnamed=house.use_characters)
 
 
 def align(known: Lab, seen: Lab, shift: int, anchored: bool) -> int:

@@ -9,7 +9,7 @@ from assistant.referee.events import Answer
 from assistant.referee.evidence import CAKE, FACE, ROOM, SUBJECT, Spot
 from assistant.referee.irregular import Meddle
 from assistant.referee.occasion import Occasion
-from assistant.referee.story import Story
+from assistant.referee.story import Deed, Story
 from assistant.referee.turns import openings
 from assistant.rules import (
     Activate,
@@ -17,6 +17,7 @@ from assistant.rules import (
     Colour,
     Due,
     Foul,
+    Move,
     Phase,
     Prize,
     Recycle,
@@ -74,12 +75,24 @@ class Options:
         if not occasion.no_cards and (able or fouling or free_gun) and story.cost + costs.CARD <= self.limit:
             for action, cost in guesses.cards(game, clues, self.speculate and able):
                 yield weigh(story, action, occasion, cost)
+        if self.speculate and able and player.cards and not (story.adrift or occasion.no_cards):
+            yield from self._bonuses_for_unseen_move(story)
         if story.adrift and game.turn != self.story.game.turn:
             return  # what follows does not show who does it, so one guess at the player is enough
         if Phase.ACTIVATE not in game.done:
             yield from self._activations(story)
         elif game.activated is not None:
             yield from self._recyclings(story, game.activated)
+
+    def _bonuses_for_unseen_move(self, story: Story) -> Iterator[Option]:
+        """A card and the move can cancel out, and then the bonus is all that shows of them."""
+        game = story.game
+        penalty, calls = self.occasion.weigh(story, [Foul(Rule.MOVE_MISSING, colour=game.turn)])
+        cost = penalty - costs.foul(Rule.MOVE_MISSING) + costs.CANCELLED_MOVE
+        moved = game.drawing(game.turn, -1).but(done=game.done | {Phase.CARDS, Phase.MOVE}, bonus_due=True)
+        for cell in self.clues.come(SUBJECT, game.turn):
+            if not TakeBonus(cell).fouls(moved):
+                yield Option(story.but(game=moved), TakeBonus(cell), max(cost, costs.CARD), calls)
 
     def _activations(self, story: Story) -> Iterator[Option]:
         game, clues = story.game, self.clues
@@ -116,6 +129,8 @@ class Options:
         came = self.clues.come(kind, colour)
         yield from ((cell, 0.0) for cell in came)
         yield from ((cell, 0.2) for cell in self.clues.hinted(kind, colour) if cell in edge and cell not in came)
+        # The only room of a row is on both edges, so a piece can be put there and leave with the tile.
+        yield from ((cell, costs.UNSEEN) for cell in self.clues.lifted if cell in edge and cell in self.story.game.lab)
 
     def _targets(self, colour: Colour, prize: Prize, edge: tuple[Cell, ...]) -> Iterator[tuple[Cell, float]]:
         if prize in (Prize.TURRET, Prize.CUBE):
@@ -126,7 +141,7 @@ class Options:
         story, game, chance = self.story, self.story.game, self.story.bonus
         if game.bonus_due or (story.adrift and chance is None):
             for cell, cost in self._landings(SUBJECT, game.turn, game.new_edge):
-                yield weigh(story, TakeBonus(cell), self.occasion, cost)
+                yield weigh(story, TakeBonus(cell), self.occasion, cost + costs.GROUP_IN_PARTS * self._followed(cell))
         elif chance is not None and (chance.turn == story.turn or not story.begun or chance.card):
             earned = chance.card is not None and game.player(chance.colour).cards > 0
             for cell in self.clues.come(SUBJECT, chance.colour):
@@ -139,6 +154,12 @@ class Options:
                 else:
                     cost += costs.BONUS_IN_NEXT_TURN if story.begun else costs.BONUS_AFTER_RECYCLING
                 yield Option(story, TakeBonus(cell), cost, calls, late=True)
+
+    def _followed(self, cell: Cell) -> bool:
+        """Whether a second subject has left the room that the mover came from, and this one could be it."""
+        move = self.story.note.action if isinstance(self.story.note, Deed) else None
+        left = self.clues.gone(SUBJECT, self.story.game.turn)
+        return isinstance(move, Move) and move.target == cell and move.source in left
 
     def _misplaced(self, colour: Colour, prize: Prize, cell: Cell, edge: tuple[Cell, ...]) -> list[Foul]:
         """A late piece may go on the new edge as it was or as it is."""
@@ -165,17 +186,20 @@ class Options:
             if action.colour in unread and not self._misplaced(action.colour, action.prize, action.target, ()):
                 yield Option(story, action, costs.UNREAD_REWARD)
             elif self._affords_foul(story):
-                yield weigh(story, action, occasion, _unlikeliness(action, strongest))
+                yield weigh(story, action, occasion, _unlikeliness(action, game.lab[game.activated]))
 
     def _late_rewards(self) -> Iterator[Option]:
         story, wake, game = self.story, self.story.wake, self.story.game
         if wake is None or (story.turn > wake.turn + 1):
             return
         edge, delayed = (*wake.edge, *game.new_edge), story.begun and story.turn > wake.turn
+        lateness = costs.REWARD_IN_NEXT_TURN if delayed else costs.LATE * 0.1
+        if delayed and wake.charge and any(call.query for call in wake.charge.calls):
+            lateness += costs.foul(Rule.REWARD_MISSING) - costs.UNREAD_REWARD  # the face was read right after all
         for due in dict.fromkeys(wake.owed):
             for cell, cost in self._targets(*due, edge):
                 penalty, calls = self.occasion.weigh(story, self._misplaced(*due, cell, edge))
-                yield Option(story, TakeReward(*due, cell), costs.LATE * 0.1 + cost + penalty, calls, late=True)
+                yield Option(story, TakeReward(*due, cell), lateness + cost + penalty, calls, late=True)
         if delayed or not (wake.unread or self._affords_foul(story)):
             return
         strongest = wake.room.strongest
@@ -184,7 +208,7 @@ class Options:
             cost = costs.UNREAD_REWARD + costs.LATE
             if not (wake.unread and action.colour in wake.paid):
                 fouls = [Foul(Rule.REWARD_NOT_EARNED, (wake.cell, action.target), action.colour, action.prize)]
-                cost = _unlikeliness(action, strongest) + 0.1
+                cost = _unlikeliness(action, wake.room) + 0.1
             penalty, calls = self.occasion.weigh(story, fouls)
             yield Option(story, action, cost + penalty, calls, late=True)
 
@@ -248,9 +272,11 @@ class Options:
                 yield weigh(story, Meddle(kind, colour, cell, None, Rule.PIECE_REMOVED), self.occasion)
 
 
-def _unlikeliness(action: TakeReward, strongest: tuple[Colour, ...]) -> float:
-    """Those who take a reward that is not theirs have mostly tied for it."""
-    return 0.0 if action.colour in strongest and action.prize in (Prize.SUBJECT, Prize.CAKE) else 2.5
+def _unlikeliness(action: TakeReward, room: Room) -> float:
+    """Those who take a reward that is not theirs have mostly tied for it, and take what the tile prints."""
+    if action.colour not in room.strongest or action.prize not in (Prize.SUBJECT, Prize.CAKE):
+        return costs.UNTIED_REWARD
+    return 0.0 if room.majority or getattr(room.rewards, action.prize, 0) else costs.UNPRINTED_REWARD
 
 
 def _holds(room: Room, kind: str, colour: Colour | None) -> bool:

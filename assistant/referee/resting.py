@@ -2,11 +2,11 @@
 
 from assistant.referee import costs
 from assistant.referee.advance import resumed
-from assistant.referee.evidence import CAKE, ROOM, SUBJECT, Difference, Evidence, Spot
+from assistant.referee.evidence import CAKE, FACE, ROOM, SUBJECT, Difference, Evidence, Spot
 from assistant.referee.occasion import Occasion
 from assistant.referee.story import Aside, Call, Deed, Mistake, Rest, Story
 from assistant.referee.verdict import News, Query
-from assistant.rules import Lab, Player, Token
+from assistant.rules import Game, Lab, Phase, Player, Token
 from assistant.rules.parts import CARDS_IN_BOX, PORTALS
 
 FEWEST_ROOMS = 12  # with fewer, the lab is being built or packed away
@@ -24,6 +24,8 @@ def blame(
             price = min(price, costs.HALF_DONE)
         elif count > 0 and _shot(story, spot) and (old is None or not story.turns_begun):
             price = min(price, costs.HALF_DONE if old is None else max(old.paid, costs.HALF_DONE))
+        elif count == 1 and _could_be_glados(game, spot, evidence):
+            price = min(price, costs.MISTAKEN_GLADOS)
         if occasion.camera_wrong:
             total += min(price, costs.HIDDEN_IN_UNSURE_ROOM)
             price = 0.0
@@ -46,6 +48,14 @@ def _shot(story: Story, spot: Spot) -> bool:
     return acted and spot.kind == SUBJECT and spot.cell in game.lab and game.deadly(spot.cell)
 
 
+def _could_be_glados(game: Game, spot: Spot, evidence: Evidence) -> bool:
+    """She leaves with the tile, so no later reading would ever show up the mistake."""
+    if Phase.MOVE not in game.done or spot.kind in (ROOM, FACE) or spot.cell in evidence.corrected:
+        return False
+    awaited = spot.cell == game.activated or (Phase.ACTIVATE not in game.done and spot.cell in game.old_edge)
+    return awaited and evidence.lab.find(Token.GLADOS) is None
+
+
 def _finished(story: Story) -> bool:
     return isinstance(story.note, Rest) and (story.turn > 0 or not story.joined) and story.game.over
 
@@ -60,8 +70,9 @@ def at_rest(story: Story, cost: float, mistakes: dict[Spot, Mistake], occasion: 
     game = story.game
     if game.play_on and not game.but(play_on=False).over:
         game = game.but(play_on=False)
-    rest = Rest(occasion.moment)
-    return story.then(rest, cost, game=game, mistakes=mistakes, turns_ended=0, turns_begun=0, fouled=(), redone=False)
+    accusations = story.accusations + bool(story.fouled)
+    story = story.but(game=game, mistakes=mistakes, accusations=accusations)
+    return story.then(Rest(occasion.moment), cost, turns_ended=0, turns_begun=0, fouled=(), redone=False)
 
 
 def strangeness(difference: Difference) -> float:

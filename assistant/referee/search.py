@@ -2,38 +2,49 @@
 
 import heapq
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from itertools import count
 from typing import NamedTuple
 
 from assistant.referee import costs
 from assistant.referee.advance import Option, take
+from assistant.referee.beam import cull
 from assistant.referee.clues import Clues
-from assistant.referee.events import Answer
 from assistant.referee.evidence import CAKE, ROOM, SUBJECT, Difference, Evidence, Spot
 from assistant.referee.occasion import Occasion
 from assistant.referee.options import Options
 from assistant.referee.resting import as_it_stands, at_rest, blame, strangeness
-from assistant.referee.story import Aside, Deed, Mistake, Rest, Story
-from assistant.referee.verdict import News
-from assistant.rules import Colour, Phase, Recycle, Token
+from assistant.referee.rewinding import second_thoughts
+from assistant.referee.story import Mistake, Story
+from assistant.rules import Phase, Rule, Token
 
 GREED = 0.05  # how strongly the search prefers stories that have less left to explain
 SPECULATIVE_MARGIN = 0.5
-MOST_RESTS_REDONE = 8
 
 
 def explain(stories: Sequence[Story], evidence: Evidence, occasion: Occasion) -> list[Story]:
     """The best ways to carry these stories on to the reading, the cheapest first. There is always one."""
+    found = _carry_on([story for story in stories if not story.in_reserve], evidence, occasion)
+    # A story in reserve is so far behind that a common search would drop it at the first surprise.
+    if reserves := [story for story in stories if story.in_reserve]:
+        search = _Search(evidence, occasion, reserves[0].cost)
+        search.run(reserves, costs.EVIDENT_STEPS // 2, costs.CARD, speculate=False)
+        found += search.survivors()
+    return cull(found)
+
+
+def _carry_on(stories: Sequence[Story], evidence: Evidence, occasion: Occasion) -> list[Story]:
     search = _Search(evidence, occasion, stories[0].cost)
     best = stories[0]
     margin = costs.MARGIN / 2 if best.adrift else costs.MARGIN  # with so little known, near misses are countless
     search.run(stories, costs.EVIDENT_STEPS, margin, speculate=False)
     if search.best > best.cost + costs.PROMISED:
-        redone = list(_second_thoughts(best, evidence, occasion))
+        redone = list(second_thoughts(best, evidence, occasion))
         search.run(redone, costs.EVIDENT_STEPS // 2, costs.CARD, speculate=False)
     if search.best > best.cost + costs.CARD + costs.UNSEEN:
         search.run(stories, costs.SPECULATIVE_STEPS, SPECULATIVE_MARGIN, speculate=True)
+    elif search.leaves_rewards_unpaid():  # cheap so far, but a foul once the next player acts
+        search.run(stories, costs.SPECULATIVE_STEPS // 2, costs.foul(Rule.REWARD_MISSING), speculate=True)
     return search.survivors()
 
 
@@ -107,6 +118,10 @@ class _Search:
             self._nearest = (distance, story, difference)
         return left
 
+    def leaves_rewards_unpaid(self) -> bool:
+        wake = min(self._ends)[2].wake
+        return wake is not None and bool(wake.owed) and wake.charge is None
+
     def survivors(self) -> list[Story]:
         ends = sorted(end for end in self._ends if end[0] <= self.best + costs.MARGIN)
         stories = [
@@ -115,7 +130,7 @@ class _Search:
         if self._nearest and (adopted := as_it_stands(*self._nearest[1:], self.evidence, self.occasion)):
             ignored = ends[0][3] >= costs.IGNORED_READING  # then anything is better than being stuck
             stories.append(adopted.but(cost=min(adopted.cost, self.best - 1)) if ignored else adopted)
-        return cull(stories)
+        return stories
 
 
 def least_to_come(story: Story, difference: Difference, evidence: Evidence, occasion: Occasion) -> float:
@@ -138,57 +153,3 @@ def least_to_come(story: Story, difference: Difference, evidence: Evidence, occa
     if not moved or occasion.gap:
         return min(stuck, 0.0 if occasion.gap else costs.CARD)
     return min(stuck, costs.CHARACTER_FOUL if story.unnamed else costs.TWO_TURNS_IN_ONE_REACH)
-
-
-def cull(stories: Sequence[Story]) -> list[Story]:
-    """The cheapest stories, one for each position unless it is a toss-up how many cards are held.
-
-    A far-fetched story with a card to spare would be revived to explain away the next foul. It goes, and only leaves
-    its doubt about that player's hand behind.
-    """
-    ranked = sorted(stories, key=lambda story: story.cost)
-    kept: list[Story] = []
-    rivals: dict[object, list[int]] = {}
-    for story in ranked:
-        if story.cost > ranked[0].cost + costs.MARGIN or len(kept) == costs.BEAM:
-            break
-        same = rivals.setdefault((story.position(), story.game.colours), [])
-        if not all(_richer(story, kept[rival]) for rival in same):
-            continue
-        if not same or story.cost <= kept[same[0]].cost + costs.TOSS_UP:
-            same.append(len(kept))
-            kept.append(story)
-        elif story.cost <= (best := kept[same[0]]).cost + costs.FAR_FETCHED:
-            kept[same[0]] = best.but(miscounted=best.miscounted | _richer(story, best))
-    return kept
-
-
-def _richer(story: Story, other: Story) -> set[Colour]:
-    return {player.colour for player in story.game.players if player.cards > other.game.player(player.colour).cards}
-
-
-def _second_thoughts(story: Story, evidence: Evidence, occasion: Occasion) -> Iterator[Story]:
-    """The story as it stood at earlier rests of this turn and the last, ready to go on differently."""
-    fouled = promised = recycled = acted = False
-    rests = 0
-    for past in story.back():
-        note = past.note
-        if past.turn < story.turn - 1 or rests == MOST_RESTS_REDONE:
-            return
-        if isinstance(note, Deed):
-            acted = True
-            recycled |= isinstance(note.action, Recycle)
-            fouled |= bool(note.calls)
-            promised |= any(occasion.answers.get(call.id(note.moment)) is Answer.WILL_FIX for call in note.calls)
-        elif isinstance(note, Rest):
-            if acted:
-                acted, rests = False, rests + 1
-                left, _ = blame(past, evidence.difference(past.game.lab), evidence, occasion)
-                exact = left < costs.CARD and not past.game.over
-                cost = costs.TAKE_BACK if exact else costs.REDO + costs.REDO_RECYCLING * recycled
-                cost = (costs.PROMISED if promised else cost) + 0.1 * rests
-                news = News.PUT_RIGHT if fouled else News.TAKE_BACK if exact else None
-                aside = Aside(occasion.moment, news, story)
-                yield past.then(aside, story.cost - past.cost + cost, redone=not promised)
-            if note.firm:
-                return

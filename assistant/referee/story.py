@@ -120,6 +120,8 @@ class Story:
     armed: bool = False  # somebody has held a card, and so may have fired the portals
     stray_portal: Cell | None = None  # where one turned up unfired, so that its twin may be unseen
     miscounted: frozenset[Colour] = frozenset()  # those who might hold a card more than is counted
+    accusations: int = 0  # readings at which it has called something
+    in_reserve: bool = False  # it calls a foul that a cheaper story excuses with a card
     # Since the last reading:
     turns_ended: int = 0
     turns_begun: int = 0

@@ -92,8 +92,9 @@ def call_debts(story: Story, occasion: Occasion) -> Story:
     if wake is None or not wake.owed or wake.charge is not None:
         return story
     # A piece can be placed and lost at once: the cube on the recycled tile, or a subject in the turret's room.
-    fatal = wake.cell in wake.edge or game.lab.find(Token.TURRET) in (*wake.edge, *game.new_edge)
-    owed = [due for due in wake.owed if due.prize is not Prize.CUBE and not (fatal and due.prize is Prize.SUBJECT)]
+    fatal = game.lab.find(Token.TURRET) in (*wake.edge, *game.new_edge)
+    lost = Prize if wake.cell in wake.edge else (Prize.CUBE, Prize.SUBJECT) if fatal else (Prize.CUBE,)
+    owed = [due for due in wake.owed if due.prize not in lost]
     missed = filter(game.must_take, dict.fromkeys(owed))
     fouls = [Foul(Rule.REWARD_MISSING, (wake.cell,), *due) for due in missed]
     cost, calls = occasion.weigh(story, fouls)

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from assistant.errors import NoLabError
 from assistant.record import is_record
-from assistant.referee import HouseChanged, PlayersGiven
+from assistant.referee import EndedNow, HouseChanged, PlayersGiven
 from assistant.rules import Colour, HouseRules
 from assistant.session.keeping import Keep
 from assistant.session.session import Session
@@ -44,6 +44,8 @@ class Playback:
                 with open_source(self.source) as source:
                     session = self.session = stack.enter_context(self._new_session(source))
                     self._watch(session, source, progress)
+                    if not session.verdict.over and session.verdict.game and session.verdict.game.over:
+                        session.do(EndedNow())  # it had ended before the first picture, and no new game followed
             if session.verdict.game is None:
                 self.warnings.append(tr("A lab was seen, but no game in it."))
             self.warnings += self._contradictions(session)

@@ -16,10 +16,8 @@ from assistant.referee import (
 from assistant.rules import (
     Activate,
     Cell,
-    FirePortals,
     Move,
     Pass,
-    PlayFunnel,
     PlayRedirection,
     Rewards,
     Rule,
@@ -42,6 +40,9 @@ SEEN = {
     Rule.CARD_NOT_HELD: ({}, {}, [{4: "#"}]),
     Rule.CARD_NOT_ADJACENT: ({2: "T"}, {"cards": 1}, [{2: "", 6: "T"}]),
     Rule.CARD_CARRIES_CAKE: ({24: "Bb"}, {"cards": 1}, [{24: "", 26: "Bb"}, MOVE]),
+    Rule.FUNNEL_ONE_ROW: ({2: "R"}, {"cards": 1}, [MOVE | {2: "", 4: "R"}, {15: "", 17: "RR"}]),
+    Rule.PORTALS_SAME_ROOM: ({}, {"cards": 1}, [{8: "", 28: "", 4: "()"}]),
+    Rule.PORTAL_ON_OLD_EDGE: ({}, {"cards": 1}, [{8: "", 28: "", 4: "(", 19: ")"}]),
     Rule.MOVE_MISSING: ({}, {}, [RECYCLE]),
     Rule.SECOND_MOVE: ({}, {}, [MOVE, {15: "", 17: "RR"}]),
     Rule.MOVE_NOT_ADJACENT: ({}, {}, [{13: "", 17: "RR"}]),
@@ -74,15 +75,12 @@ SEEN = {
         [{4: ""}, MOVE, RECYCLE, BLUE_MOVES, {8: None, TOP: ""}],
     ),
 }
-# These leave nothing on the table that tells them from legal play or from another foul.
+# These leave nothing on the table that tells them from legal play, from another foul or from packing away.
 ENTERED = {
     Rule.GAME_OVER: [PlayRedirection(cell(24), BLUE), PlayRedirection(cell(24), BLUE), Activate(cell(19))],
     Rule.NO_SUCH_ROOM: [Move(cell(13), cell(14))],
     Rule.NO_SUCH_PIECE: [Move(cell(15), cell(17))],
-    Rule.FUNNEL_ONE_ROW: [PlayFunnel((cell(2), cell(13)))],
     Rule.BONUS_MISSING: [Move(cell(13), cell(15)), Pass()],
-    Rule.PORTALS_SAME_ROOM: [FirePortals(cell(2), cell(2))],
-    Rule.PORTAL_ON_OLD_EDGE: [FirePortals(cell(2), cell(19))],
 }
 
 

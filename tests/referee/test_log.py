@@ -38,7 +38,7 @@ RECYCLE = {19: None, MIDDLE: ""}
 BLUE_MOVES = {24: "", 26: "BB"}
 
 
-def test_every_event_survives_storage():
+def test_every_event_but_those_with_rooms_is_plain_data():
     reading = reading_of(position({13: "RRb("}).lab)
     events = [
         *(Seen(reading), Answered("1:x", Answer.WILL_FIX), NoCardPlayed(1, 2), CharacterNamed("Bird", 1)),

@@ -1,0 +1,122 @@
+"""Fouls that look like legal play, and legal play that looks like a foul."""
+
+import pytest
+
+from assistant.referee import PositionSet, Referee, Seen, reading_of
+from assistant.rules import Card, Cell, Rewards
+from tests.referee.scene import BOTTOM, MIDDLE, TOP, Scene
+from tests.rules.positions import BLUE, RED, cell, position
+
+ROOMS = {13: "RR", 24: "BB"}
+MOVE = {13: "", 15: "RR"}
+RECYCLE = {19: None, MIDDLE: ""}
+BLUE_MOVES = {24: "", 26: "BB"}
+BLUES_TURN = (BLUE_MOVES, {8: None, TOP: ""})
+
+
+def fouls_by_turn(scene):
+    return [[str(ruling.foul.rule) for ruling in turn.fouls] for turn in scene.verdict.all_turns]
+
+
+def test_a_card_in_hand_does_not_excuse_a_bonus_for_a_group():
+    scene = Scene(ROOMS, cards=1).reach(MOVE, {20: "R"}, RECYCLE)
+    assert (scene.fouls, scene.verdict.game.player(RED).cards) == (["bonus-not-earned"], 1)
+
+
+def test_a_card_and_a_move_the_same_way_in_two_reaches_earn_the_bonus():
+    scene = Scene(ROOMS, cards=1).reach({13: "R", 15: "R"}, MOVE, {20: "R"}, RECYCLE)
+    assert (scene.verdict.rulings, scene.verdict.turns[-1].cards) == ((), (Card.PLATE,))
+
+
+@pytest.mark.parametrize("between", [{}, {24: "", 4: "BB"}], ids=["at once", "after another foul"])
+def test_a_jump_that_a_card_excused_is_called_when_the_card_turns_up(between):
+    scene = Scene(ROOMS, cards=1).reach({13: "", 17: "RR"}, RECYCLE)
+    assert scene.fouls == []
+    scene.reach(between or BLUE_MOVES, {8: None, TOP: ""}, {22: "#"})
+    assert fouls_by_turn(scene) == [["move-not-adjacent"], ["move-not-adjacent"] * bool(between), []]
+
+
+def test_the_card_is_not_saved_up_to_excuse_a_later_jump():
+    scene = Scene(ROOMS, cards=1).reach({13: "", 17: "RR"}, RECYCLE, *BLUES_TURN, {17: "", 13: "RR"})
+    assert fouls_by_turn(scene) == [[], [], ["move-not-adjacent"]]
+
+
+def test_a_card_and_a_move_are_not_taken_for_a_change_of_mind_that_keeps_the_card():
+    scene = Scene(ROOMS, cards=1).reach(MOVE, {15: "", 4: "RR"}, RECYCLE, *BLUES_TURN, {4: "", 20: "RR"})
+    assert fouls_by_turn(scene) == [[], [], ["move-not-adjacent"]]
+
+
+@pytest.mark.parametrize("first_turn", [True, False])
+def test_a_bonus_put_where_the_group_came_from_does_not_make_the_group_smaller(first_turn):
+    scene = Scene() if first_turn else Scene({11: "RRBB", 20: "RB", 4: "b"})
+    scene.reach({11: "BB", 20: "RRRB"}, {11: "RBB"}, RECYCLE)
+    assert scene.fouls == ["bonus-not-earned"]
+
+
+def test_a_cake_handed_back_from_the_lifted_tile_does_not_undo_its_carrying():
+    scene = Scene(ROOMS | {17: "Rb"}).reach({17: "", 19: "Rb"}, {19: "RbG"}, RECYCLE | {17: "b"}, BLUE_MOVES)
+    assert scene.fouls == ["cake-not-burnt"]
+
+
+def test_a_subject_is_not_hidden_in_an_empty_room_to_excuse_a_jump():
+    assert Scene({20: "R", 24: "BB"}).reach({20: "", 0: "R"}, {11: "R"}, RECYCLE).fouls == ["move-not-adjacent"]
+
+
+def test_a_tied_mover_who_takes_what_the_tile_prints_took_a_reward():
+    scene = Scene(ROOMS | {19: "RB"}, face=Rewards(subject=1)).reach(MOVE, RECYCLE | {20: "R"})
+    assert scene.fouls == ["reward-not-earned"]
+
+
+def test_a_reward_on_a_tie_is_not_taken_for_one_forgotten_in_the_last_turn():
+    scene = Scene(ROOMS | {19: "R", 28: "RB)"}, face=Rewards(subject=1, cake=1))
+    scene.reach({13: "R", 15: "R", 0: "Rr"}, RECYCLE, BLUE_MOVES, {20: "R"}, {28: None, BOTTOM: ""})
+    assert fouls_by_turn(scene) == [[], ["reward-not-earned"]]
+
+
+def test_a_late_bonus_that_empties_the_supply_leaves_no_reward_missing():
+    scene = Scene(ROOMS | {19: "R", 2: "RRRR"}, face=Rewards(subject=1))
+    scene.reach({13: "R", 15: "R"}, {19: "RG"}, {20: "R"}, RECYCLE, BLUE_MOVES)
+    assert scene.verdict.rulings == ()
+
+
+def test_a_card_that_went_with_the_lifted_tile_leaves_no_reward_missing():
+    scene = Scene(ROOMS | {19: "B"}, cards=1, face=Rewards(cake=2)).reach(MOVE | RECYCLE, BLUE_MOVES)
+    assert (scene.verdict.rulings, len(scene.verdict.turns[-1].cards)) == ((), 1)
+
+
+def test_a_bonus_after_a_card_and_a_move_that_cancel_out_is_a_question():
+    scene = Scene(ROOMS | {20: "R"}, cards=1).reach({0: "R"}, RECYCLE, BLUE_MOVES)
+    assert (scene.fouls, scene.questions, scene.news) == ([], ["unseen-play"], [])
+
+
+def test_rewards_may_be_put_on_the_only_tile_of_a_row_and_burn_with_it():
+    scene = Scene({2: "RR", 19: "B", 24: "BB"}, face=Rewards(cake=2))
+    scene.lab = scene.changed(dict.fromkeys((11, 13, 15, 17)) | {Cell(row, x): "" for row in (0, 2) for x in (-2, -4)})
+    scene.tell(PositionSet((RED, BLUE), reading_of(scene.lab).rooms)).look()
+    scene.reach({2: "", 4: "RR"}, {19: None, Cell(1, -5): "", Cell(0, -4): "b"}, BLUE_MOVES)
+    assert (scene.fouls, scene.verdict.game.player(BLUE).burnt) == ([], 1)
+
+
+@pytest.mark.parametrize("taken_for", ["R", "b", "#", "T"])
+def test_glados_taken_for_another_piece_is_no_foul(taken_for):
+    scene = Scene(ROOMS).reach({13: "R", 15: "R"})
+    scene.look(scene.changed({19: taken_for})).reach(RECYCLE, BLUE_MOVES)
+    assert (scene.verdict.rulings, scene.verdict.turns[-1].majority) == ((), None)
+
+
+def test_one_portal_that_strays_onto_the_old_edge_is_no_accusation():
+    scene = Scene(ROOMS | {8: "", 28: "", 2: "(", 4: ")"}, cards=1).reach({4: "", 28: ")"}, MOVE, RECYCLE, BLUE_MOVES)
+    assert scene.fouls == []
+
+
+@pytest.mark.parametrize("others", ["", "Y"])
+def test_a_game_that_had_ended_keeps_the_colour_with_only_cakes(others):
+    verdict = Referee().feed(Seen(reading_of(position({13: "Rr" + others, 4: "bb"}).lab)))
+    assert (verdict.cakes[BLUE], verdict.game.winners) == (2, (BLUE,))
+
+
+def test_play_goes_on_past_cakes_of_a_colour_that_is_not_playing():
+    lab, referee = position(ROOMS | {4: "y"}).lab, Referee()
+    referee.feed(Seen(reading_of(lab)))
+    verdict = referee.feed(Seen(reading_of(lab.moving(cell(13), cell(15), (RED, RED)), 5)))
+    assert (verdict.players, verdict.game.over, verdict.current.player) == ((RED, BLUE), False, RED)
