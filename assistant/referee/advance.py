@@ -57,6 +57,10 @@ def weigh(story: Story, action: Action, occasion: Occasion, cost: float = 0.0) -
             uncounted = action.spends_card(game) and not game.player(game.turn).cards
             cost += costs.CARD + costs.UNCOUNTED_CARD * uncounted
         cost += costs.CARD_IN_REDO * story.redone
+    elif isinstance(action, Move) and Phase.MOVE in game.done:
+        cost += costs.SECOND_MOVE_WITH_CARD * bool(
+            game.player(game.turn).cards > bool(story.bonus and story.bonus.card)
+        )
     elif isinstance(action, Move) and _escorted(story, action):
         cost += costs.IDLE_CARD
     return Option(story, action, cost + penalty, calls)
@@ -150,7 +154,8 @@ def _take_late(option: Option, occasion: Occasion) -> Story:
     if isinstance(action, TakeBonus) and bonus is not None and action.target is not None:
         turn, strikes, spot = bonus.turn, bonus.card, Spot(action.target, SUBJECT, bonus.colour)
         game = place(game.drawing(bonus.colour, -1) if bonus.card else game, bonus.colour, Prize.SUBJECT, spot.cell)
-        bonus, game = None, _within_supply(game, Due(bonus.colour, Prize.SUBJECT))
+        game = _within_supply(game, Due(bonus.colour, Prize.SUBJECT))
+        bonus = None
     else:
         assert isinstance(action, TakeReward) and wake is not None
         turn, owed, due = wake.turn, list(wake.owed), Due(action.colour, action.prize)

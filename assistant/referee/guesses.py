@@ -164,6 +164,10 @@ def _losses(game: Game, clues: Clues, speculate: bool) -> Iterator[Guess]:
                 yield PlayIncinerator(cell, colour), 0.0
         elif kind not in PORTALS:
             yield PlayRedirection(cell, colour or kind), 0.0
+            if colour == game.turn and not clues.come(kind, colour).keys() - set(clues.new_edge):
+                # The one that left may have moved into the place of the one destroyed.
+                replaced = (near for near in game.reach(cell) if colour in game.lab[near].subjects)
+                yield from ((PlayRedirection(near, colour), costs.UNSEEN) for near in replaced)
     if speculate:
         for cell in clues.lifted:
             room = game.lab[cell]

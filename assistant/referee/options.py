@@ -208,7 +208,7 @@ class Options:
             cost = costs.UNREAD_REWARD + costs.LATE
             if not (wake.unread and action.colour in wake.paid):
                 fouls = [Foul(Rule.REWARD_NOT_EARNED, (wake.cell, action.target), action.colour, action.prize)]
-                cost = _unlikeliness(action, wake.room) + 0.1
+                cost = _unlikeliness(action, wake.room) + costs.LATE * (0.1 if story.turns_ended else 1)
             penalty, calls = self.occasion.weigh(story, fouls)
             yield Option(story, action, cost + penalty, calls, late=True)
 
@@ -276,7 +276,9 @@ def _unlikeliness(action: TakeReward, room: Room) -> float:
     """Those who take a reward that is not theirs have mostly tied for it, and take what the tile prints."""
     if action.colour not in room.strongest or action.prize not in (Prize.SUBJECT, Prize.CAKE):
         return costs.UNTIED_REWARD
-    return 0.0 if room.majority or getattr(room.rewards, action.prize, 0) else costs.UNPRINTED_REWARD
+    printed = room.rewards is not None and getattr(room.rewards, action.prize) > 0
+    likely = (printed or room.majority is not None) and Token.CUBE not in room.tokens
+    return 0.0 if likely else costs.UNPRINTED_REWARD
 
 
 def _holds(room: Room, kind: str, colour: Colour | None) -> bool:

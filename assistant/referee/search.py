@@ -28,7 +28,7 @@ def explain(stories: Sequence[Story], evidence: Evidence, occasion: Occasion) ->
     # A story in reserve is so far behind that a common search would drop it at the first surprise.
     if reserves := [story for story in stories if story.in_reserve]:
         search = _Search(evidence, occasion, reserves[0].cost)
-        search.run(reserves, costs.EVIDENT_STEPS // 2, costs.CARD, speculate=False)
+        search.run(reserves, costs.EVIDENT_STEPS // 2, 2 * costs.CARD, speculate=False)
         found += search.survivors()
     return cull(found)
 
@@ -42,7 +42,9 @@ def _carry_on(stories: Sequence[Story], evidence: Evidence, occasion: Occasion) 
         redone = list(second_thoughts(best, evidence, occasion))
         search.run(redone, costs.EVIDENT_STEPS // 2, costs.CARD, speculate=False)
     if search.best > best.cost + costs.CARD + costs.UNSEEN:
-        search.run(stories, costs.SPECULATIVE_STEPS, SPECULATIVE_MARGIN, speculate=True)
+        # What looks like a card and the move may be two cards, with the move still to come.
+        spare = best.game.player(best.game.turn).cards > 1 and not best.adrift
+        search.run(stories, costs.SPECULATIVE_STEPS, SPECULATIVE_MARGIN + 2 * costs.CARD * spare, speculate=True)
     elif search.leaves_rewards_unpaid():  # cheap so far, but a foul once the next player acts
         search.run(stories, costs.SPECULATIVE_STEPS // 2, costs.foul(Rule.REWARD_MISSING), speculate=True)
     return search.survivors()

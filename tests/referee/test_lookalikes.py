@@ -23,6 +23,11 @@ def test_a_card_in_hand_does_not_excuse_a_bonus_for_a_group():
     assert (scene.fouls, scene.verdict.game.player(RED).cards) == (["bonus-not-earned"], 1)
 
 
+def test_a_card_before_a_groups_move_and_bonus_is_no_second_move():
+    scene = Scene(ROOMS | {2: "R"}, cards=1).reach({2: "", 4: "R"}, MOVE | {20: "R"}, RECYCLE)
+    assert scene.fouls == ["bonus-not-earned"]
+
+
 def test_a_card_and_a_move_the_same_way_in_two_reaches_earn_the_bonus():
     scene = Scene(ROOMS, cards=1).reach({13: "R", 15: "R"}, MOVE, {20: "R"}, RECYCLE)
     assert (scene.verdict.rulings, scene.verdict.turns[-1].cards) == ((), (Card.PLATE,))
@@ -87,6 +92,16 @@ def test_a_card_that_went_with_the_lifted_tile_leaves_no_reward_missing():
 def test_a_bonus_after_a_card_and_a_move_that_cancel_out_is_a_question():
     scene = Scene(ROOMS | {20: "R"}, cards=1).reach({0: "R"}, RECYCLE, BLUE_MOVES)
     assert (scene.fouls, scene.questions, scene.news) == ([], ["unseen-play"], [])
+
+
+def test_a_move_into_the_place_of_a_destroyed_subject_is_no_jump():
+    scene = Scene({15: "R", 17: "R", 24: "BB"}, cards=1).reach({15: ""}, {20: "R"}, RECYCLE, BLUE_MOVES)
+    assert (scene.verdict.rulings, scene.verdict.turns[-1].cards) == ((), (Card.REDIRECTION,))
+
+
+def test_two_cards_may_take_one_subject_two_rooms_before_the_move():
+    scene = Scene(ROOMS | {2: "R"}, cards=2).reach({2: "", 6: "R"}, MOVE, RECYCLE, BLUE_MOVES)
+    assert (scene.verdict.rulings, len(scene.verdict.turns[-1].cards)) == ((), 2)
 
 
 def test_rewards_may_be_put_on_the_only_tile_of_a_row_and_burn_with_it():
