@@ -14,7 +14,7 @@ from models.training.export import export
 from models.training.train import COURSES, train
 from models.validation import SETS, write_validation
 
-SCENES = 12000
+SCENES = 13000
 WORK = platformdirs.user_cache_path("cakeref", appauthor=False) / "training"
 WEIGHTS = Path(__file__).parent / "weights"
 

@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from assistant.reading import Piece, RoomReading
-from assistant.rules.parts import Cell, Token
+from assistant.rules.parts import Cell
 from assistant.vision.hiding import SILHOUETTES, hides
 from assistant.vision.rooms import Contents
 from assistant.vision.sight import Sight, Sighting
@@ -51,12 +51,16 @@ def hidden_pieces(spots: Sequence[Spot], before: Sight, view: View) -> dict[Cell
     return hidden
 
 
+def _crowd(room: RoomReading) -> int:
+    return sum(room.subjects.values()) + sum(room.cakes.values()) + len(room.tokens)
+
+
 def _with_rewards(old: RoomReading | None, new: RoomReading) -> RoomReading:
-    """A face is believed from when the tile lay empty, or else from its first sure reading."""
-    empty = not (new.subjects or new.cakes or new.tokens - {Token.GLADOS})
+    """A face is believed from when the tile lay empty, or else from when least stood on it."""
+    empty = not _crowd(new)
     if old is None or old.rewards is None or (new.rewards_sure and (empty or not old.rewards_sure)):
         return new
-    if empty and new.rewards is not None and not old.rewards_sure:
+    if new.rewards is not None and not old.rewards_sure and (empty or _crowd(new) < _crowd(old)):
         return new
     return replace(new, rewards=old.rewards, rewards_sure=old.rewards_sure)
 

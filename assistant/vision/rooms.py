@@ -23,6 +23,7 @@ UNSURE = 0.2  # the summed chance of a room's doubts at which a person should lo
 BORDER = 0.03  # a foot point's error, in reaches
 LURKING = 0.5  # the chance of a piece in each tile side of a blind spot
 REWARDS_READ, REWARDS_SURE = 0.45, 0.9
+REWARDS_SURE_UNDER_PIECES = 0.995  # half an icon is easily taken for another
 UNSEEN_TOKENS = (Token.ORANGE_PORTAL, Token.BLUE_PORTAL, Token.GLADOS)  # their look is a guess, and play does without
 
 
@@ -60,7 +61,7 @@ def _room(survey: Survey, cell: Cell, pieces: list[Piece], doubts: list[Doubt]) 
         cakes=dict(Counter(sorted(p.colour for p in pieces if p.kind == "cake" and p.colour))),
         tokens=frozenset(p.kind for p in pieces if isinstance(p.kind, Token)),
         rewards=rewards if chance > REWARDS_READ else None,
-        rewards_sure=chance > REWARDS_SURE,
+        rewards_sure=chance > (REWARDS_SURE_UNDER_PIECES if pieces else REWARDS_SURE),
         sure=sum(d.chance for d in weighty) + (1 - look.present if look else 0) < UNSURE,
         doubts=tuple(Doubt(d.seen, d.instead, round(float(d.chance), 3)) for d in doubts),
     )
@@ -93,8 +94,10 @@ def fill_rooms(
         (piece, share), *others = options
         if share < 0.15:  # most like something that the box has no more of
             chance *= 0.45
-        if chance < 0.5:
-            doubts[cell].append(Doubt(None, piece if share > 0.7 or not piece.colour else Piece(piece.kind), chance))
+        if chance * share < 1 - chance:  # nothing at all is likelier than just this piece
+            doubts[cell].append(
+                Doubt(None, piece if share > 0.7 or not piece.colour else Piece(piece.kind), min(chance, 0.49))
+            )
             continue
         used[piece] += 1
         pieces[cell].append(piece)

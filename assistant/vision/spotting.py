@@ -1,7 +1,7 @@
 """Spots pieces: reads the room network's maps, and pools several looks at the same spot."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -13,6 +13,7 @@ from calibration.view import Points, View, plane_point, plane_points, reach
 from models.heads import KINDS, STANDING, Room, grid
 
 FAINTEST = 0.03
+SPACING = 0.36  # tile sides between the feet of pieces that touch
 OVERLAP = 1.3  # how far past its own room a look still counts
 _COLD = np.log(FAINTEST / 2)
 _GRID = grid(ROOM_SIDE // Room.STRIDE, ROOM_SIDE // Room.STRIDE, Room.STRIDE)
@@ -125,7 +126,23 @@ def pool(looks: Sequence[Look]) -> list[Spot]:
         if weights.sum() > 1e-4:
             chance = float(weights.sum() / says[first].sum())
             pooled.append(_mean(list(members.values()), weights / weights.sum(), chance))
-    return pooled
+    return _elbowed(pooled)
+
+
+def _elbowed(spots: list[Spot]) -> list[Spot]:
+    """Pieces are solid, so a spot very near a likelier one is probably that piece seen twice."""
+    spots = sorted(spots, key=lambda spot: -spot.chance)
+    solid: list[Points] = []
+    for index, spot in enumerate(spots):
+        if spot.layer:
+            continue
+        gap = float(np.linalg.norm(np.array(solid) - spot.at, axis=1).min()) if solid else SPACING
+        if gap < SPACING:
+            odds = spot.chance / (1.001 - spot.chance) * max(0.03, 2 * gap / SPACING - 1) ** 2
+            spot = spots[index] = replace(spot, chance=odds / (1 + odds))
+        if spot.chance > 0.5:
+            solid.append(spot.at)
+    return spots
 
 
 def _mean(spots: list[Spot], weights: Points, chance: float) -> Spot:

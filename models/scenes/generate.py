@@ -26,7 +26,7 @@ def training_scene(number: int, photographs: list[Path]) -> tuple[Array, Label]:
     low = camera.position[2] < 6
     for _ in range(rng.binomial(2, 0.03 if low else 0.2)):
         add_hand(rng, table)
-    return render(rng, table, camera, photographs, rng.random() < (0.65 if low else 0.3), has_lab)
+    return render(rng, table, camera, photographs, rng.random() < (0.7 if low else 0.5), has_lab)
 
 
 def generate(folder: Path, numbers: range, photographs: list[Path]) -> None:

@@ -19,6 +19,7 @@ class Lighting:
     glows: Array  # what glossy things mirror
     bounce: Array
     softness: float
+    mirrored: bool
 
     @property
     def shadow_scale(self) -> int:
@@ -45,6 +46,12 @@ def random_lighting(rng: Rng, camera: Camera, centres: Array, glare: bool) -> Li
     if rng.random() < 0.25:  # low sun or a bare bulb, often behind the pieces
         softness, key, elevation = log_uniform(rng, 0.004, 0.04), rng.uniform(0.55, 0.93), rng.uniform(0.3, 0.9)
         bearing = opposite + rng.normal(0, 1)
+    mirrored = (
+        glare and rng.random() < 0.5
+    )  # the lamp itself glares off the tiles, so its shadows are holes in the glare
+    if mirrored:
+        bearing, elevation = opposite + rng.normal(0, 0.2), max(grazing + rng.normal(0, 0.15), 0.3)
+        softness = rng.uniform(0.01, 0.14)
     lamps = []
     for _ in range(KEY_LAMPS):
         way = _towards(bearing + rng.normal(0, softness), max(elevation + rng.normal(0, softness * 0.6), 0.22))
@@ -53,13 +60,18 @@ def random_lighting(rng: Rng, camera: Camera, centres: Array, glare: bool) -> Li
         way = _towards(bearing + 2 * np.pi * (k + rng.random()) / SKY_LAMPS, rng.uniform(0.55, 1.2))
         lamps.append([*way, *((1 - key) / tint / SKY_LAMPS / way[2])])
     glows = [[*_towards(bearing, elevation), rng.uniform(0.08, 0.35), 0.1, *(tint * key * log_uniform(rng, 1, 10))]]
-    if glare:
+    if mirrored:
+        strength = log_uniform(rng, 0.3, 1.8) / (0.04 + 0.96 * (1 - np.sin(elevation)) ** 5)
+        glows = [[*_towards(bearing, elevation), rng.uniform(0.12, 0.35), rng.uniform(0.1, 0.3), *(tint * strength)]]
+    elif glare:
         radius = rng.uniform(0.12, 0.6)
         way = _towards(opposite + rng.normal(0, radius * 0.7), grazing - rng.uniform(-0.3, 0.9) * radius)
         strength = log_uniform(rng, 0.2, 1.7) / (0.04 + 0.96 * (1 - np.sin(grazing)) ** 5)
         glows.append([*way, radius, rng.uniform(0.03, 0.3), *(_tint(rng, 0.08) * (0.92, 1, 1.05) * strength)])
     bounce = _tint(rng, 0.08) * log_uniform(rng, 0.04, 0.6)
-    return Lighting(np.array(lamps, np.float32), np.array(glows, np.float32), bounce.astype(np.float32), softness)
+    return Lighting(
+        np.array(lamps, np.float32), np.array(glows, np.float32), bounce.astype(np.float32), softness, mirrored
+    )
 
 
 def cast_shadows(mesh: Mesh, lighting: Lighting, centres: Array) -> tuple[Array, Array]:
@@ -73,12 +85,15 @@ def cast_shadows(mesh: Mesh, lighting: Lighting, centres: Array) -> tuple[Array,
     return np.array(maps), np.array([*low, scale], np.float32)
 
 
-def ground_light(lighting: Lighting, shadows: Array, origin: Array, camera: Camera) -> Array:
+def ground_light(lighting: Lighting, shadows: Array, origin: Array, camera: Camera) -> tuple[Array, Array]:
+    """The light on the ground at each pixel, and how much of the main lamp is shaded off there."""
     strengths = lighting.lamps[:, 3:] * lighting.lamps[:, 2:3]
     lit = (shadows < 0.02).astype(np.float32)
-    light = np.zeros((*shadows.shape[1:], 3), np.float32)
-    for group, blur in ((slice(0, KEY_LAMPS), 0.5 + 6 * lighting.softness), (slice(KEY_LAMPS, None), origin[2] / 11)):
-        share = cv2.GaussianBlur(lit[group].mean(0), (0, 0), blur)
-        light += cv2.merge([share * channel for channel in strengths[group].sum(0)])
+    key = cv2.GaussianBlur(lit[:KEY_LAMPS].mean(0), (0, 0), 0.5 + 6 * lighting.softness)
+    sky = cv2.GaussianBlur(lit[KEY_LAMPS:].mean(0), (0, 0), origin[2] / 11)
+    colours = zip(strengths[:KEY_LAMPS].sum(0), strengths[KEY_LAMPS:].sum(0), strict=True)
+    light = cv2.merge([*(key * from_key + sky * from_sky for from_key, from_sky in colours), 1 - key])
     to_plane = np.array([[1 / origin[2], 0, origin[0]], [0, 1 / origin[2], origin[1]], [0, 0, 1]])
-    return cv2.warpPerspective(light, camera.homography @ to_plane, camera.size, borderValue=strengths.sum(0).tolist())
+    unshaded = [*strengths.sum(0).tolist(), 0]
+    seen = cv2.warpPerspective(light, camera.homography @ to_plane, camera.size, borderValue=unshaded)
+    return np.ascontiguousarray(seen[..., :3]), np.ascontiguousarray(seen[..., 3])

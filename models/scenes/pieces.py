@@ -60,17 +60,17 @@ def _figure(rng: Rng, colour: Array, gloss: float) -> Mesh:
 
 def subjects(rng: Rng, colours: list[Paint]) -> tuple[list[Mesh], float]:
     """A subject of each colour, and the radius of its base."""
-    black, gloss = _black(rng), rng.uniform(0.3, 1.2)
+    black, gloss = _black(rng), rng.uniform(0.3, 2.2)
     radius, foot = about(rng, 0.225, 0.18), about(rng, 0.068, 0.35)
     figure = placed(_figure(rng, black, gloss), UPRIGHT * about(rng, 0.66), (0, 0, foot))
     body = join([_base(rng, radius, foot, black, gloss), figure])
-    disc = plate(circle(16) * radius * about(rng, 0.63, 0.2), foot + 0.004, black, rng.uniform(0.3, 1.2))
+    disc = plate(circle(16) * radius * about(rng, 0.63, 0.2), foot + 0.004, black, rng.uniform(0.3, 2.2))
     return [join([body, painted(disc, paint.rgb)]) for paint in colours], radius
 
 
 def cakes(rng: Rng, colours: list[Paint]) -> tuple[list[Mesh], float]:
     length, height, half = about(rng, 0.44), about(rng, 0.34, 0.28), rng.uniform(0.3, 0.55)
-    brown, gloss = hsv(rng.uniform(8, 35), rng.uniform(0.25, 0.65), rng.uniform(0.15, 0.34)), rng.uniform(0.3, 1.1)
+    brown, gloss = hsv(rng.uniform(8, 35), rng.uniform(0.25, 0.65), rng.uniform(0.15, 0.34)), rng.uniform(0.3, 2.2)
     angles = np.linspace(-half, half, pick(rng, [2, 5, 5]))
     wedge = np.r_[[(0, 0)], length * np.c_[np.cos(angles), np.sin(angles)]] - (0.62 * length, 0)
     berry, dab, at = about(rng, 0.053, 0.3), rng.uniform(1.15, 1.8), rng.uniform(-0.02, 0.09)

@@ -98,15 +98,16 @@ def render(
     eye = camera.position.astype(np.float32)
     solids = shade_solids(mesh, corners, owner, eye, lighting.lamps, shadows, origin, lighting.glows, lighting.bounce)
     material = np.ascontiguousarray(ground.material[::2, ::2])
+    diffuse, shaded = ground_light(lighting, shadows, origin, camera)
     light = shade_ground(
         cv2.resize(ground.albedo, camera.size, interpolation=cv2.INTER_AREA),
-        ground_light(lighting, shadows, origin, camera),
+        diffuse,
         material,
         ground.finishes(),
         np.linalg.inv(camera.homography),
         eye,
         lighting.glows,
-        _reflections(rng, mesh, camera),
+        shaded if lighting.mirrored else _reflections(rng, mesh, camera),
         solids,
     )
     is_hand = np.repeat([*(t.kind == "hand" for t in table.things), False], [*(len(t.mesh) for t in table.things), 1])

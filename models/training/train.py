@@ -40,8 +40,8 @@ def _floats(pictures: Array) -> Array:
 
 
 COURSES = {
-    "finder": Course(networks.FinderNet, examples.finder_examples, _floats, losses.finder_loss, 24, 3e-3, 6000),
-    "tile": Course(networks.TileNet, examples.tile_examples, crops.tile_input, losses.tile_loss, 96, 3e-3, 20000),
+    "finder": Course(networks.FinderNet, examples.finder_examples, _floats, losses.finder_loss, 24, 3e-3, 4800),
+    "tile": Course(networks.TileNet, examples.tile_examples, crops.tile_input, losses.tile_loss, 96, 3e-3, 18000),
     "room": Course(networks.RoomNet, examples.room_examples, crops.room_input, losses.room_loss, 32, 3e-3, 20000),
 }
 
