@@ -27,6 +27,12 @@ def plane_points(cells: Iterable[tuple[int, int]]) -> Points:
     return np.array(list(cells), float).reshape(-1, 2)[:, ::-1] * (HALF_WIDTH, ROW_STEP)
 
 
+def wall(side: int, points: ArrayLike) -> Points:
+    """Where points (u, v) of a room's left (-1) or right (1) wall lie, counted in panels outward and downward."""
+    u, v = np.asarray(points, float).T
+    return np.c_[side * HALF_WIDTH * u / 4, -1 + u / 8 + v / 4]
+
+
 def reach(offsets: Points) -> Points:
     """How far points lie from a room's centre, with 1 on its outline."""
     x, y = np.abs(offsets[..., 0]), np.abs(offsets[..., 1])
@@ -55,7 +61,7 @@ class View:
 
     @cached_property
     def middle(self) -> Points:
-        return (np.array(self.size) - 1) / 2
+        return (np.array(self.size, np.float64) - 1) / 2
 
     @property
     def mirrored(self) -> bool:

@@ -45,11 +45,11 @@ def _looking(rng: Rng, target: Array, elevation: float, distance: float, focal: 
 def close_up(rng: Rng, centres: Array) -> Camera:
     """Any view, cut down to the lab and its surroundings: training needs no other pixels."""
     while True:
-        if rng.random() < 0.27:  # a phone held low and near, where rooms differ several times in size
+        if rng.random() < 0.2:  # a phone held low and near, where rooms differ several times in size
             elevation, distance = rng.uniform(17, 42), rng.uniform(5.5, 11)
         else:
-            elevation, distance = rng.uniform(27, 90), log_uniform(rng, 8, 26)
-        scale = rng.uniform(38, 56)
+            elevation, distance = rng.uniform(30, 90), log_uniform(rng, 8, 26)
+        scale = rng.uniform(40, 62)
         camera = _looking(
             rng, centres.mean(0) + rng.normal(0, 0.8, 2), elevation, distance, scale * distance, rng.normal(0, 0.15)
         )

@@ -88,10 +88,10 @@ class Ground:
         for number, (face, pose) in enumerate(tiles, 1):
             self._paste(press.print(face), pose @ np.linalg.inv(TO_PRINT), _moved(pose, press.outline), number)
 
-    def finishes(self) -> Array:
-        """Gloss, roughness and tilt of each material. Cardboard warps, so each tile catches the glare differently."""
-        rng = self.rng
-        finishes = np.tile([rng.uniform(0.5, 1.3), log_uniform(rng, 0.03, 0.3), 0, 0], (32, 1))
-        finishes[:, 2:] = rng.normal(0, rng.uniform(0, 0.012), (32, 2))
-        finishes[0] = (rng.uniform(0, 1) ** 2, rng.uniform(0.05, 0.6), 0, 0)
-        return finishes.astype(np.float32)
+
+def finishes(rng: Rng) -> Array:
+    """Gloss, roughness and tilt of each material. Cardboard warps, so each tile catches the glare differently."""
+    table = np.tile([rng.uniform(0.5, 1.3), log_uniform(rng, 0.03, 0.3), 0, 0], (32, 1))
+    table[:, 2:] = rng.normal(0, rng.uniform(0, 0.012), (32, 2))
+    table[0] = (rng.uniform(0, 1) ** 2, rng.uniform(0.05, 0.6), 0, 0)
+    return table.astype(np.float32)

@@ -10,21 +10,21 @@ from models.scenes.chance import Array, Rng, log_uniform
 from models.scenes.meshes import Mesh
 from models.scenes.raster import rasterise
 
-KEY_LAMPS, SKY_LAMPS = 4, 5
+KEY_LAMPS, SKY_LAMPS = 11, 5
+GOLDEN_ANGLE = np.pi * (3 - np.sqrt(5))
 
 
 @dataclass(frozen=True)
 class Lighting:
     lamps: Array  # direction and colour; together they light level ground with 1
-    glows: Array  # what glossy things mirror
+    glows: Array  # what glossy things mirror: the main lamp, and perhaps a window
     bounce: Array
-    softness: float
-    mirrored: bool
+    softness: float  # the main lamp's radius, in radians
 
     @property
     def shadow_scale(self) -> int:
         """Pixels of shadow map per tile side. A hard shadow is a sharp enough silhouette to be taken for a piece."""
-        return 44 if self.softness < 0.03 else 22
+        return 44 if self.softness < 0.06 else 30
 
 
 def _towards(bearing: float, elevation: float) -> Array:
@@ -35,6 +35,17 @@ def _tint(rng: Rng, spread: float) -> Array:
     return np.exp(rng.normal(0, spread) * np.array([1, 0, -1.2]) + rng.normal(0, spread / 4, 3))
 
 
+def _lamp_face(rng: Rng, way: Array, radius: float) -> Array:
+    """Directions spread evenly over a lamp, so that a shadow is sharp at a piece's foot and a blot at its head."""
+    across = np.cross(way, rng.normal(size=3))
+    across /= np.linalg.norm(across)
+    numbers = np.arange(KEY_LAMPS)[:, None]
+    rim = np.cos(numbers * GOLDEN_ANGLE) * across + np.sin(numbers * GOLDEN_ANGLE) * np.cross(way, across)
+    ways = way + rim * radius * np.sqrt((numbers + 0.5) / KEY_LAMPS)
+    ways[:, 2] = np.maximum(ways[:, 2], 0.2)
+    return np.asarray(ways / np.linalg.norm(ways, axis=1, keepdims=True))
+
+
 def random_lighting(rng: Rng, camera: Camera, centres: Array, glare: bool) -> Lighting:
     # The direction that some room mirrors into the camera.
     ray = np.r_[centres[rng.integers(len(centres))] - camera.position[:2], camera.position[2]]
@@ -42,36 +53,30 @@ def random_lighting(rng: Rng, camera: Camera, centres: Array, glare: bool) -> Li
     bearing, elevation = rng.uniform(0, 2 * np.pi), np.radians(rng.uniform(16, 88))
     if glare and rng.random() < 0.6:
         bearing, elevation = opposite + rng.normal(0, 0.3), max(grazing + rng.normal(0.1, 0.1), 0.3)
-    softness, key, tint = log_uniform(rng, 0.01, 0.35), rng.uniform(0.1, 0.88), _tint(rng, 0.08)
+    softness, key, tint = log_uniform(rng, 0.04, 0.5), rng.uniform(0.25, 0.95), _tint(rng, 0.08)
     if rng.random() < 0.25:  # low sun or a bare bulb, often behind the pieces
-        softness, key, elevation = log_uniform(rng, 0.004, 0.04), rng.uniform(0.55, 0.93), rng.uniform(0.3, 0.9)
-        bearing = opposite + rng.normal(0, 1)
-    mirrored = (
-        glare and rng.random() < 0.5
-    )  # the lamp itself glares off the tiles, so its shadows are holes in the glare
-    if mirrored:
-        bearing, elevation = opposite + rng.normal(0, 0.2), max(grazing + rng.normal(0, 0.15), 0.3)
-        softness = rng.uniform(0.01, 0.14)
-    lamps = []
-    for _ in range(KEY_LAMPS):
-        way = _towards(bearing + rng.normal(0, softness), max(elevation + rng.normal(0, softness * 0.6), 0.22))
-        lamps.append([*way, *(tint * key / KEY_LAMPS / max(way[2], 0.4))])
+        softness, key, elevation = log_uniform(rng, 0.008, 0.08), rng.uniform(0.55, 0.95), rng.uniform(0.3, 0.9)
+        bearing = opposite + rng.normal(0, 1.2)
+    # A lamp's sheen is broad on printed card, and the lamp's shadows are holes in it.
+    radius, blur, sheen = max(softness, 0.08), rng.uniform(0.1, 0.45), key * log_uniform(rng, 1.5, 14)
+    lamp_glares = glare and rng.random() < 0.6
+    if lamp_glares:
+        bearing, elevation = opposite + rng.normal(0, 0.25), np.clip(grazing + rng.normal(0, 0.17), 0.3, 1.55)
+        softness, radius, blur = log_uniform(rng, 0.02, 0.3), rng.uniform(0.08, 0.35), rng.uniform(0.08, 0.3)
+        sheen = log_uniform(rng, 0.3, 2.6) / (0.04 + 0.96 * (1 - np.sin(elevation)) ** 5)
+    towards = _towards(bearing, elevation)
+    lamps = [[*way, *(tint * key / KEY_LAMPS / max(way[2], 0.4))] for way in _lamp_face(rng, towards, softness)]
     for k in range(SKY_LAMPS):
         way = _towards(bearing + 2 * np.pi * (k + rng.random()) / SKY_LAMPS, rng.uniform(0.55, 1.2))
         lamps.append([*way, *((1 - key) / tint / SKY_LAMPS / way[2])])
-    glows = [[*_towards(bearing, elevation), rng.uniform(0.08, 0.35), 0.1, *(tint * key * log_uniform(rng, 1, 10))]]
-    if mirrored:
-        strength = log_uniform(rng, 0.3, 1.8) / (0.04 + 0.96 * (1 - np.sin(elevation)) ** 5)
-        glows = [[*_towards(bearing, elevation), rng.uniform(0.12, 0.35), rng.uniform(0.1, 0.3), *(tint * strength)]]
-    elif glare:
+    glows = [[*towards, radius, blur, *(tint * sheen)]]
+    if glare and not lamp_glares:
         radius = rng.uniform(0.12, 0.6)
         way = _towards(opposite + rng.normal(0, radius * 0.7), grazing - rng.uniform(-0.3, 0.9) * radius)
         strength = log_uniform(rng, 0.2, 1.7) / (0.04 + 0.96 * (1 - np.sin(grazing)) ** 5)
         glows.append([*way, radius, rng.uniform(0.03, 0.3), *(_tint(rng, 0.08) * (0.92, 1, 1.05) * strength)])
     bounce = _tint(rng, 0.08) * log_uniform(rng, 0.04, 0.6)
-    return Lighting(
-        np.array(lamps, np.float32), np.array(glows, np.float32), bounce.astype(np.float32), softness, mirrored
-    )
+    return Lighting(np.array(lamps, np.float32), np.array(glows, np.float32), bounce.astype(np.float32), softness)
 
 
 def cast_shadows(mesh: Mesh, lighting: Lighting, centres: Array) -> tuple[Array, Array]:
@@ -89,7 +94,7 @@ def ground_light(lighting: Lighting, shadows: Array, origin: Array, camera: Came
     """The light on the ground at each pixel, and how much of the main lamp is shaded off there."""
     strengths = lighting.lamps[:, 3:] * lighting.lamps[:, 2:3]
     lit = (shadows < 0.02).astype(np.float32)
-    key = cv2.GaussianBlur(lit[:KEY_LAMPS].mean(0), (0, 0), 0.5 + 6 * lighting.softness)
+    key = cv2.GaussianBlur(lit[:KEY_LAMPS].mean(0), (0, 0), 0.4 + 3.5 * lighting.softness)
     sky = cv2.GaussianBlur(lit[KEY_LAMPS:].mean(0), (0, 0), origin[2] / 11)
     colours = zip(strengths[:KEY_LAMPS].sum(0), strengths[KEY_LAMPS:].sum(0), strict=True)
     light = cv2.merge([*(key * from_key + sky * from_sky for from_key, from_sky in colours), 1 - key])
@@ -97,3 +102,13 @@ def ground_light(lighting: Lighting, shadows: Array, origin: Array, camera: Came
     unshaded = [*strengths.sum(0).tolist(), 0]
     seen = cv2.warpPerspective(light, camera.homography @ to_plane, camera.size, borderValue=unshaded)
     return np.ascontiguousarray(seen[..., :3]), np.ascontiguousarray(seen[..., 3])
+
+
+def pool_of_light(rng: Rng, camera: Camera, centres: Array) -> Array:
+    """How a lamp that hangs low over the table fades with distance, at each pixel."""
+    under, height = centres.mean(0) + rng.normal(0, 3, 2), rng.uniform(5, 16)
+    coarse = camera.scaled(1 / 8)
+    pixels = np.dstack(np.meshgrid(*map(np.arange, coarse.size))).astype(float)
+    plane = cv2.perspectiveTransform(pixels, np.linalg.inv(coarse.homography))
+    fading = 0.08 + (1 + ((plane - under) ** 2).sum(-1) / height**2) ** -1.5
+    return cv2.resize(fading.astype(np.float32), camera.size)[..., None]

@@ -195,6 +195,6 @@ def glados(rng: Rng) -> tuple[Mesh, float]:
 
 def toppled(rng: Rng, mesh: Mesh) -> Mesh:
     """The piece lying on its side, centred on its own middle."""
-    lying = placed(mesh, spin(rng.uniform(1.4, 1.85), 0) @ spin(pick(rng, [0, np.pi]) + rng.normal(0, 0.4)))
+    lying = placed(mesh, spin(rng.uniform(1.45, 1.85), 0) @ spin(pick(rng, [0, np.pi]) + rng.normal(0, 0.5)))
     low, high = lying[..., :3].min((0, 1)), lying[..., :3].max((0, 1))
     return placed(lying, None, (-(low[0] + high[0]) / 2, -(low[1] + high[1]) / 2, -low[2]))

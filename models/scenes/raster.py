@@ -108,12 +108,16 @@ def shade_ground(
     to_plane: Array,
     eye: Array,
     glows: Array,
+    shaded: Array,
     blocked: Array,
     solids: Array,
 ) -> Array:
-    """The finished linear picture. A finish is gloss, roughness and the surface's slight tilt (2)."""
+    """The finished linear picture. A finish is gloss, roughness and the surface's slight tilt (2).
+
+    The first glow is the main lamp's, and is missing where that is `shaded`. The rest are `blocked` by reflections.
+    """
     out = np.empty(light.shape, np.float32)
-    decode = (np.arange(256) / 255) ** 2.2
+    decode, main, others = (np.arange(256) / 255) ** 2.2, glows[:1], glows[1:]
     for y in range(out.shape[0]):
         for x in range(out.shape[1]):
             m = material[y, x]
@@ -122,9 +126,13 @@ def shade_ground(
             dy = (to_plane[1, 0] * x + to_plane[1, 1] * y + to_plane[1, 2]) / w - eye[1]
             near = 1 / np.sqrt(dx * dx + dy * dy + eye[2] * eye[2])
             rise = eye[2] * near
-            glow = _mirrored_light(dx * near + finishes[m, 2], dy * near + finishes[m, 3], rise, glows, finishes[m, 1])
-            fresnel = finishes[m, 0] * (0.04 + 0.96 * (1 - rise) ** 5) * (1 - blocked[y, x] * (1 if m else 0.4))
+            rx, ry = dx * near + finishes[m, 2], dy * near + finishes[m, 3]
+            lamp = _mirrored_light(rx, ry, rise, main, finishes[m, 1])
+            window = _mirrored_light(rx, ry, rise, others, finishes[m, 1])
+            fresnel = finishes[m, 0] * (0.04 + 0.96 * (1 - rise) ** 5)
+            lit, clear = 1 - shaded[y, x], 1 - blocked[y, x] * (1 if m else 0.4)
             for c in range(3):
-                ground = decode[albedo[y, x, c]] * light[y, x, c] + fresnel * (glow[c] + 0.4)
+                gloss = fresnel * (lamp[c] * lit + (window[c] + 0.4) * clear)
+                ground = decode[albedo[y, x, c]] * light[y, x, c] + gloss
                 out[y, x, c] = ground * (1 - solids[y, x, 3]) + solids[y, x, c]
     return out

@@ -11,9 +11,9 @@ from models.labels import Label, LabelledPiece, LabelledRoom
 from models.scenes import tabletops
 from models.scenes.camera import Camera
 from models.scenes.chance import Array, Rng, log_uniform
-from models.scenes.ground import Ground
+from models.scenes.ground import Ground, finishes
 from models.scenes.layout import Table, Thing
-from models.scenes.lighting import cast_shadows, ground_light, random_lighting
+from models.scenes.lighting import cast_shadows, ground_light, pool_of_light, random_lighting
 from models.scenes.meshes import Mesh, join
 from models.scenes.raster import rasterise, shade_ground, shade_solids
 
@@ -38,8 +38,8 @@ def _expose(rng: Rng, light: Array, lab: Array) -> Array:
     """Meter on the lab as a camera would, then clip the highlights, hard or softly."""
     sample = light[::4, ::4][lab[::4, ::4] > 0] if lab[::4, ::4].any() else light[::4, ::4]
     metered = np.percentile(sample.mean(-1), 65)
-    gain = rng.uniform(0.3, 0.8) / max(metered**0.75 * 0.5**0.25, 0.02)
-    steps, knee = np.linspace(0, 2, 256), rng.uniform(2.5, 12)
+    gain = rng.uniform(0.28, 0.9) / max(metered**0.75 * 0.5**0.25, 0.02)
+    steps, knee = np.linspace(0, 2, 256), log_uniform(rng, 2.5, 24)
     curve = 255 * (steps**2 / (1 + steps ** (2 * knee)) ** (1 / knee)) ** (1 / 2.2)
     return cv2.LUT(cv2.convertScaleAbs(cv2.sqrt(light), alpha=127.5 * gain**0.5), curve.round().astype(np.uint8))
 
@@ -83,9 +83,10 @@ def render(
     look: int | None = None,
 ) -> tuple[Array, Label]:
     """A BGR picture with none of a camera's faults. Pictures with the same `look` share tiles, table top and light."""
-    own = rng if look is None else np.random.default_rng(look)
-    lighting = random_lighting(own, camera, table.centres, glare)
-    ground = Ground(own, camera, photographs)
+    # Each part draws from a stream of its own, so that another lab on the same table leaves the rest as it was.
+    lamps, print_run, gloss, exposure = (rng if look is None else np.random.default_rng(look)).spawn(4)
+    lighting = random_lighting(lamps, camera, table.centres, glare)
+    ground = Ground(print_run, camera, photographs)
     ground.lay_surroundings(table)
     if has_lab:
         ground.lay_tiles(table)
@@ -103,13 +104,17 @@ def render(
         cv2.resize(ground.albedo, camera.size, interpolation=cv2.INTER_AREA),
         diffuse,
         material,
-        ground.finishes(),
+        finishes(gloss),
         np.linalg.inv(camera.homography),
         eye,
         lighting.glows,
-        shaded if lighting.mirrored else _reflections(rng, mesh, camera),
+        shaded,
+        _reflections(gloss, mesh, camera),
         solids,
     )
+    if lamps.random() < 0.35:
+        fading = pool_of_light(lamps, camera, table.centres)
+        light *= fading / np.percentile(fading, 70)
     is_hand = np.repeat([*(t.kind == "hand" for t in table.things), False], [*(len(t.mesh) for t in table.things), 1])
-    picture = cv2.cvtColor(_expose(own, light, material), cv2.COLOR_RGB2BGR)
+    picture = cv2.cvtColor(_expose(exposure, light, material), cv2.COLOR_RGB2BGR)
     return picture, _label(table, camera, is_hand[owner[::2, ::2]], ground.spares, has_lab)

@@ -2,9 +2,8 @@
 
 import cv2
 import numpy as np
-from numpy.typing import ArrayLike
 
-from calibration.view import HALF_WIDTH, HEXAGON, ROW_STEP
+from calibration.view import HALF_WIDTH, HEXAGON, ROW_STEP, wall
 from models.scenes.chance import Array, Rng, clouds, near, pick
 from models.scenes.icons import icon_set
 
@@ -12,12 +11,6 @@ SCALE = 84  # pixels of print per tile side
 TO_PRINT = np.array([[SCALE, 0, SCALE * 0.92], [0, SCALE, SCALE * 1.05], [0, 0, 1]])
 PRINT_SIZE = (round(SCALE * 1.84), round(SCALE * 2.25))
 Face = tuple[str | None, ...]  # the four icon places from left to right; a large icon is named in its inner place
-
-
-def wall(side: int, points: ArrayLike) -> Array:
-    """Points (u, v) of the left (-1) or right (1) wall, counted in panels outward and downward."""
-    u, v = np.asarray(points, float).T
-    return np.c_[side * HALF_WIDTH * u / 4, -1 + u / 8 + v / 4]
 
 
 def panel(side: int, u: float, v: float, size: float = 1) -> Array:
