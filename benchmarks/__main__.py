@@ -43,14 +43,14 @@ class Figure(NamedTuple):
         return f"| {' | '.join([self.work, *cells, verdict])} |"
 
 
-def measure(parts: list[str], picture: Path, video: Path, scratch: Path) -> Iterator[Figure]:
+def measure(parts: list[str], pictures: list[Path], video: Path, scratch: Path) -> Iterator[Figure]:
     from benchmarks import videos  # here, or every job's process would load it too
 
     if "read" in parts:
-        read, imread = jobs.alone(jobs.read_and_imread, picture)
+        read, imread = jobs.alone(jobs.read_and_imread, pictures)
         yield Figure("`read`, against `cv2.imread`", read * 1000, imread * 1000, "ms", 25)
     if "still" in parts:
-        second = videos.write_still_second(picture, scratch / "second.mp4")
+        second = videos.write_still_second(pictures[0], scratch / "second.mp4")
         still = videos.write_repeated(second, STILL_SECONDS, scratch / "still.mp4")
         watched, decoded = jobs.alone(jobs.watch, still), jobs.alone(jobs.decode, still)
         yield Figure("CPU time on a still table, against decoding", watched.cpu_seconds, decoded.cpu_seconds, "s", 1.5)
@@ -67,7 +67,7 @@ def measure(parts: list[str], picture: Path, video: Path, scratch: Path) -> Iter
 
 def main() -> int:
     parser = argparse.ArgumentParser("python -m benchmarks", description=__doc__)
-    parser.add_argument("--picture", type=Path, default=SAMPLES / "table.jpg", help="a 720p JPEG of a lab")
+    parser.add_argument("--pictures", nargs="+", type=Path, default=[SAMPLES / "table.jpg"], help="720p JPEGs")
     parser.add_argument("--video", type=Path, default=SAMPLES / "demo.mp4", help="a whole game")
     parser.add_argument("--only", nargs="+", choices=PARTS, default=list(PARTS))
     arguments = parser.parse_args()
@@ -75,7 +75,7 @@ def main() -> int:
     print("| work | measured | baseline | ratio | at most | |\n|---|---|---|---|---|---|")
     missed = False
     with tempfile.TemporaryDirectory() as scratch:
-        for figure in measure(arguments.only, arguments.picture, arguments.video, Path(scratch)):
+        for figure in measure(arguments.only, arguments.pictures, arguments.video, Path(scratch)):
             print(figure, flush=True)
             missed |= figure.missed
     return int(missed)

@@ -2,17 +2,20 @@
 
 import contextlib
 import io
+import math
 import multiprocessing
 import statistics
 import sys
 import time
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
 T = TypeVar("T")
-READS = 30
+S = TypeVar("S")
+ROUNDS, RUN = 5, 20  # of reading pictures, and the fewest pictures in one
 
 
 class Cost(NamedTuple):
@@ -21,21 +24,24 @@ class Cost(NamedTuple):
     peak_megabytes: float
 
 
-def alone(job: Callable[[Path], T], path: Path) -> T:
+def alone(job: Callable[[S], T], given: S) -> T:
     with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as process:
-        return process.submit(job, path).result()
+        return process.submit(job, given).result()
 
 
-def read_and_imread(picture: Path) -> tuple[float, float]:
-    """The median seconds of each, taken in turns. The first round is start-up."""
+def read_and_imread(pictures: list[Path]) -> tuple[float, float]:
+    """The mean seconds a picture of each, in the median round. The first round is start-up."""
     import cv2
 
     import cakeref
 
-    rounds = [
-        (_cost(lambda: cakeref.read_picture(picture)).seconds, _cost(lambda: cv2.imread(str(picture))).seconds)
-        for _ in range(READS + 1)
-    ]
+    # Each gets a run of its own: straight after a reading, `imread` finds cold caches and takes twice as long.
+    paths = [str(path) for path in pictures] * math.ceil(RUN / len(pictures))
+
+    def each(work: Callable[[str], object]) -> float:
+        return sum(_cost(partial(work, path)).seconds for path in paths) / len(paths)
+
+    rounds = [(each(cakeref.read_picture), each(cv2.imread)) for _ in range(ROUNDS + 1)]
     read, imread = map(statistics.median, zip(*rounds[1:], strict=True))
     return read, imread
 
