@@ -1,6 +1,7 @@
 """Seeded games from the engine, as a camera would report them, with the right answers."""
 
 import random
+from collections import Counter
 from dataclasses import dataclass, field
 
 from assistant.referee import Referee, Seen
@@ -203,6 +204,22 @@ class Table:
         found = {turn.time: turn for turn in verdict.turns}
         wrong = [turn for turn in self.turns if not agrees(turn, found.pop(turn.time, None))]
         return wrong, list(found.values())
+
+    def score(self, verdict):
+        """Counts of the verdict's faults, and of the fouls that it named rightly by rule."""
+        wrong, extra = self.misjudged(verdict)
+        fouled = {turn.time for turn in self.turns if turn.foul}
+        return Counter(
+            (turn.foul for turn in self.turns if turn.foul and turn not in wrong),
+            turns=len(self.turns),
+            wrong=len(wrong),
+            extra=len(extra),
+            fouls=len(fouled),
+            missed=sum(bool(turn.foul) for turn in wrong),
+            false=sum(bool(turn.fouls) and turn.time not in fouled for turn in verdict.all_turns),
+            questions=sum(len(turn.questions) for turn in verdict.all_turns),
+            results=(verdict.cakes, verdict.winners) != (self.game.cakes, self.game.winners),
+        )
 
 
 JUMP, BONUS, TIE, RESCUE = Rule.MOVE_NOT_ADJACENT, Rule.BONUS_NOT_EARNED, Rule.REWARD_NOT_EARNED, Rule.CAKE_NOT_BURNT

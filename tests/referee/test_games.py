@@ -36,20 +36,7 @@ def tally(habits, seeds, most_turns, edit=lambda readings: readings):
     total = Counter()
     for seed in seeds:
         table = Table(seed, habits, most_turns)
-        verdict = table.judge(edit(table.readings))
-        wrong, extra = table.misjudged(verdict)
-        fouled = {turn.time for turn in table.turns if turn.foul}
-        total.update(turn.foul for turn in table.turns if turn.foul and turn not in wrong)
-        total.update(
-            turns=len(table.turns),
-            wrong=len(wrong),
-            extra=len(extra),
-            fouls=len(fouled),
-            missed=sum(bool(turn.foul) for turn in wrong),
-            false=sum(bool(turn.fouls) and turn.time not in fouled for turn in verdict.all_turns),
-            questions=sum(len(turn.questions) for turn in verdict.all_turns),
-            results=(verdict.cakes, verdict.winners) != (table.game.cakes, table.game.winners),
-        )
+        total.update(table.score(table.judge(edit(table.readings))))
     return total
 
 
