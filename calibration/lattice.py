@@ -44,19 +44,24 @@ def patches(marks: Sequence[Mark]) -> list[dict[Place, Mark]]:
     back = -seen.transpose(1, 0, 2)
     misses = np.linalg.norm((seen + back)[:, :, None] / 2 - _STEP_POINTS, axis=3)
     cost = misses.min(2) + 0.3 * np.linalg.norm(seen - back, axis=2)
+    links = [[(cost[i, j], i, j) for j in np.flatnonzero(row < 0.55).tolist()] for i, row in enumerate(cost)]
     groups, free = [], set(range(len(marks)))
     for seed in np.argsort(-(cost < 0.55).sum(1), kind="stable").tolist():
         if seed not in free:
             continue
         free.remove(seed)
         group = {(0, 0): seed}
-        while links := [(cost[i, j], place, i, j) for place, i in group.items() for j in free if cost[i, j] < 0.55]:
-            _, (row, x), i, j = min(links)
+        while ways := [(link, place) for place, i in group.items() for link in links[i] if link[2] in free]:
+            (_, i, j), (row, x) = min(ways)
             rows, xs = STEPS[misses[i, j].argmin()]
             group.setdefault((row + rows, x + xs), j)
             free.remove(j)
         groups.append({place: marks[i] for place, i in group.items()})
     return sorted(groups, key=len, reverse=True)
+
+
+def _scaling(factor: float, shift: Points) -> Points:
+    return np.array([[factor, 0, shift[0]], [0, factor, shift[1]], [0, 0, 1]])
 
 
 def _solve(plane: Points, pixels: Points, errors: Points, size: tuple[int, int], bend: float | None) -> View:
@@ -69,34 +74,33 @@ def _solve(plane: Points, pixels: Points, errors: Points, size: tuple[int, int],
     model = np.zeros(8)
     model[:6] = np.linalg.lstsq(np.c_[spots - anchor, np.ones(len(spots))], target)[0].T.ravel()
     stiffness = np.array([*[1e-6] * 6, 0.3, 0.3, _LIKELY_BEND**-2 if bend is None else 1e12])
+    rays, slopes, trust = np.ones((len(spots), 3)), np.zeros((len(spots), 2, 9)), errors**-2
     for step in range(9):
         divisor = 1 + curve * squared
         straight = spots / divisor[:, None]
-        rays = np.c_[straight - anchor, np.ones(len(spots))]
+        rays[:, :2] = straight - anchor
         depth = np.maximum(1 + rays[:, :2] @ model[6:], 0.05)[:, None]
         guess = rays @ model[:6].reshape(2, 3).T / depth
-        slopes = np.zeros((len(spots), 2, 9))
         slopes[:, 0, :3] = slopes[:, 1, 3:6] = rays / depth
         slopes[:, :, 6:8] = -guess[:, :, None] * (rays[:, :2] / depth)[:, None]
         drift = -straight * (squared / divisor)[:, None]
         slopes[:, :, 8] = (drift @ model[:6].reshape(2, 3)[:, :2].T - guess * (drift @ model[6:])[:, None]) / depth
         miss = target - guess
-        weights = errors**-2 / (1 + (step > 2) * (miss**2).sum(1) / (2.5 * errors) ** 2)
+        weights = trust / (1 + (miss**2).sum(1) * trust / 2.5**2) if step > 2 else trust
         weighted = (slopes * weights[:, None, None]).reshape(-1, 9).T
-        pull = stiffness * np.r_[model, curve - (bend or 0.0)]
+        pull = stiffness * np.append(model, curve - (bend or 0.0))
         change = np.linalg.solve(weighted @ slopes.reshape(-1, 9) + np.diag(stiffness), weighted @ miss.ravel() - pull)
-        model, curve = model + change[:8], float(np.clip(curve + change[8], -0.45, 0.15))
+        model, curve = model + change[:8], min(max(curve + float(change[8]), -0.45), 0.15)
         if step > 3 and np.abs(change).max() < 5e-3:
             break
-    to_spots = np.r_[np.c_[np.eye(2) / unit, -middle / unit - anchor], [(0, 0, 1)]]
-    to_plane = np.r_[np.c_[np.eye(2), origin], [(0, 0, 1)]] @ np.r_[model, 1].reshape(3, 3) @ to_spots
+    to_plane = _scaling(1, origin) @ np.append(model, 1).reshape(3, 3) @ _scaling(1 / unit, -middle / unit - anchor)
     return View.of(np.linalg.pinv(to_plane), size, curve if bend is None else bend)
 
 
 def fit_marks(marks: dict[Place, Mark], size: tuple[int, int], bend: float | None = None) -> View:
     """The view that best explains the marks. Distortion is fitted too, unless a calibrated lens gives it."""
     plane = (plane_points(marks)[:, None] + ARMS).reshape(-1, 2)
-    errors = np.concatenate([mark.error / _ARM_TRUST for mark in marks.values()])
+    errors = np.outer([mark.error for mark in marks.values()], 1 / _ARM_TRUST).ravel()
     pixels = np.concatenate([mark.pixels for mark in marks.values()])
     return _solve(plane, pixels, errors, size, 0.0 if bend is None and len(marks) < 9 else bend)
 

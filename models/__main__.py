@@ -10,8 +10,6 @@ import typer
 from models.evaluate import evaluate as evaluate_folder
 from models.evaluate import evaluate_teaching
 from models.scenes.generate import generate
-from models.training.export import export
-from models.training.train import COURSES, train
 from models.validation import SETS, write_validation
 
 SCENES = 13000
@@ -31,13 +29,17 @@ def rebuild(
     photographs: Annotated[
         list[Path] | None, typer.Option(exists=True, file_okay=False, help="A record's export.")
     ] = None,
-    network: Annotated[list[str] | None, typer.Option(help="finder, tile or room; all three if not given.")] = None,
+    network: Annotated[list[str] | None, typer.Option(help="finder, tile, wall or room; all if not given.")] = None,
     scenes: Annotated[int, typer.Option(min=1)] = SCENES,
     steps: Annotated[int | None, typer.Option(min=1, help="Instead of each network's own number.")] = None,
     imagenet: Annotated[bool, typer.Option(help="Start the room network from ImageNet weights.")] = True,
+    from_shipped: Annotated[bool, typer.Option(help="Go on from the shipped weights, which is far quicker.")] = False,
     out: Annotated[Path, typer.Option(help="Folder for the weights.")] = WEIGHTS,
 ) -> None:
     """Render scenes, train the networks and write their weights."""
+    from models.training.export import export  # here, so that evaluating needs no PyTorch
+    from models.training.train import COURSES, train
+
     if unknown := set(network or ()) - COURSES.keys():
         raise typer.BadParameter(f"There is no network {min(unknown)!r}.", param_hint="--network")
     owners = [path for folder in photographs or () for path in sorted(folder.glob("*.json"))]
@@ -45,8 +47,10 @@ def rebuild(
         raise typer.BadParameter("No labelled pictures there. `cakeref export` makes them.", param_hint="--photographs")
     generate(work / "scenes", range(scenes), sorted(table_tops.glob("*.jpg")) if table_tops else [])
     for name in network or COURSES:
-        train(name, work / "scenes", work / f"{name}.pt", steps or COURSES[name].steps, owners, imagenet)
-        export(name, work / f"{name}.pt", work / "scenes", out / f"{name}.onnx")
+        checkpoint = work / f"{name}{'-from-shipped' * from_shipped}.pt"
+        start = WEIGHTS / f"{name}.onnx" if from_shipped else None
+        train(name, work / "scenes", checkpoint, steps or COURSES[name].steps, owners, imagenet, start)
+        export(name, checkpoint, work / "scenes", out / f"{name}.onnx")
 
 
 @app.command()

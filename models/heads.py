@@ -1,4 +1,4 @@
-"""What each output of the three networks means. Training and reading both go by this."""
+"""What each output of the networks means. Training and reading both go by this."""
 
 import numpy as np
 
@@ -31,6 +31,12 @@ class Tile:
     FACE = slice(10, 34)  # logits of ICONS, for four places
     POSE_GAIN = 5
     WIDTH = 34
+
+
+class Wall:
+    """The icons on one wall, seen larger than in a tile's patch."""
+
+    WIDTH = 2 * len(ICONS)  # logits of ICONS, for the place by the corner and the one beyond
 
 
 class Room:

@@ -34,7 +34,7 @@ def _edge_profiles(picture: Picture, survey: Survey) -> Points:
     samples = cv2.remap(
         picture.image, pixels[..., 0], pixels[..., 1], cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE
     )
-    return np.asarray(samples.mean(-1).reshape(points.shape[:3]))
+    return np.asarray((samples @ np.full(3, 1 / 3)).reshape(points.shape[:3]))
 
 
 def covered_places(survey: Survey) -> set[Place]:
@@ -60,7 +60,8 @@ def advise(picture: Picture, survey: Survey, right_to_left: bool = False) -> tup
     clean = walls - floors > 0.25 * walls + 5
     steepest = (profiles[..., :-2] - profiles[..., 2:]).max(-1) / (_ACROSS[2] - _ACROSS[0])
     widths = (walls - floors)[clean] / np.maximum(steepest[clean], 1)
-    washed = (np.median(floors, 1) > WASHED_OUT * np.median(walls, 1)) & (np.median(floors, 1) > 0.9 * np.median(walls))
+    wall, floor = np.median([walls, floors], axis=2)
+    washed = (floor > WASHED_OUT * wall) & (floor > 0.9 * np.median(walls))
     cut_off = bool(survey.cut_off) or may_go_on_outside(survey)
     far, covered = long < SMALLEST_SCALE, bool(covered_places(survey))
     faults = {

@@ -1,5 +1,6 @@
 """Cuts out what each network looks at. Training cuts with these same functions."""
 
+import math
 from collections.abc import Sequence
 
 import cv2
@@ -7,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from assistant.sources.frame import Image
-from calibration.view import HALF_WIDTH, Points, View, plane_points
+from calibration.view import Points, View, plane_points, wall
 
 Floats = NDArray[np.float32]
 
@@ -16,14 +17,11 @@ ROOM_SCALE = 38  # pixels of a room's crop per tile side
 TILE_SIDE = 80
 TILE_REACH = 1.2  # tile sides from a tile patch's middle to its edge
 SQUARE = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)], np.float32)
-_WALL_POINTS = np.array(
-    [
-        (side * HALF_WIDTH * u / 4, -1 + u / 8 + v / 4)
-        for side in (-1, 1)
-        for u in (0.5, 1.5, 2.5, 3.4)
-        for v in (2.4, 3, 3.6)
-    ]
-)
+BALANCE = 0.8  # of a colour cast is taken out of a patch; the rest may be the print's own
+WALL_SIDE = 32
+# The four panels of each wall that may bear icons, with a margin. The left wall comes first.
+WALL_CORNERS = np.array([wall(side, SQUARE * 1.4 + (1, 2)) for side in (-1, 1)])
+_BARE_WALL = np.concatenate([wall(s, [(u, v) for u in (0.5, 1.5, 2.5, 3.4) for v in (2.4, 3, 3.6)]) for s in (-1, 1)])
 
 
 class Picture:
@@ -43,7 +41,7 @@ class Picture:
 
     def cut(self, to_picture: Points, size: tuple[int, int], shrink: float) -> Image:
         """The part that a 3 x 3 matrix maps to, where one pixel of the cut spans `shrink` of the picture."""
-        level = int(np.clip(np.log2(max(shrink, 1) / 0.92), 0, max(0, np.log2(min(self.size)) - 3)))
+        level = int(min(math.log2(max(shrink, 1) / 0.92), max(0, math.log2(min(self.size)) - 3)))
         fine = 2 if shrink / 2**level > 1.3 else 1
         matrix = zoom(0.5**level) @ to_picture @ zoom(1 / fine)
         flags, larger = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP, (size[0] * fine, size[1] * fine)
@@ -61,7 +59,7 @@ def zoom(factor: float) -> Points:
 
 def wall_whites(picture: Picture, view: View, cells: Sequence[tuple[int, int]]) -> Points:
     """The BGR of each room's walls, which stands for the light there. The tint is the whole lab's."""
-    pixels = view.to_pixels(plane_points(cells)[:, None] + _WALL_POINTS)
+    pixels = view.to_pixels(plane_points(cells)[:, None] + _BARE_WALL)
     x, y = np.clip(pixels, 0, np.array(picture.size) - 1).astype(int).transpose(2, 0, 1)
     samples = picture.image[y, x].astype(float) + 2
     # The brighter half, short of the very brightest: pieces are darker than walls, and glints brighter.
@@ -92,23 +90,28 @@ def room_crop(picture: Picture, frame: Points, white: Points) -> Image:
     return np.asarray(cv2.transform(part, np.diag(185 / white)))
 
 
-def tile_patch(picture: Picture, corners: Points) -> Image:
-    """A tile as if seen from above, from the pixels of the four corners of `SQUARE * TILE_REACH` around it."""
-    matrix = cv2.getPerspectiveTransform((SQUARE + 1) * (TILE_SIDE / 2) - 0.5, corners.astype(np.float32))
-    shrink = np.sqrt(abs(cv2.contourArea(corners.astype(np.float32)))) / TILE_SIDE
-    return picture.cut(np.asarray(matrix, float), (TILE_SIDE, TILE_SIDE), float(shrink))
+def flat_patch(picture: Picture, corners: Points, side: int) -> Image:
+    """Part of the print as if seen from above, from the pixels of its four corners, in the order of `SQUARE`."""
+    matrix = cv2.getPerspectiveTransform((SQUARE + 1) * (side / 2) - 0.5, corners.astype(np.float32))
+    shrink = math.sqrt(abs(cv2.contourArea(corners.astype(np.float32)))) / side
+    return picture.cut(np.asarray(matrix, float), (side, side), shrink)
+
+
+def balanced(patches: Image, white: Points) -> Image:
+    """The patches with most of the light's colour taken out."""
+    rows = cv2.transform(patches.reshape(-1, patches.shape[2], 3), np.diag((white.min() / white) ** BALANCE))
+    return np.asarray(rows, np.uint8).reshape(patches.shape)
 
 
 def room_input(crops: Image) -> Floats:
-    inputs = crops.astype(np.float32)
-    inputs -= 115
-    inputs *= 1 / 58
-    return inputs
+    rows = crops.reshape(-1, crops.shape[-1] * crops.shape[-2])
+    return np.asarray(cv2.addWeighted(rows, 1 / 58, rows, 0, -115 / 58, dtype=cv2.CV_32F)).reshape(crops.shape)
 
 
-def tile_input(patches: Image) -> Floats:
+def flat_input(patches: Image) -> Floats:
     """Each patch at the same contrast, so that a washed-out tile looks like any other."""
-    sample = patches[:, 8:-8:4, 8:-8:4].reshape(len(patches), -1).astype(np.float32)
+    margin, step = patches.shape[1] // 10, round(patches.shape[1] / 20)
+    sample = patches[:, margin:-margin:step, margin:-margin:step].reshape(len(patches), -1).astype(np.float32)
     mean, spread = sample.mean(1)[:, None, None, None], sample.std(1)[:, None, None, None]
     inputs = patches.astype(np.float32)
     inputs -= mean

@@ -4,24 +4,28 @@ import cv2
 import numpy as np
 
 from assistant.vision import networks
-from assistant.vision.crops import Picture, finder_input, zoom
+from assistant.vision.crops import Picture, balanced, finder_input, zoom
 from calibration.lattice import ARMS, Mark
 from models.heads import Finder, grid
 
-SIDES = (448, 288, 768)  # the picture's longer side: for the usual view, a close-up, and a far lab
+# The picture's longer side, and whether its tint is taken out: from the cheapest, which serves most views, to a far lab.
+GLANCES = ((320, False), (448, False), (448, True), (768, False))
 MOST_MARKS = 48
 
 
-def find_marks(picture: Picture, side: int) -> list[Mark]:
+def find_marks(picture: Picture, side: int, untinted: bool) -> list[Mark]:
     shrink = max(picture.size) / side
     width, height = (int(np.ceil(length / shrink / 16)) * 16 for length in picture.size)
-    out = networks.run("finder", finder_input(picture.cut(zoom(shrink), (width, height), shrink))[None])[0]
+    small = picture.cut(zoom(shrink), (width, height), shrink)[None]
+    if untinted:
+        small = balanced(small, small.mean((0, 1, 2)) + 1)
+    out = networks.run("finder", finder_input(small[0])[None])[0]
     heat = networks.chance(out[..., Finder.CENTRE])
-    peaks = np.argwhere((heat > 0.3) & (heat >= cv2.dilate(heat, np.ones((3, 3), np.uint8))))
-    middles, marks = grid(heat.shape[1], heat.shape[0], Finder.STRIDE), []
-    for y, x in sorted(peaks.tolist(), key=lambda peak: -heat[peak[0], peak[1]])[:MOST_MARKS]:
-        centre = middles[y, x] + out[y, x, Finder.OFFSET] * Finder.STRIDE
-        axes = out[y, x, Finder.AXES].reshape(2, 2) * np.exp(out[y, x, Finder.SCALE]) * Finder.UNIT
-        if np.linalg.det(axes) > 4:
-            marks.append(Mark((centre + ARMS @ axes + 0.5) * shrink - 0.5, 0.08 / heat[y, x]))
-    return marks
+    peaks = (heat > 0.3) & (heat >= cv2.dilate(heat, np.ones((3, 3), np.uint8)))
+    best = np.argsort(-heat[peaks], kind="stable")[:MOST_MARKS]
+    middles = grid(heat.shape[1], heat.shape[0], Finder.STRIDE)
+    out, middles, heat = (values[peaks][best] for values in (out, middles, heat))
+    centres = middles + out[:, Finder.OFFSET] * Finder.STRIDE
+    axes = out[:, Finder.AXES].reshape(-1, 2, 2) * np.exp(out[:, Finder.SCALE, None, None]) * Finder.UNIT
+    arms = (centres[:, None] + ARMS @ axes + 0.5) * shrink - 0.5
+    return [Mark(arms[k], 0.08 / heat[k]) for k in np.flatnonzero(np.linalg.det(axes) > 4)]

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from assistant.errors import CakerefError
 from assistant.vision.crops import Floats
 
-Name = Literal["finder", "tile", "room"]
+Name = Literal["finder", "tile", "wall", "room"]
 WEIGHTS = files("models") / "weights"
 BATCH = 16  # larger batches are no faster, and hold on to more memory
 

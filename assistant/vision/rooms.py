@@ -1,8 +1,10 @@
 """Turns spotted pieces into each room's contents, with every doubt spelled out."""
 
+import math
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 
@@ -27,6 +29,7 @@ REWARDS_SURE_UNDER_PIECES = 0.995  # half an icon is easily taken for another
 UNSEEN_TOKENS = (Token.ORANGE_PORTAL, Token.BLUE_PORTAL, Token.GLADOS)  # their look is a guess, and play does without
 
 
+@cache
 def _piece(kind: str, colour: int) -> Piece:
     if kind == "subject":
         return Piece("subject", Colour(COLOURS[colour]))
@@ -35,12 +38,12 @@ def _piece(kind: str, colour: int) -> Piece:
 
 def _readings_of(spot: Spot, colours: Points) -> list[tuple[Piece, float]]:
     """What the spot may be, likeliest first."""
-    shares: Counter[Piece] = Counter()
+    shares: list[tuple[Piece, float]] = []
     for kind, share in zip(KINDS, spot.kinds.tolist(), strict=True):
         if share > 0.01:
-            for colour, chance in enumerate(colours.tolist()):
-                shares[_piece(kind, colour)] += share * chance
-    return list(shares.most_common(3))
+            chances = colours.tolist() if kind in ("subject", "cake") else [1.0]
+            shares += [(_piece(kind, colour), share * chance) for colour, chance in enumerate(chances)]
+    return sorted(shares, key=lambda option: -option[1])[:3]
 
 
 @dataclass(frozen=True)
@@ -79,14 +82,19 @@ def fill_rooms(
 ) -> Contents:
     """`hidden` are pieces that were seen earlier, where something now stands in front of them."""
     cells, centres = [Cell(*place) for place in survey.rooms], survey.centres
-    spots = sorted((s for s in spots if reach(s.at - centres).min() < 1.06), key=lambda spot: -spot.chance)
+    spots = sorted(spots, key=lambda spot: -spot.chance)
+    points = np.array([spot.at for spot in spots]).reshape(-1, 2)
+    all_reaches = reach(points[:, None] - centres)
+    inside = np.flatnonzero(all_reaches.min(1) < 1.06)
+    spots, feet = [spots[k] for k in inside], survey.view.to_pixels(points[inside]).round(1).tolist()
     pieces: defaultdict[Cell, list[Piece]] = defaultdict(list)
     doubts: defaultdict[Cell, list[Doubt]] = defaultdict(list)
     used: Counter[Piece] = Counter()
     sightings = []
-    for spot, colours in zip(spots, name_colours(spots, palette), strict=True):
-        reaches = reach(spot.at - centres)
-        nearest, second = np.argsort(reaches)[:2]
+    for spot, colours, reaches, (x, y) in zip(
+        spots, name_colours(spots, palette), all_reaches[inside], feet, strict=True
+    ):
+        nearest, second = reaches.argsort()[:2]
         cell, chance = cells[nearest], spot.chance
         options = [(p, share) for p, share in _readings_of(spot, colours) if used[p] < (IN_THE_BOX if p.colour else 1)]
         if not options:
@@ -101,10 +109,10 @@ def fill_rooms(
             continue
         used[piece] += 1
         pieces[cell].append(piece)
-        across = float(1 / (1 + np.exp(min(30, (reaches[second] - reaches[nearest]) / BORDER))))
+        across = 1 / (1 + math.exp(min(30, (reaches[second] - reaches[nearest]) / BORDER)))
         doubts[cell] += [Doubt(piece, None, max(1 - chance, across)), *(Doubt(piece, *other) for other in others)]
         doubts[cells[second]].append(Doubt(None, piece, across))
-        (x, y), (light, a, b) = survey.view.to_pixels(spot.at).round(1).tolist(), spot.shade.round(4).tolist()
+        light, a, b = spot.shade.round(4).tolist()
         sightings.append(Sighting(piece, cell, (x, y), round(chance * share, 3), (light, a, b)))
     for cell, chance in _lurking(survey, spots).items():
         doubts[cell] += [Doubt(None, Piece("subject"), chance / 2), Doubt(None, Piece("cake"), chance / 2)]

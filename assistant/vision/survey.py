@@ -1,5 +1,6 @@
 """Finds the lab: grows a lattice from a few tiles until every room is accounted for."""
 
+import math
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
@@ -7,7 +8,7 @@ from functools import cached_property
 import numpy as np
 
 from assistant.vision.crops import Picture, wall_whites
-from assistant.vision.finder import SIDES, find_marks
+from assistant.vision.finder import GLANCES, find_marks
 from assistant.vision.tiles import EDGE, TileLook, look_at_tiles
 from calibration.lattice import ARMS, Place, around, fit_marks, patches
 from calibration.view import HALF_WIDTH, HEXAGON, ROW_STEP, Points, View, plane_point, plane_points
@@ -18,6 +19,7 @@ ROUNDS = 8
 CONVINCING = 11.5  # the merit at which no other seed is tried
 LEAST_MERIT = 2.0
 CORE = 5  # the sharpest tiles, from which a doubtful lattice is grown again
+BEYOND_DOUBT = 0.999  # how certain a sixteenth room must be
 MIRROR_DOUBT = 4.0  # log odds against a mirrored picture, before looking
 
 
@@ -47,7 +49,7 @@ class Survey:
     def cut_off(self) -> set[Place]:
         """The rooms in which a piece could stand outside the picture."""
         whole = self.view.shows(self.centres[:, None] + 0.8 * HEXAGON).all(1)
-        return {place for place, shown in zip(self.rooms, whole, strict=True) if not shown}
+        return {place for place, shown in zip(self.rooms, np.ravel(whole), strict=True) if not shown}
 
     def moved(self, rows: int, xs: int) -> "Survey":
         looks = {(row + rows, x + xs): look for (row, x), look in self.looks.items()}
@@ -77,27 +79,25 @@ def _choose_rooms(view: View, looks: Mapping[Place, TileLook]) -> tuple[Place, .
     def support(place: Place) -> float:
         row, x = place
         between, touching = {(row, x - 2), (row, x + 2)} <= likely, len(around([place]) & likely)
-        present = np.clip(looks[place].present, 1e-4, 1 - 1e-4)
-        return float(np.log(present / (1 - present))) + 3 * between + (0.3 * touching if touching else -6)
+        present = min(max(looks[place].present, 1e-4), 1 - 1e-4)
+        return math.log(present / (1 - present)) + 3 * between + (0.3 * touching if touching else -6)
 
     ranked = sorted(((support(place), place) for place in looks if place[0] in band), reverse=True)
     # Where a row runs out of the picture, the missing rooms may as well be there.
     ends = plane_points((row, x + step) for row, x in likely for step in (-2, 2))
     least = -2.5 if view.shows(ends, EDGE).all() else -1
-    return tuple(sorted(place for rank, (odds, place) in enumerate(ranked) if odds > (least if rank < ROOMS else 7)))
+    spare = [place for odds, place in ranked[ROOMS:] if odds > 7 and looks[place].present > BEYOND_DOUBT]
+    return tuple(sorted([place for odds, place in ranked[:ROOMS] if odds > least] + spare))
 
 
 def _on_lattice(view: View, pixels: Points, place: Place) -> set[Place]:
     """The places, on the same lattice as `place`, that these pixels are the centres of."""
-    found = set()
-    for point in view.to_plane(pixels):
-        if np.abs(point).max() < 60:
-            row = round(point[1] / ROW_STEP)
-            odd = (row + sum(place)) % 2
-            near = (row, 2 * round((point[0] / HALF_WIDTH - odd) / 2) + odd)
-            if np.linalg.norm(point - plane_point(near)) < 0.35:
-                found.add(near)
-    return found
+    points = view.to_plane(pixels)
+    points = points[np.abs(points).max(1) < 60]
+    rows = np.round(points[:, 1] / ROW_STEP)
+    odd = (rows + sum(place)) % 2
+    near = np.stack([rows, 2 * np.round((points[:, 0] / HALF_WIDTH - odd) / 2) + odd], 1).astype(int)
+    return {(row, x) for row, x in near[np.linalg.norm(points - plane_points(near), axis=1) < 0.35].tolist()}
 
 
 def _stale(view: View, looks: Mapping[Place, TileLook]) -> set[Place]:
@@ -145,8 +145,8 @@ def survey_from(
 
 def _attempts(picture: Picture, bend: float | None) -> Iterator[Survey]:
     """Surveys from one seed after another, the likeliest first."""
-    for side in SIDES:
-        marks = find_marks(picture, side)
+    for side, untinted in GLANCES:
+        marks = find_marks(picture, side, untinted)
         hints = np.array([mark.pixels[0] for mark in marks])
         for group in (group for group in patches(marks)[:2] if len(group) > 1):
             if survey := survey_from(picture, fit_marks(group, picture.size, bend), group, bend, hints):
@@ -176,5 +176,5 @@ def find_lab(picture: Picture, bend: float | None, was_mirrored: bool = False) -
     if best is None or best.merit < LEAST_MERIT:
         return None
     # Neighbouring tiles share their light, so their votes are far from independent.
-    votes = sum(np.clip(best.looks[place].mirrored, -4, 4) for place in best.rooms) / 2
+    votes = np.clip([best.looks[place].mirrored for place in best.rooms], -4, 4).sum() / 2
     return best.flipped() if votes > (-MIRROR_DOUBT if was_mirrored else MIRROR_DOUBT) else best

@@ -6,19 +6,17 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
 
-import cv2
 import numpy as np
 from numpy.typing import NDArray
 
 from assistant.rules.parts import Rewards
 from assistant.vision import networks
-from assistant.vision.crops import SQUARE, TILE_REACH, TILE_SIDE, Floats, Picture, tile_input, tile_patch
+from assistant.vision.crops import SQUARE, TILE_REACH, TILE_SIDE, Floats, Picture, balanced, flat_input, flat_patch
 from calibration.lattice import ARMS, Mark, Place
 from calibration.view import Points, View, plane_points
 from models.heads import ICONS, Tile
 
 EDGE = 4  # pixels by which a tile's centre may lie outside the picture
-BALANCE = 0.8  # of a colour cast is taken out; the rest may be the print's own
 GUESSWORK = 0.08  # an error at which the network only repeats where it was told to look
 LOOSE_FIT = 0.015  # tile sides by which tiles lie off the lattice anyway
 
@@ -36,14 +34,14 @@ class TileLook:
         """The same look, once the view's left and right have been swapped."""
         arms = [0, 2, 1, 3, 4]
         mark = Mark(self.mark.pixels[arms], self.mark.error)
-        return replace(self, mirrored=-self.mirrored, mark=mark, aimed_at=self.aimed_at[arms])
+        return replace(self, mirrored=-self.mirrored, mark=mark, aimed_at=self.aimed_at[arms], icons=self.icons[::-1])
 
     @cached_property
     def rewards(self) -> tuple[Rewards, float]:
         """The likeliest rewards and their chance, summed over every arrangement of icons that gives them."""
         totals, groups = _arrangements()
         a, b, c, d = self.icons
-        sums = np.bincount(groups, np.einsum("a,b,c,d->abcd", a, b, c, d).ravel())
+        sums = np.bincount(groups, np.outer(np.outer(a, b), np.outer(c, d)).ravel())
         return totals[int(sums.argmax())], float(sums.max())
 
 
@@ -63,9 +61,8 @@ def look_at_tiles(picture: Picture, view: View, places: Iterable[Place], white: 
     shown = np.flatnonzero((depths.min(1) > 0.15 * np.abs(depths).max(1)) & view.shows(points, EDGE))
     if not len(shown):
         return {}
-    patches = np.array([tile_patch(picture, at) for at in view.to_pixels(corners[shown])])
-    balanced = cv2.transform(patches.reshape(-1, TILE_SIDE, 3), np.diag((white.min() / white) ** BALANCE))
-    out = networks.run("tile", tile_input(np.asarray(balanced).reshape(patches.shape)))
+    patches = np.array([flat_patch(picture, at, TILE_SIDE) for at in view.to_pixels(corners[shown])])
+    out = networks.run("tile", flat_input(balanced(patches, white)))
     poses = out[:, Tile.POSE].reshape(-1, 3, 2) / Tile.POSE_GAIN
     arms = view.to_pixels(points[shown, None] + poses[:, :1] + ARMS @ (np.eye(2) + poses[:, 1:]))
     present, covered = networks.chance(out[:, [Tile.PRESENT, Tile.COVERED]]).T

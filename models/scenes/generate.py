@@ -16,7 +16,9 @@ from models.scenes.render import render
 def training_scene(number: int, photographs: list[Path]) -> tuple[Array, Label]:
     rng = np.random.default_rng([1, number])
     colours = paints(rng, repainted=rng.random() < 0.22)
-    table = set_table(rng, colours, start=rng.random() < 0.06, natural=False, clumsiness=pick(rng, [0, 0.04, 0.08, 0.2]))
+    table = set_table(
+        rng, colours, start=rng.random() < 0.06, natural=False, clumsiness=pick(rng, [0, 0.04, 0.08, 0.2])
+    )
     has_lab = rng.random() > 0.04
     if not has_lab:
         table.things = table.things[: rng.integers(1, 20)]

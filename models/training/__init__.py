@@ -1,1 +1,1 @@
-"""Trains, exports and evaluates the three networks. Needs the `train` extra."""
+"""Trains, exports and evaluates the networks. Needs the `train` extra."""

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from assistant.vision import crops
-from assistant.vision.crops import ROOM_SIDE, SQUARE, TILE_REACH, Picture
+from assistant.vision.crops import ROOM_SIDE, SQUARE, TILE_REACH, TILE_SIDE, WALL_CORNERS, WALL_SIDE, Picture
 from calibration.view import View, plane_point, reach
 from models.heads import COLOURS, ICONS, KINDS, STANDING, Finder, Room, grid
 from models.labels import Label, LabelledRoom
@@ -32,13 +32,13 @@ class Shot:
 
     @classmethod
     def of(cls, rng: Rng, image: Array, label: Label) -> "Shot":
-        factor = 1 if rng.random() < 0.55 else rng.uniform(0.58, 1)
+        factor = 1 if rng.random() < 0.55 else rng.uniform(0.42, 1)
         size = (round(image.shape[1] * factor), round(image.shape[0] * factor))
         view = label.view.resized(size)
         resize = view.matrix @ np.linalg.inv(label.view.matrix)
         zenith = view.zenith if label.zenith is None else resize @ label.zenith
         feet = _apply(resize, np.array([piece.foot for piece in label.pieces]).reshape(-1, 2))
-        return cls(Picture(develop(rng, image, size, pick(rng, [0.5, 1, 1]))), label, view, zenith, feet)
+        return cls(Picture(develop(rng, image, size, pick(rng, [0.35, 0.7, 1]))), label, view, zenith, feet)
 
     @property
     def rendered(self) -> bool:
@@ -126,7 +126,7 @@ def _tile_example(
     covered = room.covered if room else -1
     mirrored = (flip[0, 0] < 0) != shot.view.mirrored
     return {
-        "image": crops.tile_patch(shot.picture, shot.view.to_pixels(corners)),
+        "image": crops.flat_patch(shot.picture, shot.view.to_pixels(corners), TILE_SIDE),
         "flags": np.array([room is not None and covered < 0.75, mirrored, covered], np.float32),
         "pose": pose.astype(np.float32),
         "face": np.array(face),
@@ -159,6 +159,20 @@ def tile_examples(rng: Rng, shot: Shot) -> Iterator[Example]:
         example["flags"][2] = 0 if handless else -1
         made.append(example)
     yield from filter(None, made)
+
+
+def wall_examples(rng: Rng, shot: Shot) -> Iterator[Example]:
+    for room in shot.label.rooms:
+        point = plane_point((room.row, room.x))
+        if not room.face or room.covered > 0.3 or not shot.view.shows(point + WALL_CORNERS).all():
+            continue
+        for corners, icons in zip(WALL_CORNERS, (room.face[1::-1], room.face[2:]), strict=True):
+            slip = pick(rng, [0.01, 0.02, 0.045])
+            slipped = point + corners + rng.normal(0, slip, 2) + rng.normal(0, slip / 3, (4, 2))
+            yield {
+                "image": crops.flat_patch(shot.picture, shot.view.to_pixels(slipped), WALL_SIDE),
+                "icons": np.array([ICONS.index(icon) for icon in icons]),
+            }
 
 
 def finder_examples(rng: Rng, shot: Shot) -> Iterator[Example]:

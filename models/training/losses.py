@@ -48,6 +48,10 @@ def tile_loss(out: Tensor, batch: Batch) -> Batch:
     }
 
 
+def wall_loss(out: Tensor, batch: Batch) -> Batch:
+    return {"icons": cross_entropy(out.reshape(-1, len(ICONS)), batch["icons"].ravel())}
+
+
 def room_loss(out: Tensor, batch: Batch) -> Batch:
     kind = (logistic(out[..., Room.KIND], batch["kind"], reduction="none") * batch["care"]).sum() / (10 * len(out))
     near = batch["detail"][..., 2] > 0

@@ -1,4 +1,4 @@
-"""The three networks. Each takes BGR pictures with the channels last, as OpenCV holds them."""
+"""The networks. Each takes BGR pictures with the channels last, as OpenCV holds them."""
 
 import torch
 from huggingface_hub import hf_hub_download
@@ -6,7 +6,7 @@ from safetensors.torch import load_file
 from torch import Tensor, nn
 from torch.nn.functional import interpolate, relu
 
-from models.heads import Finder, Room, Tile
+from models.heads import Finder, Room, Tile, Wall
 
 BACKBONE = "timm/resnet18.a1_in1k"
 
@@ -67,6 +67,18 @@ class TileNet(nn.Module):
         return _precisely(self.head, self.mix(self.body(patches.permute(0, 3, 1, 2))))
 
 
+class WallNet(nn.Module):
+    def __init__(self) -> None:
+        super().__init__()
+        self.body = nn.Sequential(_conv(3, 16), _conv(16, 32, 2), _conv(32, 32), _conv(32, 48, 2), Block(48, 48))
+        self.last = _conv(48, 64, 2)
+        self.mix = nn.Sequential(nn.Flatten(), nn.Linear(64 * 16, 128, bias=False), nn.BatchNorm1d(128), nn.ReLU(True))
+        self.head = nn.Linear(128, Wall.WIDTH)
+
+    def forward(self, patches: Tensor) -> Tensor:
+        return _precisely(self.head, self.mix(self.last(self.body(patches.permute(0, 3, 1, 2)))))
+
+
 class RoomNet(nn.Module):
     """ResNet-18 as far as the first block of its third stage, and a small decoder back to stride 4."""
 
@@ -88,9 +100,16 @@ class RoomNet(nn.Module):
         weights["conv1.weight"] = weights["conv1.weight"].flip(1)  # RGB to BGR
         self.load_state_dict(weights, strict=False)
 
+    def keep_stem(self) -> None:
+        """Once trained, the first layer has nothing left to learn, and it is a tenth of each step's work."""
+        self.conv1.requires_grad_(False)
+        self.bn1.requires_grad_(False)
+
     def forward(self, crops: Tensor) -> Tensor:
-        # The costliest maps are the first, so they are pooled before they are normalised.
-        fine = self.layer1(relu(self.bn1(self.pool(self.conv1(crops.permute(0, 3, 1, 2)))), True))
+        stem = self.conv1(crops.permute(0, 3, 1, 2))
+        # Without a negative gain, either order gives the same. Pooling first trains faster; the other folds on export.
+        folds = not self.training and bool(self.bn1.weight.min() > -1e-3)
+        fine = self.layer1(self.pool(relu(self.bn1(stem))) if folds else relu(self.bn1(self.pool(stem)), True))
         middle = self.layer2(fine)
         middle = self.down2(middle + _doubled(self.down3(self.layer3(middle))))
         return _precisely(self.head, self.mix(fine + _doubled(middle))).permute(0, 2, 3, 1)

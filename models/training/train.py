@@ -5,6 +5,7 @@ import time
 from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
 
 import cv2
@@ -18,10 +19,13 @@ from models.scenes.chance import Array, Rng, pick
 from models.training import examples, losses, networks
 from models.training.examples import Example, Shot
 from models.training.losses import Batch
+from models.training.optimiser import Optimiser
 from models.training.owners import reconciled
+from models.training.restore import restore
 
 OWNERS_SHARE = 0.25
 COOLING = 0.55  # the last share of the steps, over which the learning rate falls to nothing
+GENTLY = 0.6  # of the learning rate, for weights that are good already
 
 
 @dataclass(frozen=True)
@@ -41,7 +45,8 @@ def _floats(pictures: Array) -> Array:
 
 COURSES = {
     "finder": Course(networks.FinderNet, examples.finder_examples, _floats, losses.finder_loss, 24, 3e-3, 4800),
-    "tile": Course(networks.TileNet, examples.tile_examples, crops.tile_input, losses.tile_loss, 96, 3e-3, 18000),
+    "tile": Course(networks.TileNet, examples.tile_examples, crops.flat_input, losses.tile_loss, 96, 3e-3, 18000),
+    "wall": Course(networks.WallNet, examples.wall_examples, crops.flat_input, losses.wall_loss, 128, 3e-3, 5000),
     "room": Course(networks.RoomNet, examples.room_examples, crops.room_input, losses.room_loss, 32, 3e-3, 20000),
 }
 
@@ -64,51 +69,38 @@ def draw_batches(rng: Rng, course: Course, scenes: Path, owners: list[Path]) -> 
                 yield {key: torch.from_numpy(value) for key, value in batch.items()}
 
 
-class Optimiser:
-    """Muon for the hidden layers, which learns in fewer steps than Adam; Adam for the rest."""
-
-    def __init__(self, network: nn.Module) -> None:
-        weights = [p for name, p in network.named_parameters() if p.ndim > 1 and p.shape[1] > 3 and "head" not in name]
-        # Muon takes matrices only, so it gets flat views that share the kernels' memory.
-        self.pairs = [(p, self._flat(p.detach())) for p in weights]
-        rest = [p for p in network.parameters() if all(p is not w for w in weights)]
-        self.parts = [
-            torch.optim.Muon(
-                [flat for _, flat in self.pairs], weight_decay=0.05, ns_steps=4, adjust_lr_fn="match_rms_adamw"
-            ),
-            torch.optim.AdamW(rest, betas=(0.9, 0.98), weight_decay=0, fused=True),
-        ]
-
-    @staticmethod
-    def _flat(kernel: Tensor) -> Tensor:
-        return kernel.permute(0, 2, 3, 1).reshape(len(kernel), -1) if kernel.ndim == 4 else kernel
-
-    def step(self, rate: float) -> None:
-        for kernel, flat in self.pairs:
-            flat.grad = None if kernel.grad is None else self._flat(kernel.grad)
-        for part in self.parts:
-            part.param_groups[0]["lr"] = rate
-            part.step()
-
-
-def train(name: str, scenes: Path, checkpoint: Path, steps: int, owners: list[Path], imagenet: bool = True) -> None:
+def train(
+    name: str,
+    scenes: Path,
+    checkpoint: Path,
+    steps: int,
+    owners: list[Path],
+    imagenet: bool = True,
+    start: Path | None = None,
+) -> None:
+    """`start` is an ONNX file to go on from, more gently, where there is no checkpoint yet."""
     course, step = COURSES[name], 0
     cv2.setNumThreads(1)
     torch.manual_seed(0)
     torch.set_flush_denormal(True)
     network = course.network()
-    if imagenet and isinstance(network, networks.RoomNet) and not checkpoint.exists():
+    if start and not checkpoint.exists():
+        typical = islice(draw_batches(np.random.default_rng(0), course, scenes, owners), 12)
+        restore(network, start, (batch["image"] for batch in typical))
+    elif imagenet and isinstance(network, networks.RoomNet) and not checkpoint.exists():
         network.start_from_imagenet()
+    if start and isinstance(network, networks.RoomNet):
+        network.keep_stem()
     network.to(memory_format=torch.channels_last)
     optimiser = Optimiser(network)
     if checkpoint.exists():
         saved = torch.load(checkpoint)
         network.load_state_dict(saved["network"])
-        for part, state in zip(optimiser.parts, saved["optimiser"], strict=True):
-            part.load_state_dict(state)
+        optimiser.load(saved["optimiser"])
         step = saved["step"]
     batches = draw_batches(np.random.default_rng(step), course, scenes, owners)
     halved = bool(torch.ops.mkldnn._is_mkldnn_bf16_supported())
+    rate, cooling = (course.rate * GENTLY, 1.0) if start else (course.rate, COOLING)
     sums: Counter[str] = Counter()
     while step < steps:
         batch = next(batches)
@@ -118,7 +110,7 @@ def train(name: str, scenes: Path, checkpoint: Path, steps: int, owners: list[Pa
         network.zero_grad()
         torch.stack(list(parts.values())).sum().backward()
         nn.utils.clip_grad_norm_(network.parameters(), 5, foreach=True)
-        optimiser.step(course.rate * min((step + 1) / 60, 1, (steps - step) / (COOLING * steps)))
+        optimiser.step(rate * min((step + 1) / 60, 1, (steps - step) / (cooling * steps)))
         step += 1
         sums.update({key: value.item() for key, value in parts.items()}, steps=1)
         if step % 200 == 0 or step == steps:
@@ -129,10 +121,6 @@ def train(name: str, scenes: Path, checkpoint: Path, steps: int, owners: list[Pa
                 file=sys.stderr,
             )
             sums.clear()
-            state = {
-                "network": network.state_dict(),
-                "optimiser": [p.state_dict() for p in optimiser.parts],
-                "step": step,
-            }
+            state = {"network": network.state_dict(), "optimiser": optimiser.state(), "step": step}
             torch.save(state, checkpoint.with_suffix(".part"))
             checkpoint.with_suffix(".part").replace(checkpoint)
