@@ -8,7 +8,7 @@ from assistant.vision.crops import Picture, balanced, finder_input, zoom
 from calibration.lattice import ARMS, Mark
 from models.heads import Finder, grid
 
-# The picture's longer side, and whether its tint is taken out: from the cheapest, which serves most views, to a far lab.
+# The picture's longer side, and whether its tint is taken out. The first serves most views, the last a far lab.
 GLANCES = ((320, False), (448, False), (448, True), (768, False))
 MOST_MARKS = 48
 

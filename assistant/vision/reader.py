@@ -17,6 +17,7 @@ from assistant.vision.sight import Sight
 from assistant.vision.spotting import Look, Spot, look_at_rooms, pool
 from assistant.vision.survey import Survey, find_lab, survey_from
 from assistant.vision.tiles import look_at_tiles
+from assistant.vision.walls import read_walls
 from calibration.lattice import Place, bend_of, fit_pins
 from calibration.lens import Lens
 from calibration.palette import Palette
@@ -57,7 +58,7 @@ class Reader:
         survey = self.survey_pinned(picture, pins) if pins else self.survey(picture)
         if survey is None:
             raise NoLabError
-        survey = survey.normalised()
+        survey = read_walls(picture, survey.normalised())
         looks = look_at_rooms(survey.view, cut_rooms(picture, survey, survey.rooms))
         _, _, contents = self.look_closer(picture, survey, looks)
         return Sight(Reading(tuple(contents.rooms.values())), survey.view, contents.sightings, advise(picture, survey))

@@ -25,7 +25,7 @@ UNSURE = 0.2  # the summed chance of a room's doubts at which a person should lo
 BORDER = 0.03  # a foot point's error, in reaches
 LURKING = 0.5  # the chance of a piece in each tile side of a blind spot
 REWARDS_READ, REWARDS_SURE = 0.45, 0.9
-REWARDS_SURE_UNDER_PIECES = 0.995  # half an icon is easily taken for another
+REWARDS_SURE_UNDER_PIECES = 0.98  # half an icon is easily taken for another
 UNSEEN_TOKENS = (Token.ORANGE_PORTAL, Token.BLUE_PORTAL, Token.GLADOS)  # their look is a guess, and play does without
 
 

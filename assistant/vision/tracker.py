@@ -16,6 +16,7 @@ from assistant.vision.rooms import fill_rooms
 from assistant.vision.sight import Sight
 from assistant.vision.spotting import Look, look_at_rooms
 from assistant.vision.survey import ROOMS, Survey, survey_from
+from assistant.vision.walls import read_walls
 from calibration.lattice import bend_of
 from calibration.view import Points, View, plane_point
 
@@ -78,7 +79,7 @@ class Tracker:
 
     def read(self, picture: Picture, survey: Survey, anchored: bool, time: float) -> Sight:
         before, palette = self.sight, self.reader.palette
-        survey = survey if anchored else survey.normalised()
+        survey = read_walls(picture, survey if anchored else survey.normalised())
         looks = self._look(picture, survey, reuse=before is not None and survey.view == before.view)
         looks, spots, contents = self.reader.look_closer(picture, survey, looks)
         if before:

@@ -46,7 +46,7 @@ def _floats(pictures: Array) -> Array:
 COURSES = {
     "finder": Course(networks.FinderNet, examples.finder_examples, _floats, losses.finder_loss, 24, 3e-3, 4800),
     "tile": Course(networks.TileNet, examples.tile_examples, crops.flat_input, losses.tile_loss, 96, 3e-3, 18000),
-    "wall": Course(networks.WallNet, examples.wall_examples, crops.flat_input, losses.wall_loss, 128, 3e-3, 5000),
+    "wall": Course(networks.WallNet, examples.wall_examples, crops.flat_input, losses.wall_loss, 128, 3e-3, 4000),
     "room": Course(networks.RoomNet, examples.room_examples, crops.room_input, losses.room_loss, 32, 3e-3, 20000),
 }
 
