@@ -87,6 +87,18 @@ def teach_start(
     )
 
 
+def _bystanders(sight: Sight, renamed: list[Swatch], palette: Palette) -> list[Swatch]:
+    """Pieces of untaught colours that were rightly read. Without them, one renamed piece would claim a whole colour."""
+    taught = {swatch.colour for swatch in palette.swatches if swatch.kind == "subject"}
+    named = [Swatch(str(s.piece.colour), str(s.piece.kind), s.shade) for s in sight.sightings if s.piece.colour]
+    return [
+        swatch
+        for swatch in named
+        if swatch.colour not in taught
+        and gaps(swatch.shade, BOXED[swatch.colour]) < gaps([new.shade for new in renamed], swatch.shade).min()
+    ]
+
+
 def teach_room(
     sight: Sight, cell: Cell, subjects: Mapping[Colour, int], cakes: Mapping[Colour, int], palette: Palette
 ) -> Palette:
@@ -104,4 +116,4 @@ def teach_room(
             seen.remove(misread)
             extra[misread.piece.colour] -= 1
             swatches.append(Swatch(colour, kind, misread.shade))
-    return palette.added(swatches)
+    return palette.added([*_bystanders(sight, swatches, palette), *swatches]) if swatches else palette

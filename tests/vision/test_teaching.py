@@ -1,18 +1,21 @@
+from dataclasses import replace
+
 import cv2
 import numpy as np
 import pytest
 
 from assistant.errors import CakerefError
+from assistant.reading import Piece
 from assistant.rules.parts import Cell, Colour
 from assistant.vision import Reader, teach_room, teach_start
 from calibration.palette import BOXED, KEPT, Palette, Swatch
 from tests.vision.helpers import demo_frame, picture, pieces, room
 
 
-def repainted(image, old, new):
-    """Every strongly coloured pixel within 24° of one hue gets another."""
+def repainted(image, old, new, within=24):
+    """Every strongly coloured pixel within some degrees of one hue gets another."""
     hsv = cv2.cvtColor(image, cv2.COLOR_BGR2HSV)
-    paint = (np.abs(hsv[..., 0].astype(int) - old // 2) < 12) & (hsv[..., 1] > 60)
+    paint = (np.abs(hsv[..., 0].astype(int) - old // 2) < within / 2) & (hsv[..., 1] > 60)
     hsv[..., 0][paint] = new // 2
     return cv2.cvtColor(hsv, cv2.COLOR_HSV2BGR)
 
@@ -51,11 +54,22 @@ def test_a_game_in_play_is_no_lesson():
 
 
 def test_a_correction_teaches_every_piece_of_that_paint():
-    image = repainted(picture(), 280, 130)
+    image = repainted(picture(), 290, 130, within=44)
     palette = teach_room(Reader().read(image), Cell(2, 2), {Colour.PURPLE: 1}, {}, Palette())
     sight = Reader(palette).read(image)
     assert room(sight, (2, 4)).subjects == {Colour.PURPLE: 1}
     assert room(sight, (0, 10)).subjects == {Colour.RED: 1, Colour.BLUE: 1}
+
+
+def test_one_piece_renamed_leaves_the_others_of_its_old_colour_alone():
+    sight = Reader().read(picture())
+    blue = next(seen for seen in sight.sightings if seen.piece == Piece("subject", Colour.BLUE))
+    purple = next(seen for seen in sight.sightings if seen.cell == (2, 2))
+    bluish = replace(purple, piece=blue.piece, shade=tuple(np.average([blue.shade, purple.shade], 0, (3, 1))))
+    misread = replace(sight, sightings=tuple(bluish if seen is purple else seen for seen in sight.sightings))
+    palette = teach_room(misread, Cell(2, 2), {Colour.PURPLE: 1}, {}, Palette())
+    assert Swatch("purple", "subject", bluish.shade) in palette.swatches
+    assert pieces(Reader(palette).read(picture())) == pieces(sight)
 
 
 def test_a_correction_of_a_count_teaches_nothing():
