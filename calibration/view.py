@@ -57,7 +57,7 @@ class View:
 
     @cached_property
     def _inverse(self) -> Points:
-        return np.linalg.inv(self.matrix)
+        return np.asarray(np.linalg.inv(self.matrix), float)
 
     @cached_property
     def middle(self) -> Points:

@@ -105,7 +105,7 @@ def balanced(patches: Image, white: Points) -> Image:
 
 def room_input(crops: Image) -> Floats:
     rows = crops.reshape(-1, crops.shape[-1] * crops.shape[-2])
-    return np.asarray(cv2.addWeighted(rows, 1 / 58, rows, 0, -115 / 58, dtype=cv2.CV_32F)).reshape(crops.shape)
+    return np.asarray(cv2.addWeighted(rows, 1 / 58, rows, 0, -115 / 58, dtype=cv2.CV_32F), "f").reshape(crops.shape)
 
 
 def flat_input(patches: Image) -> Floats:

@@ -28,6 +28,8 @@ def training_scene(number: int, photographs: list[Path]) -> tuple[Array, Label]:
     low = camera.position[2] < 6
     for _ in range(rng.binomial(2, 0.03 if low else 0.2)):
         add_hand(rng, table)
+    if number % 5 == 4:  # a deep, sharp shadow across an icon is what most resembles a piece
+        return render(rng, table, camera, photographs, False, has_lab, bare_bulb=True)
     return render(rng, table, camera, photographs, rng.random() < (0.7 if low else 0.5), has_lab)
 
 

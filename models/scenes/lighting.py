@@ -46,7 +46,7 @@ def _lamp_face(rng: Rng, way: Array, radius: float) -> Array:
     return np.asarray(ways / np.linalg.norm(ways, axis=1, keepdims=True))
 
 
-def random_lighting(rng: Rng, camera: Camera, centres: Array, glare: bool) -> Lighting:
+def random_lighting(rng: Rng, camera: Camera, centres: Array, glare: bool, bare_bulb: bool) -> Lighting:
     # The direction that some room mirrors into the camera.
     ray = np.r_[centres[rng.integers(len(centres))] - camera.position[:2], camera.position[2]]
     opposite, grazing = np.arctan2(ray[1], ray[0]), np.arcsin(ray[2] / np.linalg.norm(ray))
@@ -54,8 +54,9 @@ def random_lighting(rng: Rng, camera: Camera, centres: Array, glare: bool) -> Li
     if glare and rng.random() < 0.6:
         bearing, elevation = opposite + rng.normal(0, 0.3), max(grazing + rng.normal(0.1, 0.1), 0.3)
     softness, key, tint = log_uniform(rng, 0.04, 0.5), rng.uniform(0.25, 0.95), _tint(rng, 0.08)
-    if rng.random() < 0.25:  # low sun or a bare bulb, often behind the pieces
+    if rng.random() < 0.25 or bare_bulb:  # or a low sun; often behind the pieces
         softness, key, elevation = log_uniform(rng, 0.008, 0.08), rng.uniform(0.55, 0.95), rng.uniform(0.3, 0.9)
+        key = 1 - (1 - key) * (0.5 if bare_bulb else 1)
         bearing = opposite + rng.normal(0, 1.2)
     # A lamp's sheen is broad on printed card, and the lamp's shadows are holes in it.
     radius, blur, sheen = max(softness, 0.08), rng.uniform(0.1, 0.45), key * log_uniform(rng, 1.5, 14)

@@ -81,11 +81,12 @@ def render(
     glare: bool,
     has_lab: bool = True,
     look: int | None = None,
+    bare_bulb: bool = False,
 ) -> tuple[Array, Label]:
     """A BGR picture with none of a camera's faults. Pictures with the same `look` share tiles, table top and light."""
     # Each part draws from a stream of its own, so that another lab on the same table leaves the rest as it was.
     lamps, print_run, gloss, exposure = (rng if look is None else np.random.default_rng(look)).spawn(4)
-    lighting = random_lighting(lamps, camera, table.centres, glare)
+    lighting = random_lighting(lamps, camera, table.centres, glare, bare_bulb)
     ground = Ground(print_run, camera, photographs)
     ground.lay_surroundings(table)
     if has_lab:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from pathlib import Path
+from typing import TypeAlias
 
 import numpy as np
 import onnx
@@ -9,7 +10,7 @@ import torch
 from onnx.numpy_helper import to_array
 from torch import Tensor, nn
 
-Norm = nn.BatchNorm1d | nn.BatchNorm2d
+Norm: TypeAlias = nn.BatchNorm1d | nn.BatchNorm2d
 SETTLED_SIZE = 0.17  # the size at which the optimiser leaves hidden weights, and which its learning rate assumes
 
 

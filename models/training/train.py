@@ -4,7 +4,7 @@ import sys
 import time
 from collections import Counter
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 from pathlib import Path
 
@@ -12,6 +12,7 @@ import cv2
 import numpy as np
 import torch
 from torch import Tensor, nn
+from torch.utils.data import DataLoader, IterableDataset
 
 from assistant.vision import crops
 from models import labels
@@ -19,6 +20,7 @@ from models.scenes.chance import Array, Rng, pick
 from models.training import examples, losses, networks
 from models.training.examples import Example, Shot
 from models.training.losses import Batch
+from models.training.mining import Miner
 from models.training.optimiser import Optimiser
 from models.training.owners import reconciled
 from models.training.restore import restore
@@ -61,12 +63,28 @@ def draw_batches(rng: Rng, course: Course, scenes: Path, owners: list[Path]) -> 
         for index in rng.permutation(len(paths)):
             owned = bool(owners) and rng.random() < OWNERS_SHARE
             image, label = labels.load(pick(rng, owners) if owned else paths[index])
-            pool += course.cut(rng, Shot.of(rng, image, reconciled(label) if course is COURSES["room"] else label))
+            label = reconciled(label) if course.network is networks.RoomNet else label
+            pool += course.cut(rng, Shot.of(rng, image, label))
             while len(pool) > 25 * course.batch:
                 drawn = [pool.pop(int(rng.integers(len(pool)))) for _ in range(course.batch)]
                 batch = {key: np.stack([example[key] for example in drawn]) for key in drawn[0]}
                 batch["image"] = course.prepare(batch["image"])
                 yield {key: torch.from_numpy(value) for key, value in batch.items()}
+
+
+@dataclass
+class _MinedBatches(IterableDataset[Batch]):
+    """Batches rich in the rooms that `weights` misread. Finding them takes a core, so a worker process draws them."""
+
+    weights: Path
+    seed: int
+    scenes: Path
+    owners: list[Path]
+
+    def __iter__(self) -> Iterator[Batch]:
+        cv2.setNumThreads(1)
+        course = replace(COURSES["room"], cut=Miner(self.weights))
+        return draw_batches(np.random.default_rng(self.seed), course, self.scenes, self.owners)
 
 
 def train(
@@ -99,6 +117,9 @@ def train(
         optimiser.load(saved["optimiser"])
         step = saved["step"]
     batches = draw_batches(np.random.default_rng(step), course, scenes, owners)
+    if start and isinstance(network, networks.RoomNet):
+        mined = _MinedBatches(start, step, scenes, owners)
+        batches = iter(DataLoader(mined, batch_size=None, num_workers=1, prefetch_factor=8))
     halved = bool(torch.ops.mkldnn._is_mkldnn_bf16_supported())
     rate, cooling = (course.rate * GENTLY, 1.0) if start else (course.rate, COOLING)
     sums: Counter[str] = Counter()

@@ -2,11 +2,14 @@ import msgspec
 import numpy as np
 import pytest
 
-from assistant.vision import Reader
+from assistant.vision import Reader, networks
+from assistant.vision.networks import WEIGHTS
 from calibration.view import View, plane_point, reach
 from models import labels
 from models.evaluate import seen_pieces, true_pieces
 from models.labels import Label, LabelledPiece, LabelledRoom
+from models.training.examples import Shot
+from models.training.mining import Miner
 from models.training.owners import reconciled
 from models.validation import validation_scene
 
@@ -34,6 +37,19 @@ def test_every_piece_stands_in_the_room_of_its_label(scene):
 
 def test_the_shipped_weights_read_the_generator(scene):
     assert seen_pieces(Reader().read(scene[0])) == true_pieces(scene[1])
+
+
+def test_mining_keeps_the_rooms_that_are_misread(scene):
+    image, label = scene
+    miner = Miner(WEIGHTS / "room.onnx")
+
+    def kept(label):
+        rng = np.random.default_rng(0)
+        return sum(len(list(miner(rng, Shot.of(rng, image, label)))) for _ in range(4))
+
+    # With these labels, a piece or two in most rooms look like ghosts.
+    thinned = [msgspec.structs.replace(piece, hidden=k % 2 == 0) for k, piece in enumerate(label.pieces)]
+    assert kept(msgspec.structs.replace(label, pieces=thinned)) > 1.5 * kept(label) > 0
 
 
 def test_a_label_of_a_newer_format_is_refused(tmp_path):
@@ -77,3 +93,17 @@ def test_training_takes_an_owners_pictures_resumes_and_exports(scene, tmp_path):
         None, {"pictures": np.zeros((3, 96, 96, 3), "f")}
     )
     assert maps.shape == (3, 24, 24, 17)
+
+
+@pytest.mark.parametrize("name", ["finder", "tile", "wall", "room"])
+def test_shipped_weights_are_restored_for_more_training(scene, tmp_path, name):
+    pytest.importorskip("torch", reason="needs the train extra")
+    from models.training.restore import restore
+    from models.training.train import COURSES, draw_batches
+
+    labels.save(tmp_path / "a.jpg", *scene)
+    pictures = next(draw_batches(np.random.default_rng(0), COURSES[name], tmp_path, []))["image"]
+    network = COURSES[name].network()
+    restore(network, WEIGHTS / f"{name}.onnx", [pictures])
+    restored, shipped = network.eval()(pictures).detach().numpy(), networks.run(name, pictures.numpy())
+    assert np.corrcoef(restored.ravel(), shipped.ravel())[0, 1] > 0.99

@@ -1,0 +1,42 @@
+"""Picks out the rooms that trained weights still misread. Reading a room costs a tenth of learning from it."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+import cv2
+import numpy as np
+import onnxruntime
+
+from assistant.vision.crops import room_input
+from assistant.vision.networks import chance
+from models.heads import STANDING, Room
+from models.scenes.chance import Array, Rng
+from models.training.examples import Example, Shot, room_examples
+
+EASY_SHARE = 0.25  # of the other rooms are kept all the same, so that chances stay believable
+HOPELESS = 0.05  # a piece that warms the map no more than this is most likely out of sight
+
+
+def _fault(out: Array, example: Example) -> float:
+    """How badly one thing is misread in a room that is otherwise clear. A room full of faults teaches little."""
+    heat, true = chance(out[..., Room.KIND][..., :STANDING]), example["kind"][..., :STANDING]
+    cared, around = example["care"][..., :STANDING] == 1, np.ones((3, 3), np.uint8)
+    ghosts = heat[cared & (cv2.dilate(true, around) == 0)]
+    peaks = cv2.dilate(heat, around)[cared & (true > 0)]
+    misses = np.maximum(0.8 - peaks[peaks > HOPELESS], 0)
+    worst = max(1.5 * ghosts.max(initial=0), misses.max(initial=0))
+    return float(worst / max(1, (ghosts.sum() + misses.sum()) / 4))
+
+
+class Miner:
+    def __init__(self, weights: Path) -> None:
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = 1
+        self._session = onnxruntime.InferenceSession(weights, options)
+
+    def __call__(self, rng: Rng, shot: Shot) -> Iterator[Example]:
+        if cut := list(room_examples(rng, shot)):
+            outs = self._session.run(None, {"pictures": room_input(np.array([each["image"] for each in cut]))})[0]
+            for out, example in zip(outs, cut, strict=True):
+                if rng.random() < EASY_SHARE + 2.5 * _fault(out, example) ** 2:
+                    yield example
