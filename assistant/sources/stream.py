@@ -4,7 +4,7 @@ from collections.abc import Generator
 
 import av
 
-from assistant.sources.decoding import DECODER_OPTIONS, Framer, video_stream
+from assistant.sources.decoding import ANY_TAGS, DECODER_OPTIONS, Framer, video_stream
 from assistant.sources.frame import Frame
 from assistant.sources.live import LiveSource
 from assistant.sources.passwords import escape_login, redact, without_login
@@ -50,7 +50,7 @@ class StreamSource(LiveSource):
             options=dict(DECODER_OPTIONS),
             container_options=_OPTIONS,
             timeout=(OPEN_SECONDS, READ_SECONDS),
-            metadata_errors="replace",
+            **ANY_TAGS,
         ) as container:
             if container.format.name.startswith(("mov", "matroska", "avi")) and container.duration:
                 raise SourceError(

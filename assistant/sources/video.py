@@ -8,7 +8,7 @@ from pathlib import Path
 import av
 from av.container import InputContainer
 
-from assistant.sources.decoding import DECODER_OPTIONS, Framer, video_stream
+from assistant.sources.decoding import ANY_TAGS, DECODER_OPTIONS, Framer, video_stream
 from assistant.sources.frame import Frame
 from assistant.sources.signatures import is_cut_off, opened, video_family
 from assistant.sources.source import Kind, Source, SourceError
@@ -81,7 +81,7 @@ class VideoSource(Source):
                 f"file:{self._path}",  # or a colon in the name would be taken for a protocol's
                 options=dict(DECODER_OPTIONS),
                 container_options={"format_whitelist": _FORMATS, **options},
-                metadata_errors="replace",
+                **ANY_TAGS,
             )
         except av.FFmpegError:
             raise SourceError(self._unreadable()) from None

@@ -46,6 +46,13 @@ def test_every_form_gives_the_same_frames(tmp_path, suffix, options):
     assert np.corrcoef(frames[-1].thumb.ravel(), grey.ravel())[0, 1] > 0.95
 
 
+def test_a_tag_that_is_not_utf8_does_no_harm(tmp_path):
+    path = write_video(tmp_path / "old.mkv", [card()] * 2)
+    assert b"Lavf" in path.read_bytes()
+    path.write_bytes(path.read_bytes().replace(b"Lavf", "Stůl".encode("cp1250")))
+    assert times(open_source(path)) == pytest.approx([0, 0.1])
+
+
 def test_pixels_that_are_not_square_are_stretched(tmp_path):
     path = write_video(tmp_path / "camcorder.mp4", [card(120, 96)] * 2, aspect=Fraction(4, 3))
     assert difference(next(iter(open_source(path))).image, card()) < 4
