@@ -18,7 +18,7 @@ def write_still_second(picture: Path, path: Path) -> Path:
     random = np.random.default_rng(0)
     with av.open(str(path), "w") as video:
         track = video.add_stream("libx264", rate=RATE, options={"preset": "veryfast"})
-        track.height, track.width = image.shape[:2]
+        track.codec_context.height, track.codec_context.width = image.shape[:2]
         for _ in range(RATE):
             noise = random.standard_normal((*image.shape[:2], 1), np.float32) * SENSOR_NOISE
             video.mux(track.encode(av.VideoFrame.from_ndarray((image + noise).clip(0, 255).astype(np.uint8), "bgr24")))

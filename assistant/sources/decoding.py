@@ -32,7 +32,7 @@ def video_stream(container: InputContainer, name: str) -> av.VideoStream:
     track = next((track for track in tracks if track is best), tracks[0])
     if track.codec_context is None:
         raise SourceError(Message("{file}: the video's codec is not supported.", file=name))
-    if track.width * track.height > MAX_PIXELS:
+    if track.codec_context.width * track.codec_context.height > MAX_PIXELS:
         raise SourceError(too_many_pixels(name, limits.VIDEO_MEGAPIXELS))
     track.codec_context.options = dict(DECODER_OPTIONS)
     return track

@@ -13,13 +13,13 @@ from calibration.message import Message
 
 OPEN_SECONDS, READ_SECONDS = 8.0, 4.0
 _OPTIONS = {
-    "rtsp_transport": "tcp",  # UDP loses packets on Wi-Fi, and a smeared frame looks like a move
-    "allowed_media_types": "video",
     "protocol_whitelist": "http,https,tcp,tls,rtp,udp,crypto",
-    "http_proxy": "",  # the camera is on the local network, and a proxy would see its password
     "analyzeduration": "200000",  # microseconds; probing for longer only delays the first frame
     "fpsprobesize": "0",
 }
+# UDP loses packets on Wi-Fi, and a smeared frame looks like a move.
+_RTSP = {"rtsp_transport": "tcp", "allowed_media_types": "video"}
+_HTTP = {"http_proxy": ""}  # the camera is on the local network, and a proxy would see its password
 
 
 class StreamSource(LiveSource):
@@ -48,7 +48,7 @@ class StreamSource(LiveSource):
         with av.open(
             self._url,
             options=dict(DECODER_OPTIONS),
-            container_options=_OPTIONS,
+            container_options=_OPTIONS | (_RTSP if self._url.startswith("rtsp") else _HTTP),
             timeout=(OPEN_SECONDS, READ_SECONDS),
             **ANY_TAGS,
         ) as container:
@@ -57,7 +57,7 @@ class StreamSource(LiveSource):
                     Message("{name}: this is a video file, not a live stream. Download it first.", name=self.name)
                 )
             track = video_stream(container, self.name)
-            track.thread_type = "SLICE"  # decoding several frames at once would delay each
+            track.codec_context.thread_type = "SLICE"  # decoding several frames at once would delay each
             framer = Framer(track)
             for packet in container.demux(track):
                 if self._closed.is_set():

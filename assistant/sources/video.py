@@ -31,7 +31,7 @@ class VideoSource(Source):
                 self.duration = float(track.duration * track.time_base)
             elif container.duration:
                 self.duration = container.duration / av.time_base
-            sized = bool(track.width)
+            sized = bool(track.codec_context.width)
         if not sized:  # the decoder forgets a size that it refuses, so ask the header alone
             with self._open(codec_whitelist="none") as container:
                 video_stream(container, self.name)
@@ -41,7 +41,7 @@ class VideoSource(Source):
         last: Frame | None = None
         with self._open() as container:
             track = video_stream(container, self.name)
-            track.thread_type, track.thread_count = "AUTO", _DECODER_THREADS
+            track.codec_context.thread_type, track.codec_context.thread_count = "AUTO", _DECODER_THREADS
             framer, clock = Framer(track), _Clock(track, by_decoding=container.format.name == "avi")
             damage: list[float] = []
             with closing(self._decode(container, track)) as pictures:

@@ -111,7 +111,7 @@ def write_video(
     colour_range = ColorRange.JPEG if full_range else ColorRange.MPEG
     with av.open(str(path), "w", container_options=container_options) as container:
         track = container.add_stream(codec, rate=10, options=dict(_QUICK.get(codec, {})))
-        track.pix_fmt = pixels
+        track.codec_context.pix_fmt = pixels
         track.codec_context.time_base = unit
         track.codec_context.color_range = colour_range
         if bt709:
@@ -123,7 +123,7 @@ def write_video(
         for index, image in enumerate(images):
             stored = np.rot90(image[:, ::-1] if mirrored else image, -rotation // 90)
             if index == 0:
-                track.height, track.width = stored.shape[:2]
+                track.codec_context.height, track.codec_context.width = stored.shape[:2]
             frame = av.VideoFrame.from_ndarray(np.ascontiguousarray(stored), "bgr24").reformat(
                 format=pixels,
                 dst_colorspace=Colorspace.ITU709 if bt709 else Colorspace.ITU601,

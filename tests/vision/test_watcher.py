@@ -20,7 +20,7 @@ def film():
 @pytest.fixture
 def looks(monkeypatch):
     """How many crops each network has been shown."""
-    counts, run = dict.fromkeys(("finder", "tile", "room"), 0), networks.run
+    counts, run = dict.fromkeys(("finder", "tile", "wall", "room"), 0), networks.run
 
     def counting(name, inputs):
         counts[name] += len(inputs)
