@@ -5,10 +5,9 @@ from pathlib import Path
 
 import cv2
 import numpy as np
-import onnxruntime
 
 from assistant.vision.crops import room_input
-from assistant.vision.networks import chance
+from assistant.vision.networks import chance, load
 from models.heads import STANDING, Room
 from models.scenes.chance import Array, Rng
 from models.training.examples import Example, Shot, room_examples
@@ -30,13 +29,11 @@ def _fault(out: Array, example: Example) -> float:
 
 class Miner:
     def __init__(self, weights: Path) -> None:
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = 1
-        self._session = onnxruntime.InferenceSession(weights, options)
+        self._network = load(weights.read_bytes(), threads=1)
 
     def __call__(self, rng: Rng, shot: Shot) -> Iterator[Example]:
         if cut := list(room_examples(rng, shot)):
-            outs = self._session.run(None, {"pictures": room_input(np.array([each["image"] for each in cut]))})[0]
+            outs = self._network(room_input(np.array([each["image"] for each in cut])))
             for out, example in zip(outs, cut, strict=True):
                 if rng.random() < EASY_SHARE + 2.5 * _fault(out, example) ** 2:
                     yield example

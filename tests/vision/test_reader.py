@@ -1,4 +1,6 @@
 import math
+import sys
+from functools import cache
 
 import cv2
 import numpy as np
@@ -6,12 +8,18 @@ import pytest
 
 from assistant.errors import NoLabError
 from assistant.rules.parts import Cell
-from assistant.vision import Advice, Reader, draw_overlay
+from assistant.vision import Advice, Reader, draw_overlay, networks
 from calibration.errors import CalibrationError
 from calibration.lens import Lens
 from tests.vision.helpers import answer, demo_frame, lit, moved, picture, pieces, room, true_pieces
 
 TRUTH = true_pieces(answer())
+
+
+def test_opencv_reads_the_same_where_there_is_no_onnxruntime(monkeypatch):
+    monkeypatch.setitem(sys.modules, "onnxruntime", None)
+    monkeypatch.setattr(networks, "_shipped", cache(networks._shipped.__wrapped__))
+    assert pieces(Reader().read(picture())) == TRUTH
 
 
 def test_centres_are_where_the_rooms_are():
