@@ -59,7 +59,7 @@ def test_a_record_gives_the_verdict_of_the_game_and_is_the_only_file(tmp_path):
         (lambda path: execute(path, "PRAGMA user_version = 2"), "newer"),
         (lambda path: path.write_bytes(path.read_bytes()[:50]), "damaged"),
         (lambda path: path.write_bytes(path.read_bytes()[:40_000]), "damaged"),
-        (lambda path: path.write_bytes(path.read_bytes().replace(b'"red":2', b'"red":3', 1)), "damaged"),
+        (lambda path: path.write_bytes(path.read_bytes().replace(b'"red":2', b'"red":3')), "damaged"),
         (lambda path: execute(path, "DROP TABLE pictures"), "damaged"),
         (lambda path: execute(path, "DELETE FROM facts"), "damaged"),
         (with_body("{"), "damaged"),
