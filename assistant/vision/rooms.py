@@ -21,7 +21,7 @@ from models.heads import COLOURS, KINDS
 
 IN_THE_BOX = 8  # subjects, and cakes, of one colour
 WORTH_NOTING = 0.04
-UNSURE = 0.2  # the summed chance of a room's doubts at which a person should look
+UNSURE = 0.25  # the summed chance of a room's doubts at which a person should look
 BORDER = 0.03  # a foot point's error, in reaches
 LURKING = 0.5  # the chance of a piece in each tile side of a blind spot
 REWARDS_READ, REWARDS_SURE = 0.45, 0.9
