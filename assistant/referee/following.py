@@ -21,6 +21,7 @@ from assistant.referee.evidence import Evidence, Spot
 from assistant.referee.faces import Face, Faces, remember_faces, with_faces
 from assistant.referee.joining import align, being_set_up, joining, starting
 from assistant.referee.occasion import Occasion
+from assistant.referee.resting import MOST_TAKEN_QUIETLY, finished, strangeness
 from assistant.referee.rewinding import padded_move
 from assistant.referee.script import Correction, Look
 from assistant.referee.search import explain
@@ -28,6 +29,8 @@ from assistant.referee.story import Moment, Rest, Story
 from assistant.referee.tables import lab_of, shifted
 from assistant.rules import Colour, HouseRules
 from assistant.rules.parts import PORTALS
+
+LAST_LOOKS = 4  # at other tables after the end, in which a misread ending or a take-back can still show
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,12 +47,13 @@ class Belief:
     paused: bool = False
     after_pause: bool = False
     ended: bool = False
+    strayed: int = 0  # readings in a row that are far from the table on which the game finished
 
 
 def follow(belief: Belief, line: Look | Event) -> Belief:
     match line:
         case Look():
-            return belief if belief.paused or belief.ended else _look(belief, line)
+            return belief if belief.paused or belief.ended or _put_away(belief) else _look(belief, line)
         case Paused():
             return replace(belief, paused=True)
         case Resumed():
@@ -77,6 +81,10 @@ def follow(belief: Belief, line: Look | Event) -> Belief:
     return belief
 
 
+def _put_away(belief: Belief) -> bool:
+    return belief.strayed >= LAST_LOOKS and finished(belief.stories[0])
+
+
 def _play_on(belief: Belief) -> Belief:
     stories = belief.stories
     if stories and stories[0].game.over:
@@ -85,7 +93,7 @@ def _play_on(belief: Belief) -> Belief:
             best.but(game=best.game.but(play_on=True))
         )
         stories = (story.then(Rest(belief.moment, firm=True), turns_ended=0),)
-    return replace(belief, stories=stories, ended=False, after_pause=True)
+    return replace(belief, stories=stories, ended=False, strayed=0, after_pause=True)
 
 
 def _look(belief: Belief, look: Look) -> Belief:
@@ -94,6 +102,8 @@ def _look(belief: Belief, look: Look) -> Belief:
         shift = align(stories[0].game.lab, lab_of(reading.rooms), shift, reading.anchored)
     moment = Moment(str(look.number), reading.time, look.number, shift)
     evidence = Evidence(reading, shift, look.corrected)
+    if stories and _rematch(stories[0], evidence, belief.house):
+        return replace(belief, strayed=LAST_LOOKS)
     known = {c: Face(r.rewards, r.rewards is not None) for c, r in stories[0].game.lab.items()} if stories else {}
     faces = remember_faces({**known, **belief.faces}, evidence, belief.evidence, shifted(look.vouched, shift))
     answers = {**belief.answers, **look.answers} if look.answers else belief.answers
@@ -101,12 +111,18 @@ def _look(belief: Belief, look: Look) -> Belief:
     belief = replace(belief, moment=moment, evidence=evidence, faces=faces, answers=answers, portals_seen=portals_seen)
     stories = [with_faces(story, faces, evidence) for story in _candidates(belief, evidence)]
     if not stories:
-        return replace(belief, stories=())
+        return replace(belief, stories=(), strayed=0)
     if look.portals is not None:
         portals = shifted(look.portals, shift)
         stories = [story.but(game=editing.with_rooms_corrected(story.game, portals)) for story in stories]
     stories = explain(stories, evidence, _occasion(belief, look, stories[0], evidence))
-    return replace(belief, stories=tuple(stories), after_pause=False)
+    far = finished(stories[0]) and strangeness(evidence.difference(stories[0].game.lab)) > MOST_TAKEN_QUIETLY
+    return replace(belief, stories=tuple(stories), after_pause=False, strayed=belief.strayed + 1 if far else 0)
+
+
+def _rematch(best: Story, evidence: Evidence, house: HouseRules) -> bool:
+    """Whether the next game is being set up. In a game's first round, that table could still be a take-back."""
+    return finished(best) and best.turn > len(best.game.players) and being_set_up(evidence.lab, house)
 
 
 def _candidates(belief: Belief, evidence: Evidence) -> list[Story]:

@@ -38,7 +38,7 @@ def blame(
             total += max(0.0, price - old.paid) + share * price
             price = max(price, old.paid)
         mistakes[spot] = Mistake(count, price)
-    return min(total, costs.PACKING_AWAY if _finished(story) else costs.IGNORED_READING), mistakes
+    return min(total, costs.PACKING_AWAY if finished(story) else costs.IGNORED_READING), mistakes
 
 
 def _shot(story: Story, spot: Spot) -> bool:
@@ -56,7 +56,7 @@ def _could_be_glados(game: Game, spot: Spot, evidence: Evidence) -> bool:
     return awaited and evidence.lab.find(Token.GLADOS) is None
 
 
-def _finished(story: Story) -> bool:
+def finished(story: Story) -> bool:
     return isinstance(story.note, Rest) and (story.turn > 0 or not story.joined) and story.game.over
 
 
@@ -86,7 +86,7 @@ def as_it_stands(story: Story, difference: Difference, evidence: Evidence, occas
     """The story with the table taken as it is read, unless it looks like one that is being packed away."""
     game = story.game
     solid = {spot: count for spot, count in difference.items() if spot.kind not in (*PORTALS, Token.GLADOS)}
-    if not solid or len(evidence.lab) < FEWEST_ROOMS or occasion.camera_wrong or _finished(story):
+    if not solid or len(evidence.lab) < FEWEST_ROOMS or occasion.camera_wrong or finished(story):
         return None
     lab = _keeping_the_unseen(game.lab, evidence)
     if all(count < 0 for count in solid.values()):

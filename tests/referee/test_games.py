@@ -61,6 +61,16 @@ def test_clean_games_draw_no_accusation(habits):
     assert total["questions"] <= total["turns"] / 50
 
 
+@pytest.mark.parametrize("skipped", [0, 8], ids=["from its start", "from its middle"])
+@pytest.mark.parametrize("seed", [110, 111, 112])
+def test_another_game_after_the_end_changes_nothing(seed, skipped):
+    table = Table(seed, most_turns=200)
+    again = [replace(reading, time=reading.time + 10_000) for reading in table.readings[skipped:]]
+    first, both = table.judge(), table.judge([*table.readings, *again])
+    assert first.over
+    assert (both.turns, both.cakes, both.winners) == (first.turns, first.cakes, first.winners)
+
+
 @pytest.mark.parametrize("seed", range(300, 310))
 def test_joining_in_the_middle(seed):
     table = Table(seed, most_turns=10)
