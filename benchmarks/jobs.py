@@ -35,6 +35,8 @@ def read_and_imread(pictures: list[Path]) -> tuple[float, float]:
 
     import cakeref
 
+    # Freeing a large block makes glibc keep its memory. Otherwise half of `imread`'s time is page faults.
+    bytes(30_000_000)
     # Each gets a run of its own: straight after a reading, `imread` finds cold caches and takes twice as long.
     paths = [str(path) for path in pictures] * math.ceil(RUN / len(pictures))
 
