@@ -19,8 +19,12 @@ MAX_PIXELS = limits.VIDEO_MEGAPIXELS * 1_000_000
 # The decoder refuses a larger frame before it allocates one, also while the file is being probed.
 DECODER_OPTIONS = {"max_pixels": str(MAX_PIXELS)}
 # Tags need not be UTF-8. PyAV 19 bears that by itself and refuses this argument.
-ANY_TAGS: dict[str, Any] = {"metadata_errors": "replace"} if int(av.__version__.split(".")[0]) < 19 else {}
+_ANY_TAGS: dict[str, Any] = {"metadata_errors": "replace"} if int(av.__version__.split(".")[0]) < 19 else {}
 _HDR = (ColorTrc.SMPTE2084, ColorTrc.ARIB_STD_B67)
+
+
+def open_container(url: str, options: dict[str, str], timeout: tuple[float, float] | None = None) -> InputContainer:
+    return av.open(url, options=dict(DECODER_OPTIONS), container_options=options, timeout=timeout, **_ANY_TAGS)
 
 
 def video_stream(container: InputContainer, name: str) -> av.VideoStream:

@@ -4,7 +4,7 @@ from collections.abc import Generator
 
 import av
 
-from assistant.sources.decoding import ANY_TAGS, DECODER_OPTIONS, Framer, video_stream
+from assistant.sources.decoding import Framer, open_container, video_stream
 from assistant.sources.frame import Frame
 from assistant.sources.live import LiveSource
 from assistant.sources.passwords import escape_login, redact, without_login
@@ -45,13 +45,8 @@ class StreamSource(LiveSource):
         raise SourceError(trouble)
 
     def _frames(self) -> Generator[Frame]:
-        with av.open(
-            self._url,
-            options=dict(DECODER_OPTIONS),
-            container_options=_OPTIONS | (_RTSP if self._url.startswith("rtsp") else _HTTP),
-            timeout=(OPEN_SECONDS, READ_SECONDS),
-            **ANY_TAGS,
-        ) as container:
+        options = _OPTIONS | (_RTSP if self._url.startswith("rtsp") else _HTTP)
+        with open_container(self._url, options, (OPEN_SECONDS, READ_SECONDS)) as container:
             if container.format.name.startswith(("mov", "matroska", "avi")) and container.duration:
                 raise SourceError(
                     Message("{name}: this is a video file, not a live stream. Download it first.", name=self.name)

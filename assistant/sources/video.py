@@ -8,7 +8,7 @@ from pathlib import Path
 import av
 from av.container import InputContainer
 
-from assistant.sources.decoding import ANY_TAGS, DECODER_OPTIONS, Framer, video_stream
+from assistant.sources.decoding import Framer, open_container, video_stream
 from assistant.sources.frame import Frame
 from assistant.sources.signatures import is_cut_off, opened, video_family
 from assistant.sources.source import Kind, Source, SourceError
@@ -77,12 +77,8 @@ class VideoSource(Source):
 
     def _open(self, **options: str) -> InputContainer:
         try:
-            return av.open(
-                f"file:{self._path}",  # or a colon in the name would be taken for a protocol's
-                options=dict(DECODER_OPTIONS),
-                container_options={"format_whitelist": _FORMATS, **options},
-                **ANY_TAGS,
-            )
+            # Without "file:", a colon in the name would be taken for a protocol's.
+            return open_container(f"file:{self._path}", {"format_whitelist": _FORMATS, **options})
         except av.FFmpegError:
             raise SourceError(self._unreadable()) from None
 

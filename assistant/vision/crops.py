@@ -98,8 +98,8 @@ def flat_patch(picture: Picture, corners: Points, side: int) -> Image:
 
 
 def balanced(patches: Image, white: Points) -> Image:
-    """The patches with most of the light's colour taken out."""
-    rows = cv2.transform(patches.reshape(-1, patches.shape[2], 3), np.diag((white.min() / white) ** BALANCE))
+    """The picture or patches with most of the light's colour taken out."""
+    rows = cv2.transform(patches.reshape(-1, patches.shape[-2], 3), np.diag((white.min() / white) ** BALANCE))
     return np.asarray(rows, np.uint8).reshape(patches.shape)
 
 

@@ -16,10 +16,10 @@ MOST_MARKS = 48
 def find_marks(picture: Picture, side: int, untinted: bool) -> list[Mark]:
     shrink = max(picture.size) / side
     width, height = (int(np.ceil(length / shrink / 16)) * 16 for length in picture.size)
-    small = picture.cut(zoom(shrink), (width, height), shrink)[None]
+    small = picture.cut(zoom(shrink), (width, height), shrink)
     if untinted:
-        small = balanced(small, small.mean((0, 1, 2)) + 1)
-    out = networks.run("finder", finder_input(small[0])[None])[0]
+        small = balanced(small, small.mean((0, 1)) + 1)
+    out = networks.run("finder", finder_input(small)[None])[0]
     heat = networks.chance(out[..., Finder.CENTRE])
     peaks = (heat > 0.3) & (heat >= cv2.dilate(heat, np.ones((3, 3), np.uint8)))
     best = np.argsort(-heat[peaks], kind="stable")[:MOST_MARKS]

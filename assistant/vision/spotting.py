@@ -57,14 +57,19 @@ def _spot(traits: Points, chance: float) -> Spot:
     return Spot(traits[:2], chance, traits[2:_COLOUR], traits[_COLOUR:-4], traits[-4:-1], float(traits[-1]))
 
 
+def _apart(points: Points) -> Points:
+    """The distance between each two points."""
+    numbers = points @ (1, 1j)
+    return np.asarray(abs(numbers[:, None] - numbers))
+
+
 def _gather(heat: Floats, groups: NDArray[np.intp], pixels: Points, plane: Points, radii: Points) -> list[list[int]]:
     """Votes of one group that agree on a foot point, hottest first. The votes come sorted by group."""
     clusters = []
     for members in np.split(np.arange(len(heat)), np.flatnonzero(np.diff(groups)) + 1):
         members = members[np.argsort(-heat[members])]
-        on_floor, in_crop = (points[members] @ (1, 1j) for points in (plane, pixels))
         # From a low camera a pixel spans much of the floor, so near in the picture is near too.
-        agree = (abs(on_floor[:, None] - on_floor) < radii[members[0]]) | (abs(in_crop[:, None] - in_crop) < 4.5)
+        agree = (_apart(plane[members]) < radii[members[0]]) | (_apart(pixels[members]) < 4.5)
         free = np.ones(len(members), bool)
         for first in range(len(members)):
             if free[first]:
@@ -121,9 +126,9 @@ def pool(looks: Sequence[Look]) -> list[Spot]:
     if not seen:
         return []
     traits = np.array([np.concatenate([s.at, s.kinds, s.colours, s.shade, [s.spread]]) for s, _ in seen])
-    points, layers = traits[:, :2], _LAYERS.argmax(0)[traits[:, 2:_COLOUR].argmax(1)]
+    points, layers = traits[:, :2], np.array([spot.layer for spot, _ in seen])
     says = np.clip((OVERLAP - reach(points[:, None] - plane_points(look.place for look in looks))) / 0.45, 0, 1) ** 2
-    apart = abs((points @ (1, 1j))[:, None] - points @ (1, 1j)) + 9 * (layers[:, None] != layers)
+    apart = _apart(points) + 9 * (layers[:, None] != layers)
     within, nearest = (apart < np.where(layers, 0.6, 0.27)[:, None]).sum(1), apart.argsort(1, kind="stable")
     weights, taken = np.zeros_like(apart), set[int]()
     for first in range(len(seen)):

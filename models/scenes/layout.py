@@ -73,8 +73,7 @@ class Setter:
 
     def _token(self, kind: str) -> tuple[Mesh, float]:
         if kind not in self.tokens or kind not in ("turret", "cube"):
-            solid = {"turret": pieces.turret, "cube": pieces.cube, "glados": pieces.glados}.get(kind)
-            self.tokens[kind] = solid(self.rng) if solid else pieces.portal(self.rng, kind == "orange_portal")
+            self.tokens[kind] = pieces.token(self.rng, kind)
         return self.tokens[kind]
 
     def put(self, kind: str, colour: int | None, around: Array, cell: Cell | None, spread: float = 1) -> None:

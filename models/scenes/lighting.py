@@ -35,6 +35,11 @@ def _tint(rng: Rng, spread: float) -> Array:
     return np.exp(rng.normal(0, spread) * np.array([1, 0, -1.2]) + rng.normal(0, spread / 4, 3))
 
 
+def _mirrored_share(elevation: float) -> float:
+    """How much of a light at this elevation the table mirrors."""
+    return float(0.04 + 0.96 * (1 - np.sin(elevation)) ** 5)
+
+
 def _lamp_face(rng: Rng, way: Array, radius: float) -> Array:
     """Directions spread evenly over a lamp, so that a shadow is sharp at a piece's foot and a blot at its head."""
     across = np.cross(way, rng.normal(size=3))
@@ -64,7 +69,7 @@ def random_lighting(rng: Rng, camera: Camera, centres: Array, glare: bool, bare_
     if lamp_glares:
         bearing, elevation = opposite + rng.normal(0, 0.25), np.clip(grazing + rng.normal(0, 0.17), 0.3, 1.55)
         softness, radius, blur = log_uniform(rng, 0.02, 0.3), rng.uniform(0.08, 0.35), rng.uniform(0.08, 0.3)
-        sheen = log_uniform(rng, 0.3, 2.6) / (0.04 + 0.96 * (1 - np.sin(elevation)) ** 5)
+        sheen = log_uniform(rng, 0.3, 2.6) / _mirrored_share(elevation)
     towards = _towards(bearing, elevation)
     lamps = [[*way, *(tint * key / KEY_LAMPS / max(way[2], 0.4))] for way in _lamp_face(rng, towards, softness)]
     for k in range(SKY_LAMPS):
@@ -74,7 +79,7 @@ def random_lighting(rng: Rng, camera: Camera, centres: Array, glare: bool, bare_
     if glare and not lamp_glares:
         radius = rng.uniform(0.12, 0.6)
         way = _towards(opposite + rng.normal(0, radius * 0.7), grazing - rng.uniform(-0.3, 0.9) * radius)
-        strength = log_uniform(rng, 0.2, 1.7) / (0.04 + 0.96 * (1 - np.sin(grazing)) ** 5)
+        strength = log_uniform(rng, 0.2, 1.7) / _mirrored_share(grazing)
         glows.append([*way, radius, rng.uniform(0.03, 0.3), *(_tint(rng, 0.08) * (0.92, 1, 1.05) * strength)])
     bounce = _tint(rng, 0.08) * log_uniform(rng, 0.04, 0.6)
     return Lighting(np.array(lamps, np.float32), np.array(glows, np.float32), bounce.astype(np.float32), softness)

@@ -193,6 +193,11 @@ def glados(rng: Rng) -> tuple[Mesh, float]:
     ), radius + 0.03
 
 
+def token(rng: Rng, kind: str) -> tuple[Mesh, float]:
+    solid = {"turret": turret, "cube": cube, "glados": glados}.get(kind)
+    return solid(rng) if solid else portal(rng, kind == "orange_portal")
+
+
 def toppled(rng: Rng, mesh: Mesh) -> Mesh:
     """The piece lying on its side, centred on its own middle."""
     lying = placed(mesh, spin(rng.uniform(1.45, 1.85), 0) @ spin(pick(rng, [0, np.pi]) + rng.normal(0, 0.5)))

@@ -107,8 +107,6 @@ def train(
         restore(network, start, (batch["image"] for batch in typical))
     elif imagenet and isinstance(network, networks.RoomNet) and not checkpoint.exists():
         network.start_from_imagenet()
-    if start and isinstance(network, networks.RoomNet):
-        network.keep_stem()
     network.to(memory_format=torch.channels_last)
     optimiser = Optimiser(network)
     if checkpoint.exists():
@@ -116,10 +114,12 @@ def train(
         network.load_state_dict(saved["network"])
         optimiser.load(saved["optimiser"])
         step = saved["step"]
-    batches = draw_batches(np.random.default_rng(step), course, scenes, owners)
     if start and isinstance(network, networks.RoomNet):
+        network.keep_stem()
         mined = _MinedBatches(start, step, scenes, owners)
         batches = iter(DataLoader(mined, batch_size=None, num_workers=1, prefetch_factor=8))
+    else:
+        batches = draw_batches(np.random.default_rng(step), course, scenes, owners)
     halved = bool(torch.ops.mkldnn._is_mkldnn_bf16_supported())
     rate, cooling = (course.rate * GENTLY, 1.0) if start else (course.rate, COOLING)
     sums: Counter[str] = Counter()

@@ -18,7 +18,6 @@ from models.scenes.sensor import develop
 from tests.referee.table import Habits, Table
 
 SIZE = (1280, 720)
-TOKENS = {"turret": pieces.turret, "cube": pieces.cube, "glados": pieces.glados}
 
 
 def game(seed, most_turns=24):
@@ -27,7 +26,7 @@ def game(seed, most_turns=24):
 
 def printed(rewards):
     icons = [prize.value for prize, count in zip(Prize, rewards, strict=True) for _ in range(count)]
-    left, right = (icons[:-1], icons[-1:]) if icons[-1] in TOKENS else (icons[:2], icons[2:])
+    left, right = (icons[:-1], icons[-1:]) if icons[-1] in layout.TOKEN_CHANCES else (icons[:2], icons[2:])
     return (*[*left, None, None][1::-1], *[*right, None, None][:2])
 
 
@@ -37,8 +36,7 @@ class Set:
     def __init__(self, seed, lab):
         self.seed, self.rng = seed, np.random.default_rng([20, seed])
         rng, self.paints = self.rng, pieces.paints(self.rng, repainted=False)
-        self.moulds = {(kind, None): make(rng) for kind, make in TOKENS.items()}
-        self.moulds |= {(f"{tint}_portal", None): pieces.portal(rng, tint == "orange") for tint in ("orange", "blue")}
+        self.moulds = {(kind, None): pieces.token(rng, kind) for kind in layout.TOKEN_CHANCES}
         for kind, make in (("subject", pieces.subjects), ("cake", pieces.cakes)):
             meshes, radius = make(rng, self.paints)
             self.moulds |= {(kind, colour): (mesh, radius) for colour, mesh in zip(COLOURS, meshes, strict=True)}
