@@ -6,12 +6,14 @@ import torch
 from torch import Tensor, nn
 
 MOMENTUM, DECAY = 0.95, 0.05
+HAS_BFLOAT16 = bool(torch.ops.mkldnn._is_mkldnn_bf16_supported())
 
 
 def _orthogonalised(matrix: Tensor) -> Tensor:
-    """Newton-Schulz steps. PyTorch's own Muon takes them in bfloat16, which most processors emulate very slowly."""
+    """Newton-Schulz steps. PyTorch's own Muon always takes them in bfloat16, which most processors only emulate."""
     tall = len(matrix) > matrix.shape[1]
     wide = (matrix.T if tall else matrix) / (matrix.norm() + 1e-7)
+    wide = wide.bfloat16() if HAS_BFLOAT16 else wide
     for _ in range(4):
         gram = wide @ wide.T
         wide = torch.addmm(wide, torch.addmm(gram, gram, gram, beta=-4.775, alpha=2.0315), wide, beta=3.4445)

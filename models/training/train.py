@@ -21,7 +21,7 @@ from models.training import examples, losses, networks
 from models.training.examples import Example, Shot
 from models.training.losses import Batch
 from models.training.mining import Miner
-from models.training.optimiser import Optimiser
+from models.training.optimiser import HAS_BFLOAT16, Optimiser
 from models.training.owners import reconciled
 from models.training.restore import restore
 
@@ -120,12 +120,11 @@ def train(
         batches = iter(DataLoader(mined, batch_size=None, num_workers=1, prefetch_factor=8))
     else:
         batches = draw_batches(np.random.default_rng(step), course, scenes, owners)
-    halved = bool(torch.ops.mkldnn._is_mkldnn_bf16_supported())
     rate, cooling = (course.rate * GENTLY, 1.0) if start else (course.rate, COOLING)
     sums: Counter[str] = Counter()
     while step < steps:
         batch = next(batches)
-        with torch.autocast("cpu", torch.bfloat16, enabled=halved):
+        with torch.autocast("cpu", torch.bfloat16, enabled=HAS_BFLOAT16):
             out = network(batch["image"])
         parts = course.loss(out, batch)
         network.zero_grad()
