@@ -20,7 +20,7 @@ class LabelledPiece(msgspec.Struct, omit_defaults=True):
     row: int | None = None  # None beside the lab
     x: int | None = None
     shade: Shade | None = None
-    hidden: bool = False  # under a hand
+    hidden: bool = False  # under a hand, or wholly behind something
 
 
 class LabelledRoom(msgspec.Struct, omit_defaults=True):

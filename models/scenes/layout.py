@@ -13,6 +13,7 @@ from models.scenes.tiles import Face, random_face
 
 Cell = tuple[int, int]
 TOKEN_CHANCES = {"turret": 0.08, "cube": 0.08, "glados": 0.05, "orange_portal": 0.05, "blue_portal": 0.05}
+TALL = ("turret", "cube", "glados")
 
 
 @dataclass(frozen=True)
@@ -85,7 +86,7 @@ class Setter:
             mesh, radius = pieces.toppled(rng, mesh), radius * 1.4
         spots = around + rng.uniform(-spread, spread, (120, 2))
         if cell:
-            spots = spots[reach(spots - around) < min(self.limit, 1.12 - (radius or 0.45))]
+            spots = spots[reach(spots - plane_point(cell)) < min(self.limit, 1.12 - (radius or 0.45))]
         else:
             spots = spots[reach(spots[:, None] - self.table.centres).min(1) > 1.12 + radius]
         for other in self.table.things:
@@ -122,6 +123,16 @@ class Setter:
                 for _ in range(rng.integers(kind == "subject", 7) if natural else rng.integers(2, most)):
                     cell = cells[rng.choice(len(cells), p=crowding)]
                     self.put(kind, colour, plane_point(cell), cell)
+        if not natural and rng.random() < 0.6:
+            self.huddle(players)
+
+    def huddle(self, players: list[int]) -> None:
+        """More pieces close by the tall ones. Chance alone leaves too few half hidden to learn them from."""
+        for tall in [thing for thing in self.table.things if thing.kind in TALL]:
+            for _ in range(self.rng.integers(0, 5)):
+                at = tall.at + turn(self.rng.uniform(0, 2 * np.pi)) @ (0, tall.radius + self.rng.uniform(0.2, 0.6))
+                cell = list(self.table.faces)[reach(at - self.table.centres).argmin()]
+                self.put(pick(self.rng, ["subject", "subject", "cake"]), pick(self.rng, players), at, cell, 0.2)
 
     def supplies(self, players: list[int]) -> None:
         for colour in players:

@@ -173,7 +173,7 @@ def portal(rng: Rng, orange: bool) -> tuple[Mesh, float]:
 
 def glados(rng: Rng) -> tuple[Mesh, float]:
     """Also unseen: a printed card, standing or flat, with a pale machine and a yellow eye somewhere on it."""
-    width, height = rng.uniform(0.45, 0.9), rng.uniform(0.8, 1.45)
+    width, height = rng.uniform(0.45, 1), rng.uniform(0.8, 1.55)
     ground = pick(
         rng, [_black(rng), _black(rng) * 1.7, _black(rng) * 1.7, near(rng, (200, 200, 200)), any_colour(rng) * 0.5]
     )
@@ -187,7 +187,7 @@ def glados(rng: Rng) -> tuple[Mesh, float]:
         parts += [plate(blot, side * (0.022 + layer * 0.002), ink) for side in (-1, 1)]
     if rng.random() < 0.15:
         return placed(join(parts), np.eye(3) * 0.7, (0, 0, 0.02)), 0.36
-    radius = about(rng, 0.26)
+    radius = about(rng, 0.3, 0.4)
     return join(
         [placed(join(parts), UPRIGHT, (0, 0, height / 2 + 0.04)), _base(rng, radius, 0.06, _black(rng), 1)]
     ), radius + 0.03

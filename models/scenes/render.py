@@ -17,6 +17,8 @@ from models.scenes.lighting import cast_shadows, ground_light, pool_of_light, ra
 from models.scenes.meshes import Mesh, join
 from models.scenes.raster import rasterise, shade_ground, shade_solids
 
+GLIMPSE = 0.04  # of the square around a base; to ask for a piece of which less shows would teach guessing
+
 
 def _seen(mesh: Mesh, camera: Camera) -> tuple[Array, Array]:
     """The triangles in pixels, and which of them each pixel shows."""
@@ -51,23 +53,28 @@ def _share(mask: Array, polygon: Array) -> float:
     return float(mask[y, x].mean())
 
 
-def _label(table: Table, camera: Camera, hands: Array, spares: list[Array], has_lab: bool) -> Label:
-    def piece(thing: Thing) -> LabelledPiece:
+def _label(table: Table, camera: Camera, shown: Array, spares: list[Array], has_lab: bool) -> Label:
+    """`shown` numbers the thing at each pixel, with one past the last for the ground."""
+    hands = np.array([*(thing.kind == "hand" for thing in table.things), False])[shown]
+    areas = np.bincount(shown.ravel(), minlength=len(table.things))
+
+    def piece(thing: Thing, area: int) -> LabelledPiece:
         foot = camera.pixels(thing.at[None])[0]
         row, x = thing.cell or (None, None)
         name, shade = (thing.paint.name, shade_of(thing.paint.rgb)) if thing.paint else (None, None)
-        hidden = _share(hands, camera.pixels(thing.at + HEXAGON * 0.25, 0.15)) > 0.7
+        outline = camera.pixels(thing.at + HEXAGON * 0.25, 0.15)
+        hidden = _share(hands, outline) > 0.7 or bool(area < GLIMPSE * np.ptp(outline, axis=0).max() ** 2)
         return LabelledPiece(thing.kind, name, (float(foot[0]), float(foot[1])), row, x, shade, hidden)
 
     rooms = [
         LabelledRoom(row, x, face=face, covered=_share(hands, camera.pixels(plane_point((row, x)) + HEXAGON)))
         for (row, x), face in table.faces.items()
     ]
-    ahead = [thing for thing in table.things if camera.project(np.r_[thing.at, 0.0])[2] > 1]
+    ahead = [k for k, thing in enumerate(table.things) if camera.project(np.r_[thing.at, 0.0])[2] > 1]
     return Label(
         view=View.of(camera.homography, camera.size),
         rooms=rooms if has_lab else [],
-        pieces=[piece(thing) for thing in ahead if thing.kind not in ("hand", "clutter")],
+        pieces=[piece(table.things[k], areas[k]) for k in ahead if table.things[k].kind not in ("hand", "clutter")],
         zenith=camera.matrix[:, 2].tolist(),
         spares=[spare.tolist() for spare in spares],
     )
@@ -116,6 +123,6 @@ def render(
     if lamps.random() < 0.35:
         fading = pool_of_light(lamps, camera, table.centres)
         light *= fading / np.percentile(fading, 70)
-    is_hand = np.repeat([*(t.kind == "hand" for t in table.things), False], [*(len(t.mesh) for t in table.things), 1])
+    numbers = np.repeat(np.arange(len(table.things) + 1), [*(len(thing.mesh) for thing in table.things), 1])
     picture = cv2.cvtColor(_expose(exposure, light, material), cv2.COLOR_RGB2BGR)
-    return picture, _label(table, camera, is_hand[owner[::2, ::2]], ground.spares, has_lab)
+    return picture, _label(table, camera, numbers[owner[::2, ::2]], ground.spares, has_lab)

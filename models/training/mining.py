@@ -13,7 +13,7 @@ from models.scenes.chance import Array, Rng
 from models.training.examples import Example, Shot, room_examples
 
 EASY_SHARE = 0.25  # of the other rooms are kept all the same, so that chances stay believable
-HOPELESS = 0.05  # a piece that warms the map no more than this is most likely out of sight
+HOPELESS = 0.02  # a piece that warms the map no more than this is most likely all but out of sight
 
 
 def _fault(out: Array, example: Example) -> float:

@@ -8,6 +8,11 @@ from calibration.view import View, plane_point, reach
 from models import labels
 from models.evaluate import seen_pieces, true_pieces
 from models.labels import Label, LabelledPiece, LabelledRoom
+from models.scenes.camera import webcam
+from models.scenes.layout import Thing, set_table
+from models.scenes.meshes import placed, prism, rectangle
+from models.scenes.pieces import paints
+from models.scenes.render import render
 from models.training.examples import Shot
 from models.training.mining import Miner
 from models.training.owners import reconciled
@@ -33,6 +38,17 @@ def test_every_piece_stands_in_the_room_of_its_label(scene):
     assert len(label.rooms) == 15
     assert inside
     assert all(reach(label.view.to_plane(p.foot) - plane_point((p.row, p.x))) < 1 for p in inside)
+
+
+def test_a_piece_is_labelled_hidden_only_if_it_cannot_be_seen():
+    rng = np.random.default_rng(0)
+    table = set_table(rng, paints(rng, repainted=False), start=True, natural=True)
+    camera = webcam(rng, table.centres, (80, 89), (640, 480))
+    covered, clear = table.things[0], next(thing for thing in table.things if thing.cell[0] == 2)
+    lid = placed(prism(rectangle(1.2, 1.2), 0, 1, (90, 90, 90)), None, (*covered.at, 0))
+    table.things = [covered, clear, Thing("clutter", lid, covered.at, 0.6)]
+    _, label = render(rng, table, camera, [], glare=False)
+    assert [piece.hidden for piece in label.pieces] == [True, False]
 
 
 def test_the_shipped_weights_read_the_generator(scene):
