@@ -171,11 +171,12 @@ class Session:
             rest = read_again(self.watcher, rest)
         if self.verdict.stage is Stage.SETTING_UP:
             rest = self._eyes.learn_start(rest)
-        seen = rest.sight.reading
+        sight = rest.sight.sharing(self._record.sights[-1]) if self._record.sights else rest.sight
+        seen = sight.reading
         reading = replace(seen, time=seen.time + self._time_before, after_gap=seen.after_gap or self._was_away)
         self._referee.feed(Seen(reading))
         jpeg = None if self._keeper.keep is Keep.NOTHING else to_jpeg(rest.image)
-        self._record.append(replace(rest.sight, reading=reading), jpeg)
+        self._record.append(replace(sight, reading=reading), jpeg)
         self._was_away = False
         self._commit()
         return True

@@ -1,6 +1,6 @@
 """A reading together with where it lies in its picture."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 
 from assistant.reading import Piece, Reading
@@ -42,3 +42,10 @@ class Sight:
     view: View
     sightings: tuple[Sighting, ...] = ()
     advice: tuple[Advice, ...] = ()
+
+    def sharing(self, earlier: "Sight") -> "Sight":
+        """An equal sight, made of the earlier one's parts where nothing changed. A game keeps every sight."""
+        rooms, sightings = {room.cell: room for room in earlier.reading.rooms}, {s: s for s in earlier.sightings}
+        shared = tuple(rooms[room.cell] if rooms.get(room.cell) == room else room for room in self.reading.rooms)
+        kept = tuple(sightings.get(sighting, sighting) for sighting in self.sightings)
+        return replace(self, reading=replace(self.reading, rooms=shared), sightings=kept)
