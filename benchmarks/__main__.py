@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from benchmarks import jobs
 
-SAMPLES = Path(__file__).parent.parent / "samples"
+SAMPLES = Path(__file__).parent.parent / "assistant" / "cakeref" / "demo"
 PARTS = ("read", "replay", "still", "long")
 STILL_SECONDS = 60
 LONGER = 10

@@ -63,7 +63,7 @@ def replay(video: Path) -> Cost:
     """`cakeref replay --json`, with its start-up."""
 
     def work() -> None:
-        from assistant.cli import main
+        from cakeref.cli.main import main
 
         try:
             with contextlib.redirect_stdout(io.TextIOWrapper(io.BytesIO())):
@@ -78,8 +78,8 @@ def replay(video: Path) -> Cost:
 def watch(video: Path) -> Cost:
     """Decoding and refereeing every frame, once the networks are loaded."""
     import cakeref
-    from assistant.sources import open_source
-    from assistant.vision import Reader
+    from cakeref.sources import open_source
+    from cakeref.vision import Reader
 
     Reader().read(next(iter(open_source(video))).image)
     return _cost(lambda: cakeref.replay(video))

@@ -5,7 +5,7 @@ from pathlib import Path
 import av
 import numpy as np
 
-from assistant.sources import load_picture
+from cakeref.sources import load_picture
 
 RATE = 30
 SENSOR_NOISE = 2.0  # grey levels

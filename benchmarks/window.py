@@ -16,12 +16,12 @@ import numpy as np
 from PySide6.QtCore import QEvent, QObject, QTimer
 from PySide6.QtWidgets import QApplication
 
-from assistant.app.opening import DEMO, Opened
-from assistant.app.settings import Settings
-from assistant.app.window import MainWindow
-from assistant.session import Keep, Session
-from assistant.sources import Frame, Kind, LiveSource, open_source
-from calibration.profile import Profile
+from cakeref.gui.open_game import DEMO, Opened
+from cakeref.gui.settings import Settings
+from cakeref.gui.window import MainWindow
+from cakeref.session import Keep, Session
+from cakeref.sources import Frame, Kind, LiveSource, open_source
+from cakeref_calibration.profile import Profile
 
 SIZE = (1920, 1080)
 RATE = 30

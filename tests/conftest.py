@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from assistant.words import set_language
+from cakeref.i18n import set_language
 
 ROOT = Path(__file__).parent.parent
 # What platformdirs reads on Linux and macOS, then on Windows. Child processes inherit them.
@@ -40,7 +40,7 @@ def english(monkeypatch):
 
 @pytest.fixture(scope="session")
 def samples():
-    return ROOT / "samples"
+    return ROOT / "assistant" / "cakeref" / "demo"
 
 
 @pytest.fixture(scope="session")

@@ -5,8 +5,8 @@ from functools import cache
 import cv2
 import numpy as np
 
-from calibration.board import Board, board_picture
-from calibration.lens import Lens
+from cakeref_calibration.board import Board, board_picture
+from cakeref_calibration.lens import Lens
 
 SIZE = (640, 480)
 WIDE = Lens(430, 430, 325, 236, (-0.25, 0.06, 0.001, -0.001, 0), SIZE)

@@ -2,9 +2,9 @@ import cv2
 import numpy as np
 import pytest
 
-from assistant.sources import load_picture
-from calibration.board import Board, BoardView, calibrate_lens, find_board, save_board
-from calibration.errors import CalibrationError
+from cakeref.sources import load_picture
+from cakeref_calibration.board import Board, BoardView, calibrate_lens, find_board, save_board
+from cakeref_calibration.errors import CalibrationError
 from tests.calibration.chessboards import POSES, WIDE, photograph
 
 

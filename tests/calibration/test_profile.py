@@ -6,9 +6,9 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from calibration.errors import CalibrationError
-from calibration.palette import Palette, Swatch
-from calibration.profile import Profile, ProfileStore, load_profile, save_profile
+from cakeref_calibration.errors import CalibrationError
+from cakeref_calibration.palette import Palette, Swatch
+from cakeref_calibration.profile import Profile, ProfileStore, load_profile, save_profile
 from tests.calibration.chessboards import WIDE
 
 FORMAT_1 = Path(__file__).with_name("profile-1.json")

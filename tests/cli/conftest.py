@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 import pytest
 
-from assistant.cli import main
+from cakeref.cli.main import main
 from tests.session.table import jumped, recorded
 
 

@@ -6,8 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from assistant.commands import cameras
-from assistant.sources import Camera
+from cakeref.cli import cameras
+from cakeref.sources import Camera
 
 
 @pytest.mark.parametrize(
@@ -60,7 +60,7 @@ def test_version(cakeref):
 
 def test_anything_but_a_command_opens_the_window(cakeref, monkeypatch, record):
     opened = []
-    monkeypatch.setattr("assistant.app.run", lambda source: opened.append(source) or 0)
+    monkeypatch.setattr("cakeref.gui.run", lambda source: opened.append(source) or 0)
     assert [cakeref().status, cakeref(record).status] == [0, 0]
     assert opened == [None, str(record)]
 
@@ -77,7 +77,7 @@ def test_cameras_are_listed_by_name(cakeref, monkeypatch):
 
 def test_commands_load_no_qt_and_help_loads_no_opencv(record):
     script = (
-        "import sys, contextlib, cakeref; from assistant.cli import main\n"
+        "import sys, contextlib, cakeref; from cakeref.cli.main import main\n"
         "with contextlib.suppress(SystemExit): main(['--help'])\n"
         "assert 'cv2' not in sys.modules\n"
         "with contextlib.suppress(SystemExit): main(['replay', sys.argv[1]])\n"

@@ -4,12 +4,12 @@ from pathlib import Path
 
 import pytest
 
-from assistant.commands.lab_map import lab_map
-from assistant.rules import Cell, Game, Lab, Room, Token
-from assistant.session.results import Table, table_json
-from assistant.session.still import table_of
-from assistant.sources import load_picture
-from assistant.words.wording import Wording
+from cakeref.cli.lab_map import lab_map
+from cakeref.i18n.wording import Wording
+from cakeref.rules import Cell, Game, Lab, Room, Token
+from cakeref.session.read_picture import table_of
+from cakeref.session.results import Table, table_json
+from cakeref.sources import load_picture
 from tests.session.table import BLUE, RED, START, sight_of
 
 

@@ -7,8 +7,8 @@ from pathlib import Path
 import av
 import pytest
 
-from assistant.session import Session
-from assistant.sources import load_picture, open_source, save_picture
+from cakeref.session import Session
+from cakeref.sources import load_picture, open_source, save_picture
 
 CLIP_SECONDS = 24
 

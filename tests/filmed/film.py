@@ -4,17 +4,17 @@ from collections import Counter
 
 import numpy as np
 
-from assistant.referee import lab_of
-from assistant.rules import Prize
-from assistant.session import Keep, Session
-from assistant.sources import Frame
-from calibration.view import plane_point, plane_points, reach
-from models.heads import COLOURS
-from models.scenes import layout, pieces
-from models.scenes.camera import webcam
-from models.scenes.meshes import placed, spin
-from models.scenes.render import render
-from models.scenes.sensor import develop
+from cakeref.referee import lab_of
+from cakeref.rules import Prize
+from cakeref.session import Keep, Session
+from cakeref.sources import Frame
+from cakeref_calibration.view import plane_point, plane_points, reach
+from cakeref_models.heads import COLOURS
+from cakeref_training.scenes import layout, pieces
+from cakeref_training.scenes.camera import webcam
+from cakeref_training.scenes.meshes import placed, spin
+from cakeref_training.scenes.render import render
+from cakeref_training.scenes.sensor import develop
 from tests.referee.table import Habits, Table
 
 SIZE = (1280, 720)

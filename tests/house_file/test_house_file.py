@@ -4,10 +4,10 @@ from pathlib import Path
 
 import pytest
 
-from assistant.errors import CakerefError
-from assistant.house_file import format_house_rules, load_house_rules, parse_house_rules, save_house_rules
-from assistant.rules.house import BIRD, SUMMARY_ONLY, Character, HouseRules, TieGoesTo
-from assistant.rules.parts import Phase, Prize
+from cakeref.errors import CakerefError
+from cakeref.house_file import format_house_rules, load_house_rules, parse_house_rules, save_house_rules
+from cakeref.rules.house import BIRD, SUMMARY_ONLY, Character, HouseRules, TieGoesTo
+from cakeref.rules.parts import Phase, Prize
 
 FORMAT_1 = Path(__file__).with_name("house-1.toml")
 TEXT = FORMAT_1.read_text(encoding="utf-8")

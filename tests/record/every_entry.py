@@ -1,10 +1,10 @@
 """One of everything that a record can hold. `version-1.cakeref` was written from these, and must never be rewritten."""
 
-from assistant import referee, rules
-from assistant.reading import Doubt, Piece, Reading, RoomReading
-from assistant.rules import Cell, Colour, Phase, Prize, Rewards, Token
-from assistant.vision import Advice, Sight, Sighting
-from calibration.view import View
+from cakeref import referee, rules
+from cakeref.reading import Doubt, Piece, Reading, RoomReading
+from cakeref.rules import Cell, Colour, Phase, Prize, Rewards, Token
+from cakeref.vision import Advice, Sight, Sighting
+from cakeref_calibration.view import View
 
 RED, BLUE = Colour.RED, Colour.BLUE
 HERE, THERE = Cell(1, -3), Cell(0, -2)

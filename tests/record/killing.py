@@ -8,7 +8,7 @@ import sys
 import time
 from pathlib import Path
 
-from assistant.session import Session
+from cakeref.session import Session
 from tests.session.table import StandIn, frames, positions, watch
 
 KILLS = 50

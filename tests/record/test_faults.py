@@ -10,8 +10,8 @@ from pathlib import Path
 
 import pytest
 
-from assistant.record import RecordError, games_folder, recent_games
-from assistant.session import Keep, Session
+from cakeref.record import RecordError, games_folder, recent_games
+from cakeref.session import Keep, Session
 from tests.session.table import RED, START, frames, positions, recorded, watch
 
 ROOT = Path(__file__).parents[2]

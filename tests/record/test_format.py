@@ -7,15 +7,15 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from assistant.reading import Reading, RoomReading
-from assistant.record import Heading, Record
-from assistant.record.file import RecordFile
-from assistant.record.sights import StoredRoom, StoredSight, StoredSighting
-from assistant.referee import EVENT_TYPES, Seen
-from assistant.sources import save_picture
-from assistant.vision import Sight, Sighting
-from calibration.view import View
-from models import labels
+from cakeref.reading import Reading, RoomReading
+from cakeref.record import Heading, Record
+from cakeref.record.file import RecordFile
+from cakeref.record.stored_readings import StoredRoom, StoredSight, StoredSighting
+from cakeref.referee import EVENT_TYPES, Seen
+from cakeref.sources import save_picture
+from cakeref.vision import Sight, Sighting
+from cakeref_calibration.view import View
+from cakeref_training import labels
 from tests.record.every_entry import BLUE, ENTRIES, HOUSE, RED, SIGHT
 
 

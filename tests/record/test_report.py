@@ -3,12 +3,12 @@ from html.parser import HTMLParser
 
 import pytest
 
-from assistant.record import RecordError
-from assistant.referee import Answer, Answered, RoomCorrected
-from assistant.rules import SUMMARY_ONLY, Cell, Move
-from assistant.session import Keep, Session
-from assistant.words import set_language
-from models.labels import load as load_labelled
+from cakeref.i18n import set_language
+from cakeref.record import RecordError
+from cakeref.referee import Answer, Answered, RoomCorrected
+from cakeref.rules import SUMMARY_ONLY, Cell, Move
+from cakeref.session import Keep, Session
+from cakeref_training.labels import load as load_labelled
 from tests.session.table import BLUE, RED, START, Shown, jumped, positions, sight_of, watch
 
 NAME = '<b>Ž&"x'

@@ -3,11 +3,11 @@
 import random
 from dataclasses import dataclass, replace
 
-from assistant.reading import Doubt, Piece
-from assistant.referee import reading_of
-from assistant.referee.evidence import CAKE, SUBJECT, Spot, spots
-from assistant.referee.irregular import with_piece
-from assistant.rules import Colour, Prize, Rewards, Token
+from cakeref.reading import Doubt, Piece
+from cakeref.referee import reading_of
+from cakeref.referee.model.evidence import CAKE, SUBJECT, Spot, spots
+from cakeref.referee.model.illegal_actions import with_piece
+from cakeref.rules import Colour, Prize, Rewards, Token
 
 
 @dataclass

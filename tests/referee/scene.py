@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
-from assistant.referee import CountsCorrected, Referee, Seen, TurnCorrected, reading_of
-from assistant.rules import Cell, Game, HouseRules, Phase, Rewards, Room
+from cakeref.referee import CountsCorrected, Referee, Seen, TurnCorrected, reading_of
+from cakeref.rules import Cell, Game, HouseRules, Phase, Rewards, Room
 from tests.rules.positions import BLUE, RED, cell, position, room
 
 

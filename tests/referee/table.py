@@ -4,8 +4,8 @@ import random
 from collections import Counter
 from dataclasses import dataclass, field
 
-from assistant.referee import Referee, Seen
-from assistant.rules import (
+from cakeref.referee import Referee, Seen
+from cakeref.rules import (
     Activate,
     Card,
     Colour,

@@ -2,8 +2,8 @@
 
 import pytest
 
-from assistant.reading import Doubt, Piece
-from assistant.referee import (
+from cakeref.reading import Doubt, Piece
+from cakeref.referee import (
     Answer,
     Answered,
     CharacterNamed,
@@ -13,7 +13,7 @@ from assistant.referee import (
     PortalsCorrected,
     RewardsCorrected,
 )
-from assistant.rules import (
+from cakeref.rules import (
     Activate,
     Cell,
     Move,

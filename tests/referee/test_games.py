@@ -7,8 +7,8 @@ from dataclasses import replace
 
 import pytest
 
-from assistant.reading import Reading, RoomReading
-from assistant.referee import (
+from cakeref.reading import Reading, RoomReading
+from cakeref.referee import (
     Answer,
     Answered,
     CharacterNamed,
@@ -27,7 +27,7 @@ from assistant.referee import (
     TurnCorrected,
     lab_of,
 )
-from assistant.rules import Activate, Cell, Colour, Move, Pass, Phase, Recycle, Rewards, Token, legal_actions
+from cakeref.rules import Activate, Cell, Colour, Move, Pass, Phase, Recycle, Rewards, Token, legal_actions
 from tests.referee.camera import Camera
 from tests.referee.table import BONUS, JUMP, RESCUE, TIE, Habits, Table, pieces
 

@@ -3,8 +3,8 @@
 import msgspec
 import pytest
 
-from assistant.errors import CakerefError
-from assistant.referee import (
+from cakeref.errors import CakerefError
+from cakeref.referee import (
     EVENT_TYPES,
     Answer,
     Answered,
@@ -27,7 +27,7 @@ from assistant.referee import (
     TurnCorrected,
     reading_of,
 )
-from assistant.rules import SUMMARY_ONLY, Activate, Move, Phase, PlayFunnel, Prize, Recycle, Rewards, TakeReward
+from cakeref.rules import SUMMARY_ONLY, Activate, Move, Phase, PlayFunnel, Prize, Recycle, Rewards, TakeReward
 from tests.referee.scene import MIDDLE, Scene
 from tests.referee.table import Habits, Table
 from tests.rules.positions import BLUE, RED, cell, holds, position

@@ -2,8 +2,8 @@
 
 import pytest
 
-from assistant.referee import PositionSet, Referee, Seen, reading_of
-from assistant.rules import Card, Cell, Rewards
+from cakeref.referee import PositionSet, Referee, Seen, reading_of
+from cakeref.rules import Card, Cell, Rewards
 from tests.referee.scene import BOTTOM, MIDDLE, TOP, Scene
 from tests.rules.positions import BLUE, RED, cell, position
 

@@ -4,8 +4,8 @@ import random
 
 import pytest
 
-from assistant.reading import Reading
-from assistant.referee import (
+from cakeref.reading import Reading
+from cakeref.referee import (
     CharacterNamed,
     EndedNow,
     NotOverYet,
@@ -19,7 +19,7 @@ from assistant.referee import (
     reading_of,
     search,
 )
-from assistant.rules import Cell, Character, Colour, Lab, Phase, Rewards
+from cakeref.rules import Cell, Character, Colour, Lab, Phase, Rewards
 from tests.referee.scene import BOTTOM, MIDDLE, TOP, Scene
 from tests.referee.table import pieces
 from tests.rules.positions import BLUE, RED, YELLOW, cell, holds, room

@@ -1,6 +1,6 @@
 """Small positions for tests, written in letters."""
 
-from assistant.rules import Cell, Colour, Game, HouseRules, Player, Rewards, Room, Token
+from cakeref.rules import Cell, Colour, Game, HouseRules, Player, Rewards, Room, Token
 
 RED, BLUE, YELLOW, PURPLE = Colour
 COLOURS = {colour[0]: colour for colour in Colour}

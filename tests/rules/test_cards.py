@@ -2,8 +2,8 @@
 
 import pytest
 
-from assistant.errors import CakerefError
-from assistant.rules import (
+from cakeref.errors import CakerefError
+from cakeref.rules import (
     Activate,
     BonusFor,
     Card,
@@ -33,7 +33,7 @@ from assistant.rules import (
     legal_actions,
     moves,
 )
-from assistant.rules.house import ATLAS_AND_P_BODY, BIRD
+from cakeref.rules.house import ATLAS_AND_P_BODY, BIRD
 from tests.rules.positions import BLUE, RED, broken, cell, holds, position
 
 ROOMS = {0: "RB", 11: "R", 13: "RRBrbb", 19: "R", 24: "#"}

@@ -6,7 +6,7 @@ from dataclasses import fields
 
 import pytest
 
-from assistant.rules import (
+from cakeref.rules import (
     Colour,
     Game,
     HouseRules,

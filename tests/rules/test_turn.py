@@ -4,9 +4,9 @@ import doctest
 
 import pytest
 
-import assistant.rules
-from assistant.errors import CakerefError
-from assistant.rules import (
+import cakeref.rules
+from cakeref.errors import CakerefError
+from cakeref.rules import (
     SUMMARY_ONLY,
     Activate,
     Cell,
@@ -48,7 +48,7 @@ def activated(rooms, **options):
     return apply(position({0: "RB"} | rooms, **options).but(done=MOVED), Activate(cell(19)))
 
 
-@pytest.mark.parametrize("module", [assistant.rules, assistant.rules.lab])
+@pytest.mark.parametrize("module", [cakeref.rules, cakeref.rules.lab])
 def test_the_examples_in_docstrings_hold(module):
     assert doctest.testmod(module).failed == 0
 

@@ -6,14 +6,14 @@ from functools import cache
 
 import numpy as np
 
-from assistant.reading import Piece
-from assistant.referee import reading_of
-from assistant.rules import Activate, Cell, Colour, Game, Move, Phase, Recycle, Rewards, TakeBonus, apply, legal_actions
-from assistant.session import Keep, Session
-from assistant.sources import Frame, Kind, Source
-from assistant.vision import Rest, Scene, Sight, Sighting
-from calibration.palette import BOXED
-from calibration.view import View
+from cakeref.reading import Piece
+from cakeref.referee import reading_of
+from cakeref.rules import Activate, Cell, Colour, Game, Move, Phase, Recycle, Rewards, TakeBonus, apply, legal_actions
+from cakeref.session import Keep, Session
+from cakeref.sources import Frame, Kind, Source
+from cakeref.vision import Rest, Scene, Sight, Sighting
+from cakeref_calibration.palette import BOXED
+from cakeref_calibration.view import View
 
 RED, BLUE = Colour.RED, Colour.BLUE
 SIZE = (320, 180)

@@ -2,10 +2,10 @@ from dataclasses import replace
 
 import pytest
 
-from assistant.referee import Answer, Answered, EndedNow, HouseChanged, NotOverYet, RoomCorrected, Stage
-from assistant.rules import SUMMARY_ONLY, Activate, Cell, Move, Recycle, Rule
-from assistant.session import Keep, Session, recent_games
-from assistant.sources import Frame
+from cakeref.referee import Answer, Answered, EndedNow, HouseChanged, NotOverYet, RoomCorrected, Stage
+from cakeref.rules import SUMMARY_ONLY, Activate, Cell, Move, Recycle, Rule
+from cakeref.session import Keep, Session, recent_games
+from cakeref.sources import Frame
 from tests.session.table import BLUE, RED, START, Shown, StandIn, frames, jumped, positions, recorded, sight_of, watch
 
 

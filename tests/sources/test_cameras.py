@@ -11,7 +11,7 @@ import cv2_enumerate_cameras
 import numpy as np
 import pytest
 
-from assistant.sources import Link, SourceError, camera, list_cameras, open_source
+from cakeref.sources import Link, SourceError, camera, list_cameras, open_source
 from tests.sources.servers import until
 
 MJPG, YUYV = (int.from_bytes(code, "little") for code in (b"MJPG", b"YUYV"))

@@ -1,6 +1,6 @@
 import pytest
 
-from assistant.sources import Kind, SourceError, open_source
+from cakeref.sources import Kind, SourceError, open_source
 from tests.sources.media import card, cut, noise, pillow, save_taken, write_video
 
 

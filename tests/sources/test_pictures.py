@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from assistant.sources import Kind, SourceError, limits, load_picture, open_source, save_picture
+from cakeref.sources import Kind, SourceError, limits, load_picture, open_source, save_picture
 from tests.sources.media import PICTURE_FORMS, card, cut, difference, noise, pillow, save_turned, write_video
 
 
@@ -129,7 +129,7 @@ def test_saving_takes_any_path_and_names_its_faults(tmp_path):
 
 def test_reading_a_jpeg_loads_neither_ffmpeg_nor_heif(samples):
     code = (
-        "import sys; from assistant.sources import open_source; open_source(sys.argv[1]);"
+        "import sys; from cakeref.sources import open_source; open_source(sys.argv[1]);"
         "assert not {'av', 'pillow_heif', 'PySide6'} & set(sys.modules)"
     )
     subprocess.run([sys.executable, "-c", code, samples / "table.jpg"], check=True)

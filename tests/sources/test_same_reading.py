@@ -4,8 +4,8 @@ import cv2
 import numpy as np
 import pytest
 
-from assistant.sources import load_picture, open_source
-from assistant.vision import Reader, Watcher
+from cakeref.sources import load_picture, open_source
+from cakeref.vision import Reader, Watcher
 from tests.sources.media import CODECS, PICTURE_FORMS, cut, save_turned, write_video
 
 

@@ -8,7 +8,7 @@ from urllib.parse import quote
 import av
 import pytest
 
-from assistant.sources import Kind, Link, SourceError, open_source, redact, stream
+from cakeref.sources import Kind, Link, SourceError, open_source, redact, stream
 from tests.sources.media import card, difference
 from tests.sources.servers import CameraServer, until
 

@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 import pytest
 
-from assistant.sources import Kind, SourceError, decoding, open_source
+from cakeref.sources import Kind, SourceError, decoding, open_source
 from tests.sources.media import CODECS, card, cut, difference, noise, write_video
 
 

@@ -5,10 +5,10 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from assistant.rules.parts import Rewards
-from assistant.sources import Frame
+from cakeref.rules.parts import Rewards
+from cakeref.sources import Frame
 
-SAMPLES = Path(__file__).parents[2] / "samples"
+SAMPLES = Path(__file__).parents[2] / "assistant" / "cakeref" / "demo"
 TABLES = Path(__file__).parent / "tables"
 
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from assistant.vision import Reader
+from cakeref.vision import Reader
 from tests.vision.helpers import TABLES, answer, picture, pieces, true_pieces, true_rewards
 
 

@@ -1,14 +1,14 @@
 import numpy as np
 import pytest
 
-from assistant.reading import Piece, Reading
-from assistant.rules.parts import Cell, Colour
-from assistant.vision.memory import hidden_pieces
-from assistant.vision.sight import Sight, Sighting
-from assistant.vision.spotting import Spot
-from calibration.lattice import ARMS, Mark, fit_marks, patches
-from calibration.view import View, plane_point
-from models.heads import KINDS
+from cakeref.reading import Piece, Reading
+from cakeref.rules.parts import Cell, Colour
+from cakeref.vision.detection.piece_detection import Spot
+from cakeref.vision.sight import Sight, Sighting
+from cakeref.vision.tracking.memory import hidden_pieces
+from cakeref_calibration.lattice import ARMS, Mark, fit_marks, patches
+from cakeref_calibration.view import View, plane_point
+from cakeref_models.heads import KINDS
 
 SIZE = (1280, 720)
 PLACES = [(row, x + row % 2) for row in range(3) for x in range(0, 10, 2)]

@@ -1,10 +1,10 @@
 import numpy as np
 import pytest
 
-from assistant.vision.naming import name_colours
-from assistant.vision.spotting import Spot
-from calibration.palette import BOXED, Palette
-from models.heads import COLOURS, KINDS
+from cakeref.vision.detection.colour_classification import name_colours
+from cakeref.vision.detection.piece_detection import Spot
+from cakeref_calibration.palette import BOXED, Palette
+from cakeref_models.heads import COLOURS, KINDS
 
 BLUE, PURPLE = np.array(BOXED["blue"]), np.array(BOXED["purple"])
 

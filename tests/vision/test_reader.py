@@ -6,11 +6,12 @@ import cv2
 import numpy as np
 import pytest
 
-from assistant.errors import NoLabError
-from assistant.rules.parts import Cell
-from assistant.vision import Advice, Reader, draw_overlay, networks
-from calibration.errors import CalibrationError
-from calibration.lens import Lens
+from cakeref.errors import NoLabError
+from cakeref.rules.parts import Cell
+from cakeref.vision import Advice, Reader, draw_overlay
+from cakeref.vision.detection import networks
+from cakeref_calibration.errors import CalibrationError
+from cakeref_calibration.lens import Lens
 from tests.vision.helpers import answer, demo_frame, lit, moved, picture, pieces, room, true_pieces
 
 TRUTH = true_pieces(answer())

@@ -1,6 +1,6 @@
-from assistant.reading import Piece, Reading, RoomReading
-from assistant.rules.parts import Cell, Colour
-from assistant.vision import Sight, Sighting
+from cakeref.reading import Piece, Reading, RoomReading
+from cakeref.rules.parts import Cell, Colour
+from cakeref.vision import Sight, Sighting
 from tests.record.every_entry import SIGHT
 
 

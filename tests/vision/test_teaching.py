@@ -4,11 +4,11 @@ import cv2
 import numpy as np
 import pytest
 
-from assistant.errors import CakerefError
-from assistant.reading import Piece
-from assistant.rules.parts import Cell, Colour
-from assistant.vision import Reader, teach_room, teach_start
-from calibration.palette import BOXED, KEPT, Palette, Swatch
+from cakeref.errors import CakerefError
+from cakeref.reading import Piece
+from cakeref.rules.parts import Cell, Colour
+from cakeref.vision import Reader, teach_room, teach_start
+from cakeref_calibration.palette import BOXED, KEPT, Palette, Swatch
 from tests.vision.helpers import demo_frame, picture, pieces, room
 
 

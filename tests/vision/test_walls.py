@@ -2,9 +2,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from assistant.vision import Reader
-from assistant.vision.crops import Picture
-from assistant.vision.walls import read_walls
+from cakeref.vision import Reader
+from cakeref.vision.detection.crops import Picture
+from cakeref.vision.detection.icon_detection import read_walls
 from tests.vision.helpers import answer, picture, true_rewards
 
 

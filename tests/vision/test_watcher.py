@@ -2,10 +2,11 @@ import cv2
 import numpy as np
 import pytest
 
-from assistant.rules.parts import Cell
-from assistant.sources import Frame, open_source
-from assistant.vision import Advice, Reader, Scene, Watcher, networks
-from assistant.vision.stillness import Stillness
+from cakeref.rules.parts import Cell
+from cakeref.sources import Frame, open_source
+from cakeref.vision import Advice, Reader, Scene, Watcher
+from cakeref.vision.detection import networks
+from cakeref.vision.tracking.stillness import Stillness
 from tests.vision.helpers import Film, answer, demo_frame, lit, moved, picture, pieces, room, true_pieces, true_rewards
 
 TRUTH = true_pieces(answer())

@@ -1,1 +1,0 @@
-"""The referee itself. Private: programs use the `cakeref` package."""

@@ -1,0 +1,107 @@
+"""From what was typed to values. A wrong call raises `typer.BadParameter`, which exits with status 2."""
+
+import math
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from typer import BadParameter
+
+from cakeref.i18n import LANGUAGES, say, set_language, tr
+from cakeref.rules import Colour, HouseRules
+
+if TYPE_CHECKING:
+    from cakeref_calibration.board import Board
+    from cakeref_calibration.profile import Profile
+
+
+def speak(language: str | None, for_programs: bool = False) -> None:
+    """Other programs get the same text on every system, unless they ask for a language."""
+    if language is not None and language.lower() not in LANGUAGES:
+        raise BadParameter(tr("Choose one of {choices}.", choices=", ".join(LANGUAGES)), param_hint="--language")
+    set_language(language.lower() if language else "en" if for_programs else None)
+
+
+def colour(text: str, option: str) -> Colour:
+    try:
+        return Colour(text.strip().lower())
+    except ValueError:
+        problem = tr("{text!r} is not a colour. Choose one of {choices}.", text=text, choices=", ".join(Colour))
+        raise BadParameter(problem, param_hint=option) from None
+
+
+def players(text: str | None) -> tuple[Colour, ...]:
+    if text is None:
+        return ()
+    colours = tuple(colour(part, "--players") for part in text.split(","))
+    if not 2 <= len(set(colours)) == len(colours):
+        raise BadParameter(tr("Give 2 to 4 different colours, such as red,blue."), param_hint="--players")
+    return colours
+
+
+def names(texts: Iterable[str]) -> dict[Colour, str]:
+    return dict(_by_colour(texts, "--name", "red=Ada"))
+
+
+def pointed(texts: Iterable[str]) -> dict[Colour, tuple[float, float]]:
+    pixels = {}
+    for whose, place in _by_colour(texts, "--colour", "red=640,360"):
+        try:
+            x, y = map(float, place.split(","))
+        except ValueError:
+            x = y = math.nan
+        if not (0 <= x < math.inf and 0 <= y < math.inf):
+            raise BadParameter(tr("Write it like {example}.", example="red=640,360"), param_hint="--colour")
+        pixels[whose] = x, y
+    return pixels
+
+
+def _by_colour(texts: Iterable[str], option: str, example: str) -> Iterator[tuple[Colour, str]]:
+    for text in texts:
+        key, _, value = text.partition("=")
+        if not value.strip():
+            raise BadParameter(tr("Write it like {example}.", example=example), param_hint=option)
+        yield colour(key, option), value
+
+
+def board(text: str) -> "Board":
+    from cakeref_calibration.board import Board
+
+    try:
+        return Board.parse(text)
+    except ValueError as error:
+        raise BadParameter(say(error), param_hint="--board") from None
+
+
+def profile(path: str | None) -> "Profile | None":
+    from cakeref_calibration.profile import load_profile
+
+    return None if path is None else load_profile(path)
+
+
+def house(path: str | None) -> HouseRules | None:
+    if path is None:
+        return None
+    from cakeref.house_file import load_house_rules
+
+    return load_house_rules(path)
+
+
+def drawings(out: str | None, pictures: Sequence[str]) -> list[Path] | None:
+    """Where each picture's drawing goes: into a folder under its own name, or to OUT, numbered if there are several."""
+    if out is None:
+        return None
+    from cakeref.cli.outputs import DRAWING_FORMATS
+
+    path = Path(out)
+    if path.is_dir() or not path.suffix:
+        path.mkdir(exist_ok=True)
+        stems = [Path(picture).stem for picture in pictures]
+        folded = [stem.casefold() for stem in stems]
+        numbered = (f"{stem}-{n}" if folded.count(stem.casefold()) > 1 else stem for n, stem in enumerate(stems, 1))
+        return [path / f"{stem}-read.jpg" for stem in numbered]
+    if path.suffix.lower() not in DRAWING_FORMATS:
+        raise BadParameter(tr("Name a folder, or a file that ends in .png, .jpg or .webp."), param_hint="--draw")
+    if len(pictures) == 1:
+        return [path]
+    return [path.with_stem(f"{path.stem}-{number}") for number in range(1, len(pictures) + 1)]

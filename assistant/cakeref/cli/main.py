@@ -1,0 +1,209 @@
+"""The command line's arguments. The work is in `cakeref.cli`, imported late so that start-up is quick."""
+
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+from typer.core import TyperGroup
+
+from cakeref.cli import arguments, console
+from cakeref.i18n import tr
+
+
+@contextmanager
+def _reporting() -> Iterator[None]:
+    """Failures are reported here, before the parser can give them exit statuses of its own."""
+    try:
+        yield
+        sys.stdout.flush()
+    except (KeyboardInterrupt, MemoryError, OSError, *console.EXPECTED) as error:
+        raise typer.Exit(console.report(error)) from None
+
+
+class _Commands(TyperGroup):
+    def invoke(self, ctx: Any) -> Any:
+        with _reporting():
+            return super().invoke(ctx)
+
+
+_STYLE: dict[str, Any] = {
+    "add_completion": False,
+    "pretty_exceptions_enable": False,
+    "rich_markup_mode": None,
+    "context_settings": {"help_option_names": ["-h", "--help"], "max_content_width": 100},
+}
+app = typer.Typer(cls=_Commands, subcommand_metavar="[SOURCE] | COMMAND [ARGS]...", **_STYLE)
+window_app = typer.Typer(**_STYLE)
+calibrate = typer.Typer(help="Teach cakeref your lens, or the colours of your pieces.", **_STYLE)
+
+Json = Annotated[bool, typer.Option("--json", help="Print JSON, for other programs.")]
+Force = Annotated[bool, typer.Option("--force", help="Overwrite files that exist.")]
+ProfileFile = Annotated[str | None, typer.Option("--profile", metavar="PROFILE", help="Colours and lens to read with.")]
+RulesFile = Annotated[str | None, typer.Option("--rules", metavar="FILE", help="House rules, as a TOML file.")]
+Language = Annotated[str | None, typer.Option(metavar="en|cs", help="The system's by default; English for JSON.")]
+Pictures = Annotated[list[str], typer.Argument(metavar="PICTURE", show_default=False)]
+BoardSize = Annotated[str, typer.Option("--board", metavar="9x6", help="The chessboard's inner corners.")]
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        print("cakeref", version("cakeref"))
+        raise typer.Exit
+
+
+@app.callback()
+def _cakeref(
+    version: Annotated[bool, typer.Option("--version", callback=_print_version, help="Print the version.")] = False,
+) -> None:
+    """A camera referee for Portal: The Uncooperative Cake Acquisition Game.
+
+    With no command it opens the window. SOURCE is a camera, a stream URL, a picture, a video, a folder or a record.
+    """
+
+
+@window_app.command()
+def window(source: Annotated[str | None, typer.Argument(metavar="SOURCE")] = None, language: Language = None) -> None:
+    """Open the window."""
+    with _reporting():
+        from cakeref.cli.window import open_window
+
+        arguments.speak(language)
+        status = open_window(source, _command_names())
+    raise typer.Exit(status)
+
+
+@app.command()
+def read(
+    pictures: Pictures,
+    json: Json = False,
+    player: Annotated[str | None, typer.Option(metavar="COLOUR", help="List this player's legal moves.")] = None,
+    draw: Annotated[str | None, typer.Option(metavar="OUT", help="Save the picture with what was read on it.")] = None,
+    profile: ProfileFile = None,
+    rules: RulesFile = None,
+    force: Force = False,
+    language: Language = None,
+) -> None:
+    """Read the lab in pictures."""
+    arguments.speak(language, json)
+    colour = None if player is None else arguments.colour(player, "--player")
+    from cakeref.cli.read import read_pictures
+
+    drawings = arguments.drawings(draw, pictures)
+    if not read_pictures(pictures, json, colour, drawings, arguments.profile(profile), arguments.house(rules), force):
+        sys.stdout.flush()
+        raise typer.Exit(1)
+
+
+@app.command()
+def replay(
+    source: Annotated[str, typer.Argument(metavar="SOURCE", show_default=False)],
+    json: Json = False,
+    players: Annotated[str | None, typer.Option(metavar="red,blue", help="The colours in turn order.")] = None,
+    name: Annotated[list[str] | None, typer.Option(metavar="red=Ada", help="A player's name. May be repeated.")] = None,
+    record: Annotated[Path | None, typer.Option(metavar="OUT.cakeref", readable=False, help="Record the game.")] = None,
+    report: Annotated[Path | None, typer.Option(metavar="OUT.html", readable=False, help="Write a report.")] = None,
+    profile: ProfileFile = None,
+    rules: RulesFile = None,
+    force: Force = False,
+    language: Language = None,
+) -> None:
+    """Referee a video, a folder of photographs or a record."""
+    arguments.speak(language, json)
+    if not source:  # an unset shell variable, which would otherwise mean the current folder
+        raise typer.BadParameter(tr("It is empty."), param_hint="SOURCE")
+    order, names = arguments.players(players), arguments.names(name or ())
+    from cakeref.cli.replay import replay_source
+    from cakeref.session.playback import Playback
+
+    playback = Playback(source, order, names, arguments.house(rules), arguments.profile(profile), overwrite=force)
+    replay_source(playback, json, record, report)
+
+
+@app.command()
+def cameras(json: Json = False, language: Language = None) -> None:
+    """List the cameras by name."""
+    from cakeref.cli.cameras import print_cameras
+
+    arguments.speak(language, json)
+    print_cameras(json)
+
+
+@app.command()
+def export(
+    record: Annotated[str, typer.Argument(metavar="RECORD", show_default=False)],
+    folder: Annotated[str, typer.Argument(metavar="FOLDER", show_default=False)],
+    language: Language = None,
+) -> None:
+    """Save a record's pictures with their labels, for training."""
+    from cakeref.cli.export import export_record
+
+    arguments.speak(language)
+    export_record(record, folder)
+
+
+app.add_typer(calibrate, name="calibrate")
+
+
+@calibrate.command()
+def lens(
+    pictures: Pictures,
+    board: BoardSize = "9x6",
+    json: Json = False,
+    out: Annotated[str | None, typer.Option(metavar="PROFILE", help="Save the lens in this profile.")] = None,
+    camera: Annotated[str | None, typer.Option(metavar="NAME", help="Save it in this camera's own profile.")] = None,
+    language: Language = None,
+) -> None:
+    """Measure a lens from pictures of a chessboard."""
+    from cakeref.cli.calibrate import measure_lens
+
+    arguments.speak(language, json)
+    if not measure_lens(pictures, arguments.board(board), json, out, camera):
+        sys.stdout.flush()
+        raise typer.Exit(1)
+
+
+@calibrate.command()
+def colours(
+    picture: Annotated[str, typer.Argument(metavar="PICTURE", show_default=False)],
+    out: Annotated[str, typer.Option(metavar="PROFILE", help="The profile to save.", show_default=False)],
+    colour: Annotated[
+        list[str] | None, typer.Option(metavar="red=X,Y", help="A pixel on a piece of this colour. May be repeated.")
+    ] = None,
+    language: Language = None,
+) -> None:
+    """Learn your pieces' colours from a picture of the start position."""
+    from cakeref.cli.calibrate import learn_colours
+
+    arguments.speak(language)
+    learn_colours(picture, out, arguments.pointed(colour or ()))
+
+
+@calibrate.command()
+def board(
+    out: Annotated[str, typer.Argument(metavar="OUT.pdf", show_default=False)],
+    size: BoardSize = "9x6",
+    force: Force = False,
+    language: Language = None,
+) -> None:
+    """Save a chessboard to print, as PDF or PNG."""
+    from cakeref.cli.calibrate import write_board
+
+    arguments.speak(language)
+    write_board(Path(out), arguments.board(size), force)
+
+
+def _command_names() -> list[str]:
+    return [*(command.callback.__name__ for command in app.registered_commands if command.callback), "calibrate"]
+
+
+def main(argv: Sequence[str] | None = None) -> None:
+    """Runs the command line, and exits with its status."""
+    words = list(sys.argv[1:] if argv is None else argv)
+    console.prepare_streams()
+    is_command = bool(words) and words[0] in (*_command_names(), "-h", "--help", "--version")
+    (app if is_command else window_app)(words, prog_name="cakeref")

@@ -1,0 +1,100 @@
+"""`cakeref read`."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from pathlib import Path
+
+from cakeref import vision
+from cakeref.cli import outputs
+from cakeref.cli.console import EXPECTED, show, show_json, tell
+from cakeref.errors import CakerefError, NoLabError
+from cakeref.i18n import say, tr, trn
+from cakeref.i18n.wording import Wording
+from cakeref.rules import Cell, Colour, Game, HouseRules, moves
+from cakeref.session.read_picture import table_of
+from cakeref.session.results import Table, table_json
+from cakeref.sources import load_picture, redact
+from cakeref_calibration.profile import Profile
+
+
+def read_pictures(
+    pictures: Sequence[str],
+    as_json: bool,
+    player: Colour | None,
+    drawings: Sequence[Path] | None,
+    profile: Profile | None,
+    house: HouseRules | None,
+    force: bool,
+) -> bool:
+    """False if any failed. The others are still read."""
+    profile = profile or Profile()
+    reader = vision.Reader(profile.palette, profile.lens)
+    failures = 0
+    for number, picture in enumerate(pictures):
+        try:
+            image = load_picture(picture)
+            sight = reader.read(image)
+        except EXPECTED as error:
+            failures += 1
+            tell(f"{picture}: {tr('No lab in this picture.')}" if isinstance(error, NoLabError) else say(error))
+            if as_json:
+                show_json({"source": redact(picture) if "://" in picture else picture, "error": say(error)})
+            continue
+        table = table_of(sight, house)
+        if as_json:
+            show_json({"source": picture} | table_json(table, player))
+        else:
+            _show_table(picture if len(pictures) > 1 else None, table, player)
+        if drawings:
+            try:
+                outputs.claim(drawings[number], force, pictures, outputs.is_drawing)
+                outputs.save_drawing(drawings[number], vision.draw_overlay(image, sight))
+            except CakerefError as error:
+                failures += 1
+                tell(say(error))
+    return not failures
+
+
+def _show_table(title: str | None, table: Table, player: Colour | None) -> None:
+    from rich.console import Console  # slow to load, and JSON does not need it
+
+    from cakeref.cli.lab_map import lab_map, legend
+
+    game, words, console = table.game, Wording.of_game(table.game), Console(highlight=False)
+    if title:
+        show(title)
+    with console.capture() as drawn:
+        for line in lab_map(table, words):
+            console.print(line, soft_wrap=True)
+    print(drawn.get(), end="")
+    show(legend(table))
+    show()
+    show(tr("Majorities:"))
+    for colour in table.cakes:
+        held = [cell for cell in sorted(game.lab) if game.majority(cell) == colour]
+        show(f"  {words.player(colour)}: {words.rooms(held) or '-'}")
+    show(tr("On the old edge:"))
+    for cell in game.old_edge:
+        show(f"  {words.room(cell)}: {words.payout(game, cell)}")
+    if table.cakes:
+        show(tr("Cakes: {counts}", counts=", ".join(f"{words.player(c)} {n}" for c, n in table.cakes.items())))
+        show(words.standing(game, table.game_over))
+    if player:
+        _show_moves(Game.of(game.lab, player, game.house), words)
+    if title:
+        show()
+    for warning in table.warnings:
+        tell(f"{title}: {warning}" if title else warning)
+
+
+def _show_moves(game: Game, words: Wording) -> None:
+    targets: dict[tuple[Cell, int, bool], list[Cell]] = defaultdict(list)
+    for move in moves(game, carrying=False):
+        targets[move.source, move.subjects, move.earns_bonus(game)].append(move.target)
+    player = words.player(game.turn)
+    show()
+    show(tr("{player} can move:", player=player) if targets else tr("{player} has no move.", player=player))
+    for (source, subjects, bonus), cells in targets.items():
+        way = {"room": words.room(source), "targets": ", ".join(map(words.room, cells))}
+        text = trn("{n} subject from {room} to {targets}", "{n} subjects from {room} to {targets}", subjects, **way)
+        show("  " + (tr("{move} (earns a bonus)", move=text) if bonus else text))

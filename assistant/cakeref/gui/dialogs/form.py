@@ -1,0 +1,51 @@
+"""What the dialogs share."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QDialog, QWidget
+
+from cakeref.errors import CakerefError
+from cakeref.gui.error_messages import explain
+from cakeref.gui.widgets import Item, button, column, label, row
+from cakeref.i18n import tr
+
+
+class Form(QDialog):
+    """A title, a body, and two buttons. It stays open, with the reason, while `collect` refuses what was entered."""
+
+    def __init__(self, parent: QWidget, title: str, accept: str) -> None:
+        super().__init__(parent)
+        self.setWindowTitle(title)
+        self.problem = label(role="danger", wrap=True)
+        self.problem.hide()
+        self.ok = button(accept, self.accept, "primary")
+        self.ok.setDefault(True)
+
+    def lay_out(self, *body: Item, extras: tuple[Item, ...] = ()) -> None:
+        ending = row(*extras, None, button(tr("Cancel"), self.reject), self.ok)
+        self.setLayout(column(label(self.windowTitle(), "title"), *body, self.problem, ending, spacing=12, margin=20))
+
+    def collect(self) -> None:
+        """Gather the answer, or raise CakerefError."""
+
+    def attempt(self, step: Callable[[], object]) -> bool:
+        try:
+            step()
+        except CakerefError as error:
+            self.problem.setText(explain(error))
+            self.problem.show()
+            return False
+        self.problem.hide()
+        return True
+
+    def accept(self) -> None:
+        if self.attempt(self.collect):
+            super().accept()
+
+
+def present(dialog: QDialog, then: Callable[[], object]) -> None:
+    """Open without blocking, so that the game goes on behind it."""
+    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    dialog.accepted.connect(then)
+    dialog.open()

@@ -1,0 +1,66 @@
+"""House options and characters."""
+
+from dataclasses import fields, replace
+from functools import partial
+
+from PySide6.QtWidgets import QFileDialog, QGridLayout, QTabWidget, QWidget
+
+from cakeref.gui.dialogs.characters import CharactersPage
+from cakeref.gui.dialogs.form import Form
+from cakeref.gui.widgets import Tick, button, column, label, literal, scrolling
+from cakeref.house_file import load_house_rules, save_house_rules
+from cakeref.i18n import tr
+from cakeref.i18n.house import option_help, option_label, preset_name
+from cakeref.rules import HouseRules
+from cakeref.rules.house import PRESETS
+
+
+class HouseDialog(Form):
+    def __init__(self, parent: QWidget, house: HouseRules) -> None:
+        super().__init__(parent, tr("House rules"), tr("Use these rules"))
+        self.house = house
+        names = [field.name for field in fields(house) if isinstance(field.default, bool)]
+        names.sort(key=lambda name: name != "use_characters")
+        self.options = {name: Tick(literal(option_label(name))) for name in names}
+        self.characters = CharactersPage()
+        grid = QGridLayout()
+        grid.setSpacing(12)
+        grid.setContentsMargins(0, 12, 8, 0)
+        for index, (name, box) in enumerate(self.options.items()):
+            help_text = label(option_help(name), "small", wrap=True)
+            help_text.setIndent(26)
+            grid.addLayout(column(box, help_text, None, spacing=0), *divmod(index, 2))
+        self.tabs = QTabWidget()
+        self.tabs.addTab(scrolling(grid), tr("Options"))
+        self.tabs.addTab(self.characters, option_label("characters"))
+        presets = [button(preset_name(name), partial(self._take_preset, preset)) for name, preset in PRESETS.items()]
+        files = button(tr("Load…"), self._load), button(tr("Save as…"), self._save)
+        why = tr("These rules are unconfirmed, or differ from table to table. A change judges the whole game again.")
+        self.lay_out(label(why, "muted", wrap=True), self.tabs, extras=(*presets, *files))
+        self.resize(980, 620)
+        self._show(house)
+
+    def collect(self) -> None:
+        ticked = {name: box.isChecked() for name, box in self.options.items()}
+        self.house = replace(self.house, **ticked, characters=self.characters.characters())
+
+    def _show(self, house: HouseRules) -> None:
+        for name, box in self.options.items():
+            box.setChecked(getattr(house, name))
+        self.characters.show_characters(house.characters)
+
+    def _take_preset(self, preset: HouseRules) -> None:
+        """The characters, and which way the table plays, are no part of a preset."""
+        for name, box in self.options.items():
+            if name not in ("use_characters", "right_to_left"):
+                box.setChecked(getattr(preset, name))
+
+    def _load(self) -> None:
+        if path := QFileDialog.getOpenFileName(self, self.windowTitle(), "", "TOML (*.toml);;*")[0]:
+            self.attempt(lambda: self._show(load_house_rules(path)))
+
+    def _save(self) -> None:
+        if self.attempt(self.collect) and (
+            path := QFileDialog.getSaveFileName(self, self.windowTitle(), "house-rules.toml", "TOML (*.toml)")[0]
+        ):
+            self.attempt(lambda: save_house_rules(self.house, path))

@@ -1,0 +1,68 @@
+"""The address of a phone that serves its camera."""
+
+import re
+from urllib.parse import quote, unquote
+
+from PySide6.QtWidgets import QFormLayout, QLineEdit, QWidget
+
+from cakeref.errors import CakerefError
+from cakeref.gui.dialogs.form import Form
+from cakeref.gui.widgets import label
+from cakeref.i18n import tr
+from cakeref.sources.passwords import HIDDEN, redact
+from cakeref.sources.source import SCHEMES
+
+# A password may hold an @, so the login is over only once what follows looks like a host.
+_LOGIN = re.compile(r"(?P<scheme>\s*\w+://)?(?P<user>[^:/@]*):(?!//)(?P<password>.*)@(?P<rest>[^@]*[.:/][^@]*)")
+_HOST_AND_PORT = re.compile(r"(\[[^\]]*\]?|[^:]*\.[^:]*|localhost)(:\d{0,5})?([/?].*)?|[^:]*:\d{1,5}[/?].*")
+
+
+def _may_show_a_secret(address: str) -> bool:
+    """True from the first letter of a password, long before the @ that makes it certain."""
+    if re.fullmatch(r"\s*\w*:/?", address):
+        return False
+    rest = address.strip().split("://", 1)[-1]
+    after_colon = rest.partition("/")[0].partition(":")[2]
+    return bool(after_colon and not _HOST_AND_PORT.fullmatch(rest)) or redact(address).replace(HIDDEN, "") != address
+
+
+class StreamDialog(Form):
+    """`url` holds the password. `remembered` never does."""
+
+    def __init__(self, parent: QWidget, remembered: str) -> None:
+        super().__init__(parent, tr("Use a phone as the camera"), tr("Connect"))
+        self.url = self.remembered = ""
+        self.address = QLineEdit(placeholderText="http://192.168.1.20:8080/video")
+        self.user = QLineEdit(placeholderText=tr("If the app asks for one"))
+        self.password = QLineEdit(echoMode=QLineEdit.EchoMode.Password)
+        self.address.textChanged.connect(self._hide_password)
+        self.address.setText(remembered.replace(HIDDEN, ""))
+        form = QFormLayout(horizontalSpacing=12, verticalSpacing=8)
+        form.addRow(label(tr("Address")), self.address)
+        form.addRow(label(tr("User name")), self.user)
+        form.addRow(label(tr("Password")), self.password)
+        how = tr("Start an IP camera app on a phone in the same network, and enter the MJPEG or RTSP address it shows.")
+        self.lay_out(label(how, wrap=True), form, label(tr("The password is never shown or saved."), "muted"))
+        self.setMinimumWidth(520)
+
+    def _hide_password(self, text: str) -> None:
+        """A login in the address moves to its own fields. Until then, and with any other secret, it is masked."""
+        if login := _LOGIN.fullmatch(text):
+            self.user.setText(unquote(login["user"]))
+            self.password.setText(unquote(login["password"]))
+            self.address.setText((login["scheme"] or "") + login["rest"])
+        else:
+            secret = _may_show_a_secret(text)
+            self.address.setEchoMode(QLineEdit.EchoMode.Password if secret else QLineEdit.EchoMode.Normal)
+
+    def collect(self) -> None:
+        scheme, found, rest = self.address.text().strip().partition("://")
+        scheme, rest = (scheme.lower(), rest) if found else ("http", scheme)
+        if scheme not in SCHEMES or not rest:
+            raise CakerefError(tr("Enter an address that begins with http:// or rtsp://."))
+        user, password = quote(self.user.text(), safe=""), quote(self.password.text(), safe="")
+        if "@" in rest.partition("/")[0] and password:  # the password went on after an @ and a dot
+            more, _, rest = rest.rpartition("@")
+            password += quote(f"@{more}", safe="")
+        self.url = f"{scheme}://{user}:{password}@{rest}" if user or password else f"{scheme}://{rest}"
+        self.remembered = redact(self.url)

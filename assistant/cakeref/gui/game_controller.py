@@ -1,0 +1,196 @@
+"""One game as the window holds it: the latest snapshot, what the players have picked, and what they ask for."""
+
+from collections.abc import Iterable, Mapping
+from concurrent.futures import Future
+from dataclasses import replace
+from typing import Any
+
+from PySide6.QtCore import QObject, QTimer, Signal
+
+from cakeref.gui.game_runner import FLAT_OUT, Runner
+from cakeref.gui.open_game import Opened
+from cakeref.presenters import corrections
+from cakeref.presenters.guide import pays_unknown
+from cakeref.presenters.view_state import Focus, Outlook, Watch
+from cakeref.referee import Answer, Event
+from cakeref.rules import Action, Activate, Cell, Colour
+from cakeref.session import Picture, Session, Snapshot
+from cakeref.sources import Image, Kind
+
+REPLAY_STEP_MS = 900
+PICTURES_KEPT = 6
+
+
+class Table(QObject):
+    changed = Signal()  # the game, the focus, or a picture from the record
+    watch_changed = Signal()
+    image_changed = Signal()
+    file_ended = Signal()
+    judged = Signal(object)  # the Snapshot before this one
+    failed = Signal(str)
+    _fetched = Signal(int, object)
+
+    def __init__(self, parent: QObject, opened: Opened, judging: bool = True, speed: float = FLAT_OUT) -> None:
+        super().__init__(parent)
+        session, source = opened.session, opened.source
+        self.source = source
+        self.bundled = opened.bundled
+        self.judging = judging
+        self.outlook = Outlook(session.snapshot(), still=bool(source and source.kind is Kind.PICTURE))
+        self.watch = Watch(source.kind if source else None)
+        self.image: Image | None = None
+        self._pictures: dict[int, Picture | None] = {}
+        self._fetching: dict[int, Future[None]] = {}
+        self._replay = QTimer(self, interval=REPLAY_STEP_MS)
+        self._replay.timeout.connect(self._replay_step)
+        self.runner = Runner(self, session, source, judging, speed)
+        self.runner.judged.connect(self._take_snapshot)
+        self.runner.watched.connect(self._take_watch)
+        self.runner.image_waiting.connect(self._take_image)
+        self.runner.failed.connect(self.failed)
+        self._fetched.connect(self._take_picture)
+        self.runner.start()
+
+    def close(self) -> None:
+        self._replay.stop()
+        self.blockSignals(True)
+        self.runner.stop()
+        self.deleteLater()
+
+    @property
+    def snapshot(self) -> Snapshot:
+        return self.outlook.snapshot
+
+    @property
+    def focus(self) -> Focus:
+        return self.outlook.focus
+
+    # Looking
+
+    def look(self, **changes: Any) -> None:
+        self.refocus(replace(self.focus, **changes))
+
+    def refocus(self, focus: Focus) -> None:
+        if not focus.replaying:
+            self._replay.stop()
+        self.outlook = replace(self.outlook, focus=focus)
+        self.changed.emit()
+
+    def open_panel(self, **changes: Any) -> None:
+        self.refocus(replace(corrections.unpicked(self.focus), **changes))
+
+    def seek(self, position: int, replaying: bool = False) -> None:
+        past = position < self.outlook.last_position
+        self.look(position=max(position, 0) if past else None, replaying=replaying and past, ruling=None)
+
+    def toggle_replay(self) -> None:
+        starting = not self.focus.replaying
+        self.seek(self.outlook.position if self.outlook.past or not starting else 0, starting)
+        if self.focus.replaying:
+            self._replay.start()
+
+    def close_panel(self) -> None:
+        """Close what is open or, if nothing is, come back to the present."""
+        focus, ruling = self.focus, self.outlook.ruling
+        if ruling:
+            self.open_panel(set_aside=focus.set_aside | {ruling.id})
+        elif focus != corrections.unpicked(focus):
+            self.open_panel()
+        else:
+            self.refocus(Focus(set_aside=focus.set_aside))
+
+    def pictures(self, readings: Iterable[int | None]) -> list[Picture | None]:
+        """The record's pictures. Those not to hand are fetched, and `changed` follows."""
+        wanted = list(readings)
+        while len(self._fetching) > PICTURES_KEPT:  # scrubbed past before their turn came
+            self._fetching.pop(next(iter(self._fetching))).cancel()
+        for number in wanted:
+            if number is not None and number not in self._pictures and number not in self._fetching:
+                self._fetch(number)
+            elif number in self._pictures and number is not None:
+                self._pictures[number] = self._pictures.pop(number)  # now the last to be dropped
+        return [None if reading is None else self._pictures.get(reading) for reading in wanted]
+
+    def _fetch(self, reading: int) -> None:
+        self._fetching[reading] = self.runner.call(
+            lambda session: self._fetched.emit(reading, session.picture(reading))
+        )
+
+    # Telling the referee
+
+    def begin(self, names: Mapping[Colour, str]) -> None:
+        self.judging = True
+        self.rename(names)
+        self.runner.begin()
+
+    def tell(self, *events: Event) -> None:
+        self.runner.change(lambda session: session.do(*events))
+
+    def play(self, action: Action) -> None:
+        game = self.outlook.game
+        if isinstance(action, Activate) and game and self.focus.room != action.room and pays_unknown(game, action.room):
+            self.open_panel(room=action.room)
+            return
+        self.refocus(Focus(set_aside=self.focus.set_aside))
+        self.runner.change(lambda session: session.play(action))
+
+    def click_room(self, cell: Cell | None) -> None:
+        focus, meant = corrections.click_on_map(self.outlook, cell)
+        self.refocus(focus)
+        if isinstance(meant, Action):
+            self.play(meant)
+        elif meant:
+            self.tell(meant)
+
+    def answer(self, given: Answer) -> None:
+        if ruling := self.outlook.ruling:
+            focus, event = corrections.answer(self.outlook, ruling, given)
+            self.refocus(focus)
+            self.tell(event)
+
+    def undo(self) -> None:
+        self.look(set_aside=frozenset())
+        self.runner.change(Session.undo)
+
+    def redo(self) -> None:
+        self.runner.change(Session.redo)
+
+    def toggle_pause(self) -> None:
+        self.runner.change(Session.resume if self.snapshot.verdict.paused else Session.pause)
+
+    def rename(self, names: Mapping[Colour, str]) -> None:
+        self.runner.change(lambda session: session.set_names(names))
+
+    def rematch(self) -> None:
+        self.refocus(Focus())
+        self.runner.rematch()
+
+    # Hearing back
+
+    def _take_snapshot(self, snapshot: Snapshot) -> None:
+        before = self.snapshot
+        if len(snapshot.moments) < len(before.moments):  # a rematch
+            self._pictures.clear()
+        self.outlook = replace(self.outlook, snapshot=snapshot, focus=corrections.moved_on(self.outlook, snapshot))
+        self.changed.emit()
+        self.judged.emit(before)
+
+    def _take_watch(self, watch: Watch) -> None:
+        ended, self.watch = watch.finished and not self.watch.finished, watch
+        self.watch_changed.emit()
+        if ended:
+            self.file_ended.emit()
+
+    def _take_image(self) -> None:
+        self.image = self.runner.take_image()
+        self.image_changed.emit()
+
+    def _take_picture(self, reading: int, picture: Picture | None) -> None:
+        self._fetching.pop(reading, None)
+        self._pictures[reading] = picture
+        if len(self._pictures) > PICTURES_KEPT:
+            del self._pictures[next(iter(self._pictures))]
+        self.changed.emit()
+
+    def _replay_step(self) -> None:
+        self.seek(self.outlook.position + 1, replaying=True)

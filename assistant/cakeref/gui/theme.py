@@ -1,0 +1,192 @@
+"""The window's colours, light and dark, and the style sheet made from them."""
+
+from dataclasses import dataclass, fields
+from string import Template
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor, QFont, QGuiApplication, QPalette
+from PySide6.QtWidgets import QApplication
+
+from cakeref.rules.parts import Colour
+
+BASE_PIXELS = 14
+_PLAYERS = {Colour.RED: "#dc3d43", Colour.BLUE: "#1f7ae0", Colour.YELLOW: "#f2b705", Colour.PURPLE: "#9b51e0"}
+
+
+@dataclass(frozen=True)
+class Theme:
+    window: QColor
+    card: QColor
+    raised: QColor
+    line: QColor
+    text: QColor
+    muted: QColor
+    accent: QColor
+    on_accent: QColor
+    warning: QColor
+    danger: QColor
+    tile: QColor
+
+    @staticmethod
+    def player(colour: Colour) -> QColor:
+        return QColor(_PLAYERS[colour])
+
+    @staticmethod
+    def on_player(colour: Colour) -> QColor:
+        """The ink that can be read on a player's colour."""
+        return QColor("#201a00" if colour is Colour.YELLOW else "#ffffff")
+
+
+def _theme(names: str) -> Theme:
+    return Theme(*map(QColor, names.split()))
+
+
+LIGHT = _theme("#eef0f4 #ffffff #e7eaf0 #d0d5de #171b22 #5b6472 #0b7a75 #ffffff #a85b00 #c4262e #f1f1f0")
+DARK = _theme("#111418 #1b1f26 #2a303a #39414e #eef1f5 #9ba5b4 #3cc8bc #06211f #ffb547 #ff7076 #2e3136")
+_current = LIGHT
+
+_SHEET = Template("""
+QMainWindow, QDialog { background: $window; }
+QToolTip { background: $card; color: $text; border: 1px solid $line; padding: 4px; }
+QMenuBar { background: $window; font-size: 13px; }
+QMenuBar::item { padding: 3px 10px; background: transparent; border-radius: 4px; }
+QMenuBar::item:selected { background: $raised; }
+QMenu { background: $card; border: 1px solid $line; padding: 4px; }
+QMenu::item { padding: 5px 22px 5px 14px; border-radius: 4px; }
+QMenu::item:selected { background: $raised; color: $text; }
+QMenu::item:disabled { color: $faint; }
+QMenu::separator { height: 1px; background: $line; margin: 4px 8px; }
+QLabel[role="display"] { font-size: 38px; font-weight: 700; }
+QLabel[role="title"] { font-size: 24px; font-weight: 700; }
+QLabel[role="heading"] { font-size: 17px; font-weight: 700; }
+QLabel[role="strong"] { font-weight: 700; }
+QLabel[role="lead"] { font-size: 16px; }
+QLabel[role="muted"] { color: $muted; }
+QLabel[role="caption"] { color: $muted; font-size: 12px; font-weight: 700; }
+QLabel[role="small"] { color: $muted; font-size: 12px; }
+QLabel[role="warning"] { color: $warning; }
+QLabel[role="danger"] { color: $danger; }
+QFrame[role="card"] { background: $card; border: 1px solid $line; border-radius: 10px; }
+QFrame[role="foul"] { background: $danger_wash; border: 2px solid $danger; border-radius: 10px; }
+QFrame[role="question"] { background: $warning_wash; border: 2px solid $warning; border-radius: 10px; }
+QFrame[role="winner"] { background: $accent_wash; border: 2px solid $accent; border-radius: 10px; }
+QFrame[role="notice"] { background: $accent_wash; border: 1px solid $accent; border-radius: 8px; }
+QFrame[role="trouble"] { background: $warning_wash; border: 1px solid $warning; border-radius: 8px; }
+QFrame[role="chosen"] { background: $accent_wash; border-radius: 8px; }
+QPushButton { background: $card; border: 1px solid $line; border-radius: 8px; padding: 6px 13px; outline: 0; }
+QPushButton:hover { background: $raised; }
+QPushButton:focus { border-color: $accent; }
+QPushButton:checked { background: $accent_wash; border-color: $accent; }
+QPushButton:disabled { color: $faint; }
+QPushButton::menu-indicator { width: 0; }
+QPushButton[role="primary"], QPushButton[role="hero"] {
+    background: $accent; border-color: $accent; color: $on_accent; font-weight: 700; }
+QPushButton[role="hero"] { font-size: 18px; padding: 10px 26px; }
+QPushButton[role="primary"]:hover, QPushButton[role="hero"]:hover { background: $accent_hover; }
+QPushButton[role="primary"]:focus, QPushButton[role="hero"]:focus { border-color: $text; }
+QPushButton[role="primary"]:disabled, QPushButton[role="hero"]:disabled {
+    background: $raised; border-color: $line; color: $faint; }
+QPushButton[role="chip"] { padding: 3px 9px; font-size: 13px; }
+QPushButton[role="step"] { padding: 0; border-radius: 6px; font-weight: 700; }
+QPushButton[role="link"] { background: none; border-color: transparent; color: $accent; padding: 1px 2px; }
+QPushButton[role="link"]:hover, QPushButton[role="link"]:focus { text-decoration: underline; }
+QPushButton[role="phase"] { background: none; border-color: transparent; color: $muted; font-size: 16px; }
+QPushButton[role="phase"]:hover, QPushButton[role="phase"]:focus { border-color: $line; }
+QPushButton[role="phase"]:checked { background: $text; color: $window; }
+QPushButton[role="entry"] { border-color: transparent; background: none; text-align: left; }
+QPushButton[role="entry"]:hover, QPushButton[role="entry"]:focus { background: $raised; }
+QLineEdit { background: $card; border: 1px solid $line; border-radius: 7px; padding: 5px 8px; }
+QLineEdit:focus { border-color: $accent; }
+QComboBox { background: $card; border: 1px solid $line; border-radius: 8px; padding: 5px 26px 5px 10px; }
+QComboBox:focus { border-color: $accent; }
+QComboBox:disabled { color: $faint; }
+QComboBox::drop-down { border: 0; }
+QComboBox QAbstractItemView { background: $card; selection-background-color: $accent_wash; selection-color: $text; }
+QCheckBox { spacing: 8px; }
+QCheckBox::indicator { width: 16px; height: 16px; border: 1px solid $muted; border-radius: 4px; background: $card; }
+QCheckBox::indicator:checked { background: $accent; border-color: $accent; }
+QCheckBox::indicator:focus { border-color: $text; }
+QScrollArea, QScrollArea > QWidget > QWidget { background: transparent; border: 0; }
+QScrollBar:vertical { background: transparent; width: 10px; margin: 2px; }
+QScrollBar::handle:vertical { background: $line; border-radius: 3px; min-height: 28px; }
+QScrollBar::add-line, QScrollBar::sub-line { height: 0; width: 0; }
+QScrollBar::add-page, QScrollBar::sub-page { background: none; }
+QProgressBar { background: $raised; border: 0; border-radius: 4px; max-height: 8px; }
+QProgressBar::chunk { background: $accent; border-radius: 4px; }
+QSplitter::handle { background: transparent; }
+QTabWidget::pane { border: 0; border-top: 1px solid $line; }
+QTabBar::tab { background: none; padding: 8px 16px; color: $muted; border-bottom: 2px solid transparent; }
+QTabBar::tab:selected { color: $text; border-color: $accent; }
+QListWidget { background: $card; border: 1px solid $line; border-radius: 8px; padding: 4px; outline: 0; }
+QListWidget::item { padding: 6px; border-radius: 5px; }
+QListWidget[role="choices"] { border: 0; padding: 0; }
+QListWidget[role="choices"]::item { background: $window; padding: 4px 6px; }
+QListWidget[role="choices"]::item:hover, QListWidget[role="choices"]::item:focus { background: $accent_wash; }
+QListWidget::item:selected { background: $accent_wash; color: $text; }
+""")
+
+
+LARGER_TEXT = """
+QLabel, QListWidget, QPushButton { font-size: 18px; }
+QLabel[role="title"] { font-size: 36px; }
+QLabel[role="heading"], QPushButton[role="phase"] { font-size: 22px; }
+QLabel[role="caption"], QPushButton[role="chip"] { font-size: 16px; }
+"""
+
+
+def current() -> Theme:
+    return _current
+
+
+def blend(base: QColor, over: QColor, share: float) -> QColor:
+    """`base` with `share` of `over` mixed in."""
+    pairs = (base.red(), over.red()), (base.green(), over.green()), (base.blue(), over.blue())
+    red, green, blue = (round(a + (b - a) * share) for a, b in pairs)
+    return QColor(red, green, blue)
+
+
+def faded(colour: QColor, opacity: float) -> QColor:
+    return QColor(colour.red(), colour.green(), colour.blue(), round(opacity * 255))
+
+
+def font(pixels: float, bold: bool = False) -> QFont:
+    made = QApplication.font()
+    made.setPixelSize(max(1, round(pixels)))
+    made.setBold(bold)
+    return made
+
+
+def apply(choice: str) -> None:
+    """Dress the whole application. `choice` is "light", "dark" or "system"."""
+    global _current
+    system_dark = QGuiApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
+    theme = _current = DARK if choice == "dark" or (choice == "system" and system_dark) else LIGHT
+    application = QApplication.instance()
+    assert isinstance(application, QApplication)
+    colours = {field.name: getattr(theme, field.name) for field in fields(theme)} | {
+        "faint": blend(theme.card, theme.muted, 0.55),
+        "accent_hover": blend(theme.accent, theme.text, 0.15),
+        "accent_wash": blend(theme.card, theme.accent, 0.16),
+        "warning_wash": blend(theme.card, theme.warning, 0.07),
+        "danger_wash": blend(theme.card, theme.danger, 0.07),
+    }
+    if not application.styleSheet():
+        application.setStyle("Fusion")  # the one style that follows a palette alike on every system
+        application.setFont(font(BASE_PIXELS))
+    application.setPalette(_palette(theme, colours["faint"]))
+    application.setStyleSheet(_SHEET.substitute({name: colour.name() for name, colour in colours.items()}))
+
+
+def _palette(theme: Theme, faint: QColor) -> QPalette:
+    role = QPalette.ColorRole
+    palette = QPalette(theme.card, theme.window)
+    for name in (role.WindowText, role.Text, role.ButtonText, role.ToolTipText):
+        palette.setColor(name, theme.text)
+        palette.setColor(QPalette.ColorGroup.Disabled, name, faint)
+    palette.setColor(role.Base, theme.card)
+    palette.setColor(role.AlternateBase, theme.raised)
+    palette.setColor(role.PlaceholderText, theme.muted)
+    palette.setColor(role.Highlight, theme.accent)
+    palette.setColor(role.Accent, theme.accent)
+    palette.setColor(role.HighlightedText, theme.on_accent)
+    return palette

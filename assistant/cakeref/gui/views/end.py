@@ -1,0 +1,66 @@
+"""The end screen: the winners, the final count, and how the cakes went."""
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QFrame, QWidget
+
+from cakeref.gui import glyphs
+from cakeref.gui.game_controller import Table
+from cakeref.gui.views.chart import CakeChart
+from cakeref.gui.widgets import Line, Mark, button, clear, column, frame, label, row
+from cakeref.i18n import tr
+from cakeref.presenters.result import Placing, result
+from cakeref.presenters.scores import letter
+from cakeref.referee import NotOverYet
+
+
+class EndScreen(QWidget):
+    rematch_wanted = Signal()
+    replay_wanted = Signal()
+    report_wanted = Signal()
+    home_wanted = Signal()
+
+    def __init__(self, table: Table) -> None:
+        super().__init__()
+        self._table = table
+        self.title, self.detail = label(role="display", wrap=True), label(role="lead")
+        self.chart = CakeChart()
+        self._placings = column(spacing=8)
+        self.rematch = button(tr("Rematch"), self.rematch_wanted.emit, "hero")
+        self.replay = button(tr("Look through the game"), self.replay_wanted.emit)
+        self.report = button(tr("Save a report…"), self.report_wanted.emit)
+        self.go_on = button(tr("Not over yet"), lambda: table.tell(NotOverYet()))
+        self.home = button(tr("Start screen"), self.home_wanted.emit)
+        for one in (self.replay, self.report, self.go_on, self.home):
+            one.setMinimumHeight(44)
+        for text in (self.title, self.detail):
+            text.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        middle = row(spacing=16)
+        middle.addLayout(self._placings, 2)
+        middle.addWidget(
+            frame(column(label(tr("Cakes in the lab, turn by turn"), "heading"), self.chart, margin=16), "card"), 3
+        )
+        layout = column(column(self.title, self.detail, spacing=2), spacing=20, margin=28)
+        layout.addLayout(middle, 1)
+        layout.addLayout(row(self.rematch, self.replay, self.report, None, self.go_on, self.home))
+        self.setLayout(layout)
+
+    def refresh(self) -> None:
+        shown = result(self._table.snapshot)
+        self.title.setText(shown.title)
+        self.detail.setText(shown.detail)
+        self.chart.show_series(shown.series)
+        clear(self._placings)
+        for placing in shown.placings:
+            self._placings.addWidget(_placing(placing), 1)
+
+
+def _placing(placing: Placing) -> QFrame:
+    name = row(Line(placing.name, "title"), spacing=10)
+    if placing.won:
+        name.addWidget(Mark(glyphs.crown, 28, tr("Winner")))
+    name.addStretch()
+    layout = row(Mark(glyphs.badge(placing.colour, letter(placing.colour)), 44), spacing=14, margin=16)
+    layout.addLayout(column(None, name, Line(placing.detail, "muted"), None, spacing=0), 1)
+    layout.addWidget(Mark(glyphs.cake(placing.colour), 30))
+    layout.addWidget(label(str(placing.cakes), "display"))
+    return frame(layout, "winner" if placing.won else "card")

@@ -1,0 +1,72 @@
+"""The top of the play screen: whose turn and which phase it is, and the game's controls."""
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QPushButton, QWidget
+
+from cakeref.gui import glyphs
+from cakeref.gui.game_controller import Table
+from cakeref.gui.widgets import Line, Mark, button, clear, column, row, toggle
+from cakeref.i18n import tr
+from cakeref.i18n.names import phase_name
+from cakeref.presenters.scores import headline, letter
+from cakeref.presenters.view_state import Outlook
+from cakeref.referee import EndedNow, NotOverYet, Stage
+from cakeref.rules import Phase
+
+
+class Header(QWidget):
+    home_wanted = Signal()
+    result_wanted = Signal()
+
+    def __init__(self, table: Table) -> None:
+        super().__init__()
+        self._table = table
+        self._order: tuple[Phase, ...] = ()
+        self._mark = Mark(glyphs.logo, 40)
+        self.title, self.detail = Line(role="title"), Line(role="muted")
+        self.phases: dict[Phase, QPushButton] = {}
+        self._phases = row(spacing=2)
+        self.undo = button("", table.undo, None, glyphs.symbol("undo"), tr("Undo"))
+        self.redo = button("", table.redo, None, glyphs.symbol("redo"), tr("Redo"))
+        self.pause = button(tr("Pause"), table.toggle_pause)
+        self.resume = button(tr("Resume"), table.toggle_pause, "primary")
+        self.end = button(tr("End now"), lambda: table.tell(EndedNow()))
+        self.go_on = button(tr("Not over yet"), lambda: table.tell(NotOverYet()))
+        self.result = button(tr("Result"), self.result_wanted.emit, "primary")
+        self.home = button("", self.home_wanted.emit, None, glyphs.symbol("home"), tr("Start screen"))
+        layout = row(self._mark, spacing=6)
+        layout.addSpacing(4)
+        layout.addLayout(column(self.title, self.detail, spacing=0), 1)
+        layout.addLayout(self._phases)
+        layout.addSpacing(20)
+        for one in (self.undo, self.redo, self.pause, self.resume, self.end, self.go_on, self.result, self.home):
+            one.setFixedHeight(36)
+            layout.addWidget(one)
+        self.setLayout(layout)
+
+    def show_outlook(self, outlook: Outlook) -> None:
+        shown, snapshot = headline(outlook, self._table.watch.finished), outlook.snapshot
+        verdict, source = snapshot.verdict, self._table.source
+        self._mark.show_glyph(glyphs.badge(shown.player, letter(shown.player)) if shown.player else glyphs.logo)
+        self.title.setText(shown.title)
+        self.detail.setText(shown.detail)
+        if shown.phases != self._order:
+            self._order = shown.phases
+            clear(self._phases)
+            tip = tr("Click to correct the turn, cards or burnt cakes.")
+            self.phases = {phase: toggle(phase_name(phase), self._correct, "phase", tip=tip) for phase in shown.phases}
+            for one in self.phases.values():
+                self._phases.addWidget(one)
+        for phase, one in self.phases.items():
+            one.setChecked(phase is shown.phase)
+        self.undo.setEnabled(snapshot.can_undo)
+        self.redo.setEnabled(snapshot.can_redo)
+        watching = source is not None and not self._table.watch.finished and not outlook.still
+        self.pause.setVisible(watching and not verdict.paused and not verdict.over)
+        self.resume.setVisible(verdict.paused)
+        self.end.setVisible(verdict.stage is Stage.PLAYING and not outlook.still)
+        self.go_on.setVisible(verdict.over and not outlook.still and not outlook.past)
+        self.result.setVisible(verdict.over and not outlook.still)
+
+    def _correct(self) -> None:
+        self._table.open_panel(correcting=headline(self._table.outlook).player)

@@ -1,0 +1,106 @@
+"""What each turn was taken to be."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtWidgets import QFrame, QLayout, QMenu, QWidget
+
+from cakeref.gui import glyphs
+from cakeref.gui.widgets import Line, Mark, button, clear, column, frame, label, literal, row, scrolling
+from cakeref.i18n import tr
+from cakeref.presenters.log import CharacterChoice, Entry, Flag
+
+CHARACTER_BUTTONS = 3  # more go into a menu
+
+
+class LogView(QFrame):
+    sought = Signal(int)
+    ruling_opened = Signal(str)
+    event_chosen = Signal(object)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setProperty("role", "card")
+        self.shown: Sequence[Entry] = ()
+        self._entries = column(spacing=2)
+        self._empty = label(tr("Each turn will be listed here as it is played."), "muted", wrap=True)
+        self._empty.setMargin(6)
+        self._area = scrolling(column(self._empty, self._entries, None, spacing=0))
+        self._follow = True
+        bar = self._area.verticalScrollBar()
+        self._laid_out = QTimer(self, singleShot=True)  # entries have no place until the event loop has run
+        self._laid_out.timeout.connect(self._keep_place)
+        bar.rangeChanged.connect(lambda: self._laid_out.start())
+        bar.actionTriggered.connect(lambda _: setattr(self, "_follow", bar.sliderPosition() >= bar.maximum()))
+        self.setLayout(column(self._area, margin=6))
+
+    def show_entries(self, entries: Sequence[Entry]) -> None:
+        """Rebuild only the entries that changed."""
+        for index, entry in enumerate(entries):
+            if index >= len(self.shown):
+                self._entries.addWidget(self._build(entry))
+            elif entry != self.shown[index] and (item := self._entries.takeAt(index)) and (old := item.widget()):
+                old.hide()
+                old.deleteLater()
+                self._entries.insertWidget(index, self._build(entry))
+        clear(self._entries, keep=len(entries))
+        moved = [entry.chosen for entry in entries] != [entry.chosen for entry in self.shown]
+        self.shown = entries
+        self._empty.setVisible(not entries)
+        if moved:
+            self._follow = self._follow or not any(entry.chosen for entry in entries)
+            self._laid_out.start()
+
+    def _keep_place(self) -> None:
+        bar = self._area.verticalScrollBar()
+        chosen = next((index for index, entry in enumerate(self.shown) if entry.chosen), None)
+        if chosen is not None and (item := self._entries.itemAt(chosen)):
+            bar.setValue(item.geometry().top())
+        elif self._follow:
+            bar.setValue(bar.maximum())
+
+    def _build(self, entry: Entry) -> QWidget:
+        body = column(spacing=1, margin=6)
+        if entry.colour:
+            head = row(Mark(glyphs.badge(entry.colour), 14), Line(entry.title, "strong"), None, spacing=6)
+            if no_card := entry.no_card:
+                head.addWidget(button(tr("No card was played"), lambda: self.event_chosen.emit(no_card), "link"))
+            if (position := entry.position) is not None:
+                head.addWidget(button(entry.time, lambda: self.sought.emit(position), "link", tip=tr("Show this turn")))
+            body.addLayout(head)
+        body.addWidget(label(entry.text, None if entry.colour else "muted", wrap=True))
+        for flag in entry.flags:
+            body.addLayout(self._flag(flag))
+        for choice in entry.characters:
+            body.addLayout(self._characters(choice))
+        return frame(body, "chosen" if entry.chosen else None)
+
+    def _flag(self, flag: Flag) -> QLayout:
+        text = label(flag.text, "muted" if flag.waived else "danger" if flag.foul else "warning", wrap=True)
+        layout = row(Mark(glyphs.foul if flag.foul else glyphs.query, 14), spacing=6)
+        layout.addWidget(text, 1)
+        layout.addWidget(button(tr("Ruling"), lambda: self.ruling_opened.emit(flag.ruling), "link"))
+        return layout
+
+    def _characters(self, choice: CharacterChoice) -> QLayout:
+        layout = column(label(choice.prompt, "muted", wrap=True), spacing=2)
+        chips = row(spacing=4)
+        for text, event in choice.options[:CHARACTER_BUTTONS]:
+            chip = button(text, partial(self.event_chosen.emit, event), "chip")
+            chip.setCheckable(True)
+            chip.setChecked(event == choice.named)
+            chip.setMinimumWidth(40)
+            chips.addWidget(chip)
+        if rest := choice.options[CHARACTER_BUTTONS:]:
+            more = button("…", lambda: None, "chip", tip=tr("More characters"))
+            menu = QMenu(more)
+            for text, event in rest:
+                item = menu.addAction(literal(text), partial(self.event_chosen.emit, event))
+                item.setCheckable(True)
+                item.setChecked(event == choice.named)
+            more.setMenu(menu)
+            chips.addWidget(more)
+        layout.addLayout(chips)
+        layout.setAlignment(chips, Qt.AlignmentFlag.AlignLeft)
+        return layout

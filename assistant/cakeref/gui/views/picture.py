@@ -1,0 +1,213 @@
+"""A camera's picture, with what was read from it drawn on top."""
+
+from collections.abc import Collection
+
+import cv2
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF, QSize, Qt, Signal
+from PySide6.QtGui import QColor, QImage, QMouseEvent, QPainter, QPainterPath, QPaintEvent, QPixmap, QPolygonF
+from PySide6.QtWidgets import QSizePolicy, QWidget
+
+from cakeref.gui import glyphs, theme
+from cakeref.rules.parts import Cell, Token
+from cakeref.sources.frame import Image
+from cakeref.vision.sight import Sight, Sighting
+
+BACKDROP = QColor("#0c0e11")
+UNSURE = QColor("#ffb547")
+FLAGGED = QColor("#ff4d57")
+
+
+class PictureView(QWidget):
+    """Shows a BGR picture whole, or closed in on the lab. Coordinates are those of the picture."""
+
+    room_clicked = Signal(object)
+    reshaped = Signal()
+
+    def __init__(self, parent: QWidget | None = None) -> None:
+        super().__init__(parent)
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
+        self.setMinimumSize(96, 54)
+        self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
+        self.frames_shown = 0
+        self.overlay = True
+        self.corner = 10
+        self._image: Image | None = None
+        self._scaled: QImage | None = None
+        self._painted = True
+        self._layer: tuple[object, QPixmap] | None = None
+        self._sight: Sight | None = None
+        self._flagged: Collection[Cell] = ()
+        self._selected: Cell | None = None
+        self._close_up = False
+        self.caption = ""
+
+    def sizeHint(self) -> QSize:
+        return QSize(480, 270)
+
+    @property
+    def aspect(self) -> float:
+        return 16 / 9 if self._image is None else self._image.shape[1] / self._image.shape[0]
+
+    def show_picture(self, image: Image | None) -> None:
+        if image is not self._image:
+            aspect = self.aspect
+            self._image, self._scaled, self._painted = image, None, False
+            if self.aspect != aspect:
+                self.reshaped.emit()
+            self.update()
+
+    def show_sight(self, sight: Sight | None) -> None:
+        self._sight = sight
+        self.update()
+
+    def show_caption(self, text: str) -> None:
+        """A line over the picture's foot, or in the middle where there is no picture."""
+        self.caption = text
+        self.update()
+
+    def mark(self, flagged: Collection[Cell], selected: Cell | None = None, close_up: bool = False) -> None:
+        """Outline the rooms of a ruling and the chosen room. `close_up` fills the view with the flagged ones."""
+        self._flagged, self._selected, self._close_up = flagged, selected, close_up
+        if close_up:
+            self._scaled = None
+        self.update()
+
+    def to_widget(self, point: tuple[float, float]) -> QPointF:
+        scale, origin = self._placement()
+        return origin + QPointF(*point) * scale
+
+    def to_picture(self, point: QPointF) -> tuple[float, float]:
+        scale, origin = self._placement()
+        return (point.x() - origin.x()) / scale, (point.y() - origin.y()) / scale
+
+    def _placement(self) -> tuple[float, QPointF]:
+        """The scale of the picture, and where its top left corner falls."""
+        if self._image is None:
+            return 1.0, QPointF()
+        part = QRectF(0, 0, self._image.shape[1], self._image.shape[0])
+        if self._close_up and self._sight and self._flagged:
+            corners = np.concatenate([self._in_picture(self._sight.view.outline(cell)) for cell in self._flagged])
+            rooms = glyphs.polygon(corners).boundingRect()
+            pad = 0.06 * part.width()
+            near = rooms.adjusted(-pad, -pad / 2, pad, pad / 2).intersected(part)
+            part = part if near.isEmpty() else near
+        scale = min(self.width() / part.width(), self.height() / part.height())
+        return scale, QRectF(self.rect()).center() - part.center() * scale
+
+    def _in_picture(self, points: np.ndarray) -> np.ndarray:
+        """A record's pictures may be smaller than the frames that were read."""
+        assert self._sight and self._image is not None
+        return points * (self._image.shape[1] / self._sight.view.size[0])
+
+    def _outline(self, cell: Cell) -> QPolygonF:
+        assert self._sight
+        scale, origin = self._placement()
+        return glyphs.polygon(self._in_picture(self._sight.view.outline(cell)) * scale).translated(origin)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if self._sight and self._image is not None:
+            for room in self._sight.reading.rooms:
+                if self._outline(room.cell).containsPoint(event.position(), Qt.FillRule.OddEvenFill):
+                    self.room_clicked.emit(room.cell)
+                    return
+        super().mousePressEvent(event)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.fillRect(self.rect(), BACKDROP)
+            if self._image is not None:
+                self._paint_picture(painter, self._image)
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            if self._image is not None:
+                self.paint_overlay(painter)
+            if self.caption:
+                self._paint_caption(painter)
+            # Covering the corners is far cheaper than clipping every frame to a rounded shape.
+            corners = QPainterPath()
+            corners.addRect(QRectF(self.rect()))
+            corners.addRoundedRect(QRectF(self.rect()), self.corner, self.corner)
+            painter.fillPath(corners, theme.current().window)
+
+    def _paint_picture(self, painter: QPainter, image: Image) -> None:
+        scale, origin = self._placement()
+        shown = QRectF(origin.x(), origin.y(), image.shape[1] * scale, image.shape[0] * scale)
+        sharp = min(scale * self.devicePixelRatioF(), 2.0)
+        width, height = max(1, round(image.shape[1] * sharp)), max(1, round(image.shape[0] * sharp))
+        if self._scaled is None or self._scaled.width() != width:
+            self._scaled = _to_qt(image, width, height)
+        painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, sharp == 2.0)
+        painter.drawImage(shown, self._scaled)
+        self.frames_shown += not self._painted
+        self._painted = True
+
+    def paint_overlay(self, painter: QPainter) -> None:
+        """Drawn once and kept, since it changes far less often than the frame beneath it."""
+        if not self._sight or self._image is None:
+            return
+        sharp, marks = self.devicePixelRatioF(), (self.overlay, self._flagged, self._selected)
+        looks = self._sight, marks, self.size(), self._placement(), self._image.shape, sharp
+        if self._layer is None or self._layer[0] != looks:
+            layer = QPixmap(self.size() * sharp)
+            layer.setDevicePixelRatio(sharp)
+            layer.fill(Qt.GlobalColor.transparent)
+            with QPainter(layer) as onto:
+                self._paint_rooms(onto, self._sight)
+            self._layer = looks, layer
+        painter.drawPixmap(0, 0, self._layer[1])
+
+    def _paint_rooms(self, painter: QPainter, sight: Sight) -> None:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setBrush(Qt.BrushStyle.NoBrush)
+        if self.overlay:
+            for room in sight.reading.rooms:
+                sure = glyphs.pen(QColor(70, 235, 220, 190), 1.3)
+                painter.setPen(sure if room.sure else glyphs.pen(UNSURE, 2, Qt.PenStyle.DashLine))
+                painter.drawPolygon(self._outline(room.cell))
+            for sighting in sight.sightings:
+                self._paint_sighting(painter, sighting)
+        painter.setPen(glyphs.pen(FLAGGED, 3))
+        for cell in self._flagged:
+            painter.drawPolygon(self._outline(cell))
+        if self._selected is not None:
+            painter.setPen(glyphs.pen(QColor("white"), 3))
+            painter.drawPolygon(self._outline(self._selected))
+
+    def _paint_sighting(self, painter: QPainter, sighting: Sighting) -> None:
+        kind, colour = sighting.piece.kind, sighting.piece.colour
+        if isinstance(kind, Token):
+            glyph = glyphs.token(kind)
+        elif colour is None:
+            glyph = glyphs.query
+        else:
+            glyph = glyphs.cake(colour) if kind == "cake" else glyphs.badge(colour)
+        size = min(max(self._outline(sighting.cell).boundingRect().width() * 0.17, 8), 18)
+        x, y = self._in_picture(np.array(sighting.foot))
+        at = self.to_widget((x, y)) + QPointF(size * 0.6, size * 0.6)
+        painter.save()
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(theme.current().card)
+        painter.drawEllipse(at, size * 0.68, size * 0.68)
+        glyphs.draw(painter, glyph, at, size)
+        painter.restore()
+
+    def _paint_caption(self, painter: QPainter) -> None:
+        flags = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
+        painter.setFont(theme.font(15 if self.width() > 300 else 12, bold=self._image is not None))
+        box = painter.boundingRect(QRectF(self.rect()).adjusted(22, 0, -22, 0), flags, self.caption)
+        if self._image is not None:
+            box.moveBottom(self.height() - 10)
+            painter.setPen(Qt.PenStyle.NoPen)
+            painter.setBrush(theme.faded(BACKDROP, 0.8))
+            painter.drawRoundedRect(box.adjusted(-10, -3, 10, 3), 8, 8)
+        painter.setPen(QColor("#eef1f5"))
+        painter.drawText(box, flags, self.caption)
+
+
+def _to_qt(image: Image, width: int, height: int) -> QImage:
+    # Halving is the one averaging resize that is fast, and bilinear sampling alone would shimmer.
+    small: np.ndarray = image
+    while small.shape[1] >= 2 * width and small.shape[0] >= 2:
+        small = cv2.resize(small, (small.shape[1] // 2, small.shape[0] // 2))
+    pixels = cv2.cvtColor(cv2.resize(small, (width, height)), cv2.COLOR_BGR2BGRA)
+    return QImage(pixels.data, width, height, pixels.strides[0], QImage.Format.Format_RGB32).copy()

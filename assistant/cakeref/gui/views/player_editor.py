@@ -1,0 +1,58 @@
+"""Correct what the camera cannot see of a player: the turn, the phase, cards in hand and burnt cakes."""
+
+from functools import partial
+
+from PySide6.QtWidgets import QFormLayout, QFrame
+
+from cakeref.gui import glyphs
+from cakeref.gui.game_controller import Table
+from cakeref.gui.widgets import Line, Mark, Stepper, button, column, label, row, toggle
+from cakeref.i18n import tr
+from cakeref.i18n.names import phase_name
+from cakeref.presenters.scores import headline, letter
+from cakeref.presenters.view_state import Outlook
+from cakeref.referee import CountsCorrected, TurnCorrected
+from cakeref.rules import Colour, Phase
+from cakeref.rules.parts import CAKES_EACH, CARDS_IN_BOX
+
+
+class PlayerEditor(QFrame):
+    def __init__(self, table: Table) -> None:
+        super().__init__()
+        self.setProperty("role", "card")
+        self._table = table
+        self._colour = Colour.RED
+        self._mark, self._name = Mark(glyphs.badge(self._colour), 22), Line(role="heading")
+        self.phases = {phase: toggle(phase_name(phase), partial(self._set_turn, phase)) for phase in Phase}
+        self.cards, self.burnt = Stepper(tr("Cards in hand"), CARDS_IN_BOX), Stepper(tr("Burnt cakes"), CAKES_EACH)
+        self._cards_exact = button(tr("Not known. Confirm this count"), self._set_cards, "link")
+        self._burnt_exact = button(tr("Not known. Confirm this count"), self._set_burnt, "link")
+        self.cards.changed.connect(self._set_cards)
+        self.burnt.changed.connect(self._set_burnt)
+        form = QFormLayout(horizontalSpacing=16, verticalSpacing=8)
+        form.addRow(label(tr("On turn, in the phase")), row(*self.phases.values(), None, spacing=4))
+        form.addRow(label(tr("Cards in hand")), row(self.cards, self._cards_exact, None))
+        form.addRow(label(tr("Burnt cakes")), row(self.burnt, self._burnt_exact, None))
+        close = button("", table.open_panel, "link", glyphs.symbol("close"), tr("Close"))
+        self.setLayout(column(row(self._mark, self._name, None, close), form, None, spacing=10, margin=12))
+
+    def show_player(self, colour: Colour, outlook: Outlook) -> None:
+        assert outlook.game
+        self._colour, player, now = colour, outlook.game.player(colour), headline(outlook)
+        self._mark.show_glyph(glyphs.badge(colour, letter(colour)))
+        self._name.setText(outlook.words.player(colour))
+        for phase, chip in self.phases.items():
+            chip.setChecked(now.player is colour and now.phase is phase)
+        self.cards.show_value(player.cards)
+        self.burnt.show_value(player.burnt)
+        self._cards_exact.setVisible(player.maybe_cards > 0)
+        self._burnt_exact.setVisible(not player.burnt_known)
+
+    def _set_turn(self, phase: Phase) -> None:
+        self._table.tell(TurnCorrected(self._colour, phase, self._table.outlook.reading))
+
+    def _set_cards(self) -> None:
+        self._table.tell(CountsCorrected(self._colour, cards=self.cards.value, reading=self._table.outlook.reading))
+
+    def _set_burnt(self) -> None:
+        self._table.tell(CountsCorrected(self._colour, burnt=self.burnt.value, reading=self._table.outlook.reading))

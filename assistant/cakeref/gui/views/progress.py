@@ -1,0 +1,34 @@
+"""How far a video or a folder has been refereed, how fast, and a way to stop."""
+
+from PySide6.QtWidgets import QProgressBar, QWidget
+
+from cakeref.gui.game_controller import Table
+from cakeref.gui.game_runner import FLAT_OUT
+from cakeref.gui.widgets import Dropdown, button, row
+from cakeref.i18n import tr
+from cakeref.sources import Kind
+
+SPEEDS = (1.0, 2.0, 4.0, FLAT_OUT)
+
+
+class FileProgress(QWidget):
+    def __init__(self, table: Table) -> None:
+        super().__init__()
+        self._table = table
+        self.bar = QProgressBar(textVisible=False, maximum=100)
+        self.bar.setFixedWidth(120)
+        self.bar.setAccessibleName(tr("Progress"))
+        self.speed = Dropdown()
+        self.speed.setAccessibleName(tr("Speed"))
+        self.speed.addItems([tr("Full speed") if speed == FLAT_OUT else f"{speed:g}×" for speed in SPEEDS])
+        self.speed.setCurrentIndex(SPEEDS.index(table.runner.speed))
+        self.speed.currentIndexChanged.connect(lambda index: setattr(table.runner, "speed", SPEEDS[index]))
+        self.cancel = button(
+            tr("Stop"), table.runner.abandon_file, "chip", tip=tr("Stop here, and keep what was judged")
+        )
+        self.setLayout(row(self.bar, self.speed, self.cancel, spacing=6))
+
+    def refresh(self) -> None:
+        watch = self._table.watch
+        self.setVisible(watch.kind in (Kind.VIDEO, Kind.FOLDER) and not watch.finished)
+        self.bar.setValue(round(100 * (watch.progress or 0)))

@@ -1,0 +1,179 @@
+"""The start screen: aim a camera and play, or open something."""
+
+from collections.abc import Mapping, Sequence
+from functools import partial
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QLineEdit, QPushButton, QSizePolicy, QWidget
+
+from cakeref.gui import glyphs
+from cakeref.gui.game_controller import Table
+from cakeref.gui.views.picture import PictureView
+from cakeref.gui.widgets import (
+    Dropdown,
+    Line,
+    Mark,
+    button,
+    clear,
+    column,
+    frame,
+    label,
+    row,
+    scrolling,
+    set_role,
+)
+from cakeref.i18n import tr
+from cakeref.i18n.names import colour_name
+from cakeref.presenters.library import PastGame
+from cakeref.presenters.scores import camera_caption, letter
+from cakeref.rules import Colour
+
+LONGEST_NAME = 40
+
+
+def name_field(colour: Colour, name: str) -> QLineEdit:
+    field = QLineEdit(name, placeholderText=colour_name(colour), maxLength=LONGEST_NAME)
+    field.setAccessibleName(tr("The name of {player}", player=colour_name(colour)))
+    return field
+
+
+class StartScreen(QWidget):
+    camera_chosen = Signal(str)
+    stream_wanted = Signal()
+    start_wanted = Signal()
+    demo_wanted = Signal()
+    file_wanted = Signal()
+    folder_wanted = Signal()
+    by_hand_wanted = Signal()
+    house_wanted = Signal()
+    game_chosen = Signal(object, bool)  # a PastGame, and whether to go on with it
+
+    def __init__(self, names: Mapping[str, str]) -> None:
+        super().__init__()
+        self._table: Table | None = None
+        self.preview = PictureView()
+        self.cameras = Dropdown(placeholderText=tr("No camera found"))
+        self.cameras.setAccessibleName(tr("Camera"))
+        self.cameras.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.cameras.activated.connect(lambda index: self.camera_chosen.emit(self.cameras.itemData(index)))
+        self.advice = label(wrap=True)
+        self.advice.setMinimumHeight(46)
+        self.fields = {colour: name_field(colour, names.get(colour, "")) for colour in Colour}
+        self.start = button(tr("Start refereeing"), self.start_wanted.emit, "hero")
+        self.demo = button(tr("Watch the demo game"), self.demo_wanted.emit)
+        self.by_hand = button(tr("Keep score with no camera"), self.by_hand_wanted.emit)
+        self.resume: QPushButton | None = None
+        self._games = column(spacing=2)
+        self._lay_out()
+        self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
+
+    @property
+    def names(self) -> dict[Colour, str]:
+        return {colour: field.text() for colour, field in self.fields.items() if field.text().strip()}
+
+    def _lay_out(self) -> None:
+        brand = column(
+            label("cakeref", "title"), label(tr("A camera referee for the Portal board game"), "muted"), spacing=0
+        )
+        choice = row(label(tr("Camera"), "strong"))
+        choice.addWidget(self.cameras, 1)
+        choice.addWidget(button(tr("Use a phone…"), self.stream_wanted.emit))
+        choice.addWidget(button(tr("House rules…"), self.house_wanted.emit))
+        players = row(label(tr("Names, if you like"), "muted"), spacing=6)
+        for colour, field in self.fields.items():
+            players.addSpacing(6)
+            players.addWidget(Mark(glyphs.badge(colour, letter(colour)), 22))
+            players.addWidget(field)
+        going = row(spacing=16)
+        going.addWidget(self.advice, 1)
+        going.addWidget(self.start)
+        left = column(choice, self.preview, players, going, spacing=12)
+        opening = row(
+            button(tr("Open a file…"), self.file_wanted.emit), button(tr("Open a folder…"), self.folder_wanted.emit)
+        )
+        drop = label(tr("Or drop a picture, a video, a folder or a record on this window."), "muted", wrap=True)
+        others = frame(
+            column(label(tr("No camera needed"), "heading"), self.demo, self.by_hand, opening, drop, margin=14), "card"
+        )
+        games = frame(
+            column(label(tr("Recent games"), "heading"), scrolling(column(self._games, None)), margin=14), "card"
+        )
+        right = column(others, spacing=12)
+        right.addWidget(games, 1)
+        body = row(spacing=20)
+        body.addLayout(left, 2)
+        body.addLayout(right, 1)
+        layout = column(row(Mark(glyphs.logo, 48), brand, None, spacing=12), body, spacing=14)
+        layout.setContentsMargins(24, 8, 24, 20)
+        self.setLayout(layout)
+
+    def show_cameras(self, cameras: Mapping[str, str], chosen: str) -> None:
+        """`cameras` has a name for each id."""
+        listed = {self.cameras.itemData(index): self.cameras.itemText(index) for index in range(self.cameras.count())}
+        if listed != cameras:
+            self.cameras.clear()
+            for identity, name in cameras.items():
+                self.cameras.addItem(name, identity)
+        if not self.cameras.view().isVisible():
+            self.cameras.setCurrentIndex(self.cameras.findData(chosen))
+        self.cameras.setEnabled(bool(cameras))
+
+    def show_names(self, names: Mapping[Colour, str]) -> None:
+        for colour, name in names.items():
+            self.fields[colour].setText(name)
+
+    def show_table(self, table: Table | None) -> None:
+        if table and table is not self._table:
+            table.image_changed.connect(self._show_image)
+            table.watch_changed.connect(self._show_watch)
+        self._table = table
+        self._show_image()
+        self._show_watch()
+
+    def show_games(self, games: Sequence[PastGame]) -> None:
+        clear(self._games)
+        self.resume = None
+        if not games:
+            self._games.addWidget(label(tr("Every game is recorded as you play, and listed here."), "muted", wrap=True))
+        for game in games:
+            self._games.addWidget(self._entry(game))
+
+    def _entry(self, game: PastGame) -> QPushButton:
+        entry = button(
+            "", partial(self.game_chosen.emit, game, False), "entry", tip=tr("Replay {game}", game=game.title)
+        )
+        marks = [Mark(glyphs.badge(colour), 12) for colour in game.colours]
+        title = row(*marks, spacing=2)
+        title.addSpacing(4)
+        title.addWidget(Line(game.title, "strong"), 1)
+        text = frame(column(title, Line(game.detail, "small"), spacing=0))
+        text.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+        layout = row(margin=6)
+        layout.addWidget(text, 1)
+        if game.resumable:
+            resume = button(
+                tr("Continue"), partial(self.game_chosen.emit, game, True), "chip" if self.resume else "primary"
+            )
+            self.resume = self.resume or resume
+            layout.addWidget(resume)
+        entry.setLayout(layout)
+        entry.setFixedHeight(52)
+        return entry
+
+    def _show_image(self) -> None:
+        self.preview.show_picture(self._table.image if self._table else None)
+
+    def _show_watch(self) -> None:
+        if not self._table:
+            return
+        watch = self._table.watch
+        trouble = camera_caption(watch, most=2) if watch.live else ""
+        self.preview.show_sight(watch.sight)
+        self.preview.show_caption("" if watch.live else tr("A rendered sample"))
+        self.start.setText(tr("Start refereeing") if watch.live else tr("Look at the sample"))
+        if not watch.live:
+            good = tr("Plug in a camera, or use a phone as one. It will appear here.")
+        else:
+            good = tr("The view is good.") if watch.sight else tr("Looking for the lab…")
+        self.advice.setText(trouble or good)
+        set_role(self.advice, "warning" if trouble else "lead" if watch.live else "muted")

@@ -1,0 +1,93 @@
+"""The game from its first reading to its last: step, play and scrub."""
+
+from PySide6.QtCore import QPointF, QRectF, Qt, Signal
+from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtWidgets import QAbstractSlider, QSizePolicy, QWidget
+
+from cakeref.gui import glyphs, theme
+from cakeref.gui.widgets import button, label, row
+from cakeref.i18n import tr, trc
+from cakeref.presenters.timeline import Timeline
+
+END_GAP = 10
+
+
+class Track(QAbstractSlider):
+    """A slider coloured by whose turn it was, with fouls and questions marked."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setOrientation(Qt.Orientation.Horizontal)
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
+        self.setFixedHeight(30)
+        self.setCursor(Qt.CursorShape.PointingHandCursor)
+        self.setAccessibleName(tr("Timeline"))
+        self.shown = Timeline()
+
+    def show_timeline(self, timeline: Timeline) -> None:
+        self.shown = timeline
+        self.blockSignals(True)
+        self.setRange(0, max(len(timeline.players) - 1, 0))
+        self.setValue(timeline.position)
+        self.blockSignals(False)
+        self.update()
+
+    def x_of(self, step: float) -> float:
+        return END_GAP + (self.width() - 2 * END_GAP) * (step / self.maximum() if self.maximum() else 1)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self.mouseMoveEvent(event)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        self.setValue(round((event.position().x() - END_GAP) / (self.width() - 2 * END_GAP) * self.maximum()))
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        now, middle = theme.current(), 20.0
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setPen(glyphs.pen(now.line, 6))
+            painter.drawLine(QPointF(END_GAP, middle), QPointF(self.width() - END_GAP, middle))
+            for step, colour in enumerate(self.shown.players):
+                if step and colour:
+                    left, right = round(self.x_of(step - 1)), round(self.x_of(step))
+                    ink = theme.blend(now.window, now.player(colour), 0.85 if step <= self.value() else 0.3)
+                    painter.fillRect(QRectF(left, middle - 3, right - left, 6), ink)
+            for step in self.shown.questions:
+                glyphs.draw(painter, glyphs.query, QPointF(self.x_of(step), 7), 13)
+            for step in self.shown.fouls:
+                glyphs.draw(painter, glyphs.foul, QPointF(self.x_of(step), 7), 14)
+            painter.setPen(glyphs.pen(now.accent if self.hasFocus() else now.text, 2))
+            painter.setBrush(now.card)
+            painter.drawEllipse(QPointF(self.x_of(self.value()), middle), 7, 7)
+
+
+class TimelineBar(QWidget):
+    sought = Signal(int)
+    play_toggled = Signal()
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.track = Track()
+        self.track.valueChanged.connect(self.sought)
+        self.back = button("", lambda: self.step(-1), "chip", glyphs.symbol("back"), tr("Step back"))
+        self.play = button("", self.play_toggled.emit, "chip", glyphs.symbol("play"), tr("Play the replay"))
+        self.forward = button("", lambda: self.step(1), "chip", glyphs.symbol("forward"), tr("Step forward"))
+        self.now = button(trc("timeline", "Now"), lambda: self.sought.emit(self.track.maximum()), "chip")
+        self._caption = label(role="muted")
+        self._caption.setMinimumWidth(120)
+        self._caption.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+        self.setLayout(row(self.back, self.play, self.forward, self.track, self._caption, self.now, spacing=6))
+
+    def step(self, by: int) -> None:
+        self.track.setValue(self.track.value() + by)
+
+    def show_timeline(self, timeline: Timeline) -> None:
+        if timeline.playing != self.track.shown.playing:
+            self.play.setIcon(glyphs.icon(glyphs.symbol("pause" if timeline.playing else "play")))
+        self.track.show_timeline(timeline)
+        self._caption.setText(timeline.caption)
+        behind = timeline.position < self.track.maximum()
+        self.back.setEnabled(timeline.position > 0)
+        self.play.setEnabled(self.track.maximum() > 0)
+        self.forward.setEnabled(behind)
+        self.now.setEnabled(behind)

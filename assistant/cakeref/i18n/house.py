@@ -1,0 +1,115 @@
+"""Labels for the house options and for a character's modifiers, by the names of their fields."""
+
+from cakeref.i18n.catalogue import mark, tr, trc
+from cakeref.i18n.names import phase_name, prize_name
+from cakeref.rules import BonusFor, Phase, Prize, TieGoesTo
+
+_OPTIONS = {
+    "right_to_left": (mark("Play right to left"), mark("The new edge is on the right.")),
+    "outermost_old_edge": (
+        mark("Narrow old edge"),
+        mark("Only rooms with no neighbour further out are on the old edge. Otherwise the last room of each row is."),
+    ),
+    "outermost_new_edge": (
+        mark("Narrow new edge"),
+        mark("Only rooms with no neighbour further out are on the new edge. Otherwise the first room of each row is."),
+    ),
+    "lab_may_split": (mark("The lab may split"), mark("It may have gaps or an empty row, or fall in two.")),
+    "portal_gun_needs_card": (mark("The portal gun takes a card"), mark("Otherwise it is fired for free.")),
+    "old_edge_portal_open": (
+        mark("Portals stay open on the old edge"),
+        mark("Otherwise they shut once one of them is on the old edge."),
+    ),
+    "move_compulsory": (mark("Moving is compulsory"), mark("A player who can move must.")),
+    "lone_subject_bonus": (
+        mark("A lone subject earns the bonus"),
+        mark("A subject alone in its room counts as one, not as all."),
+    ),
+    "move_some": (mark("A move may take some subjects"), mark("Otherwise it takes one or all.")),
+    "cards_carry_cakes": (mark("Cards carry cakes"), mark("Subjects that a card moves may carry cakes too.")),
+    "cards_earn_bonus": (
+        mark("Cards earn the bonus"),
+        mark("Moving one of your own subjects by a card earns the bonus too."),
+    ),
+    "rewards_compulsory": (mark("Rewards are compulsory"), mark("Otherwise the winner may decline them.")),
+    "token_rewards_like_cards": (
+        mark("Turret and cube rewards work like the cards"),
+        mark("Otherwise they always go on the new edge."),
+    ),
+    "winner_places_tokens": (
+        mark("The winner places the turret and the cube"),
+        mark("Otherwise the player on turn does."),
+    ),
+    "cube_blocks_rewards": (mark("The cube blocks rewards"), mark("A room that holds the cube pays nothing.")),
+    "cube_room_has_majority": (mark("A room with the cube has a majority"), mark("Otherwise nobody holds it.")),
+    "recycled_tokens_leave": (
+        mark("Recycled tokens leave the lab"),
+        mark("Otherwise the turret, the cube and the portals stay on the tile."),
+    ),
+    "burnt_cakes_end_game": (
+        mark("Eight burnt cakes end the game"),
+        mark("Otherwise it ends only when a player has no subject in the lab."),
+    ),
+    "recycle_before_ending": (
+        mark("Recycling finishes before the game ends"),
+        mark("Otherwise the last subject's return ends the game before the room's cakes burn."),
+    ),
+    "tie_to_most_subjects": (mark("Most subjects break a tie"), mark("Otherwise a tie in cakes is a shared win.")),
+    "use_characters": (
+        mark("Play with characters"),
+        mark("The back of each card played binds everybody until the next."),
+    ),
+    "characters": (mark("Characters"), mark("The backs of your cards, as far as you have described them.")),
+    "name": (mark("Name"), mark("As printed on the card.")),
+    "move_all": (mark("A move takes all subjects"), mark("All of the player's subjects in the room must go together.")),
+    "fewest_movers": (mark("Fewest subjects in a move"), mark("A move takes at least this many.")),
+    "most_movers": (mark("Most subjects in a move"), mark("A move takes at most this many.")),
+    "move_distance": (mark("Length of a move"), mark("How many rooms a move may go.")),
+    "cakes_per_subject": (mark("Cakes for each subject"), mark("How many cakes each moving subject may carry.")),
+    "bonus_for": (mark("Bonus for"), mark("Which moves earn a bonus.")),
+    "tie_goes_to": (mark("A tie pays"), mark("Who takes the rewards when the activated room is tied.")),
+    "rewards_added": (mark("Rewards added"), mark("Paid on top of what the tile prints.")),
+    "rewards_withheld": (mark("Rewards withheld"), mark("Not paid, though the tile prints them.")),
+    "cake_reward_needs": (
+        mark("Subjects needed for a cake"),
+        mark("How many subjects the winner needs in the room to take a cake reward."),
+    ),
+    "turret_harmless": (mark("The turret is harmless"), mark("It destroys no subjects.")),
+    "cube_harmless": (mark("The cube is harmless"), mark("A room that holds the cube pays as usual.")),
+    "phase_order": (mark("Order of the phases"), mark("Activating must come before recycling.")),
+    "win_with_cakes": (
+        mark("Cakes that win at once"),
+        mark("This many cakes in the lab win the game; 0 for no such win."),
+    ),
+    "win_with_subjects": (
+        mark("Subjects that win at once"),
+        mark("This many subjects in the lab win the game; 0 for no such win."),
+    ),
+}
+
+
+def option_label(field: str) -> str:
+    return tr(_OPTIONS[field][0])
+
+
+def option_help(field: str) -> str:
+    return tr(_OPTIONS[field][1])
+
+
+def choice_name(choice: BonusFor | TieGoesTo | Prize | Phase) -> str:
+    if isinstance(choice, Prize):
+        return prize_name(choice)
+    if isinstance(choice, Phase):
+        return phase_name(choice)
+    return {
+        BonusFor.SINGLE: trc("bonus for", "Moving one subject"),
+        BonusFor.NONE: trc("bonus for", "No move"),
+        BonusFor.ANY: trc("bonus for", "Any move"),
+        TieGoesTo.NOBODY: trc("tie pays", "Nobody"),
+        TieGoesTo.PLAYER_ON_TURN: trc("tie pays", "The player on turn, if among the tied"),
+        TieGoesTo.ALL_TIED: trc("tie pays", "All who are tied"),
+    }[choice]
+
+
+def preset_name(preset: str) -> str:
+    return {"default": trc("preset", "Default"), "summary only": trc("preset", "Summary only")}[preset]

@@ -1,0 +1,200 @@
+"""Each rule's name, what its foul is, and how to put it right.
+
+Fields: {player} is on turn; {owner} is the colour that the foul concerns; {piece} and {object} name its piece as the
+subject and as the object of a sentence; {room} is its first room, {target} its last, and {rooms} all of them.
+"""
+
+from typing import NamedTuple
+
+from cakeref.i18n.catalogue import mark, tr
+from cakeref.referee import Query
+from cakeref.rules import Rule
+
+
+class RuleText(NamedTuple):
+    title: str
+    explanation: str
+    remedy: str
+
+
+RULES = {
+    Rule.GAME_OVER: RuleText(
+        mark("Play after the end"),
+        mark("The game was already over."),
+        mark("Take that action back, and count the cakes."),
+    ),
+    Rule.OUT_OF_TURN: RuleText(
+        mark("Out of turn"),
+        mark("{player} played out of turn."),
+        mark("Take it back, and let the player on turn go first."),
+    ),
+    Rule.WRONG_PHASE: RuleText(
+        mark("Wrong phase"),
+        mark("{player} went back to a phase that was already past."),
+        mark("Take that action back."),
+    ),
+    Rule.NO_SUCH_ROOM: RuleText(
+        mark("No such room"),
+        mark("The lab has no room {room}."),
+        mark("Choose a room that is in the lab."),
+    ),
+    Rule.NO_SUCH_PIECE: RuleText(
+        mark("No such piece"),
+        mark("{room} does not hold the pieces for that."),
+        mark("Choose pieces that are in the room."),
+    ),
+    Rule.SUPPLY_EMPTY: RuleText(
+        mark("Empty supply"),
+        mark("{owner} placed {object} with none left in the supply."),
+        mark("Take it out of {target}."),
+    ),
+    Rule.NOT_ON_NEW_EDGE: RuleText(
+        mark("Not on the new edge"),
+        mark("{piece} was put in {target}, which is not on the new edge."),
+        mark("Move it to a room on the new edge."),
+    ),
+    Rule.CARD_NOT_HELD: RuleText(
+        mark("No card in hand"),
+        mark("That takes a card, and {player} has none."),
+        mark("Undo what the card did."),
+    ),
+    Rule.CARD_NOT_ADJACENT: RuleText(
+        mark("Sent too far"),
+        mark("{piece} was sent from {room} to {target}, which is not adjacent."),
+        mark("Put it back in {room}, and choose an adjacent room."),
+    ),
+    Rule.CARD_CARRIES_CAKE: RuleText(
+        mark("Cake carried by a card"),
+        mark("A cake went from {room} to {target} by a card, but only a move carries cake."),
+        mark("Put the cake back in {room}."),
+    ),
+    Rule.FUNNEL_ONE_ROW: RuleText(
+        mark("Funnel in several rows"),
+        mark("The funnel moved subjects from {rooms}, but it works in one row only."),
+        mark("Choose one row, and put the other subjects back."),
+    ),
+    Rule.INCINERATOR_NOT_AHEAD: RuleText(
+        mark("Wrong cake burnt"),
+        mark("{owner} has no more cakes in the lab than {player}, so the incinerator cannot burn one."),
+        mark("Put the cake back in {room}."),
+    ),
+    Rule.PORTALS_SAME_ROOM: RuleText(
+        mark("Portals in one room"),
+        mark("Both portals are in {room}."),
+        mark("Move one of them to another room that is not on the old edge."),
+    ),
+    Rule.PORTAL_ON_OLD_EDGE: RuleText(
+        mark("Portal on the old edge"),
+        mark("A portal was fired into {rooms}, on the old edge."),
+        mark("Move it to a room that is not on the old edge."),
+    ),
+    Rule.MOVE_MISSING: RuleText(
+        mark("No move"),
+        mark("{player} did not move, though a move was possible."),
+        mark("Move at least one subject before activating a room."),
+    ),
+    Rule.SECOND_MOVE: RuleText(
+        mark("Second move"),
+        mark("{player} moved a second time, from {room} to {target}."),
+        mark("Put those subjects back in {room}."),
+    ),
+    Rule.MOVE_NOT_ADJACENT: RuleText(
+        mark("Move too far"),
+        mark("{player} moved from {room} to {target}, which is not adjacent."),
+        mark("Go back to {room}, and move to an adjacent room."),
+    ),
+    Rule.MOVE_GROUP_SIZE: RuleText(
+        mark("Wrong number of subjects"),
+        mark("{player} moved a number of subjects from {room} that this table's rules do not allow."),
+        mark("Put them back in {room}, and move an allowed number."),
+    ),
+    Rule.TOO_MANY_CAKES: RuleText(
+        mark("Too many cakes carried"),
+        mark("More cakes went from {room} to {target} than the subjects can carry."),
+        mark("Put the extra cakes back in {room}."),
+    ),
+    Rule.BONUS_NOT_EARNED: RuleText(
+        mark("Bonus not earned"),
+        mark("{player} took a bonus for a move that earns none."),
+        mark("Return {object} from {target} to the supply."),
+    ),
+    Rule.BONUS_MISSING: RuleText(
+        mark("Bonus not taken"),
+        mark("{player} earned a bonus and has not taken it."),
+        mark("Put a new subject on the new edge, or draw a card."),
+    ),
+    Rule.ACTIVATION_MISSING: RuleText(
+        mark("No room activated"),
+        mark("{player} ended the turn without activating a room."),
+        mark("Activate a room on the old edge, and recycle it."),
+    ),
+    Rule.NOT_ON_OLD_EDGE: RuleText(
+        mark("Wrong room activated"),
+        mark("{room} was activated, but it is not on the old edge."),
+        mark("Put it back as it was, and activate a room on the old edge."),
+    ),
+    Rule.REWARD_NOT_EARNED: RuleText(
+        mark("Reward not earned"),
+        mark("{owner} took {object} that the activated room did not pay."),
+        mark("Take {object} back from {target}."),
+    ),
+    Rule.REWARD_MISSING: RuleText(
+        mark("Reward not taken"),
+        mark("{owner} won {object} in {room} and did not take it."),
+        mark("Place {object} now."),
+    ),
+    Rule.TILE_MISPLACED: RuleText(
+        mark("Tile laid wrongly"),
+        mark("The recycled tile was laid at {target}, where it may not go."),
+        mark("Lay it beyond the rooms of a row, touching a room on the new edge."),
+    ),
+    Rule.LAB_SPLIT: RuleText(
+        mark("Lab split"),
+        mark("Recycling {room} like that leaves a gap in the lab."),
+        mark("Choose a room and a place that keep the lab in one piece."),
+    ),
+    Rule.CAKE_NOT_BURNT: RuleText(
+        mark("Cake not burnt"),
+        mark("{piece} was kept from the incinerator when its room was recycled."),
+        mark("Take it out of {target}; it is burnt for good."),
+    ),
+    Rule.PIECE_NOT_RETURNED: RuleText(
+        mark("Piece not returned"),
+        mark("{piece} stayed in the lab when its room was recycled."),
+        mark("Take it out of {target}, and return it to the supply."),
+    ),
+    Rule.TURRET_SURVIVED: RuleText(
+        mark("Subject survived the turret"),
+        mark("{piece} is still in {target} with the turret."),
+        mark("Return every subject in {target} to its supply."),
+    ),
+    Rule.PIECE_ADDED: RuleText(
+        mark("Piece added"),
+        mark("{piece} appeared in {target}, and no rule put it there."),
+        mark("Take it out of {target}."),
+    ),
+    Rule.PIECE_REMOVED: RuleText(
+        mark("Piece removed"),
+        mark("{piece} left {room}, and no rule removed it."),
+        mark("Put it back in {room}."),
+    ),
+    Rule.PIECE_MOVED: RuleText(
+        mark("Piece moved"),
+        mark("{piece} went from {room} to {target}, and no rule moved it."),
+        mark("Put it back in {room}."),
+    ),
+}
+
+# {foul} is the explanation of the foul that it would be.
+QUESTIONS = {
+    Query.UNCLEAR_TABLE: mark("{foul} Or so it seems, but the camera is unsure. Is that what the table shows?"),
+    Query.UNKNOWN_REWARDS: mark("{foul} But the tile's rewards were not read for certain. What does it print?"),
+    Query.CHARACTER: mark("{foul} Does the active character allow it?"),
+    Query.UNSEEN_PORTALS: mark("{foul} Are there portals that the camera does not see?"),
+    Query.UNSEEN_PLAY: mark("{foul} But the camera missed some of the play. Was it all by the rules?"),
+    Query.UNEXPLAINED: mark("No legal play explains what changed in {rooms}. Is the map right?"),
+}
+
+
+def rule_title(rule: Rule) -> str:
+    return tr(RULES[rule].title)

@@ -1,0 +1,220 @@
+"""Sentences about one game, with its players' names and its rooms' names in them."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from typing import Self
+
+from cakeref import rules
+from cakeref.i18n.catalogue import tr, trn
+from cakeref.i18n.names import card_name, colour_name, listed, piece_name, piece_object, prizes_text
+from cakeref.i18n.rulings import QUESTIONS, RULES, rule_title
+from cakeref.referee import Query, Ruling, Turn, Verdict
+from cakeref.rules import Action, Cell, Colour, Foul, Game, Prize
+
+
+@dataclass(frozen=True, slots=True)
+class Wording:
+    """Each method speaks the language that is in use when it is called."""
+
+    names: Mapping[Colour, str] = field(default_factory=dict)
+    oldest: int = 9  # how far toward the old edge the furthest room ever lay
+    forward: int = 1
+
+    @classmethod
+    def of(cls, verdict: Verdict, names: Mapping[Colour, str] | None = None) -> Self:
+        games = [game for game in (verdict.start, *(turn.game for turn in verdict.turns), verdict.game) if game]
+        forward = games[-1].forward if games else 1
+        return cls(names or {}, max((cell.x * forward for game in games for cell in game.lab), default=9), forward)
+
+    @classmethod
+    def of_game(cls, game: Game, names: Mapping[Colour, str] | None = None) -> Self:
+        return cls.of(Verdict(game=game), names)
+
+    def room(self, cell: Cell) -> str:
+        """Rows are A to C. Numbers start at the first old edge, so a room keeps its name while the lab crawls."""
+        return f"{chr(ord('A') + cell.row % 26)}{(self.oldest - cell.x * self.forward) // 2 + 1}"
+
+    def rooms(self, cells: Iterable[Cell]) -> str:
+        return listed(self.room(cell) for cell in dict.fromkeys(cells))
+
+    def player(self, colour: Colour) -> str:
+        return self.names.get(colour) or colour_name(colour)
+
+    def players(self, colours: Iterable[Colour]) -> str:
+        return listed(map(self.player, colours))
+
+    # Turns
+
+    def action(self, action: Action) -> str:
+        match action:
+            case rules.CardAction():
+                return f"{card_name(action.kind)}: {self._card_effect(action)}"
+            case rules.Move(source, target, subjects, cakes):
+                way = {"room": self.room(source), "target": self.room(target)}
+                text = trn(
+                    "Move {n} subject from {room} to {target}",
+                    "Move {n} subjects from {room} to {target}",
+                    subjects,
+                    **way,
+                )
+                return _carrying(text, cakes)
+            case rules.TakeBonus(None):
+                return tr("Bonus: a card")
+            case rules.TakeBonus(Cell() as target):
+                return tr("Bonus: a new subject in {room}", room=self.room(target))
+            case rules.Activate(room):
+                return tr("Activate {room}", room=self.room(room))
+            case rules.TakeReward(colour, prize, target):
+                return self._reward(colour, prize, 1, target)
+            case rules.Recycle(target):
+                return tr("Lay the recycled tile at {room}", room=self.room(target))
+        return tr("Go on to the next phase")
+
+    def _card_effect(self, action: Action) -> str:
+        room, target = self.room(action.rooms[0]) if action.rooms else "", self.rooms(action.rooms[-1:])
+        match action:
+            case rules.PlayGel(cakes=cakes):
+                return _carrying(tr("all subjects from {room} to {target}", room=room, target=target), cakes)
+            case rules.PlayPlate(colour=colour, cakes=cakes):
+                piece = piece_name("subject", colour)
+                return _carrying(tr("{piece} from {room} to {target}", piece=piece, room=room, target=target), cakes)
+            case rules.PlayFunnel(sources, carried):
+                rooms = self.rooms(sources)
+                text = trn("{n} subject on from {rooms}", "{n} subjects on from {rooms}", len(sources), rooms=rooms)
+                return _carrying(text, [colour for _, colour in carried])
+            case rules.PlayIncinerator(colour=colour):
+                return tr("burns {object} in {room}", object=piece_object("cake", colour), room=room)
+            case rules.PlayRedirection(victim=victim):
+                piece = piece_object("subject", Colour(victim)) if victim in tuple(Colour) else piece_object(victim)
+                return tr("destroys {object} in {room}", object=piece, room=room)
+            case rules.FirePortals():
+                return tr("portals into {room} and {target}", room=room, target=target)
+        return tr("into {room}", room=room)
+
+    def _reward(self, colour: Colour, prize: Prize, count: int, target: Cell) -> str:
+        what, room = prizes_text(prize, count), self.room(target)
+        return tr("{player} puts {object} in {room}", player=self.player(colour), object=what, room=room)
+
+    def turn_title(self, turn: Turn) -> str:
+        return tr("Turn {number}: {player}", number=turn.number, player=self.player(turn.player))
+
+    def turn_lines(self, turn: Turn) -> list[str]:
+        """What the turn was taken to be, one line for each action. Like rewards share a line."""
+        lines = []
+        rewards = Counter(action for action in turn.actions if isinstance(action, rules.TakeReward))
+        for action in turn.actions:
+            if isinstance(action, rules.TakeReward):
+                if count := rewards.pop(action, 0):
+                    lines.append(self._reward(action.colour, action.prize, count, action.target))
+            elif isinstance(action, rules.Activate):
+                lines.append(f"{self.action(action)}: {self._majority(turn.majority)}")
+            elif not isinstance(action, rules.Pass):
+                lines.append(self.action(action))
+        return lines
+
+    def turn_spoken(self, turn: Turn) -> str:
+        """Short enough to be said before the next player has moved."""
+        said = [self.turn_title(turn), *map(card_name, turn.cards)]
+        if turn.activated is not None:
+            said.append(_capital(self._majority(turn.majority)))
+        return ". ".join(said) + "."
+
+    def _majority(self, colour: Colour | None) -> str:
+        return tr("{player} has the majority", player=self.player(colour)) if colour else tr("nobody has the majority")
+
+    def payout(self, game: Game, cell: Cell) -> str:
+        """What activating a room would pay and to whom, and whose cakes would burn."""
+        room, dues, said = game.lab[cell], game.payout(cell), []
+        for colour in game.paid(cell):
+            prizes = Counter(due.prize for due in dues if due.colour == colour)
+            what = listed(prizes_text(*prize) for prize in prizes.items())
+            if room.rewards is None:
+                said.append(tr("{player} would take its rewards, which are not known.", player=self.player(colour)))
+            elif what:
+                said.append(tr("{player} would get {rewards}.", player=self.player(colour), rewards=what))
+        said = said or [tr("Nobody would get anything.")]
+        for colour, count in room.cake_counts.items():
+            said.append(
+                trn(
+                    "{player} would lose {n} cake.", "{player} would lose {n} cakes.", count, player=self.player(colour)
+                )
+            )
+        return " ".join(said)
+
+    def result(self, verdict: Verdict) -> str:
+        """Who has won, or who leads."""
+        return self.standing(verdict.game, verdict.over) if verdict.game else tr("The game has not started.")
+
+    def standing(self, game: Game, over: bool) -> str:
+        leaders = game.leaders
+        cakes, who = game.lab.cakes(leaders[0]), self.players(leaders)
+        if over and len(leaders) == 1:
+            return trn("{player} wins with {n} cake.", "{player} wins with {n} cakes.", cakes, player=who)
+        if over:
+            return trn(
+                "{players} share the win with {n} cake each.",
+                "{players} share the win with {n} cakes each.",
+                cakes,
+                players=who,
+            )
+        if len(leaders) == 1:
+            return trn("{player} leads with {n} cake.", "{player} leads with {n} cakes.", cakes, player=who)
+        return trn(
+            "{players} are level with {n} cake each.", "{players} are level with {n} cakes each.", cakes, players=who
+        )
+
+    # Rulings
+
+    def title(self, ruling: Ruling) -> str:
+        return rule_title(ruling.foul.rule) if ruling.foul else tr("Unexplained change")
+
+    def explanation(self, ruling: Ruling) -> str:
+        """What went wrong or, for a question, what is asked."""
+        rooms = self.rooms(ruling.rooms)
+        if ruling.foul is None:
+            return (
+                tr(QUESTIONS[Query.UNEXPLAINED], rooms=rooms)
+                if rooms
+                else tr("No legal play explains the table. Is the map right?")
+            )
+        foul = self._filled(RULES[ruling.foul.rule].explanation, ruling.foul, ruling.player) or self.title(ruling) + "."
+        return tr(QUESTIONS[ruling.query], foul=foul, rooms=rooms) if ruling.query else foul
+
+    def remedy(self, ruling: Ruling) -> str:
+        """How to put it right."""
+        if ruling.foul is None:
+            return tr("Correct any room that the map shows wrongly.")
+        remedy = self._filled(RULES[ruling.foul.rule].remedy, ruling.foul, ruling.player)
+        return remedy or tr("Take that action back.")
+
+    def ruling(self, ruling: Ruling) -> str:
+        """A foul with its remedy, or a question."""
+        return self.explanation(ruling) if ruling.query else f"{self.explanation(ruling)} {self.remedy(ruling)}"
+
+    def foul(self, foul: Foul, player: Colour) -> str:
+        return self.ruling(Ruling("", player, foul, None, foul.rooms, 0.0, None, None))
+
+    def _filled(self, template: str, foul: Foul, player: Colour) -> str | None:
+        """None where the sentence needs a room and the foul names none."""
+        if not foul.rooms and ("{room" in template or "{target}" in template):
+            return None
+        return tr(
+            template,
+            player=self.player(player),
+            owner=self.player(foul.colour or player),
+            piece=_capital(piece_name(foul.piece, foul.colour)),
+            object=piece_object(foul.piece, foul.colour),
+            room=self.rooms(foul.rooms[:1]),
+            target=self.rooms(foul.rooms[-1:]),
+            rooms=self.rooms(foul.rooms),
+        )
+
+
+def _carrying(text: str, cakes: Iterable[Colour]) -> str:
+    load = listed(piece_object("cake", colour) for colour in cakes)
+    return tr("{action}, carrying {cakes}", action=text, cakes=load) if load else text
+
+
+def _capital(text: str) -> str:
+    return text[:1].upper() + text[1:]

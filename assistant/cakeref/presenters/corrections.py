@@ -1,0 +1,84 @@
+"""What a click means: where the window looks next, and what the referee is told."""
+
+from dataclasses import replace
+
+from cakeref.presenters.guide import guide
+from cakeref.presenters.view_state import Focus, Outlook
+from cakeref.referee import (
+    Answer,
+    Answered,
+    Event,
+    PortalsCorrected,
+    RewardsCorrected,
+    RoomCorrected,
+    Ruling,
+)
+from cakeref.rules import Action, Cell, Recycle, Rewards, Room, Token
+from cakeref.rules.parts import PORTALS
+from cakeref.session import Snapshot
+
+
+def unpicked(focus: Focus) -> Focus:
+    """The same place on the timeline, with nothing open."""
+    return replace(focus, room=None, target=None, adding_tile=False, correcting=None, ruling=None)
+
+
+def moved_on(outlook: Outlook, now: Snapshot) -> Focus:
+    """Nobody may be at the computer, so what was picked earlier must not hide what the camera has just seen."""
+    before, focus = outlook.snapshot, outlook.focus
+    if focus.position is not None or len(now.moments) <= len(before.moments):
+        return focus
+    known = {ruling.id for ruling in before.verdict.rulings}
+    if any(ruling.id not in known for ruling in now.verdict.open_rulings):
+        return unpicked(focus)
+    if len(now.verdict.turns) > len(before.verdict.turns):
+        return replace(focus, phase=None, card=None, player=None, endings=False, ruling=None)
+    return replace(focus, ruling=None) if now.verdict.notices != before.verdict.notices else focus
+
+
+def click_on_map(outlook: Outlook, cell: Cell | None) -> tuple[Focus, Event | Action | None]:
+    game, focus, plain = outlook.game, outlook.focus, replace(unpicked(outlook.focus), replaying=False)
+    if game is None or cell is None or cell == outlook.room:
+        return plain, None
+    shown = guide(outlook)
+    if cell not in game.lab:
+        if focus.adding_tile:
+            return replace(plain, room=cell), RoomCorrected(cell, reading=outlook.reading)
+        return plain, next((action for _, action in shown.choices if action == Recycle(cell)), None)
+    leads_there = any(len(action.rooms) == 2 and action.rooms[1] == cell for _, action in shown.choices)
+    if outlook.room and leads_there and focus.target is None:
+        return replace(focus, target=cell), None
+    return replace(plain, room=cell), None
+
+
+def answer(outlook: Outlook, ruling: Ruling, given: Answer) -> tuple[Focus, Event]:
+    """A remedy stays in view while it is carried out. A misread room opens for correction, at its reading."""
+    focus = replace(unpicked(outlook.focus), set_aside=outlook.focus.set_aside | {ruling.id})
+    if given is Answer.WILL_FIX:
+        focus = replace(focus, ruling=ruling.id)
+    elif given is Answer.CAMERA_WRONG and ruling.rooms:
+        earlier = ruling.after is not None and ruling.after < outlook.last_position
+        focus = replace(focus, room=ruling.rooms[-1], position=ruling.after if earlier else None)
+    return focus, Answered(ruling.id, given)
+
+
+def pieces(outlook: Outlook, cell: Cell, room: Room) -> list[Event]:
+    return [RoomCorrected(cell, room.subject_counts, room.cake_counts, room.tokens, outlook.reading)]
+
+
+def token(outlook: Outlook, cell: Cell, which: Token, there: bool) -> list[Event]:
+    """There is one of each token, so putting it here takes it from where it was."""
+    assert outlook.game
+    before = outlook.game.lab
+    after = before.with_token(which, cell if there else None)
+    if which in PORTALS:
+        return [PortalsCorrected(after.find(Token.ORANGE_PORTAL), after.find(Token.BLUE_PORTAL), outlook.reading)]
+    return [event for at in after if after[at] != before[at] for event in pieces(outlook, at, after[at])]
+
+
+def rewards(outlook: Outlook, cell: Cell, printed: Rewards) -> list[Event]:
+    return [RewardsCorrected(cell, printed, outlook.reading)]
+
+
+def removal(outlook: Outlook, cell: Cell) -> list[Event]:
+    return [RoomCorrected(cell, reading=outlook.reading, present=False)]

@@ -1,0 +1,220 @@
+"""The legal actions of each phase: in words, on the map, and with no camera as choices to enter."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from cakeref import rules
+from cakeref.i18n import tr, trn
+from cakeref.i18n.names import card_help, listed
+from cakeref.presenters.view_state import Outlook
+from cakeref.rules import Action, Cell, Colour, Game, Move, Phase
+
+MOST_CHOICES = 12  # with more, the players first pick a room
+
+
+@dataclass(frozen=True, slots=True)
+class Guide:
+    phase: Phase = Phase.MOVE
+    player: Colour | None = None
+    lines: tuple[str, ...] = ()
+    choices: tuple[tuple[str, Action], ...] = ()
+    targets: frozenset[Cell] = frozenset()
+    places: tuple[Cell, ...] = ()
+    arrows: tuple[tuple[Cell, Cell], ...] = ()
+
+
+def guide(outlook: Outlook) -> Guide:
+    game, focus = outlook.game, outlook.focus
+    if game is None or not game.lab:
+        return Guide(lines=(tr("Legal actions are shown here once the lab is in view."),))
+    if focus.adding_tile:
+        return Guide(lines=(tr("Click the place on the map where a tile is missing."),))
+    following = outlook.playable or not outlook.room
+    phase = focus.phase or (_next_phase(game) if following else Phase.MOVE)
+    player = _player(outlook, game, phase)
+    if focus.endings and not outlook.room:
+        return _endings(outlook, game if player == game.turn else game.begin_turn(player))
+    supposed = game.begin_turn(player).but(play_on=True)
+    if phase is Phase.CARDS:
+        shown = _cards(outlook, supposed)
+    elif phase is Phase.MOVE:
+        shown = _moves(outlook, supposed)
+    else:
+        shown = _activations(outlook, game) if phase is Phase.ACTIVATE else _recycling(outlook, game)
+    shown = replace(shown, phase=phase, player=player)
+    if outlook.playable and player == game.turn:
+        return _with_choices(outlook, game, shown)
+    asked = focus.phase or focus.player or outlook.room
+    return shown if asked else replace(shown, targets=frozenset(), places=())
+
+
+def pays_unknown(game: Game, cell: Cell) -> bool:
+    """Whether activating this room would pay somebody rewards that nobody has entered."""
+    return cell in game.old_edge and game.lab[cell].rewards is None and bool(game.paid(cell))
+
+
+def _next_phase(game: Game) -> Phase:
+    if game.bonus_due:
+        return Phase.MOVE
+    if game.owed:
+        return Phase.ACTIVATE
+    idle = {Phase.CARDS} if any(rules.moves(game, carrying=False)) else {Phase.CARDS, Phase.MOVE}
+    return next((phase for phase in game.rules.phase_order if phase not in game.done | idle), game.phase)
+
+
+def _player(outlook: Outlook, game: Game, phase: Phase) -> Colour:
+    """The chosen player, unless the chosen room holds only other players' subjects."""
+    chosen = outlook.focus.player
+    player = chosen if chosen and chosen in game.colours else game.turn
+    present = game.lab[outlook.room].subjects if outlook.room and phase is Phase.MOVE else ()
+    return present[0] if present and player not in present else player
+
+
+def _in_order(game: Game, cells: Iterable[Cell]) -> list[Cell]:
+    """As their names sort."""
+    return sorted(cells, key=lambda cell: (cell.row, -cell.x * game.forward))
+
+
+def _on_map(actions: Sequence[Action], room: Cell | None) -> Guide:
+    """Where the actions begin or, from a chosen room, where they lead."""
+    if room is None:
+        funnels = (cell for action in actions if isinstance(action, rules.PlayFunnel) for cell in action.rooms)
+        return Guide(targets=frozenset(action.rooms[0] for action in actions if action.rooms).union(funnels))
+    ways = [action for action in _from(actions, room) if not isinstance(action, rules.PlayFunnel)]
+    ends = dict.fromkeys(action.rooms[-1] for action in ways if action.rooms[-1] != room)
+    firing = any(isinstance(action, rules.FirePortals) for action in ways)
+    return Guide(targets=frozenset(ends), arrows=() if firing else tuple((room, end) for end in ends))
+
+
+def _from(actions: Iterable[Action], room: Cell) -> list[Action]:
+    return [one for one in actions if room in (one.rooms if isinstance(one, rules.PlayFunnel) else one.rooms[:1])]
+
+
+def _cards(outlook: Outlook, game: Game) -> Guide:
+    hand, card, words = game.player(game.turn), outlook.focus.card, outlook.words
+    holding = game.with_player(hand._replace(cards=max(1, hand.cards)))
+    uses = rules.card_actions(holding, card) if card else []
+    lines = [card_help(card) if card else tr("Pick a card to see its targets.")]
+    shown = _on_map(uses, outlook.room)
+    if card and not (_from(uses, outlook.room) if outlook.room else uses):
+        lines.append(tr("It cannot be played here.") if outlook.room else tr("It has no target just now."))
+    elif shown.targets:
+        lines.append(tr("Targets: {rooms}.", rooms=words.rooms(_in_order(game, shown.targets))))
+    if not hand.cards + hand.maybe_cards:
+        lines.append(tr("{player} holds no card.", player=words.player(game.turn)))
+    return replace(shown, lines=(" ".join(lines),))
+
+
+def _moves(outlook: Outlook, game: Game) -> Guide:
+    words, room = outlook.words, outlook.room
+    moves = list(rules.moves(game, carrying=False))
+    player = words.player(game.turn)
+    if room:
+        lines = list(_moves_from(outlook, game, room, [move for move in moves if move.source == room]))
+    elif moves:
+        sources = _in_order(game, {move.source for move in moves})
+        lines = [tr("{player} can make these moves. Click a room for more.", player=player)]
+        lines += [
+            f"{words.room(cell)} → {', '.join(map(words.room, _in_order(game, game.reach(cell))))}" for cell in sources
+        ]
+    else:
+        lines = [tr("{player} cannot move.", player=player)]
+    return replace(_on_map(moves, room), lines=tuple(lines))
+
+
+def _moves_from(outlook: Outlook, game: Game, room: Cell, moves: list[Move]) -> Iterator[str]:
+    words = outlook.words
+    if not moves:
+        yield tr("No subject can move from here.")
+    else:
+        ends = _in_order(game, {move.target for move in moves})
+        yield tr("{player} can move to {rooms}.", player=words.player(game.turn), rooms=words.rooms(ends))
+        if jumps := [cell for cell in game.neighbours(room) if cell not in game.lab.touching(room)]:
+            yield tr("{room} is reached through the portals.", room=words.rooms(jumps))
+        if deadly := [cell for cell in ends if game.deadly(cell)]:
+            yield tr("The turret in {room} would destroy them.", room=words.rooms(deadly))
+        for earns in (True, False):
+            if sizes := sorted({move.subjects for move in moves if move.earns_bonus(game) == earns}):
+                counts = (
+                    f"{sizes[0]}–{sizes[-1]}" if sizes[-1] - sizes[0] == len(sizes) - 1 > 1 else listed(map(str, sizes))
+                )
+                yield (
+                    tr("Moving {counts} earns a new subject or a card.", counts=counts)
+                    if earns
+                    else tr("Moving {counts} earns no bonus.", counts=counts)
+                )
+        if game.lab[room].cakes and (load := game.rules.cakes_per_subject):
+            yield trn("Each may carry {n} cake.", "Each may carry {n} cakes.", load)
+    if room in game.old_edge:
+        yield tr("If activated: {payout}", payout=words.payout(game, room))
+
+
+def _activations(outlook: Outlook, game: Game) -> Guide:
+    words = outlook.words
+    if game.activated is not None:
+        lines = [tr("{room} is activated.", room=words.room(game.activated))]
+        if game.owed:
+            lines.append(tr("Its rewards are still to be placed."))
+        if any(due.prize in (rules.Prize.TURRET, rules.Prize.CUBE) for due in game.owed):
+            lines.append(tr("{player} chooses where the turret or cube goes.", player=words.player(game.token_placer)))
+        placings = rules.legal_actions(game, Phase.ACTIVATE) if game.owed else []
+        return Guide(lines=tuple(lines), targets=_on_map(placings, None).targets)
+    lines = [tr("One room of the old edge is activated: {rooms}.", rooms=", ".join(map(words.room, game.old_edge)))]
+    if outlook.room in game.old_edge and outlook.room:
+        lines.append(words.payout(game, outlook.room))
+    return Guide(lines=tuple(lines), targets=frozenset(game.old_edge))
+
+
+def _recycling(outlook: Outlook, game: Game) -> Guide:
+    chosen = game.activated or (outlook.room if outlook.room in game.old_edge else None)
+    places = sorted({place for cell in ([chosen] if chosen else game.old_edge) for place in game.places(cell)})
+    line = tr("The activated tile is cleared, turned over and laid at one of the marked places.")
+    return Guide(lines=(line,), places=tuple(place for place in places if place not in game.lab))
+
+
+def _with_choices(outlook: Outlook, game: Game, shown: Guide) -> Guide:
+    focus, room = outlook.focus, outlook.room
+    if shown.phase is Phase.CARDS:
+        actions = rules.card_actions(game, focus.card) if focus.card else []
+    else:
+        actions = rules.legal_actions(game, shown.phase)
+    if game.bonus_due and shown.phase is Phase.MOVE:
+        shown = replace(shown, lines=(tr("Choose the bonus."),), targets=_on_map(actions, None).targets, arrows=())
+    passing = [rules.Pass()] if game.phase is shown.phase and not rules.Pass().fouls(game) else []
+    actions = [action for action in actions if not isinstance(action, rules.Pass)]
+    if room and not game.bonus_due and shown.phase is not Phase.RECYCLE:
+        actions = [action for action in _from(actions, room) if focus.target in (None, action.rooms[-1])]
+        if focus.target:
+            shown = replace(shown, lines=(), targets=frozenset([focus.target]), arrows=((room, focus.target),))
+    elif len(actions) > MOST_CHOICES or any(isinstance(action, Move) for action in actions):
+        actions = []
+    if not room and shown.phase is Phase.MOVE and not game.bonus_due and Phase.MOVE not in game.done:
+        shown = replace(shown, lines=(tr("Click a room to move from it, or to correct it."),))
+    if room and actions:
+        unpaid = rules.Activate(room) in actions and pays_unknown(game, room)
+        shown = replace(shown, lines=(tr("First enter the rewards that this tile prints."),) if unpaid else ())
+    return replace(shown, choices=tuple((outlook.words.action(action), action) for action in (*actions, *passing)))
+
+
+def _endings(outlook: Outlook, game: Game) -> Guide:
+    words = outlook.words
+    endings = [*rules.ending_actions(game), *_ending_activations(game)]
+    lines = [tr("{action}. Wins: {players}", action=words.action(a), players=words.players(won)) for a, won in endings]
+    nothing = tr("Nothing that {player} can do now would end the game.", player=words.player(game.turn))
+    targets = frozenset(cell for action, _ in endings for cell in action.rooms)
+    return Guide(player=game.turn, lines=tuple(dict.fromkeys(lines)) or (nothing,), targets=targets)
+
+
+def _ending_activations(game: Game) -> Iterator[tuple[Action, tuple[Colour, ...]]]:
+    """An activation ends nothing by itself, but the rewards and the recycling that must follow it may."""
+    if game.activated is not None or game.over:
+        return
+    for cell in game.old_edge:
+        after = rules.Activate(cell).force(game)
+        while after.owed and (rewards := rules.legal_actions(after, Phase.ACTIVATE)):
+            outcomes = [reward.force(after) for reward in rewards]
+            after = min(outcomes, key=lambda one: (len(one.owed), one.over, -sum(map(one.lab.subjects, one.colours))))
+        if places := after.places(cell):
+            after = after if after.over else rules.Recycle(places[0]).force(after)
+        if after.over:
+            yield rules.Activate(cell), after.winners

@@ -1,0 +1,105 @@
+"""The drawn map of the lab."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from cakeref.i18n import tr
+from cakeref.i18n.names import rewards_text
+from cakeref.presenters.guide import Guide
+from cakeref.presenters.view_state import Outlook
+from cakeref.rules import Cell, Colour, Game, Prize, Token, layout
+from cakeref.rules.parts import ROWS
+from cakeref.vision import Sight
+
+LEVEL_WITHIN = 25  # degrees; a level map is much larger than a slanting one
+
+
+@dataclass(frozen=True, slots=True)
+class MapRoom:
+    cell: Cell
+    name: str
+    subjects: Mapping[Colour, int]
+    cakes: Mapping[Colour, int]
+    tokens: frozenset[Token]
+    rewards: tuple[tuple[Prize, int], ...]
+    majority: Colour | None
+    old: bool
+    sure: bool
+    in_view: bool
+    description: str
+
+
+@dataclass(frozen=True, slots=True)
+class LabMap:
+    rooms: tuple[MapRoom, ...] = ()
+    turned: float = 0
+    mirrored: bool = False
+    old_side: int = 1
+    selected: Cell | None = None
+    targets: frozenset[Cell] = frozenset()
+    flagged: tuple[Cell, ...] = ()
+    places: tuple[Cell, ...] = ()  # where a tile may go
+    arrows: tuple[tuple[Cell, Cell], ...] = ()
+    empty: str = ""
+
+
+def lab_map(outlook: Outlook, guide: Guide, sight: Sight | None) -> LabMap:
+    game, ruling = outlook.game, outlook.ruling
+    if outlook.snapshot.awaiting_set_up:
+        return LabMap(empty=tr("The rematch begins once the start position is laid out."))
+    if game is None or not game.lab:
+        return LabMap(empty=tr("The map appears once the lab is in view."))
+    unseen = {room.cell for room in sight.reading.rooms if not room.in_view} if sight else set()
+    guided = ruling is None and not outlook.focus.adding_tile
+    return LabMap(
+        rooms=tuple(_room(outlook, game, cell, cell not in unseen) for cell in sorted(game.lab)),
+        turned=_turned(sight),
+        mirrored=bool(sight and sight.view.mirrored),
+        old_side=game.forward,
+        selected=outlook.room,
+        targets=guide.targets if guided else frozenset(),
+        flagged=ruling.rooms if ruling else (),
+        places=_free_places(game) if outlook.focus.adding_tile else guide.places if guided else (),
+        arrows=guide.arrows if guided else (),
+    )
+
+
+def _turned(sight: Sight | None) -> float:
+    if sight is None or not sight.reading.rooms:
+        return 0
+    bearing = sight.view.bearing(sight.reading.rooms[len(sight.reading.rooms) // 2].cell)
+    level = 180 * round(bearing / 180)
+    return (level if abs(bearing - level) <= LEVEL_WITHIN else 30 * round(bearing / 30)) % 360
+
+
+def _free_places(game: Game) -> tuple[Cell, ...]:
+    near = {place for cell in game.lab for place in layout.around(cell)}
+    return tuple(sorted(place for place in near if place.row in ROWS and place not in game.lab))
+
+
+def describe_room(outlook: Outlook, game: Game, cell: Cell) -> str:
+    majority, words = game.majority(cell), outlook.words
+    held = tr("Majority: {player}", player=words.player(majority)) if majority else tr("No majority")
+    return f"{held} · {rewards_text(game.lab[cell].rewards)}"
+
+
+def _room(outlook: Outlook, game: Game, cell: Cell, in_view: bool) -> MapRoom:
+    room, sure = game.lab[cell], cell not in outlook.unsure
+    lines = [describe_room(outlook, game, cell)]
+    if not sure:
+        lines.append(tr("The camera is unsure of this room. Please check it."))
+    if not in_view:
+        lines.append(tr("Out of view, so shown as it was last seen."))
+    return MapRoom(
+        cell=cell,
+        name=outlook.words.room(cell),
+        subjects=room.subject_counts,
+        cakes=room.cake_counts,
+        tokens=room.tokens,
+        rewards=tuple(zip(Prize, room.rewards or (), strict=False)),
+        majority=game.majority(cell),
+        old=cell in game.old_edge,
+        sure=sure,
+        in_view=in_view,
+        description="\n".join(lines),
+    )

@@ -1,0 +1,94 @@
+"""The log of turns, and what of it is said aloud."""
+
+from dataclasses import dataclass
+
+from cakeref.i18n import tr
+from cakeref.i18n.names import answer_name, card_name, clock, news_text
+from cakeref.presenters.view_state import Outlook
+from cakeref.referee import CharacterNamed, NoCardPlayed, Ruling, Turn
+from cakeref.rules import CardAction, Colour
+from cakeref.session import Snapshot
+
+
+@dataclass(frozen=True, slots=True)
+class Flag:
+    ruling: str
+    text: str
+    foul: bool
+    waived: bool
+
+
+@dataclass(frozen=True, slots=True)
+class CharacterChoice:
+    prompt: str
+    options: tuple[tuple[str, CharacterNamed], ...]
+    named: CharacterNamed | None
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    """A turn or, with no colour, a notice."""
+
+    text: str
+    colour: Colour | None = None
+    title: str = ""
+    time: str = ""
+    position: int | None = None
+    flags: tuple[Flag, ...] = ()
+    no_card: NoCardPlayed | None = None
+    characters: tuple[CharacterChoice, ...] = ()
+    chosen: bool = False
+
+
+def log(outlook: Outlook) -> tuple[Entry, ...]:
+    verdict = outlook.snapshot.verdict
+    shown = outlook.turn_at(outlook.position) if outlook.past else None
+    timed = [(turn.time, _entry(outlook, turn, turn is shown)) for turn in verdict.all_turns]
+    timed += [(notice.time, Entry(news_text(notice.news))) for notice in verdict.notices]
+    return tuple(entry for _, entry in sorted(timed, key=lambda pair: pair[0]))
+
+
+def _entry(outlook: Outlook, turn: Turn, chosen: bool) -> Entry:
+    first, last = turn.first_reading, turn.last_reading
+    return Entry(
+        text="\n".join(outlook.words.turn_lines(turn)),
+        colour=turn.player,
+        title=outlook.words.turn_title(turn),
+        time=clock(turn.time),
+        position=outlook.position_of(turn),
+        flags=tuple(_flag(outlook, ruling) for ruling in turn.rulings),
+        no_card=NoCardPlayed(first, last) if turn.cards and first is not None and last is not None else None,
+        characters=_characters(outlook.snapshot, turn) if outlook.snapshot.house.use_characters else (),
+        chosen=chosen,
+    )
+
+
+def _flag(outlook: Outlook, ruling: Ruling) -> Flag:
+    answer = f" · {answer_name(ruling.answer)}" if ruling.answer else ""
+    return Flag(ruling.id, outlook.words.title(ruling) + answer, ruling.query is None, ruling.waived)
+
+
+def _characters(snapshot: Snapshot, turn: Turn) -> tuple[CharacterChoice, ...]:
+    """One choice for each reading that showed a card. By hand there are none, so only the latest card has one."""
+    cards = {step.reading: step.action.kind for step in turn.steps if isinstance(step.action, CardAction)}
+    if None in cards and turn is not [one for one in snapshot.verdict.all_turns if one.cards][-1]:
+        return ()
+    choices = []
+    for reading, card in cards.items():
+        options = [(one.name, CharacterNamed(one.name, reading)) for one in snapshot.house.characters]
+        options.append((tr("Another"), CharacterNamed(None, reading)))
+        game = snapshot.verdict.game if reading is None else snapshot.moments[reading].game
+        named = CharacterNamed(game.character.name, reading) if game and game.character else None
+        choices.append(CharacterChoice(tr("The character behind {card}:", card=card_name(card)), tuple(options), named))
+    return tuple(choices)
+
+
+def announcements(snapshot: Snapshot) -> dict[object, str]:
+    """All that could have been said so far, each under a key that survives judging again."""
+    verdict, words = snapshot.verdict, snapshot.words
+    said: dict[object, str] = {turn.number: words.turn_spoken(turn) for turn in verdict.turns}
+    for ruling in verdict.rulings:
+        said[ruling.id] = words.ruling(ruling) if ruling.query else tr("Foul. {what}", what=words.ruling(ruling))
+    if verdict.over:
+        said[verdict.winners] = f"{tr('Game over')}. {words.result(verdict)}"
+    return said

@@ -1,0 +1,127 @@
+"""Whose turn it is, how each player stands, and what the old edge would pay."""
+
+from dataclasses import dataclass
+
+from cakeref.i18n import say, tr, trc
+from cakeref.i18n.names import advice_text, colour_name
+from cakeref.presenters.view_state import Outlook, Watch
+from cakeref.rules import Colour, Game, Phase
+from cakeref.session.results import shows_the_end
+from cakeref.sources import Link
+from cakeref.vision import Advice, Scene
+
+
+@dataclass(frozen=True, slots=True)
+class Score:
+    colour: Colour
+    letter: str
+    name: str
+    cakes: int
+    counts: tuple[tuple[str, str], ...]  # caption and count of subjects, cards, cakes in supply and burnt cakes
+    on_turn: bool
+    leading: bool
+
+    @property
+    def description(self) -> str:
+        counts = ((tr("cakes in the lab"), self.cakes), *self.counts)
+        return f"{self.name}: " + ", ".join(f"{caption} {count}" for caption, count in counts)
+
+
+@dataclass(frozen=True, slots=True)
+class Headline:
+    title: str
+    detail: str = ""
+    player: Colour | None = None
+    phase: Phase | None = None
+    phases: tuple[Phase, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Payout:
+    name: str
+    text: str
+    matters: bool
+
+
+def letter(colour: Colour) -> str:
+    return colour_name(colour)[0]
+
+
+def scores(outlook: Outlook) -> tuple[Score, ...]:
+    game, turn = outlook.game, headline(outlook).player
+    if game is None or not (outlook.begun or game.lab.colours):
+        return ()
+    level = len(game.leaders) == len(game.colours)
+    return tuple(
+        Score(
+            colour=colour,
+            letter=letter(colour),
+            name=outlook.words.player(colour),
+            cakes=game.lab.cakes(colour),
+            counts=_counts(game, colour),
+            on_turn=colour == turn,
+            leading=colour in game.leaders and not level,
+        )
+        for colour in game.colours
+    )
+
+
+def _counts(game: Game, colour: Colour) -> tuple[tuple[str, str], ...]:
+    """A count that cannot be known is shown as a question, or as the least that it can be."""
+    player = game.player(colour)
+
+    def at_least(count: int, known: bool) -> str:
+        return str(count) if known else f"{count}+" if count else "?"
+
+    return (
+        (trc("score", "subjects"), str(game.lab.subjects(colour))),
+        (trc("score", "cards"), at_least(player.cards, not player.maybe_cards)),
+        (trc("score", "in supply"), str(game.cake_supply(colour)) if player.burnt_known else "?"),
+        (trc("score", "burnt"), at_least(player.burnt, player.burnt_known)),
+    )
+
+
+def headline(outlook: Outlook, finished: bool = False) -> Headline:
+    """`finished` says that a file has been read to its end."""
+    game, verdict, words = outlook.game, outlook.snapshot.verdict, outlook.words
+    if outlook.still:
+        name = outlook.snapshot.source
+        if game is None:
+            return Headline(tr("No lab in this picture.") if finished else tr("Looking for the lab…"), name)
+        return Headline(words.standing(game, shows_the_end(game)), name)
+    if finished and verdict.game is None:
+        return Headline(tr("No game was found"), outlook.snapshot.source)
+    if game is None or not outlook.begun:
+        return Headline(tr("Setting up"), tr("Nothing is judged until the game begins."))
+    if verdict.over and not outlook.past:
+        return Headline(tr("Game over"), words.result(verdict))
+    standing = words.standing(game, False) if any(game.cakes.values()) else tr("No cake in the lab yet.")
+    if game.character:
+        standing += " " + tr("Character: {name}.", name=game.character.name)
+    if verdict.paused and not outlook.past:
+        return Headline(tr("Paused"), tr("Nothing is judged until you resume."))
+    if not verdict.turn_known:
+        return Headline(tr("Next player, please") if verdict.all_turns else tr("Ready for the first move"), standing)
+    title = tr("{player} to play", player=words.player(game.turn))
+    phase = Phase.MOVE if game.bonus_due else Phase.ACTIVATE if game.owed else game.phase
+    return Headline(title, standing, game.turn, phase, game.rules.phase_order)
+
+
+def payouts(outlook: Outlook) -> tuple[Payout, ...]:
+    game, words = outlook.game, outlook.words
+    if game is None:
+        return ()
+    return tuple(
+        Payout(words.room(cell), words.payout(game, cell), bool(game.paid(cell) or game.lab[cell].cakes))
+        for cell in game.old_edge
+    )
+
+
+def camera_caption(watch: Watch, most: int = 1) -> str:
+    """What is wrong with the view. With a good one there is nothing to say."""
+    if watch.link is Link.CONNECTING:
+        return tr("Connecting to the camera…")
+    if watch.link is Link.LOST:
+        return f"{say(watch.link_trouble or '')} {tr('Reconnecting. Nothing of the game is lost.')}".strip()
+    advice = watch.advice or ((Advice.COVERED,) if watch.scene is Scene.COVERED else ())
+    return "\n".join(map(advice_text, advice[:most]))

@@ -1,0 +1,152 @@
+"""The game, together with where in it the players are looking."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from cakeref.i18n.wording import Wording
+from cakeref.referee import Ruling, Stage, Turn
+from cakeref.rules import Card, Cell, Colour, Game, Phase
+from cakeref.session import Snapshot
+from cakeref.sources import Kind, Link
+from cakeref.vision import Advice, Scene, Sight
+
+
+@dataclass(frozen=True, slots=True)
+class Focus:
+    """What the players have picked in the window. None of it is recorded."""
+
+    position: int | None = None  # on the timeline; None follows the game
+    replaying: bool = False
+    room: Cell | None = None
+    target: Cell | None = None  # narrows the chosen room's actions, when they are entered by hand
+    phase: Phase | None = None  # whose actions are shown; None follows the turn
+    card: Card | None = None
+    player: Colour | None = None  # whose actions are shown; None follows the turn
+    endings: bool = False
+    adding_tile: bool = False
+    correcting: Colour | None = None
+    ruling: str | None = None  # one opened from the log
+    set_aside: frozenset[str] = frozenset()  # rulings closed without an answer
+
+
+@dataclass(frozen=True, slots=True)
+class Watch:
+    """How the watching goes, between readings."""
+
+    kind: Kind | None = None  # None: there is no source of frames
+    scene: Scene = Scene.SEARCHING
+    sight: Sight | None = None
+    advice: tuple[Advice, ...] = ()
+    link: Link | None = None
+    link_trouble: str | None = None
+    progress: float | None = None
+    finished: bool = False
+
+    @property
+    def live(self) -> bool:
+        return self.kind in (Kind.CAMERA, Kind.STREAM)
+
+
+@dataclass(frozen=True)
+class Outlook:
+    """The timeline has a position for each reading or, with no camera, for the start and each turn."""
+
+    snapshot: Snapshot
+    focus: Focus = Focus()
+    still: bool = False  # a single picture, which has no turns
+
+    @property
+    def words(self) -> Wording:
+        if (self.still or self.snapshot.verdict.game is None) and self.game:
+            return Wording.of_game(self.game, self.snapshot.names)
+        return self.snapshot.words
+
+    @property
+    def last_position(self) -> int:
+        snapshot = self.snapshot
+        return len(snapshot.verdict.all_turns) if snapshot.by_hand else max(len(snapshot.moments) - 1, 0)
+
+    @property
+    def position(self) -> int:
+        wanted = self.focus.position
+        return self.last_position if wanted is None else min(wanted, self.last_position)
+
+    @property
+    def past(self) -> bool:
+        return self.position < self.last_position
+
+    @property
+    def reading(self) -> int | None:
+        """Where a correction takes effect: at an earlier reading or, with None, now."""
+        return self.position if self.past and not self.snapshot.by_hand else None
+
+    @property
+    def editable(self) -> bool:
+        """Without readings there is nothing in the past to attach a correction to."""
+        return self.game is not None and not (self.past and self.snapshot.by_hand)
+
+    @property
+    def playable(self) -> bool:
+        return self.snapshot.by_hand and not self.past and self.snapshot.verdict.stage is Stage.PLAYING
+
+    @property
+    def begun(self) -> bool:
+        if self.past and not self.snapshot.by_hand:
+            return self.snapshot.moments[self.position].game is not None
+        return self.snapshot.verdict.game is not None
+
+    @cached_property
+    def game(self) -> Game | None:
+        """The game at this position. Until one has begun, whatever the table shows."""
+        snapshot, verdict = self.snapshot, self.snapshot.verdict
+        if self.still and snapshot.as_seen:
+            return _with_what_was_told(snapshot.as_seen, verdict.game)
+        if self.past and snapshot.by_hand:
+            return verdict.all_turns[self.position - 1].game if self.position else verdict.start
+        if self.past:
+            return snapshot.moments[self.position].game
+        return verdict.game or snapshot.as_seen
+
+    @property
+    def unsure(self) -> frozenset[Cell]:
+        return self.snapshot.moments[self.position].unsure if self.snapshot.moments else frozenset()
+
+    @property
+    def room(self) -> Cell | None:
+        """The chosen room, as long as it is there."""
+        return self.focus.room if self.game and self.focus.room in self.game.lab else None
+
+    def position_of(self, turn: Turn) -> int | None:
+        return turn.number if self.snapshot.by_hand else turn.last_reading
+
+    def turn_at(self, position: int) -> Turn | None:
+        """The turn whose actions led to this position."""
+        turns = self.snapshot.verdict.all_turns
+        number = position if self.snapshot.by_hand else self.snapshot.moments[position].turn
+        return next((turn for turn in turns if turn.number == number), None)
+
+    @property
+    def waiting(self) -> tuple[Ruling, ...]:
+        rulings = () if self.still else self.snapshot.verdict.open_rulings
+        return tuple(one for one in rulings if one.id not in self.focus.set_aside)
+
+    @cached_property
+    def ruling(self) -> Ruling | None:
+        """The one in view. A waiting ruling comes up by itself, but never over a correction that is being made."""
+        focus, rulings = self.focus, self.snapshot.verdict.rulings
+        if opened := next((ruling for ruling in rulings if ruling.id == focus.ruling), None):
+            return opened
+        if self.room or focus.correcting or focus.adding_tile:
+            return None
+        if self.past:
+            here = (one for one in rulings if one.after == self.position and one.id not in focus.set_aside)
+            return next((ruling for ruling in here if not ruling.waived), None)
+        return self.waiting[-1] if self.waiting else None
+
+
+def _with_what_was_told(seen: Game, judged: Game | None) -> Game:
+    """A picture is shown as `read` gives it. Only the turn and the counts, which it cannot show, are the referee's."""
+    if judged is None:
+        return seen
+    players = tuple(judged.player(one.colour) if one.colour in judged.colours else one for one in seen.players)
+    return seen.but(players=players, turn=judged.turn if judged.turn in seen.colours else seen.turn)

@@ -1,0 +1,20 @@
+"""One SQLite file a game, and what can be made from it: the report and labelled pictures."""
+
+from cakeref.record.file import SUFFIX, RecordError, is_record
+from cakeref.record.heading import Heading, Standing
+from cakeref.record.library import GameEntry, games_folder, recent_games
+from cakeref.record.pictures import Picture
+from cakeref.record.record import Record
+
+__all__ = [
+    "SUFFIX",
+    "GameEntry",
+    "Heading",
+    "Picture",
+    "Record",
+    "RecordError",
+    "Standing",
+    "games_folder",
+    "is_record",
+    "recent_games",
+]

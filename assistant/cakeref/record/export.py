@@ -1,0 +1,57 @@
+"""A record as labelled pictures, which the training in `models/` takes."""
+
+import json
+from collections.abc import Callable, Mapping
+from pathlib import Path
+
+from cakeref.record.file import RecordError
+from cakeref.record.record import Record
+from cakeref.record.room_json import room_fields
+from cakeref.rules import Lab
+from cakeref.vision.sight import Sight
+from cakeref_calibration.message import cannot_write
+from cakeref_calibration.storage import write_atomically
+
+FORMAT = 1
+
+
+def export_pictures(
+    record: Record, labs: Mapping[int, Lab], folder: Path, progress: Callable[[float], None] | None = None
+) -> int:
+    """Writes a JPEG and a JSON file for each reading in `labs`, labelled with that lab. Returns how many.
+
+    Names begin with the game's date and time, so several games can share a folder.
+    """
+    written = 0
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        for done, (reading, lab) in enumerate(labs.items()):
+            if progress:
+                progress(done / len(labs))
+            if picture := record.picture(reading):
+                name = f"{record.heading.started:%Y%m%d-%H%M%S}-{reading:04}"
+                write_atomically(folder / f"{name}.jpg", picture.jpeg)
+                write_atomically(folder / f"{name}.json", json.dumps(_labels(picture.sight, lab)).encode())
+                written += 1
+    except OSError as error:
+        raise RecordError(cannot_write(folder, error)) from None
+    return written
+
+
+def _labels(sight: Sight, lab: Lab) -> dict[str, object]:
+    view = sight.view
+    return {
+        "format": FORMAT,
+        "view": {"homography": list(view.homography), "size": list(view.size), "bend": view.bend},
+        "rooms": [room_fields(cell, room, room.majority) for cell, room in sorted(lab.items())],
+        "pieces": [
+            {
+                "kind": seen.piece.kind,
+                "colour": seen.piece.colour,
+                "row": seen.cell.row,
+                "x": seen.cell.x,
+                "foot": [round(float(value), 1) for value in seen.foot],
+            }
+            for seen in sight.sightings
+        ],
+    }

@@ -1,0 +1,249 @@
+"""The SQLite file behind a record: numbered entries, their pictures and a few facts, all opaque at this level."""
+
+import errno
+import os
+import sqlite3
+import zlib
+from collections.abc import Iterator, Mapping
+from contextlib import closing, contextmanager, suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Self
+
+import filelock
+
+from cakeref.errors import CakerefError
+from cakeref_calibration.message import Message, cannot_read, cannot_write
+from cakeref_calibration.storage import write_atomically
+
+SUFFIX = ".cakeref"
+FORMAT = 1
+APPLICATION_ID = int.from_bytes(b"CAKE")
+MAX_FILE_BYTES = 4 << 30
+MAX_ROW_BYTES = 32 << 20
+MAX_ENTRIES = 100_000
+
+_SQLITE_MAGIC = b"SQLite format 3\0"
+_SCHEMA = f"""
+PRAGMA application_id = {APPLICATION_ID};
+PRAGMA user_version = {FORMAT};
+CREATE TABLE facts (name TEXT PRIMARY KEY, body TEXT NOT NULL, crc INTEGER NOT NULL);
+CREATE TABLE entries (id INTEGER PRIMARY KEY, body TEXT NOT NULL, crc INTEGER NOT NULL);
+CREATE TABLE pictures (entry INTEGER PRIMARY KEY REFERENCES entries, jpeg BLOB NOT NULL);
+"""
+
+
+class RecordError(CakerefError):
+    """A record cannot be read or written."""
+
+
+@dataclass
+class Changes:
+    """What one transaction writes. An entry of None is deleted."""
+
+    facts: dict[str, str] = field(default_factory=dict)
+    entries: dict[int, str | None] = field(default_factory=dict)
+    pictures: dict[int, bytes] = field(default_factory=dict)
+
+    def __bool__(self) -> bool:
+        return bool(self.facts or self.entries or self.pictures)
+
+
+def is_record(path: str | Path) -> bool:
+    """Whether a path is meant as a record, by its name or its content. Opening it may still fail."""
+    path = Path(path)
+    try:
+        return path.is_file() and (path.suffix.lower() == SUFFIX or _header(path).startswith(_SQLITE_MAGIC))
+    except OSError:
+        return False
+
+
+def damaged(path: Path) -> RecordError:
+    return RecordError(Message("{file}: the record is damaged. It was left as it is.", file=path))
+
+
+def already_exists(path: Path) -> RecordError:
+    return RecordError(Message("{file}: already exists, and was left as it is.", file=path))
+
+
+class RecordFile:
+    """An open record. Any number may read one file, but only one may write it."""
+
+    def __init__(self, path: Path, lock: filelock.BaseFileLock | None) -> None:
+        self.path = path
+        self._lock = lock
+        try:
+            with self._reading():
+                # Readers too ask for write access, which SQLite needs to roll back a step cut short by a crash.
+                self._db = sqlite3.connect(f"{path.absolute().as_uri()}?mode=rw", uri=True, check_same_thread=False)
+        except RecordError:
+            _release(lock)
+            raise
+        self._db.setlimit(sqlite3.SQLITE_LIMIT_LENGTH, MAX_ROW_BYTES)
+        self._db.text_factory = bytes
+
+    @classmethod
+    def create(cls, path: Path, first: Changes, overwrite: bool = False) -> Self:
+        """The file appears with its first changes in it, or not at all."""
+        if path.exists() and not path.is_file():
+            raise RecordError(Message("{file}: a record needs an ordinary file.", file=path))
+        with closing(sqlite3.connect(":memory:")) as draft:
+            draft.executescript(_SCHEMA)
+            _write(draft, first)
+            content = draft.serialize()
+        lock = _acquire(path)
+        try:
+            if path.exists() and not overwrite:
+                raise already_exists(path)
+            with _writing(path):
+                # The journal of an earlier file of this name would be played back into the new one.
+                Path(f"{path.resolve()}-journal").unlink(missing_ok=True)
+                write_atomically(path, content)
+        except BaseException:
+            _release(lock)
+            raise
+        return cls(path, lock)
+
+    @classmethod
+    def open(cls, path: Path, write: bool = False) -> Self:
+        _check_header(path)
+        if write and not os.access(path, os.W_OK):
+            raise RecordError(cannot_write(path, PermissionError()))
+        return cls(path, _acquire(path) if write else None)
+
+    def check(self) -> None:
+        """Reads the whole file, and raises RecordError if its structure is broken."""
+        with self._reading():
+            kinds = {kind for (kind,) in self._db.execute("SELECT type FROM sqlite_master")}
+            if not kinds <= {b"table", b"index"} or self._db.execute("PRAGMA quick_check(1)").fetchone() != (b"ok",):
+                raise damaged(self.path)
+            self._db.execute("SELECT entry FROM pictures LIMIT 1").fetchall()
+
+    def facts(self) -> dict[str, bytes]:
+        with self._reading():
+            rows = self._db.execute("SELECT name, body, crc FROM facts LIMIT 100").fetchall()
+            return {name.decode(): self._verified(body, crc) for name, body, crc in rows}
+
+    def entries(self) -> dict[int, bytes]:
+        with self._reading():
+            if self._db.execute("SELECT count(*) FROM entries").fetchone()[0] > MAX_ENTRIES:
+                raise RecordError(Message("{file}: too large to be the record of one game.", file=self.path))
+            rows = self._db.execute("SELECT id, body, crc FROM entries ORDER BY id")
+            return {entry: self._verified(body, crc) for entry, body, crc in rows}
+
+    def picture(self, entry: int) -> bytes | None:
+        with self._reading():
+            row = self._db.execute("SELECT jpeg FROM pictures WHERE entry = ?", (entry,)).fetchone()
+        return row[0] if row and isinstance(row[0], bytes) else None
+
+    def write(self, changes: Changes) -> None:
+        """Commits all of the changes or none."""
+        with _writing(self.path):
+            _write(self._db, changes)
+
+    def close(self) -> None:
+        self._db.close()
+        _release(self._lock)
+        self._lock = None
+
+    def _verified(self, body: object, crc: object) -> bytes:
+        if not isinstance(body, bytes) or zlib.crc32(body) != crc:
+            raise damaged(self.path)
+        return body
+
+    @contextmanager
+    def _reading(self) -> Iterator[None]:
+        try:
+            yield
+        except (sqlite3.DatabaseError, UnicodeDecodeError, AttributeError) as error:
+            match _code(error):
+                case sqlite3.SQLITE_BUSY:
+                    raise _in_use(self.path) from None
+                case sqlite3.SQLITE_READONLY | sqlite3.SQLITE_CANTOPEN | sqlite3.SQLITE_IOERR:
+                    raise RecordError(cannot_read(self.path, OSError(str(error)))) from None
+            raise damaged(self.path) from None
+
+
+def _write(db: sqlite3.Connection, changes: Changes) -> None:
+    def rows(bodies: Mapping[str, str] | Mapping[int, str | None]) -> list[tuple[object, str, int]]:
+        return [(key, body, zlib.crc32(body.encode())) for key, body in bodies.items() if body is not None]
+
+    with db:
+        db.executemany("REPLACE INTO facts VALUES (?, ?, ?)", rows(changes.facts))
+        db.executemany("REPLACE INTO entries VALUES (?, ?, ?)", rows(changes.entries))
+        db.executemany("DELETE FROM entries WHERE id = ?", [(n,) for n, body in changes.entries.items() if not body])
+        db.executemany("REPLACE INTO pictures VALUES (?, ?)", changes.pictures.items())
+
+
+@contextmanager
+def _writing(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise RecordError(cannot_write(path, error)) from None
+    except sqlite3.DatabaseError as error:
+        if _code(error) == sqlite3.SQLITE_BUSY:
+            raise _in_use(path) from None
+        causes = {
+            sqlite3.SQLITE_FULL: errno.ENOSPC,
+            sqlite3.SQLITE_READONLY: errno.EROFS,
+            sqlite3.SQLITE_CANTOPEN: errno.EACCES,
+        }
+        raise RecordError(cannot_write(path, OSError(causes.get(_code(error), errno.EIO), str(error)))) from None
+
+
+def _code(error: Exception) -> int:
+    return getattr(error, "sqlite_errorcode", 0) & 0xFF
+
+
+def _header(path: Path) -> bytes:
+    with path.open("rb") as file:
+        return file.read(100)
+
+
+def _check_header(path: Path) -> None:
+    """Judges a file by its first bytes, so that SQLite never touches one that is not ours."""
+    try:
+        header, size = _header(path), path.stat().st_size
+    except OSError as error:
+        raise RecordError(cannot_read(path, error)) from None
+    if not header:
+        raise RecordError(Message("{file}: the file is empty.", file=path))
+    if header.startswith(_SQLITE_MAGIC) and len(header) < 100:
+        raise damaged(path)
+    if not header.startswith(_SQLITE_MAGIC) or int.from_bytes(header[68:72]) != APPLICATION_ID:
+        raise RecordError(Message("{file}: not a cakeref record.", file=path))
+    if (version := int.from_bytes(header[60:64])) > FORMAT:
+        raise RecordError(
+            Message("{file}: made by a newer cakeref (format {found}). Update cakeref.", file=path, found=version)
+        )
+    if version < 1:
+        raise damaged(path)
+    if size > MAX_FILE_BYTES:
+        raise RecordError(Message("{file}: too large to be the record of one game.", file=path))
+
+
+def _in_use(path: Path) -> RecordError:
+    return RecordError(Message("{file}: in use by another cakeref. Close that one first.", file=path))
+
+
+def _acquire(path: Path) -> filelock.BaseFileLock:
+    """The writer's lock. The system drops it when its process dies, so a crash never locks a record."""
+    real = path.resolve()
+    lock = filelock.FileLock(
+        real.with_name(f".cakeref-{zlib.crc32(os.fsencode(real.name)):08x}.lock"), thread_local=False
+    )
+    with _writing(path):
+        real.parent.stat()  # filelock would create a mistyped folder
+        try:
+            lock.acquire(timeout=0)
+        except filelock.Timeout:
+            raise _in_use(path) from None
+    return lock
+
+
+def _release(lock: filelock.BaseFileLock | None) -> None:
+    if lock:
+        with suppress(OSError):
+            Path(lock.lock_file).unlink()
+        lock.release()

@@ -1,0 +1,83 @@
+"""The games in the user's data folder."""
+
+from contextlib import closing, suppress
+from dataclasses import dataclass
+from datetime import datetime
+from itertools import count
+from pathlib import Path
+from typing import Self
+
+from cakeref.record.file import SUFFIX, RecordError, RecordFile
+from cakeref.record.record import read_facts
+from cakeref.rules import Colour
+from cakeref_calibration.message import cannot_write
+from cakeref_calibration.storage import data_folder
+
+
+@dataclass(frozen=True, slots=True)
+class GameEntry:
+    """One line of a list of games."""
+
+    path: Path
+    started: datetime
+    played: datetime  # when its last step was written
+    players: tuple[Colour, ...]
+    names: dict[Colour, str]
+    turns: int
+    cakes: dict[Colour, int]
+    over: bool
+    winners: tuple[Colour, ...]
+    camera: str
+    by_hand: bool
+
+    @classmethod
+    def of(cls, path: Path) -> Self:
+        """Reads only the heading, so it is quick however long the game was."""
+        with closing(RecordFile.open(path)) as file:
+            heading, standing = read_facts(file)
+        return cls(
+            path=path,
+            started=heading.started,
+            played=datetime.fromtimestamp(_modified(path)).astimezone(),
+            players=standing.players,
+            names=heading.names,
+            turns=standing.turns,
+            cakes=standing.cakes,
+            over=standing.over,
+            winners=standing.winners,
+            camera=heading.camera,
+            by_hand=heading.by_hand,
+        )
+
+
+def games_folder() -> Path:
+    return data_folder() / "games"
+
+
+def recent_games(limit: int = 20) -> list[GameEntry]:
+    """The last games played, newest first. Files that cannot be read are passed over."""
+    games: list[GameEntry] = []
+    for path in sorted(games_folder().glob(f"*{SUFFIX}"), key=_modified, reverse=True):
+        if len(games) >= limit:
+            break
+        with suppress(RecordError):
+            games.append(GameEntry.of(path))
+    return games
+
+
+def new_game_path(started: datetime) -> Path:
+    """A free name in the games folder."""
+    folder, stem = games_folder(), f"{started:%Y-%m-%d %H.%M}"
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise RecordError(cannot_write(folder, error)) from None
+    names = (f"{stem} ({number}){SUFFIX}" if number > 1 else stem + SUFFIX for number in count(1))
+    return next(folder / name for name in names if not (folder / name).exists())
+
+
+def _modified(path: Path) -> float:
+    try:
+        return path.stat().st_mtime
+    except OSError:
+        return 0.0

@@ -1,0 +1,54 @@
+"""The picture that a record keeps of each reading."""
+
+import io
+from dataclasses import dataclass, replace
+
+import cv2
+import numpy as np
+import PIL.Image
+
+from cakeref.sources.frame import Image
+from cakeref.vision.sight import Sight
+
+LONGEST_SIDE = 1920
+QUALITY = 85
+
+
+@dataclass(frozen=True, slots=True)
+class Picture:
+    """A stored picture, and what was seen in it in this picture's own pixels."""
+
+    image: Image
+    sight: Sight
+    jpeg: bytes
+
+
+def to_jpeg(image: Image, longest_side: int = LONGEST_SIDE, quality: int = QUALITY) -> bytes:
+    scale = longest_side / max(image.shape[:2])
+    if scale < 1:
+        size = max(1, round(image.shape[1] * scale)), max(1, round(image.shape[0] * scale))
+        image = np.asarray(cv2.resize(image, size, interpolation=cv2.INTER_AREA if scale < 0.5 else cv2.INTER_LINEAR))
+    return cv2.imencode(".jpg", image, [cv2.IMWRITE_JPEG_QUALITY, quality])[1].tobytes()
+
+
+def from_jpeg(jpeg: bytes, sight: Sight) -> Picture | None:
+    """None for a damaged picture: the game can be judged without it."""
+    try:
+        with PIL.Image.open(io.BytesIO(jpeg), formats=["JPEG"]) as opened:
+            if max(opened.size) > LONGEST_SIDE:
+                return None
+            image = np.asarray(cv2.cvtColor(np.asarray(opened.convert("RGB")), cv2.COLOR_RGB2BGR), np.uint8)
+    except (OSError, PIL.Image.DecompressionBombError):
+        return None
+    return Picture(image, _resized(sight, (image.shape[1], image.shape[0])), jpeg)
+
+
+def _resized(sight: Sight, size: tuple[int, int]) -> Sight:
+    if size == sight.view.size:
+        return sight
+    across, down = size[0] / sight.view.size[0], size[1] / sight.view.size[1]
+    sightings = (
+        replace(seen, foot=((seen.foot[0] + 0.5) * across - 0.5, (seen.foot[1] + 0.5) * down - 0.5))
+        for seen in sight.sightings
+    )
+    return replace(sight, view=sight.view.resized(size), sightings=tuple(sightings))

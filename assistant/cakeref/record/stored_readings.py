@@ -1,0 +1,157 @@
+"""How a sight is stored. These structs are the file format: they change only together with `FORMAT`."""
+
+import math
+from collections.abc import Mapping
+from typing import Annotated, Literal, Self
+
+from msgspec import Meta, Struct
+
+from cakeref.reading import Doubt, Piece, Reading, RoomReading
+from cakeref.rules.parts import Cell, Colour, Rewards, Token
+from cakeref.vision.sight import Advice, Sight, Sighting
+from cakeref_calibration.view import View
+
+Count = Annotated[int, Meta(ge=0, le=999)]
+Side = Annotated[int, Meta(ge=1, le=1_000_000)]
+StoredCell = tuple[Annotated[int, Meta(ge=-99, le=99)], Annotated[int, Meta(ge=-99_999, le=99_999)]]
+StoredRewards = dict[Literal["subject", "card", "cake", "turret", "cube"], Count]
+StoredPiece = tuple[str, Colour | None]
+StoredDoubt = tuple[StoredPiece | None, StoredPiece | None, float]
+
+
+def store_cell(cell: Cell) -> StoredCell:
+    return int(cell.row), int(cell.x)
+
+
+def store_counts(counts: Mapping[Colour, int]) -> dict[Colour, int]:
+    return {Colour(colour): int(n) for colour, n in counts.items() if n}
+
+
+def store_rewards(rewards: Rewards | None) -> StoredRewards | None:
+    if rewards is None:
+        return None
+    printed: StoredRewards = {
+        "subject": rewards.subject,
+        "card": rewards.card,
+        "cake": rewards.cake,
+        "turret": rewards.turret,
+        "cube": rewards.cube,
+    }
+    return {name: int(n) for name, n in printed.items() if n}
+
+
+def load_rewards(stored: StoredRewards | None) -> Rewards | None:
+    return None if stored is None else Rewards(**{str(name): n for name, n in stored.items()})
+
+
+def _store_piece(piece: Piece) -> StoredPiece:
+    return str(piece.kind), piece.colour
+
+
+def _load_piece(stored: StoredPiece) -> Piece:
+    kind, colour = stored
+    return Piece("subject" if kind == "subject" else "cake" if kind == "cake" else Token(kind), colour)
+
+
+def _store_doubt(doubt: Doubt) -> StoredDoubt:
+    seen, instead = (_store_piece(piece) if piece else None for piece in (doubt.seen, doubt.instead))
+    return seen, instead, _number(doubt.chance)
+
+
+def _number(value: float) -> float:
+    """JSON has no NaN, and one stray estimate must not make a record unreadable."""
+    return float(value) if math.isfinite(value) else 0.0
+
+
+class StoredRoom(Struct, omit_defaults=True):
+    cell: StoredCell
+    subjects: dict[Colour, Count] = {}
+    cakes: dict[Colour, Count] = {}
+    tokens: list[Token] = []
+    rewards: StoredRewards | None = None
+    rewards_sure: bool = True
+    sure: bool = True
+    doubts: list[StoredDoubt] = []
+    in_view: bool = True
+
+    @classmethod
+    def of(cls, room: RoomReading) -> Self:
+        return cls(
+            cell=store_cell(room.cell),
+            subjects=store_counts(room.subjects),
+            cakes=store_counts(room.cakes),
+            tokens=sorted(room.tokens),
+            rewards=store_rewards(room.rewards),
+            rewards_sure=bool(room.rewards_sure),
+            sure=bool(room.sure),
+            doubts=[_store_doubt(doubt) for doubt in room.doubts],
+            in_view=bool(room.in_view),
+        )
+
+    def load(self) -> RoomReading:
+        return RoomReading(
+            cell=Cell(*self.cell),
+            subjects=self.subjects,
+            cakes=self.cakes,
+            tokens=frozenset(self.tokens),
+            rewards=load_rewards(self.rewards),
+            rewards_sure=self.rewards_sure,
+            sure=self.sure,
+            doubts=tuple(
+                Doubt(_load_piece(seen) if seen else None, _load_piece(instead) if instead else None, chance)
+                for seen, instead, chance in self.doubts
+            ),
+            in_view=self.in_view,
+        )
+
+
+class StoredSighting(Struct, array_like=True):
+    piece: StoredPiece
+    cell: StoredCell
+    foot: tuple[float, float]
+    chance: float
+    shade: tuple[float, float, float]
+
+    @classmethod
+    def of(cls, sighting: Sighting) -> Self:
+        (x, y), (light, green_red, blue_yellow) = map(_number, sighting.foot), map(_number, sighting.shade)
+        piece, cell = _store_piece(sighting.piece), store_cell(sighting.cell)
+        return cls(piece, cell, (x, y), _number(sighting.chance), (light, green_red, blue_yellow))
+
+    def load(self) -> Sighting:
+        return Sighting(_load_piece(self.piece), Cell(*self.cell), self.foot, self.chance, self.shade)
+
+
+class StoredSight(Struct, omit_defaults=True, tag="reading"):
+    time: Annotated[float, Meta(ge=-1e9, le=1e10)]
+    rooms: Annotated[list[StoredRoom], Meta(max_length=200)]
+    homography: Annotated[list[float], Meta(min_length=9, max_length=9)]
+    size: tuple[Side, Side]
+    bend: float = 0.0
+    anchored: bool = True
+    after_gap: bool = False
+    sightings: list[StoredSighting] = []
+    advice: list[str] = []
+
+    @classmethod
+    def of(cls, sight: Sight) -> Self:
+        reading, view = sight.reading, sight.view
+        return cls(
+            time=float(reading.time),
+            rooms=[StoredRoom.of(room) for room in reading.rooms],
+            homography=[_number(number) for number in view.homography],
+            size=(int(view.size[0]), int(view.size[1])),
+            bend=_number(view.bend),
+            anchored=bool(reading.anchored),
+            after_gap=bool(reading.after_gap),
+            sightings=[StoredSighting.of(sighting) for sighting in sight.sightings],
+            advice=[str(advice) for advice in sight.advice],
+        )
+
+    def load(self) -> Sight:
+        return Sight(
+            Reading(tuple(room.load() for room in self.rooms), self.time, self.anchored, self.after_gap),
+            View(tuple(self.homography), self.size, self.bend),
+            tuple(sighting.load() for sighting in self.sightings),
+            tuple(advice for name in self.advice for advice in Advice if advice == name),
+        )

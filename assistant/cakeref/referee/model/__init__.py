@@ -1,0 +1,1 @@
+"""What the referee reasons with: events, evidence, hypotheses and their costs."""

@@ -1,0 +1,217 @@
+"""What the referee is told. A game is the log of these; everything else is derived from it.
+
+Readings are numbered from 0 in the order of their `Seen` events. A correction with `reading` None takes effect where it
+stands in the log. With a number it takes effect at that earlier reading, in that reading's cells, and all that follows
+is judged again. Each class has a stable `kind`; how a record stores an event is the business of `cakeref.record`.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import Any, ClassVar, get_args
+
+import msgspec
+
+from cakeref import rules
+from cakeref.reading import Reading, RoomReading
+from cakeref.rules import Action, Cell, Colour, HouseRules, Phase, Rewards, Token
+
+
+@dataclass(frozen=True, slots=True)
+class Seen:
+    """The table came to rest."""
+
+    kind: ClassVar[str] = "seen"
+    reading: Reading
+
+
+class Answer(StrEnum):
+    WILL_FIX = "will-fix"
+    LET_STAND = "let-stand"
+    CHARACTER_ALLOWS = "character-allows"
+    CAMERA_WRONG = "camera-wrong"
+
+
+@dataclass(frozen=True, slots=True)
+class Answered:
+    """The players' answer to the ruling with this id. A later answer replaces an earlier one."""
+
+    kind: ClassVar[str] = "answered"
+    ruling: str
+    answer: Answer
+
+
+@dataclass(frozen=True, slots=True)
+class NoCardPlayed:
+    """No card was played in the turn whose `first_reading` and `last_reading` these are."""
+
+    kind: ClassVar[str] = "no-card-played"
+    first_reading: int
+    last_reading: int
+
+
+@dataclass(frozen=True, slots=True)
+class CharacterNamed:
+    """The active character, by its name in the house rules. None, or a name not described there, means plain rules.
+
+    `reading` is where its card was played (`Step.reading`).
+    """
+
+    kind: ClassVar[str] = "character-named"
+    name: str | None
+    reading: int | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class RoomCorrected:
+    """What a room really holds. It overrides the camera for as long as the camera makes the same mistake."""
+
+    kind: ClassVar[str] = "room-corrected"
+    cell: Cell
+    subjects: Mapping[Colour, int] = field(default_factory=dict)
+    cakes: Mapping[Colour, int] = field(default_factory=dict)
+    tokens: frozenset[Token] = frozenset()
+    reading: int | None = None
+    present: bool = True  # False: no tile lies here. True where the camera saw none: one does
+
+
+@dataclass(frozen=True, slots=True)
+class RewardsCorrected:
+    """What a tile really prints, for as long as it lies there."""
+
+    kind: ClassVar[str] = "rewards-corrected"
+    cell: Cell
+    rewards: Rewards
+    reading: int | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class PortalsCorrected:
+    """Where the portals really are; None for one that is not in the lab."""
+
+    kind: ClassVar[str] = "portals-corrected"
+    orange: Cell | None
+    blue: Cell | None
+    reading: int | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class TurnCorrected:
+    """Whose turn it is, or which phase, or both."""
+
+    kind: ClassVar[str] = "turn-corrected"
+    player: Colour | None = None
+    phase: Phase | None = None
+    reading: int | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class CountsCorrected:
+    """A player's cards in hand, or burnt cakes, or both."""
+
+    kind: ClassVar[str] = "counts-corrected"
+    player: Colour
+    cards: int | None = None
+    burnt: int | None = None
+    reading: int | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class PlayersGiven:
+    """The colours in turn order, for the whole game. Empty: work them out from the play."""
+
+    kind: ClassVar[str] = "players-given"
+    players: tuple[Colour, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class HouseChanged:
+    """New house rules. The whole game is judged again by them."""
+
+    kind: ClassVar[str] = "house-changed"
+    house: HouseRules
+
+
+@dataclass(frozen=True, slots=True)
+class PositionSet:
+    """A position entered by hand, from which play goes on. With no rooms it is the start position."""
+
+    kind: ClassVar[str] = "position-set"
+    players: tuple[Colour, ...]
+    rooms: tuple[RoomReading, ...] = ()
+    time: float = 0.0
+
+
+_ACTIONS: dict[str, type[Action]] = {
+    action.kind: action
+    for action in map(vars(rules).get, rules.__all__)
+    if isinstance(action, type) and issubclass(action, Action) and hasattr(action, "kind")
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Played:
+    """An action entered by hand; build it with `Played.of`. An illegal one is carried out and called as a foul."""
+
+    kind: ClassVar[str] = "played"
+    action_kind: str
+    details: Mapping[str, Any]
+    time: float = 0.0
+
+    @classmethod
+    def of(cls, action: Action, time: float = 0.0) -> "Played":
+        return cls(str(action.kind), msgspec.json.decode(msgspec.json.encode(action)), time)
+
+    @property
+    def action(self) -> Action:
+        return msgspec.convert(self.details, _ACTIONS[self.action_kind])
+
+
+@dataclass(frozen=True, slots=True)
+class Paused:
+    """Readings are not judged until `Resumed`."""
+
+    kind: ClassVar[str] = "paused"
+
+
+@dataclass(frozen=True, slots=True)
+class Resumed:
+    """Judging goes on. What changed meanwhile is explained if it is legal, and otherwise taken as it stands."""
+
+    kind: ClassVar[str] = "resumed"
+
+
+@dataclass(frozen=True, slots=True)
+class EndedNow:
+    """The players stop here, and the cakes are counted."""
+
+    kind: ClassVar[str] = "ended-now"
+
+
+@dataclass(frozen=True, slots=True)
+class NotOverYet:
+    """The game goes on, though it was ended or seemed to be over."""
+
+    kind: ClassVar[str] = "not-over-yet"
+
+
+Event = (
+    Seen
+    | Answered
+    | NoCardPlayed
+    | CharacterNamed
+    | RoomCorrected
+    | RewardsCorrected
+    | PortalsCorrected
+    | TurnCorrected
+    | CountsCorrected
+    | PlayersGiven
+    | HouseChanged
+    | PositionSet
+    | Played
+    | Paused
+    | Resumed
+    | EndedNow
+    | NotOverYet
+)
+EVENT_TYPES: dict[str, type[Event]] = {event.kind: event for event in get_args(Event)}

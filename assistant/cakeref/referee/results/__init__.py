@@ -1,0 +1,1 @@
+"""The turns, fouls and questions that the referee reports."""

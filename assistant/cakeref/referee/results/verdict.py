@@ -1,0 +1,153 @@
+"""What the referee makes of a game so far. All of it is data with stable ids; none of it is worded."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+from cakeref.referee.model.events import Answer
+from cakeref.rules import Action, Card, CardAction, Cell, Colour, Foul, Game, Lab
+
+
+class Stage(StrEnum):
+    SETTING_UP = "setting-up"
+    PLAYING = "playing"
+    OVER = "over"
+
+
+class Query(StrEnum):
+    """Why a ruling is a question and not an accusation."""
+
+    UNCLEAR_TABLE = "unclear-table"  # the camera is unsure of the rooms concerned
+    UNKNOWN_REWARDS = "unknown-rewards"  # the tile's rewards were not read for certain
+    CHARACTER = "character"  # the active character is not named, and one could allow this
+    UNSEEN_PORTALS = "unseen-portals"  # a jump, but portals may have been fired that the camera does not see
+    UNSEEN_PLAY = "unseen-play"  # the camera missed some of the play, which may account for this
+    UNEXPLAINED = "unexplained"  # nothing explains these rooms, so they were taken as they stand; there is no foul
+
+
+@dataclass(frozen=True, slots=True)
+class Ruling:
+    """A foul or, with a `query`, a question. Its id stays the same when the game is judged again."""
+
+    id: str
+    player: Colour  # whose turn it was
+    foul: Foul | None  # None only for `Query.UNEXPLAINED`
+    query: Query | None
+    rooms: tuple[Cell, ...]  # in the cells of reading `after`
+    time: float
+    before: int | None  # the readings on either side of it; None with no camera
+    after: int | None
+    answer: Answer | None = None
+
+    @property
+    def waived(self) -> bool:
+        return self.answer in (Answer.CHARACTER_ALLOWS, Answer.CAMERA_WRONG)
+
+
+@dataclass(frozen=True, slots=True)
+class Step:
+    """One action, and the reading in which it showed."""
+
+    action: Action
+    reading: int | None
+    time: float
+
+
+@dataclass(frozen=True, slots=True)
+class Turn:
+    """What one turn was taken to be."""
+
+    number: int  # from 1
+    player: Colour
+    time: float  # when the table came to rest after its last action
+    steps: tuple[Step, ...]
+    activated: Cell | None
+    majority: Colour | None
+    game: Game  # after the turn
+    rulings: tuple[Ruling, ...]  # waived ones too
+    before: int | None  # the reading before its first action
+    first_reading: int | None
+    last_reading: int | None  # the reading after its last action
+
+    @property
+    def lab(self) -> Lab:
+        """The lab after the turn, in the cells of `last_reading`."""
+        return self.game.lab
+
+    @property
+    def actions(self) -> tuple[Action, ...]:
+        return tuple(step.action for step in self.steps)
+
+    @property
+    def cards(self) -> tuple[Card, ...]:
+        """The cards inferred from their effects."""
+        return tuple(action.kind for action in self.actions if isinstance(action, CardAction))
+
+    @property
+    def fouls(self) -> tuple[Ruling, ...]:
+        return tuple(ruling for ruling in self.rulings if ruling.query is None and not ruling.waived)
+
+    @property
+    def questions(self) -> tuple[Ruling, ...]:
+        return tuple(ruling for ruling in self.rulings if ruling.query is not None and not ruling.waived)
+
+
+class News(StrEnum):
+    STARTED = "started"
+    JOINED = "joined"  # in the middle of a game, so hands and burnt cakes are not known
+    LOST_TRACK = "lost-track"  # and went on from the table as it stands
+    TAKE_BACK = "take-back"
+    PUT_RIGHT = "put-right"  # a foul was mended on the table
+
+
+@dataclass(frozen=True, slots=True)
+class Notice:
+    """Something to tell the players that needs no answer."""
+
+    news: News
+    time: float
+    reading: int | None
+
+
+@dataclass(frozen=True, slots=True)
+class Verdict:
+    """The whole game as it is now understood. A later reading may revise the last few turns."""
+
+    stage: Stage = Stage.SETTING_UP
+    game: Game | None = None  # now, in the cells of the latest reading; None until a game is recognised
+    start: Game | None = None  # before the first turn
+    turns: tuple[Turn, ...] = ()  # the finished ones, and one that the end cut short
+    current: Turn | None = None  # the turn in progress, once something has been done in it
+    notices: tuple[Notice, ...] = ()
+    turn_known: bool = False  # False: `game.turn` is a guess, since the turn order has not shown itself yet
+    character_unnamed: bool = False  # characters are on, and nobody has named the one on the last card played
+    paused: bool = False
+
+    @property
+    def players(self) -> tuple[Colour, ...]:
+        """In turn order, from the one who began."""
+        return self.game.colours if self.game else ()
+
+    @property
+    def over(self) -> bool:
+        return self.stage is Stage.OVER
+
+    @property
+    def cakes(self) -> dict[Colour, int]:
+        return self.game.cakes if self.game else {}
+
+    @property
+    def winners(self) -> tuple[Colour, ...]:
+        return self.game.leaders if self.game and self.over else ()
+
+    @property
+    def all_turns(self) -> tuple[Turn, ...]:
+        return (*self.turns, self.current) if self.current else self.turns
+
+    @property
+    def rulings(self) -> tuple[Ruling, ...]:
+        return tuple(ruling for turn in self.all_turns for ruling in turn.rulings)
+
+    @property
+    def open_rulings(self) -> tuple[Ruling, ...]:
+        """Those of this turn and the last two that nobody has answered. Play has let older ones stand."""
+        return tuple(ruling for turn in self.all_turns[-3:] for ruling in turn.rulings if ruling.answer is None)

@@ -1,0 +1,1 @@
+"""Finding the likeliest actions that lead from one reading to the next."""

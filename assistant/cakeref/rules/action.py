@@ -1,0 +1,123 @@
+"""What all actions share: the order of the phases, the turret, and placing a piece."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator
+from typing import ClassVar
+
+from cakeref.rules.fouls import Foul, Rule
+from cakeref.rules.game import Game
+from cakeref.rules.house import BonusFor
+from cakeref.rules.parts import Cell, Colour, Phase, Prize, Token
+
+
+class Action(ABC):
+    """Something that the player on turn does. Each rule lives in the `breaches` of the action that can break it."""
+
+    __slots__ = ()
+    kind: ClassVar[str]  # a stable id
+    phase: ClassVar[Phase | None] = None  # None: it belongs to no one phase
+
+    @property
+    @abstractmethod
+    def rooms(self) -> tuple[Cell, ...]:
+        """The rooms in the lab that it concerns, where from before where to."""
+
+    @abstractmethod
+    def breaches(self, game: Game) -> Iterator[Foul]:
+        """The rules of its own that it breaks."""
+
+    @abstractmethod
+    def effect(self, game: Game) -> Game:
+        """What it does to the lab and the players."""
+
+    def fouls(self, game: Game) -> tuple[Foul, ...]:
+        """Every rule that this action would break. Empty if it is legal."""
+        if absent := tuple([cell for cell in self.rooms if cell not in game.lab]):
+            return (Foul(Rule.NO_SUCH_ROOM, absent),)
+        if game.over:
+            return (Foul(Rule.GAME_OVER, self.rooms),)
+        return (*self._untimely(game), *self.breaches(game))
+
+    def force(self, game: Game) -> Game:
+        """The game after this action, legal or not: a table goes on from a foul as it stands."""
+        if self.phase is not None:
+            order = game.rules.phase_order
+            past = order[: order.index(self.phase) + (self.phase is not Phase.CARDS)]
+            if not game.done.issuperset(past):
+                game = game.but(done=game.done.union(past), bonus_due=False)
+        game = _shoot(game, self.effect(game))
+        if len(game.done) == len(Phase) and not game.bonus_due and not game.over:
+            return game.begin_turn(game.next_colour)
+        return game
+
+    def _untimely(self, game: Game) -> Iterator[Foul]:
+        if self.phase is None:
+            return
+        if game.bonus_due:
+            yield Foul(Rule.BONUS_MISSING, colour=game.turn)
+        if game.owed and game.activated is not None:
+            for due in filter(game.must_take, dict.fromkeys(game.owed)):
+                yield Foul(Rule.REWARD_MISSING, (game.activated,), due.colour, due.prize)
+        if self.phase in game.done:
+            yield Foul(Rule.SECOND_MOVE if self.phase is Phase.MOVE else Rule.WRONG_PHASE, self.rooms, game.turn)
+            return
+        order = game.rules.phase_order
+        for skipped in order[: order.index(self.phase)]:
+            if skipped not in game.done:
+                yield from skipping(game, skipped)
+
+
+def skipping(game: Game, phase: Phase) -> Iterator[Foul]:
+    """The foul of leaving out a phase, if it is one."""
+    if phase is Phase.MOVE and game.house.move_compulsory and can_move(game):
+        yield Foul(Rule.MOVE_MISSING, colour=game.turn)
+    elif phase is Phase.ACTIVATE or (phase is Phase.RECYCLE and Phase.ACTIVATE in game.done):
+        yield Foul(Rule.ACTIVATION_MISSING, colour=game.turn)
+
+
+def group_sizes(game: Game, cell: Cell) -> list[int]:
+    """How many subjects the player on turn may take from this room."""
+    rules, present = game.rules, game.lab[cell].subjects.count(game.turn)
+    sizes = range(rules.fewest_movers, min(present, rules.most_movers) + 1)
+    return [size for size in sizes if size == present or (not rules.move_all and (size == 1 or game.house.move_some))]
+
+
+def can_move(game: Game) -> bool:
+    return any(game.turn in room.subjects and group_sizes(game, c) and game.reach(c) for c, room in game.lab.items())
+
+
+def earns_bonus(game: Game, source: Cell, subjects: int) -> bool:
+    if game.rules.bonus_for is not BonusFor.SINGLE:
+        return game.rules.bonus_for is BonusFor.ANY
+    return subjects == 1 and (game.house.lone_subject_bonus or game.lab[source].subjects.count(game.turn) > 1)
+
+
+def _shoot(before: Game, game: Game) -> Game:
+    """The turret destroys every subject in its room, when it arrives and when they do."""
+    cell = game.lab.find(Token.TURRET)
+    if cell is None or not game.lab[cell].subjects or not game.deadly(cell):
+        return game
+    if before.lab.get(cell) == game.lab[cell] and before.deadly(cell):
+        return game  # survivors of a foul that was let stand
+    return game.but(lab=game.lab.with_rooms({cell: game.lab[cell]._replace(subjects=())}))
+
+
+def placing(game: Game, colour: Colour, prize: Prize, target: Cell) -> Iterator[Foul]:
+    """The rules for putting a piece down, the same for a card, a bonus and a reward."""
+    turret = game.lab.find(Token.TURRET)
+    if prize is Prize.TURRET and turret is not None:
+        if target not in game.neighbours(turret):
+            yield Foul(Rule.CARD_NOT_ADJACENT, (turret, target), piece=prize)
+    elif prize is not Prize.CUBE and target not in game.new_edge:
+        yield Foul(Rule.NOT_ON_NEW_EDGE, (target,), None if prize is Prize.TURRET else colour, prize)
+    supply = {Prize.SUBJECT: game.subject_supply, Prize.CAKE: game.cake_supply}.get(prize)
+    if supply and not supply(colour):
+        yield Foul(Rule.SUPPLY_EMPTY, (target,), colour, prize)
+
+
+def place(game: Game, colour: Colour, prize: Prize, target: Cell) -> Game:
+    if prize in (Prize.TURRET, Prize.CUBE):
+        return game.but(lab=game.lab.with_token(Token(prize), target))
+    room = game.lab[target]
+    room = room.plus(subjects=(colour,)) if prize is Prize.SUBJECT else room.plus(cakes=(colour,))
+    return game.but(lab=game.lab.with_rooms({target: room}))

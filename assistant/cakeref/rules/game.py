@@ -1,0 +1,259 @@
+"""The state of a game between two actions, and all that follows from it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from cakeref.errors import CakerefError
+from cakeref.rules import layout
+from cakeref.rules.house import PLAIN, Character, HouseRules, TieGoesTo
+from cakeref.rules.lab import Lab, Room
+from cakeref.rules.parts import (
+    CAKES_EACH,
+    CARDS_IN_BOX,
+    PORTALS,
+    ROOMS_IN_LAB,
+    START_SUBJECTS,
+    SUBJECTS_EACH,
+    Cell,
+    Colour,
+    Phase,
+    Prize,
+    Rewards,
+    Token,
+)
+
+
+class Player(NamedTuple):
+    """What a player has off the table. A count that cannot be known never causes a foul."""
+
+    colour: Colour
+    cards: int = 0
+    burnt: int = 0
+    maybe_cards: int = 0  # how many more cards they may hold
+    burnt_known: bool = True  # False: `burnt` is only the least that it can be
+
+
+class Due(NamedTuple):
+    """One reward, and who gets it."""
+
+    colour: Colour
+    prize: Prize
+
+
+@dataclass(frozen=True)
+class Game:
+    """A position: the lab, the players in turn order, and how far the turn has got."""
+
+    lab: Lab
+    players: tuple[Player, ...]
+    turn: Colour
+    house: HouseRules = HouseRules()
+    character: Character | None = None
+    done: frozenset[Phase] = frozenset()  # the phases of this turn that are past
+    bonus_due: bool = False
+    activated: Cell | None = None
+    owed: tuple[Due, ...] = ()  # rewards still to be placed
+    play_on: bool = False  # the players say that the game is not over, whatever the lab shows
+
+    @classmethod
+    def start(
+        cls,
+        colours: Sequence[Colour],
+        tiles: Sequence[Rewards | None] | Lab = (None,) * ROOMS_IN_LAB,
+        house: HouseRules | None = None,
+    ) -> "Game":
+        """Set up for these colours in turn order, on 15 faces given row by row, or on a lab's tiles and portals."""
+        if not 2 <= len(set(colours)) == len(colours):
+            raise CakerefError("A game needs 2 to 4 players, each of a different colour.")
+        if len(tiles) != ROOMS_IN_LAB:
+            raise CakerefError(f"A lab starts with {ROOMS_IN_LAB} tiles, not {len(tiles)}.")
+        if isinstance(tiles, Lab):
+            lab = Lab({c: Room(tokens=r.tokens & set(PORTALS), rewards=r.rewards) for c, r in tiles.items()})
+        else:
+            lab = Lab(zip(sorted(layout.start_shape()), (Room(rewards=face) for face in tiles), strict=True))
+        players = tuple(Player(Colour(colour)) for colour in colours)
+        game = cls(lab, players, players[0].colour, house or HouseRules())
+        ends = layout.edge(lab.shape, -game.forward)
+        return game.but(lab=lab.with_rooms({c: lab[c].plus(game.colours * START_SUBJECTS[c.row]) for c in ends}))
+
+    @classmethod
+    def of(cls, lab: Lab, turn: Colour | None = None, house: HouseRules | None = None) -> "Game":
+        """A position known from its lab alone: the colours are those seen, and hands and burnt cakes are unknown."""
+        colours = [colour for colour in Colour if colour in lab.colours or colour == turn] or list(Colour)[:2]
+        players = tuple(Player(colour, maybe_cards=CARDS_IN_BOX, burnt_known=False) for colour in colours)
+        return cls(lab, players, turn or colours[0], house or HouseRules())
+
+    def but(self, **changes: Any) -> "Game":
+        """A copy with some fields changed."""
+        return Game(**{**vars(self), **changes})
+
+    # The players
+
+    @property
+    def colours(self) -> tuple[Colour, ...]:
+        return tuple([player.colour for player in self.players])
+
+    @property
+    def next_colour(self) -> Colour:
+        colours = self.colours
+        return colours[(colours.index(self.turn) + 1) % len(colours)]
+
+    def player(self, colour: Colour) -> Player:
+        for player in self.players:
+            if player.colour == colour:
+                return player
+        return Player(colour)
+
+    def with_player(self, player: Player) -> "Game":
+        return self.but(players=tuple([player if old.colour == player.colour else old for old in self.players]))
+
+    def drawing(self, colour: Colour, cards: int) -> "Game":
+        """The game after a player has drawn cards, as far as the deck lasts."""
+        player = self.player(colour)
+        deck = max(0, CARDS_IN_BOX - sum(other.cards for other in self.players))
+        return self.with_player(player._replace(cards=player.cards + min(cards, deck)))
+
+    def burning(self, cakes: tuple[Colour, ...]) -> "Game":
+        return self.but(players=tuple([p._replace(burnt=p.burnt + cakes.count(p.colour)) for p in self.players]))
+
+    def subject_supply(self, colour: Colour) -> int:
+        return max(0, SUBJECTS_EACH - self.lab.subjects(colour))
+
+    def cake_supply(self, colour: Colour) -> int:
+        return max(0, CAKES_EACH - self.lab.cakes(colour) - self.player(colour).burnt)
+
+    # The turn
+
+    @property
+    def rules(self) -> Character:
+        """The modifiers in force."""
+        return self.character or PLAIN
+
+    @property
+    def phase(self) -> Phase:
+        """The first phase that is not past. A move may be made straight from the cards phase."""
+        for phase in self.rules.phase_order:
+            if phase not in self.done:
+                return phase
+        return self.rules.phase_order[-1]
+
+    @property
+    def token_placer(self) -> Colour:
+        """Who chooses where an owed turret or cube goes."""
+        return self.owed[0].colour if self.owed and self.house.winner_places_tokens else self.turn
+
+    def must_take(self, due: Due) -> bool:
+        """Whether leaving this reward is a foul. Where burnt cakes are not known, the supply may be empty."""
+        return self.house.rewards_compulsory and (due.prize is not Prize.CAKE or self.player(due.colour).burnt_known)
+
+    def begin_turn(self, colour: Colour) -> "Game":
+        return self.but(turn=colour, done=frozenset(), bonus_due=False, activated=None, owed=())
+
+    # The lab under these rules
+
+    @property
+    def forward(self) -> int:
+        """The sign of `x` toward the old edge."""
+        return -1 if self.house.right_to_left else 1
+
+    @property
+    def new_edge(self) -> tuple[Cell, ...]:
+        return layout.edge(self.lab.shape, -self.forward, self.house.outermost_new_edge)
+
+    @property
+    def old_edge(self) -> tuple[Cell, ...]:
+        return layout.edge(self.lab.shape, self.forward, self.house.outermost_old_edge)
+
+    def neighbours(self, cell: Cell) -> tuple[Cell, ...]:
+        """The rooms adjacent to this one, through the portals too."""
+        touching = self.lab.touching(cell)
+        if not self.lab[cell].tokens:
+            return touching
+        orange, blue = map(self.lab.find, PORTALS)
+        if orange is None or blue is None or orange == blue or cell not in (orange, blue):
+            return touching
+        if not self.house.old_edge_portal_open and (orange in self.old_edge or blue in self.old_edge):
+            return touching
+        other = blue if cell == orange else orange
+        return touching if other in touching else (*touching, other)
+
+    def reach(self, cell: Cell) -> tuple[Cell, ...]:
+        """Where a move from this room may end. A longer move cannot pass the turret."""
+        found = self.neighbours(cell)
+        for _ in range(self.rules.move_distance - 1):
+            further = (far for near in found if not self.deadly(near) for far in self.neighbours(near))
+            found = tuple(sorted({*found, *further} - {cell}))
+        return found
+
+    def deadly(self, cell: Cell) -> bool:
+        return Token.TURRET in self.lab[cell].tokens and not self.rules.turret_harmless
+
+    def places(self, recycled: Cell) -> tuple[Cell, ...]:
+        """Where that room's tile may be laid."""
+        rest = self.lab.shape - {recycled}
+        places = layout.places(rest, -self.forward, self.house.outermost_new_edge)
+        if self.house.lab_may_split or not layout.whole(self.lab.shape):
+            return places
+        return tuple(place for place in places if layout.whole(rest | {place}))
+
+    def majority(self, cell: Cell) -> Colour | None:
+        room = self.lab[cell]
+        return None if Token.CUBE in room.tokens and not self.house.cube_room_has_majority else room.majority
+
+    def paid(self, cell: Cell) -> tuple[Colour, ...]:
+        """Who would take this room's rewards."""
+        room, rules = self.lab[cell], self.rules
+        if Token.CUBE in room.tokens and self.house.cube_blocks_rewards and not rules.cube_harmless:
+            return ()
+        strongest = room.strongest
+        if len(strongest) < 2 or rules.tie_goes_to is TieGoesTo.ALL_TIED:
+            return strongest
+        return (self.turn,) if rules.tie_goes_to is TieGoesTo.PLAYER_ON_TURN and self.turn in strongest else ()
+
+    def payout(self, cell: Cell) -> tuple[Due, ...]:
+        """What activating this room would pay, as far as the supplies last and as far as its face is known."""
+        room, rules = self.lab[cell], self.rules
+        dues: list[Due] = []
+        for colour in self.paid(cell):
+            enough = room.subjects.count(colour) >= rules.cake_reward_needs
+            most = {Prize.SUBJECT: self.subject_supply(colour), Prize.CAKE: self.cake_supply(colour) if enough else 0}
+            for prize, printed in zip(Prize, room.rewards or Rewards(), strict=True):
+                count = 0 if prize in rules.rewards_withheld else printed + rules.rewards_added.count(prize)
+                dues += [Due(colour, prize)] * min(count, most.get(prize, count))
+        return tuple(dues)
+
+    # The end
+
+    @property
+    def cakes(self) -> dict[Colour, int]:
+        """The count that decides the game: each player's cakes in the lab."""
+        return {colour: self.lab.cakes(colour) for colour in self.colours}
+
+    @property
+    def leaders(self) -> tuple[Colour, ...]:
+        """Who would win if the game ended now."""
+        if outright := self._outright_winners():
+            return outright
+        tie_break = self.house.tie_to_most_subjects
+        scores = {colour: (cakes, tie_break * self.lab.subjects(colour)) for colour, cakes in self.cakes.items()}
+        return tuple(colour for colour, score in scores.items() if score == max(scores.values()))
+
+    @property
+    def over(self) -> bool:
+        if self.play_on:
+            return False
+        for player in self.players:
+            if not self.lab.subjects(player.colour) or (player.burnt >= CAKES_EACH and self.house.burnt_cakes_end_game):
+                return True
+        return bool(self._outright_winners())
+
+    @property
+    def winners(self) -> tuple[Colour, ...]:
+        return self.leaders if self.over else ()
+
+    def _outright_winners(self) -> tuple[Colour, ...]:
+        if self.character is None:
+            return ()
+        cakes, subjects = self.character.win_with_cakes, self.character.win_with_subjects
+        return tuple(c for c in self.colours if 0 < cakes <= self.lab.cakes(c) or 0 < subjects <= self.lab.subjects(c))

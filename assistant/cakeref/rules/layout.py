@@ -1,0 +1,58 @@
+"""The shape of the lab, apart from what stands in it: edges, neighbours and where a tile may go."""
+
+from collections.abc import Iterable
+from functools import lru_cache
+
+from cakeref.rules.parts import ROWS, Cell
+
+Shape = frozenset[Cell]
+
+
+@lru_cache(maxsize=1024)
+def around(cell: Cell) -> tuple[Cell, ...]:
+    """The places that touch a cell, whether or not a room lies there."""
+    steps = ((-1, -1), (-1, 1), (0, -2), (0, 2), (1, -1), (1, 1))
+    return tuple(Cell(cell.row + down, cell.x + right) for down, right in steps if cell.row + down in ROWS)
+
+
+@lru_cache(maxsize=1024)
+def edge(shape: Shape, outward: int, outermost: bool = False) -> tuple[Cell, ...]:
+    """The last room of each row to the right (`outward` 1) or to the left (-1), from the top row down."""
+    rows = ([cell for cell in shape if cell.row == row] for row in ROWS)
+    ends = [max(cells, key=lambda cell: cell.x * outward) for cells in rows if cells]
+    if outermost:
+        return tuple(end for end in ends if not any(c in shape and (c.x - end.x) * outward > 0 for c in around(end)))
+    return tuple(ends)
+
+
+@lru_cache(maxsize=1024)
+def places(shape: Shape, outward: int, outermost: bool = False) -> tuple[Cell, ...]:
+    """Where a tile may be laid: beyond its row's rooms, touching a room of that edge."""
+    ends = {end.row: end.x for end in edge(shape, outward)}
+    touching = {cell for room in edge(shape, outward, outermost) for cell in around(room)}
+    return tuple(sorted(c for c in touching if c.row not in ends or (c.x - ends[c.row]) * outward > 0))
+
+
+def whole(shape: Shape) -> bool:
+    """Whether the lab is in one piece, with no gap in a row and no empty row."""
+    for row in ROWS:
+        xs = [cell.x for cell in shape if cell.row == row]
+        if not xs or max(xs) - min(xs) != 2 * (len(xs) - 1):
+            return False
+    return all(
+        any(near in shape and near.row == 1 for c in shape if c.row == row for near in around(c)) for row in (0, 2)
+    )
+
+
+def start_shape(middle_shift: int = 1) -> Shape:
+    """Three rows of five, the middle one half a tile to the right (1) or to the left (-1)."""
+    indents = (0, 1, 0) if middle_shift > 0 else (1, 0, 1)
+    return frozenset(Cell(row, indents[row] + 2 * place) for row in ROWS for place in range(5))
+
+
+def is_start_shape(cells: Iterable[Cell]) -> bool:
+    """Whether these are three full rows of five, each half a tile from the next."""
+    shape = frozenset(cells)
+    ends = edge(shape, -1)
+    rows_of_five = {Cell(end.row, end.x + 2 * place) for end in ends for place in range(5)}
+    return len(ends) == len(ROWS) and shape == rows_of_five and all(abs(ends[1].x - ends[r].x) == 1 for r in (0, 2))

@@ -1,0 +1,195 @@
+"""The actions of every turn: the move and its bonus, the activation and its rewards, the recycling."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from cakeref.rules import layout
+from cakeref.rules.action import Action, earns_bonus, group_sizes, place, placing, skipping
+from cakeref.rules.fouls import Foul, Rule
+from cakeref.rules.game import Due, Game
+from cakeref.rules.lab import Room
+from cakeref.rules.parts import Cell, Colour, Phase, Prize, Rewards, Token
+
+MOST_CARDS_ON_A_TILE = 3
+
+
+@dataclass(frozen=True, slots=True)
+class Move(Action):
+    """Subjects of the player on turn going to an adjacent room, with the cakes that they carry."""
+
+    kind = "move"
+    phase = Phase.MOVE
+    source: Cell
+    target: Cell
+    subjects: int = 1
+    cakes: tuple[Colour, ...] = ()
+
+    @property
+    def rooms(self) -> tuple[Cell, ...]:
+        return self.source, self.target
+
+    def earns_bonus(self, game: Game) -> bool:
+        return earns_bonus(game, self.source, self.subjects)
+
+    def breaches(self, game: Game) -> Iterator[Foul]:
+        if self.subjects < 1 or not game.lab[self.source].holds((game.turn,) * self.subjects, self.cakes):
+            yield Foul(Rule.NO_SUCH_PIECE, (self.source,), game.turn)
+        elif self.subjects not in group_sizes(game, self.source):
+            yield Foul(Rule.MOVE_GROUP_SIZE, self.rooms, game.turn, "subject")
+        if self.target not in game.reach(self.source):
+            yield Foul(Rule.MOVE_NOT_ADJACENT, self.rooms, game.turn, "subject")
+        if len(self.cakes) > self.subjects * game.rules.cakes_per_subject:
+            yield Foul(Rule.TOO_MANY_CAKES, self.rooms, game.turn, "cake")
+
+    def effect(self, game: Game) -> Game:
+        lab = game.lab.moving(self.source, self.target, (game.turn,) * self.subjects, self.cakes)
+        return game.but(lab=lab, bonus_due=self.earns_bonus(game))
+
+
+@dataclass(frozen=True, slots=True)
+class TakeBonus(Action):
+    """A new subject in `target`, or with no target a card."""
+
+    kind = "bonus"
+    target: Cell | None = None
+
+    @property
+    def rooms(self) -> tuple[Cell, ...]:
+        return () if self.target is None else (self.target,)
+
+    def breaches(self, game: Game) -> Iterator[Foul]:
+        if not game.bonus_due:
+            yield Foul(Rule.BONUS_NOT_EARNED, self.rooms, game.turn, "card" if self.target is None else "subject")
+        if self.target is not None:
+            yield from placing(game, game.turn, Prize.SUBJECT, self.target)
+
+    def effect(self, game: Game) -> Game:
+        game = game.but(bonus_due=False)
+        return game.drawing(game.turn, 1) if self.target is None else place(game, game.turn, Prize.SUBJECT, self.target)
+
+
+@dataclass(frozen=True, slots=True)
+class Activate(Action):
+    """GLaDOS going to an old-edge room. Its cards are drawn at once; the other rewards are then owed."""
+
+    kind = "activate"
+    phase = Phase.ACTIVATE
+    room: Cell
+
+    @property
+    def rooms(self) -> tuple[Cell, ...]:
+        return (self.room,)
+
+    def breaches(self, game: Game) -> Iterator[Foul]:
+        if self.room not in game.old_edge:
+            yield Foul(Rule.NOT_ON_OLD_EDGE, self.rooms)
+        elif not game.places(self.room) and any(map(game.places, game.old_edge)):
+            yield Foul(Rule.LAB_SPLIT, self.rooms)
+
+    def effect(self, game: Game) -> Game:
+        dues = game.payout(self.room)
+        for due in dues:
+            if due.prize is Prize.CARD:
+                game = game.drawing(due.colour, 1)
+        if game.lab[self.room].rewards is None:
+            for player in map(game.player, game.paid(self.room)):
+                game = game.with_player(player._replace(maybe_cards=player.maybe_cards + MOST_CARDS_ON_A_TILE))
+        game = game.but(lab=game.lab.with_token(Token.GLADOS, self.room), activated=self.room)
+        return _owing(game, [due for due in dues if due.prize is not Prize.CARD])
+
+
+def _owing(game: Game, dues: list[Due]) -> Game:
+    """A turret that has nowhere to go is not owed."""
+    turret = game.lab.find(Token.TURRET)
+    stuck = turret is not None and game.house.token_rewards_like_cards and not game.neighbours(turret)
+    return game.but(owed=tuple([due for due in dues if not (stuck and due.prize is Prize.TURRET)]))
+
+
+@dataclass(frozen=True, slots=True)
+class TakeReward(Action):
+    """One subject, one cake, the turret or the cube, placed for the winner of the activated room."""
+
+    kind = "reward"
+    colour: Colour
+    prize: Prize
+    target: Cell
+
+    @property
+    def rooms(self) -> tuple[Cell, ...]:
+        return (self.target,)
+
+    def breaches(self, game: Game) -> Iterator[Foul]:
+        if self.prize is Prize.CARD or not (Due(self.colour, self.prize) in game.owed or self._may_be_printed(game)):
+            rooms = self.rooms if game.activated is None else (game.activated, self.target)
+            yield Foul(Rule.REWARD_NOT_EARNED, rooms, self.colour, self.prize)
+        elif self.prize in (Prize.SUBJECT, Prize.CAKE) or game.house.token_rewards_like_cards:
+            yield from placing(game, self.colour, self.prize, self.target)
+        elif self.target not in game.new_edge:
+            yield Foul(Rule.NOT_ON_NEW_EDGE, self.rooms, piece=self.prize)
+
+    def _may_be_printed(self, game: Game) -> bool:
+        cell = game.activated
+        return cell is not None and game.lab[cell].rewards is None and self.colour in game.paid(cell)
+
+    def effect(self, game: Game) -> Game:
+        if self.prize is Prize.CARD:
+            return game.drawing(self.colour, 1)
+        owed = list(game.owed)
+        if (due := Due(self.colour, self.prize)) in owed:
+            owed.remove(due)
+        return _owing(place(game, self.colour, self.prize, self.target), owed)
+
+
+@dataclass(frozen=True, slots=True)
+class Recycle(Action):
+    """The activated room cleared, and its tile turned over and laid at `target`, where it shows `face`."""
+
+    kind = "recycle"
+    phase = Phase.RECYCLE
+    target: Cell
+    face: Rewards | None = None
+
+    @property
+    def rooms(self) -> tuple[Cell, ...]:
+        return ()
+
+    def breaches(self, game: Game) -> Iterator[Foul]:
+        if game.activated is None:
+            return
+        rooms, allowed = (game.activated, self.target), game.places(game.activated)
+        rest = game.lab.shape - {game.activated}
+        if self.target not in layout.places(rest, -game.forward, game.house.outermost_new_edge):
+            yield Foul(Rule.TILE_MISPLACED, rooms)
+        elif allowed and self.target not in allowed:
+            yield Foul(Rule.LAB_SPLIT, rooms)
+
+    def effect(self, game: Game) -> Game:
+        if game.activated is None:
+            return game
+        room = game.lab[game.activated]
+        if not game.house.recycle_before_ending:
+            cleared = game.but(lab=game.lab.with_rooms({game.activated: room._replace(subjects=())}))
+            if cleared.over:
+                return cleared
+        riding = frozenset() if game.house.recycled_tokens_leave else room.tokens - {Token.GLADOS}
+        lab = game.lab.without_room(game.activated).with_rooms({self.target: Room(tokens=riding, rewards=self.face)})
+        return (game.burning(room.cakes) if room.cakes else game).but(lab=lab, activated=None, owed=())
+
+
+@dataclass(frozen=True, slots=True)
+class Pass(Action):
+    """Leaving the present phase with nothing more done: no more cards, or no move."""
+
+    kind = "pass"
+
+    @property
+    def rooms(self) -> tuple[Cell, ...]:
+        return ()
+
+    def breaches(self, game: Game) -> Iterator[Foul]:
+        if game.bonus_due:
+            yield Foul(Rule.BONUS_MISSING, colour=game.turn)
+        yield from skipping(game, game.phase)
+
+    def effect(self, game: Game) -> Game:
+        return game.but(done=game.done | {game.phase}, bonus_due=False)

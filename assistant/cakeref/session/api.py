@@ -1,0 +1,57 @@
+"""The functions that the `cakeref` package makes public. Each raises CakerefError for what the user can put right."""
+
+from collections.abc import Mapping, Sequence
+from os import PathLike
+from pathlib import Path
+
+from cakeref import vision
+from cakeref.errors import CakerefError
+from cakeref.record.file import already_exists
+from cakeref.rules import Colour, Game, HouseRules
+from cakeref.session.autosave import Keep
+from cakeref.session.playback import Playback
+from cakeref.session.read_picture import table_of
+from cakeref.session.results import Replay, Table, replay_of
+from cakeref.sources import load_picture
+from cakeref_calibration.errors import CalibrationError
+from cakeref_calibration.profile import Profile, load_profile
+
+File = str | PathLike[str]
+
+
+def read_picture(path: File, *, house: HouseRules | None = None, profile: File | None = None) -> Table:
+    """The lab in a picture. Raises NoLabError if it shows none."""
+    image, taught = load_picture(Path(path)), _profile(profile) or Profile()
+    return table_of(vision.Reader(taught.palette, taught.lens).read(image), house)
+
+
+def replay(
+    source: File,
+    *,
+    players: Sequence[Colour] = (),
+    names: Mapping[Colour, str] | None = None,
+    house: HouseRules | None = None,
+    profile: File | None = None,
+    record: File | None = None,
+    report: File | None = None,
+) -> Replay:
+    """Referees a video, a folder of photographs or a record. Neither `record` nor `report` may exist yet."""
+    colours = Game.start(players).colours if players else ()
+    for path in (record, report):
+        if path and Path(path).exists():
+            raise already_exists(Path(path))
+    keep = Path(record) if record else Keep.TEMPORARY if report else Keep.NOTHING
+    playback = Playback(Path(source), colours, names or {}, house, _profile(profile), keep)
+    with playback.run() as session:
+        if report:
+            session.write_report(Path(report))
+        if session.trouble:
+            raise session.trouble
+        return replay_of(session.verdict, session.snapshot().words, tuple(playback.warnings))
+
+
+def _profile(path: File | None) -> Profile | None:
+    try:
+        return None if path is None else load_profile(Path(path))
+    except CalibrationError as error:
+        raise CakerefError(*error.args) from None

@@ -1,0 +1,104 @@
+"""The session's side of the vision: one camera, its profile, and the lessons that improve it."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Protocol
+
+from cakeref import vision
+from cakeref.errors import CakerefError
+from cakeref.referee import RoomCorrected
+from cakeref.rules import Cell
+from cakeref.sources.frame import Frame
+from cakeref.vision.sight import Advice, Sight
+from cakeref_calibration.errors import CalibrationError
+from cakeref_calibration.palette import Palette
+from cakeref_calibration.profile import Profile, ProfileStore
+
+
+class Watching(Protocol):
+    """What a session needs of `vision.Watcher`."""
+
+    @property
+    def scene(self) -> vision.Scene: ...
+    @property
+    def sight(self) -> Sight | None: ...
+    @property
+    def advice(self) -> tuple[Advice, ...]: ...
+    def feed(self, frame: Frame) -> vision.Rest | None: ...
+    def flush(self) -> vision.Rest | None: ...
+    def resume(self, sight: Sight) -> None: ...
+    def pin(self, pins: Mapping[Cell, tuple[float, float]]) -> None: ...
+    def look_again(self) -> None: ...
+
+
+def read_again(watcher: Watching, rest: vision.Rest) -> vision.Rest:
+    watcher.look_again()
+    return watcher.feed(Frame(rest.sight.reading.time, rest.image, alone=True)) or rest
+
+
+class Eyes:
+    """What is learnt is saved under the camera's name. A profile that was given, or one for files, is never saved."""
+
+    def __init__(self, camera: str, given: Profile | None = None, stand_in: Watching | None = None) -> None:
+        self.given = given
+        self.stand_in = stand_in
+        self.trouble: CalibrationError | None = None
+        self.profile = given or Profile(camera)
+        self._store = ProfileStore() if camera and given is None else None
+        self._reader: vision.Reader | None = None
+        self._watcher: Watching | None = None
+        if self._store:
+            try:
+                self.profile = self._store.load(camera)
+            except CalibrationError as error:
+                self.trouble, self._store = error, None
+
+    def watcher(self, right_to_left: bool, last: Sight | None) -> Watching:
+        """Made on first use, since reading a record or playing by hand needs no network."""
+        if self._watcher is None:
+            if self.stand_in:
+                self._watcher = self.stand_in
+            else:
+                self._reader = self._reader or vision.Reader(self.profile.palette, self.profile.lens)
+                self._watcher = vision.Watcher(self._reader, right_to_left)
+            if last:
+                self._watcher.resume(last)
+        return self._watcher
+
+    def start_over(self) -> None:
+        """Drops the watcher, so that the next is made for the rules as they are by then."""
+        self._watcher = None
+
+    def look_again(self) -> None:
+        if self._watcher:
+            self._watcher.look_again()
+
+    def set_profile(self, profile: Profile) -> None:
+        self.profile = replace(profile, camera=self.profile.camera)
+        if self._reader:
+            self._reader.palette, self._reader.lens = profile.palette, profile.lens
+        if self._store:
+            try:
+                self._store.save(self.profile)
+                self.trouble = None
+            except CalibrationError as error:
+                self.trouble = error
+
+    def set_palette(self, palette: Palette) -> None:
+        if palette != self.profile.palette:
+            self.set_profile(replace(self.profile, palette=palette))
+
+    def learn_start(self, rest: vision.Rest) -> vision.Rest:
+        """If this is the start position, learns its colours and reads it again by them."""
+        if self._watcher is None or not rest.sight.sightings:
+            return rest
+        try:
+            self.set_palette(vision.teach_start(rest.sight, self.profile.palette))
+        except CakerefError:
+            return rest
+        return read_again(self._watcher, rest)
+
+    def learn_room(self, sight: Sight, correction: RoomCorrected) -> None:
+        if correction.present and any(seen.cell == correction.cell for seen in sight.sightings):
+            cell, subjects, cakes = correction.cell, correction.subjects, correction.cakes
+            self.set_palette(vision.teach_room(sight, cell, subjects, cakes, self.profile.palette))

@@ -1,0 +1,25 @@
+"""Cameras, streams, videos, pictures and folders, as timed frames."""
+
+from cakeref.sources.devices import Camera, list_cameras
+from cakeref.sources.frame import Frame, Image
+from cakeref.sources.live import Link, LiveSource
+from cakeref.sources.opening import open_source
+from cakeref.sources.passwords import redact
+from cakeref.sources.pictures import load_picture, save_picture
+from cakeref.sources.source import Kind, Source, SourceError
+
+__all__ = [
+    "Camera",
+    "Frame",
+    "Image",
+    "Kind",
+    "Link",
+    "LiveSource",
+    "Source",
+    "SourceError",
+    "list_cameras",
+    "load_picture",
+    "open_source",
+    "redact",
+    "save_picture",
+]

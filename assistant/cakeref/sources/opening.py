@@ -1,0 +1,52 @@
+"""Telling what kind of source a person means."""
+
+import os
+import re
+from pathlib import Path
+from urllib.parse import urlsplit
+
+from cakeref.sources.camera import CameraSource
+from cakeref.sources.devices import ID_PREFIX, Camera, find_camera, match_camera
+from cakeref.sources.photographs import FolderSource, PictureSource
+from cakeref.sources.signatures import opened, picture_format
+from cakeref.sources.source import Source, SourceError
+from cakeref_calibration.message import Message
+
+_URL = re.compile(r"\s*[a-z][a-z0-9+]+://", re.IGNORECASE)
+
+
+def open_source(target: str | Path | Camera) -> Source:
+    """Opens a picture, a video, a folder, a stream's address, or a camera by its id, name or number.
+
+    A file that cannot be read raises SourceError at once. Cameras and streams connect in the background. On macOS,
+    open a camera from the main thread, where the system can ask for permission.
+    """
+    if isinstance(target, Camera):
+        return CameraSource(target)
+    if isinstance(target, str) and target.lower().startswith("file://"):
+        from urllib.request import url2pathname
+
+        return _open_path(Path(url2pathname(urlsplit(target).path)))
+    if isinstance(target, str) and _URL.match(target):
+        from cakeref.sources.stream import StreamSource  # FFmpeg is slow to load, and pictures do not need it
+
+        return StreamSource(target.strip())
+    text = str(target)
+    if text.startswith("/dev/video") or not os.path.lexists(text):
+        if camera := find_camera(text) if text.startswith(ID_PREFIX) else match_camera(text):
+            return CameraSource(camera)
+        if text.isdecimal() or text.startswith((ID_PREFIX, "/dev/video")):
+            raise SourceError(Message("{name}: no such camera is connected.", name=text.removeprefix(ID_PREFIX)))
+    return _open_path(Path(target))
+
+
+def _open_path(path: Path) -> Source:
+    if os.path.isdir(path):  # noqa: PTH112 - unlike Path.is_dir it never raises, and `opened` names the cause
+        return FolderSource(path)
+    with opened(path) as (_, head):
+        is_picture = picture_format(head) is not None
+    if is_picture:
+        return PictureSource(path)
+    from cakeref.sources.video import VideoSource
+
+    return VideoSource(path)

@@ -1,0 +1,179 @@
+"""Picture files, as upright 8-bit BGR."""
+
+import contextlib
+import importlib
+import io
+import struct
+import warnings
+from collections.abc import Iterator
+from datetime import datetime, timedelta
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import cv2
+import numpy as np
+
+from cakeref.sources import limits
+from cakeref.sources.frame import Image, Orientation
+from cakeref.sources.signatures import opened, picture_format, video_family
+from cakeref.sources.source import SourceError
+from cakeref_calibration.message import Message, cannot_write
+from cakeref_calibration.storage import write_atomically
+
+if TYPE_CHECKING:
+    from PIL.Image import Image as Picture
+    from PIL.ImageCms import ImageCmsTransform
+
+# Pillow's readers are called directly: each loads only when needed, and its process-wide settings stay as they are.
+_READERS = {
+    "AVIF": ("PIL.AvifImagePlugin", "AvifImageFile"),
+    "BMP": ("PIL.BmpImagePlugin", "BmpImageFile"),
+    "GIF": ("PIL.GifImagePlugin", "GifImageFile"),
+    "HEIF": ("pillow_heif.as_plugin", "HeifImageFile"),
+    "JPEG": ("PIL.JpegImagePlugin", "JpegImageFile"),
+    "PNG": ("PIL.PngImagePlugin", "PngImageFile"),
+    "TIFF": ("PIL.TiffImagePlugin", "TiffImageFile"),
+    "WEBP": ("PIL.WebPImagePlugin", "WebPImageFile"),
+}
+_DECODING_ERRORS = (OSError, SyntaxError, ValueError, EOFError, RuntimeError, LookupError, TypeError, struct.error)
+_ORIENTATION, _EXIF, _DATE, _DATE_TAKEN, _SUBSECONDS = 0x0112, 0x8769, 0x0132, 0x9003, 0x9291
+_ORIENTATIONS = {
+    2: Orientation(flip_x=True),
+    3: Orientation(flip_x=True, flip_y=True),
+    4: Orientation(flip_y=True),
+    5: Orientation(transpose=True),
+    6: Orientation(transpose=True, flip_x=True),
+    7: Orientation(transpose=True, flip_x=True, flip_y=True),
+    8: Orientation(transpose=True, flip_y=True),
+}
+_SAVED_SUFFIXES = (".bmp", ".jpeg", ".jpg", ".png", ".tif", ".tiff", ".webp")
+_STRIP_PIXELS = 1 << 17
+_BACKDROP = 128
+
+warnings.filterwarnings("ignore", module="PIL.TiffImagePlugin")  # damaged EXIF data is common, and harmless here
+
+
+def load_picture(path: str | Path) -> Image:
+    """The picture at its full size, turned as its file says. Raises SourceError with the file's name and the cause."""
+    with _picture(Path(path)) as picture:
+        to_srgb = _colour_transform(picture)
+        plain_jpeg = picture.format == "JPEG" and picture.mode == "RGB" and to_srgb is None
+        pixels = _decode_jpeg(Path(path)) if plain_jpeg else _to_bgr(picture, to_srgb)
+        orientation = _orientation(picture)  # only now: loading turns a TIFF or a HEIF, and clears its tag
+    return orientation.apply(pixels)
+
+
+def save_picture(path: str | Path, image: Image) -> None:
+    """Writes the format that the extension names. Unlike cv2.imwrite it takes any path, and says why it failed."""
+    path = Path(path)
+    if path.suffix.lower() not in _SAVED_SUFFIXES:
+        raise SourceError(Message("{file}: cannot be saved in this format. End the name in .png or .jpg.", file=path))
+    try:
+        write_atomically(path, cv2.imencode(path.suffix, image)[1].tobytes())
+    except OSError as error:
+        raise SourceError(cannot_write(path, error)) from None
+
+
+def capture_time(path: Path) -> datetime | None:
+    """When the picture was taken, by its EXIF data. Raises SourceError if it is not a picture."""
+    with _picture(path) as picture:
+        if picture.format == "PNG" and "exif" not in picture.info:
+            return None  # Pillow would decode the whole picture to look further
+        try:
+            exif = picture.getexif()
+            details = exif.get_ifd(_EXIF)
+            text = str(details.get(_DATE_TAKEN) or exif.get(_DATE_TAKEN) or exif.get(_DATE))
+            taken = datetime.strptime(text[:19].replace("-", ":").replace("T", " "), "%Y:%m:%d %H:%M:%S")
+        except _DECODING_ERRORS:
+            return None
+        fraction = str(details.get(_SUBSECONDS, "")).strip("\0 ")
+        return taken + timedelta(seconds=float(f"0.{fraction}") if fraction.isdecimal() else 0)
+
+
+@contextlib.contextmanager
+def _picture(path: Path) -> Iterator["Picture"]:
+    """The picture with only its header read, if it is within the limits."""
+    from PIL.Image import DecompressionBombError
+
+    with opened(path) as (file, head):
+        kind = picture_format(head)
+        if kind is None and video_family(head):
+            raise SourceError(Message("{file}: this is a video, not a picture.", file=path))
+        if kind is None:
+            raise SourceError(Message("{file}: not a picture.", file=path))
+        if path.stat().st_size > limits.PICTURE_MEGABYTES * 1e6:
+            raise SourceError(
+                Message("{file}: too large; the limit is {limit} MB.", file=path, limit=limits.PICTURE_MEGABYTES)
+            )
+        module, reader = _READERS[kind]
+        try:
+            with contextlib.closing(getattr(importlib.import_module(module), reader)(file)) as picture:
+                if picture.width * picture.height > limits.PICTURE_MEGAPIXELS * 1e6:
+                    raise SourceError(too_many_pixels(path, limits.PICTURE_MEGAPIXELS))
+                yield picture
+        except DecompressionBombError:
+            raise SourceError(too_many_pixels(path, limits.PICTURE_MEGAPIXELS)) from None
+        except MemoryError:
+            raise SourceError(Message("{file}: not enough memory for this picture.", file=path)) from None
+        except _DECODING_ERRORS:
+            raise SourceError(Message("{file}: the picture is cut off or damaged.", file=path)) from None
+
+
+def too_many_pixels(name: object, limit: int) -> Message:
+    return Message("{file}: too large; the limit is {limit} megapixels.", file=name, limit=limit)
+
+
+def _orientation(picture: "Picture") -> Orientation:
+    try:
+        return _ORIENTATIONS.get(picture.getexif().get(_ORIENTATION, 1), Orientation())
+    except _DECODING_ERRORS:
+        return Orientation()
+
+
+def _decode_jpeg(path: Path) -> Image:
+    """The commonest case goes straight to BGR, in two thirds of Pillow's time and under half of its memory."""
+    pixels = cv2.imdecode(np.frombuffer(path.read_bytes(), np.uint8), cv2.IMREAD_COLOR | cv2.IMREAD_IGNORE_ORIENTATION)
+    if pixels is None:
+        raise EOFError
+    return np.asarray(pixels, np.uint8)
+
+
+def _to_bgr(picture: "Picture", to_srgb: "ImageCmsTransform | None") -> Image:
+    """Converts strip by strip, so that a large photograph is in memory twice and no more."""
+    picture.load()
+    width, height = picture.size
+    pixels = np.empty((height, width, 3), np.uint8)
+    rows = max(1, _STRIP_PIXELS // width)
+    for top in range(0, height, rows):
+        strip = picture.crop((0, top, width, min(top + rows, height)))
+        target = pixels[top : top + rows]
+        if strip.mode.startswith("I"):  # 16-bit grey, which Pillow would clip instead of scaling
+            target[:] = (np.asarray(strip) >> 8)[..., None]
+            continue
+        alpha = strip.convert("RGBA") if strip.has_transparency_data else None
+        colours = strip if alpha is None else alpha
+        if to_srgb:
+            colours = to_srgb.apply(colours if colours.mode == "CMYK" else colours.convert("RGB"))
+        if colours.mode != "RGB":
+            colours = colours.convert("RGB")
+        target[:] = np.frombuffer(colours.tobytes("raw", "BGR"), np.uint8).reshape(target.shape)
+        if alpha is not None:  # what shows at all keeps its colour; blending would only tint the pieces
+            target[np.asarray(alpha.getchannel("A")) == 0] = _BACKDROP
+    return pixels
+
+
+def _colour_transform(picture: "Picture") -> "ImageCmsTransform | None":
+    """From an embedded profile, such as an iPhone's Display P3 or a printer's inks, to sRGB."""
+    data = picture.info.get("icc_profile")
+    if not data:
+        return None
+    from PIL import ImageCms
+
+    try:
+        profile = ImageCms.ImageCmsProfile(io.BytesIO(data))
+        mode = "CMYK" if picture.mode == "CMYK" else "RGB"
+        if profile.profile.xcolor_space.strip() != mode or "sRGB" in ImageCms.getProfileDescription(profile):
+            return None
+        return ImageCms.buildTransform(profile, ImageCms.createProfile("sRGB"), mode, "RGB")
+    except (ImageCms.PyCMSError, *_DECODING_ERRORS):
+        return None

@@ -1,0 +1,58 @@
+"""What every source of frames has in common."""
+
+import threading
+from abc import ABC, abstractmethod
+from collections.abc import Iterator
+from enum import StrEnum
+from typing import Self
+
+from cakeref.errors import CakerefError
+from cakeref.sources.frame import Frame
+
+SCHEMES = ("http", "https", "rtsp", "rtsps")  # of a stream's address
+
+
+class SourceError(CakerefError):
+    """A file, camera or stream that cannot be read. Its text names the source and the cause."""
+
+
+class Kind(StrEnum):
+    PICTURE = "picture"
+    FOLDER = "folder"
+    VIDEO = "video"
+    CAMERA = "camera"
+    STREAM = "stream"
+
+
+class Source(ABC):
+    """Timed frames. Files are read as fast as they are asked for, and each loop starts from their beginning."""
+
+    def __init__(self, kind: Kind, name: str, identity: str = "") -> None:
+        self.kind = kind
+        self.name = name  # safe to show and to record
+        self.identity = identity  # names the camera's profile; empty for files
+        self.duration: float | None = None
+        self.progress: float | None = None if self.live else 0.0
+        self.warnings: list[str] = []
+        self._closed = threading.Event()
+
+    @property
+    def live(self) -> bool:
+        return self.kind in (Kind.CAMERA, Kind.STREAM)
+
+    @abstractmethod
+    def __iter__(self) -> Iterator[Frame]: ...
+
+    def close(self) -> None:
+        """Ends every loop over this source. Any thread may call it."""
+        self._closed.set()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def _warn(self, warning: str) -> None:
+        if warning not in self.warnings:
+            self.warnings.append(warning)

@@ -1,0 +1,1 @@
+"""Reading one picture: finding the lab, its tiles and the pieces on them."""

@@ -1,0 +1,75 @@
+"""Runs the shipped networks."""
+
+import threading
+from collections.abc import Callable
+from functools import cache
+from importlib.resources import files
+from typing import Any, Literal
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from cakeref.errors import CakerefError
+from cakeref.vision.detection.crops import Floats
+
+Name = Literal["finder", "tile", "wall", "room"]
+Network = Callable[[Floats], Floats]
+WEIGHTS = files("cakeref_models") / "weights"
+BATCH = 16  # larger batches are no faster, and hold on to more memory
+
+
+def _in_onnxruntime(weights: bytes, threads: int) -> Network:
+    import onnxruntime  # slow to import, and not every command reads a picture
+
+    onnxruntime.disable_telemetry_events()
+    options = onnxruntime.SessionOptions()
+    options.log_severity_level, options.intra_op_num_threads = 3, threads
+    # Idle threads would otherwise spin, and a table is still most of the time.
+    options.add_session_config_entry("session.force_spinning_stop", "1")
+    session = onnxruntime.InferenceSession(weights, options, providers=["CPUExecutionProvider"])
+    return lambda inputs: session.run(None, {"pictures": inputs})[0]
+
+
+def _in_opencv(weights: bytes) -> Network:
+    net, lock = cv2.dnn.readNetFromONNX(np.frombuffer(weights, np.uint8)), threading.Lock()
+
+    def forward(inputs: Floats) -> Floats:
+        with lock:  # a net holds its input, and the preview and the referee may both be reading
+            net.setInput(inputs)
+            return np.array(net.forward(), np.float32)
+
+    return forward
+
+
+def load(weights: bytes, threads: int = 0) -> Network:
+    """onnxruntime is much quicker at quantised weights, but each new Python goes months without it."""
+    try:
+        return _in_onnxruntime(weights, threads)
+    except ImportError:
+        return _in_opencv(weights)
+
+
+@cache
+def _shipped(name: Name) -> Network:
+    try:
+        weights = (WEIGHTS / f"{name}.onnx").read_bytes()
+    except OSError as error:
+        raise CakerefError(
+            f"The weights {name}.onnx cannot be read ({error.strerror}). Install cakeref again."
+        ) from error
+    return load(weights)
+
+
+def run(name: Name, inputs: Floats) -> Floats:
+    return np.concatenate([_shipped(name)(inputs[k : k + BATCH]) for k in range(0, len(inputs), BATCH)])
+
+
+def chance(logits: NDArray[Any]) -> NDArray[Any]:
+    return np.asarray(1 / (1 + np.exp(-np.clip(logits, -30, 30))))
+
+
+def chances(logits: NDArray[Any]) -> NDArray[Any]:
+    """Softmax over the last axis."""
+    odds = np.exp(logits - logits.max(-1, keepdims=True))
+    return np.asarray(odds / odds.sum(-1, keepdims=True))

@@ -1,0 +1,92 @@
+"""Reads one picture."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+
+import numpy as np
+
+from cakeref.errors import NoLabError
+from cakeref.reading import Reading
+from cakeref.rules.parts import Cell
+from cakeref.sources.frame import Image
+from cakeref.vision.detection import crops
+from cakeref.vision.detection.advice import advise
+from cakeref.vision.detection.crops import ROOM_SIDE, Picture
+from cakeref.vision.detection.icon_detection import read_walls
+from cakeref.vision.detection.lab_detection import Survey, find_lab, survey_from
+from cakeref.vision.detection.piece_detection import Look, Spot, look_at_rooms, pool
+from cakeref.vision.detection.room_contents import UNSURE, Contents, fill_rooms
+from cakeref.vision.detection.tile_detection import look_at_tiles
+from cakeref.vision.sight import Sight
+from cakeref_calibration.lattice import Place, bend_of, fit_pins
+from cakeref_calibration.lens import Lens
+from cakeref_calibration.palette import Palette
+from cakeref_calibration.view import Points
+
+Pins = Mapping[Cell, tuple[float, float]]
+SMALLEST_PICTURE = 64
+SECOND_LOOKS = 6  # rooms; a bound on the time that a bad picture takes
+
+
+def _variant(flip: int, scale: float, shift: float) -> Points:
+    middle, axes = (ROOM_SIDE - 1) / 2, np.diag([flip * scale, scale])
+    return np.r_[np.c_[axes, middle - axes.sum(1) * middle + shift], [(0, 0, 1)]]
+
+
+FIRST_LOOK = (np.eye(3),)
+OTHER_LOOKS = (_variant(-1, 0.94, 1.5), _variant(1, 1.05, -2))
+
+
+def cut_rooms(
+    picture: Picture, survey: Survey, places: Iterable[Place], variants: tuple[Points, ...] = FIRST_LOOK
+) -> list[tuple[Place, Points, Image]]:
+    whites = dict(zip(survey.rooms, crops.wall_whites(picture, survey.view, survey.rooms), strict=True))
+    frames = dict(zip(survey.rooms, crops.room_frames(survey.view, survey.rooms, survey.view.zenith), strict=True))
+    return [(p, frames[p] @ v, crops.room_crop(picture, frames[p] @ v, whites[p])) for p in places for v in variants]
+
+
+class Reader:
+    """Turns a picture into a sight of the lab. `palette` and `lens` may be changed between pictures."""
+
+    def __init__(self, palette: Palette | None = None, lens: Lens | None = None) -> None:
+        self.palette = palette or Palette()
+        self.lens = lens
+
+    def read(self, image: Image, pins: Pins | None = None) -> Sight:
+        """Raises NoLabError. `pins` are room centres placed by a person, which overrule the automatic fit."""
+        picture = Picture(image)
+        survey = self.survey_pinned(picture, pins) if pins else self.survey(picture)
+        if survey is None:
+            raise NoLabError
+        survey = read_walls(picture, survey.normalised())
+        looks = look_at_rooms(survey.view, cut_rooms(picture, survey, survey.rooms))
+        _, _, contents = self.look_closer(picture, survey, looks)
+        return Sight(Reading(tuple(contents.rooms.values())), survey.view, contents.sightings, advise(picture, survey))
+
+    def survey(self, picture: Picture, was_mirrored: bool = False) -> Survey | None:
+        if min(picture.size) < SMALLEST_PICTURE:
+            return None
+        return find_lab(picture, bend_of(self.lens, picture.size), was_mirrored)
+
+    def survey_pinned(self, picture: Picture, pins: Pins) -> Survey:
+        view = fit_pins({(row, x): at for (row, x), at in pins.items()}, picture.size, bend_of(self.lens, picture.size))
+        found = survey_from(picture, view, pins, None, fixed=True)
+        found = found or Survey(view, (), look_at_tiles(picture, view, pins, np.ones(3)))
+        looks = {place: replace(look, present=1.0) if place in pins else look for place, look in found.looks.items()}
+        rows = range(max(row for row, _ in pins) - 2, min(row for row, _ in pins) + 3)
+        return Survey(view, tuple(sorted({*pins, *(place for place in found.rooms if place[0] in rows)})), looks)
+
+    def look_closer(
+        self, picture: Picture, survey: Survey, looks: list[Look]
+    ) -> tuple[list[Look], list[Spot], Contents]:
+        """Reads the looks, after adding mirrored and resized ones at the most doubtful rooms that have had only one."""
+        seen, spots = [look.place for look in looks], pool(looks)
+        contents = fill_rooms(survey, spots, self.palette)
+        doubts = {cell: sum(doubt.chance for doubt in room.doubts) for cell, room in contents.rooms.items()}
+        doubtful = [cell for cell, doubt in doubts.items() if doubt > UNSURE / 2 and seen.count(cell) == 1]
+        if not doubtful:
+            return looks, spots, contents
+        places = sorted(doubtful, key=lambda cell: -doubts[cell])[:SECOND_LOOKS]
+        looks = looks + look_at_rooms(survey.view, cut_rooms(picture, survey, places, OTHER_LOOKS))
+        spots = pool(looks)
+        return looks, spots, fill_rooms(survey, spots, self.palette)

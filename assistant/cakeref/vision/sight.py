@@ -1,0 +1,51 @@
+"""A reading together with where it lies in its picture."""
+
+from dataclasses import dataclass, replace
+from enum import StrEnum
+
+from cakeref.reading import Piece, Reading
+from cakeref.rules.parts import Cell
+from cakeref_calibration.palette import Shade
+from cakeref_calibration.view import View
+
+
+class Advice(StrEnum):
+    """What is wrong with the camera's view."""
+
+    NO_LAB = "no-lab"
+    OUT_OF_VIEW = "out-of-view"
+    NO_SPACE = "no-space"  # the lab is about to crawl out of the picture
+    TOO_FAR = "too-far"
+    TOO_LOW = "too-low"
+    GLARE = "glare"
+    DARK = "dark"
+    BLUR = "blur"
+    COVERED = "covered"
+
+
+@dataclass(frozen=True, slots=True)
+class Sighting:
+    """One piece in the picture."""
+
+    piece: Piece
+    cell: Cell
+    foot: tuple[float, float]  # where it stands, in pixels
+    chance: float
+    shade: Shade = (0.0, 0.0, 0.0)
+
+
+@dataclass(frozen=True, slots=True)
+class Sight:
+    """Everything read from one picture. Plain values, so that a record can store it."""
+
+    reading: Reading
+    view: View
+    sightings: tuple[Sighting, ...] = ()
+    advice: tuple[Advice, ...] = ()
+
+    def sharing(self, earlier: "Sight") -> "Sight":
+        """An equal sight, made of the earlier one's parts where nothing changed. A game keeps every sight."""
+        rooms, sightings = {room.cell: room for room in earlier.reading.rooms}, {s: s for s in earlier.sightings}
+        shared = tuple(rooms[room.cell] if rooms.get(room.cell) == room else room for room in self.reading.rooms)
+        kept = tuple(sightings.get(sighting, sighting) for sighting in self.sightings)
+        return replace(self, reading=replace(self.reading, rooms=shared), sightings=kept)

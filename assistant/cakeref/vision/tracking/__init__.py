@@ -1,0 +1,1 @@
+"""Following the lab over time, and reading the rooms that changed."""

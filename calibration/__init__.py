@@ -1,1 +1,0 @@
-"""Lens, lattice fit and colour profiles. Private, and imports nothing from `assistant`."""

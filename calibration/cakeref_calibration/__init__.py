@@ -1,0 +1,1 @@
+"""Lens, lattice fit and colour profiles. Private, and imports nothing from `cakeref`."""

@@ -1,0 +1,153 @@
+"""Lens calibration from views of a chessboard, and the board to print."""
+
+import io
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from cakeref_calibration.errors import CalibrationError
+from cakeref_calibration.lens import Lens, Size
+from cakeref_calibration.message import Message, cannot_write
+from cakeref_calibration.storage import write_atomically
+
+MIN_VIEWS = 3
+SEARCH_SIDE = 1280  # larger pictures are searched at this size, and only refined at their own
+DPI = 300
+_PAGE = (3300, 2480)  # landscape; fits both A4 and US Letter
+
+
+@dataclass(frozen=True, slots=True)
+class Board:
+    """A chessboard by its inner corners: 9 x 6 has 10 x 7 squares."""
+
+    columns: int = 9
+    rows: int = 6
+
+    @classmethod
+    def parse(cls, text: str) -> "Board":
+        match = re.fullmatch(r"\s*(\d{1,2})\s*[x×*,]\s*(\d{1,2})\s*", text, re.IGNORECASE)
+        if not match or min(int(match[1]), int(match[2])) < 3:
+            raise ValueError(Message("Give the board's inner corners, at least 3 each way, such as 9x6."))
+        return cls(int(match[1]), int(match[2]))
+
+    def __str__(self) -> str:
+        return f"{self.columns}x{self.rows}"
+
+    @property
+    def points(self) -> NDArray[np.float32]:
+        return np.array([(x, y, 0) for y in range(self.rows) for x in range(self.columns)], np.float32)
+
+
+@dataclass(frozen=True, eq=False)
+class BoardView:
+    """The board's inner corners, row by row, in the pixels of a picture of `size`."""
+
+    corners: NDArray[np.float32]
+    size: Size
+
+    def distance(self, other: "BoardView") -> float:
+        """How far the corners lie from the other view's, on average, as a share of the picture's diagonal."""
+        # The detector may start from either end of the board.
+        gaps = [np.linalg.norm(self.corners - each, axis=1).mean() for each in (other.corners, other.corners[::-1])]
+        return float(min(gaps) / np.hypot(*self.size))
+
+
+def find_board(image: NDArray[np.uint8], board: Board, quick: bool = False) -> BoardView | None:
+    """The whole board in a BGR or grey picture. `quick` gives up sooner, for a live camera."""
+    grey = cv2.cvtColor(image, cv2.COLOR_BGR2GRAY) if image.ndim == 3 else image
+    height, width = grey.shape
+    if min(height, width) < 32:
+        return None
+    scale = min(1.0, SEARCH_SIDE / max(height, width))
+    small = cv2.resize(grey, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
+    pattern = board.columns, board.rows
+    flags = cv2.CALIB_CB_ADAPTIVE_THRESH | cv2.CALIB_CB_NORMALIZE_IMAGE | cv2.CALIB_CB_FAST_CHECK
+    found, corners = cv2.findChessboardCorners(small, pattern, flags=flags)
+    if not found and not quick:
+        found, corners = cv2.findChessboardCornersSB(small, pattern, flags=cv2.CALIB_CB_NORMALIZE_IMAGE)
+    if not found:
+        return None
+    grid = ((corners.reshape(board.rows, board.columns, 2) + 0.5) / scale - 0.5).astype(np.float32)
+    square = min(np.linalg.norm(np.diff(grid, axis=axis), axis=2).min() for axis in (0, 1))
+    reach = max(2, int(square * 0.4))  # a window that held the next corner would be pulled towards it
+    until = (cv2.TERM_CRITERIA_EPS | cv2.TERM_CRITERIA_COUNT, 40, 0.001)
+    refined = cv2.cornerSubPix(grey, grid.reshape(-1, 1, 2), (reach, reach), (-1, -1), until)
+    return BoardView(refined.reshape(-1, 2).astype(np.float32), (width, height))
+
+
+def calibrate_lens(views: Sequence[BoardView], board: Board) -> Lens:
+    """Fits a lens, leaving out views that disagree with the rest. Refuses views that cannot determine one."""
+    if len(views) < MIN_VIEWS:
+        raise CalibrationError(
+            Message(
+                "The {board} board was found in too few pictures: {found}, and at least {needed} are needed. "
+                "Count its inner corners, not its squares.",
+                board=board,
+                found=len(views),
+                needed=MIN_VIEWS,
+            )
+        )
+    if len({view.size for view in views}) > 1:
+        raise CalibrationError(Message("The pictures differ in size. Take them all with one camera, held one way."))
+    lens, errors, tilt = _fit(views, board)
+    sound = [view for view, error in zip(views, errors, strict=True) if error <= max(3 * np.median(errors), 0.5)]
+    if MIN_VIEWS <= len(sound) < len(views):
+        lens, errors, tilt = _fit(sound, board)
+    if tilt < 10:
+        raise CalibrationError(_too_alike())
+    if lens.rms > np.hypot(*lens.size) / 300:
+        raise CalibrationError(Message("The views do not fit one lens. Keep the board flat and still, and try again."))
+    return lens
+
+
+def _too_alike() -> Message:
+    return Message("The views are too alike. Tilt the board another way in each, and reach the picture's corners.")
+
+
+def _fit(views: Sequence[BoardView], board: Board) -> tuple[Lens, NDArray[np.float64], float]:
+    """The lens, each view's error, and the largest angle between two of the board's poses, in degrees."""
+    size = views[0].size
+    flags = cv2.CALIB_FIX_K3 if len(views) < 8 else 0  # few views cannot hold the highest term down
+    try:
+        rms, matrix, distortion, turns, *_, errors = cv2.calibrateCameraExtended(
+            [board.points] * len(views), [view.corners for view in views], size, np.eye(3), np.zeros(5), flags=flags
+        )
+        fx, fy, cx, cy = (float(matrix[at]) for at in ((0, 0), (1, 1), (0, 2), (1, 2)))
+        lens = Lens(fx, fy, cx, cy, tuple(distortion.ravel().tolist()), size, float(rms))
+    except (cv2.error, ValueError):
+        raise CalibrationError(_too_alike()) from None
+    normals = np.array([cv2.Rodrigues(turn)[0][:, 2] for turn in turns])
+    tilt = np.degrees(np.arccos(min(1.0, np.abs(normals @ normals.T).min())))
+    return lens, np.asarray(errors, float).ravel(), float(tilt)
+
+
+def board_picture(board: Board) -> NDArray[np.uint8]:
+    """A grey page at `DPI`, with the white margin that the detector needs."""
+    width, height = _PAGE
+    across, down = sorted((board.columns + 1, board.rows + 1), reverse=True)
+    side = min(width // (across + 2), height // (down + 2))
+    squares = (np.indices((down, across)).sum(0) % 2 * 255).astype(np.uint8)
+    page = np.full((height, width), 255, np.uint8)
+    top, left = (height - down * side) // 2, (width - across * side) // 2
+    page[top : top + down * side, left : left + across * side] = squares.repeat(side, 0).repeat(side, 1)
+    return page
+
+
+def save_board(path: str | Path, board: Board) -> None:
+    """Writes the page as PDF or PNG, by the extension."""
+    from PIL import Image
+
+    path = Path(path)
+    if path.suffix.lower() not in (".pdf", ".png"):
+        raise CalibrationError(Message("{file}: end the board's name in .pdf or .png.", file=path))
+    data = io.BytesIO()
+    Image.fromarray(board_picture(board) > 0).save(data, path.suffix[1:].upper(), dpi=(DPI, DPI))
+    try:
+        write_atomically(path, data.getvalue())
+    except OSError as error:
+        raise CalibrationError(cannot_write(path, error)) from None

@@ -1,0 +1,109 @@
+"""What has been learnt about one camera and its owner's set, and the file that keeps it."""
+
+import hashlib
+import re
+from dataclasses import dataclass
+from pathlib import Path
+
+import msgspec
+
+from cakeref_calibration.errors import CalibrationError
+from cakeref_calibration.lens import Lens
+from cakeref_calibration.message import Message, cannot_read, cannot_write
+from cakeref_calibration.palette import Palette
+from cakeref_calibration.storage import data_folder, decode_text, write_atomically
+
+FORMAT = 1
+MAX_BYTES = 4_000_000
+
+
+@dataclass(frozen=True, slots=True)
+class Profile:
+    """`camera` is a source's identity. It is empty for the profile that serves files."""
+
+    camera: str = ""
+    palette: Palette = Palette()
+    lens: Lens | None = None
+
+
+class _Header(msgspec.Struct):
+    cakeref_profile: int
+
+
+def load_profile(path: str | Path) -> Profile:
+    text = _read(Path(path))
+    try:
+        return msgspec.json.decode(text, type=Profile)
+    except msgspec.DecodeError as error:
+        raise CalibrationError(Message("{file}: the profile is damaged ({cause}).", file=path, cause=error)) from None
+
+
+def save_profile(profile: Profile, path: str | Path) -> None:
+    """Replaces an earlier profile, but never a newer format or a file of another kind."""
+    path = Path(path)
+    fields = {"cakeref_profile": FORMAT} | msgspec.to_builtins(profile, enc_hook=float)
+    try:
+        if path.is_file() and path.stat().st_size:
+            _refuse_unless_replaceable(path)
+        write_atomically(path, msgspec.json.format(msgspec.json.encode(fields)) + b"\n")
+    except OSError as error:
+        raise CalibrationError(cannot_write(path, error)) from None
+
+
+def _refuse_unless_replaceable(path: Path) -> None:
+    try:
+        _read(path)
+    except CalibrationError as error:
+        reason = error.args[0]
+        raise CalibrationError(Message("{reason} It was left as it is.", reason=reason)) from None
+
+
+def _read(path: Path) -> str:
+    """The text of a file that is a profile of a known format."""
+    try:
+        with path.open("rb") as file:
+            data = file.read(MAX_BYTES + 1)
+    except OSError as error:
+        raise CalibrationError(cannot_read(path, error)) from None
+    if len(data) > MAX_BYTES:
+        raise CalibrationError(Message("{file}: too large to be a profile.", file=path))
+    try:
+        text = decode_text(data)
+        version = msgspec.json.decode(text, type=_Header).cakeref_profile
+    except (UnicodeDecodeError, msgspec.DecodeError, RecursionError) as error:
+        if b"cakeref_profile" in data:
+            raise CalibrationError(
+                Message("{file}: the profile is damaged ({cause}).", file=path, cause=error)
+            ) from None
+        raise CalibrationError(Message("{file}: not a cakeref profile.", file=path)) from None
+    if version > FORMAT:
+        raise CalibrationError(
+            Message("{file}: made by a newer cakeref (format {found}). Update cakeref.", file=path, found=version)
+        )
+    return text
+
+
+class ProfileStore:
+    """One profile for each camera, in the user's data folder."""
+
+    def __init__(self, folder: Path | None = None) -> None:
+        self.folder = folder or data_folder() / "profiles"
+
+    def path(self, camera: str) -> Path:
+        label = re.sub(r"[^a-z0-9]+", "-", camera.lower()).strip("-")[:40] or "files"
+        return self.folder / f"{label}-{hashlib.sha256(camera.encode()).hexdigest()[:8]}.json"
+
+    def load(self, camera: str) -> Profile:
+        """The camera's profile, or an empty one if nothing has been taught with it."""
+        path = self.path(camera)
+        if not path.exists():
+            return Profile(camera)
+        stored = load_profile(path)
+        return Profile(camera, stored.palette, stored.lens)
+
+    def save(self, profile: Profile) -> None:
+        try:
+            self.folder.mkdir(parents=True, exist_ok=True)
+        except OSError as error:
+            raise CalibrationError(cannot_write(self.folder, error)) from None
+        save_profile(profile, self.path(profile.camera))

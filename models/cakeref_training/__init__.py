@@ -1,0 +1,1 @@
+"""The scene generator, training and evaluation. Not part of the wheel."""

@@ -1,0 +1,42 @@
+"""Writes a folder of labelled scenes. Each depends on its number alone, so a stopped run just goes on."""
+
+from pathlib import Path
+
+import cv2
+import numpy as np
+
+from cakeref_training.labels import Label, save
+from cakeref_training.scenes.camera import close_up
+from cakeref_training.scenes.layout import add_clutter, add_hand, set_table
+from cakeref_training.scenes.pieces import paints
+from cakeref_training.scenes.random_draws import Array, pick
+from cakeref_training.scenes.render import render
+
+
+def training_scene(number: int, photographs: list[Path]) -> tuple[Array, Label]:
+    rng = np.random.default_rng([1, number])
+    colours = paints(rng, repainted=rng.random() < 0.22)
+    table = set_table(
+        rng, colours, start=rng.random() < 0.06, natural=False, clumsiness=pick(rng, [0, 0.04, 0.08, 0.2])
+    )
+    has_lab = rng.random() > 0.04
+    if not has_lab:
+        table.things = table.things[: rng.integers(1, 20)]
+        for _ in range(rng.integers(0, 25)):
+            add_clutter(rng, table, anywhere=True)
+    camera = close_up(rng, table.centres)
+    low = camera.position[2] < 6
+    for _ in range(rng.binomial(2, 0.03 if low else 0.2)):
+        add_hand(rng, table)
+    if number % 5 == 4:  # a deep, sharp shadow across an icon is what most resembles a piece
+        return render(rng, table, camera, photographs, False, has_lab, bare_bulb=True)
+    return render(rng, table, camera, photographs, rng.random() < (0.7 if low else 0.5), has_lab)
+
+
+def generate(folder: Path, numbers: range, photographs: list[Path]) -> None:
+    cv2.setNumThreads(1)
+    folder.mkdir(parents=True, exist_ok=True)
+    for number in numbers:
+        path = folder / f"{number:06}.jpg"
+        if not path.with_suffix(".json").exists():
+            save(path, *training_scene(number, photographs))

@@ -1,0 +1,169 @@
+"""What stands where on a table."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from cakeref_calibration.view import plane_point, reach
+from cakeref_training.scenes import pieces, props
+from cakeref_training.scenes.meshes import Mesh, placed, spin
+from cakeref_training.scenes.pieces import Paint
+from cakeref_training.scenes.random_draws import Array, Rng, circle, pick, turn
+from cakeref_training.scenes.tiles import Face, random_face
+
+Cell = tuple[int, int]
+TOKEN_CHANCES = {"turret": 0.08, "cube": 0.08, "glados": 0.05, "orange_portal": 0.05, "blue_portal": 0.05}
+TALL = ("turret", "cube", "glados")
+
+
+@dataclass(frozen=True)
+class Thing:
+    kind: str  # a piece's kind, "hand" or "clutter"
+    mesh: Mesh
+    at: Array
+    radius: float
+    cell: Cell | None = None
+    paint: Paint | None = None
+
+
+@dataclass
+class Table:
+    faces: dict[Cell, Face]
+    things: list[Thing] = field(default_factory=list)
+
+    @property
+    def centres(self) -> Array:
+        return np.array([plane_point(cell) for cell in self.faces])
+
+    def beside(self, rng: Rng, gap: float, spread: float) -> Array:
+        """A spot at least `gap` outside the lab, and mostly within `spread` more."""
+        centres, heading = self.centres, rng.uniform(0, 2 * np.pi)
+        step, spot = 0.15 * np.array([np.cos(heading), np.sin(heading)]), pick(rng, list(centres)).copy()
+        while np.linalg.norm(centres - spot, axis=1).min() < 1.05 + gap:
+            spot += step
+        return np.asarray(spot + step / 0.15 * rng.uniform(0, spread))
+
+
+def lab_shape(rng: Rng, turns: int) -> list[Cell]:
+    """The rooms after so many recyclings."""
+    shift = pick(rng, [-1, 1])
+    rows = [list(range(start, start + 10, 2)) for start in (0, shift, 0)]
+    for _ in range(turns):
+        source, target = rng.integers(3, size=2)
+        touches = any(abs(rows[target][0] - 2 - rows[r][0]) <= 3 for r in range(3) if r != target)
+        if (
+            len(rows[source]) > 2
+            and len(rows[target]) < 8
+            and touches
+            and rows[source][-1] >= max(r[-1] for r in rows) - 3
+        ):
+            rows[source].pop()
+            rows[target].insert(0, rows[target][0] - 2)
+    return [(row, x) for row, xs in enumerate(rows) for x in xs]
+
+
+class Setter:
+    """Puts one copy of the game's pieces on a table without letting them overlap."""
+
+    def __init__(self, rng: Rng, table: Table, colours: list[Paint], clumsiness: float) -> None:
+        self.rng, self.table, self.colours = rng, table, colours
+        self.moulds = {"subject": pieces.subjects(rng, colours), "cake": pieces.cakes(rng, colours)}
+        self.tokens: dict[str, tuple[Mesh, float]] = {}
+        self.limit = rng.uniform(0.72, 0.92)  # how near a room's edge these players put things
+        self.clumsiness = clumsiness  # the share of subjects that they knock over
+
+    def _token(self, kind: str) -> tuple[Mesh, float]:
+        if kind not in self.tokens or kind not in ("turret", "cube"):
+            self.tokens[kind] = pieces.token(self.rng, kind)
+        return self.tokens[kind]
+
+    def put(self, kind: str, colour: int | None, around: Array, cell: Cell | None, spread: float = 1) -> None:
+        rng = self.rng
+        mesh, radius = self._token(kind) if colour is None else (self.moulds[kind][0][colour], self.moulds[kind][1])
+        if colour is not None and rng.random() < (self.clumsiness if cell else 0.2) * (
+            1 if kind == "subject" else 0.25
+        ):
+            mesh, radius = pieces.toppled(rng, mesh), radius * 1.4
+        spots = around + rng.uniform(-spread, spread, (120, 2))
+        if cell:
+            spots = spots[reach(spots - plane_point(cell)) < min(self.limit, 1.12 - (radius or 0.45))]
+        else:
+            spots = spots[reach(spots[:, None] - self.table.centres).min(1) > 1.12 + radius]
+        for other in self.table.things:
+            if other.radius and radius and abs(other.at - around).max() < spread + 2:
+                spots = spots[np.linalg.norm(spots - other.at, axis=1) > radius + other.radius]
+        if len(spots):
+            self._stand(kind, mesh, spots[0], radius, cell, colour)
+
+    def _stand(self, kind: str, mesh: Mesh, at: Array, radius: float, cell: Cell | None, colour: int | None) -> None:
+        mesh = placed(mesh, spin(self.rng.uniform(0, 2 * np.pi)), (*at, 0))
+        self.table.things.append(Thing(kind, mesh, at, radius, cell, None if colour is None else self.colours[colour]))
+
+    def start(self, players: list[int]) -> None:
+        """Eight subjects only just fit a room, so they are set in a ring around one, as people would."""
+        for row, each in enumerate((1, 2, 1)):
+            cell = min(cell for cell in self.table.faces if cell[0] == row)
+            colours = self.rng.permutation(players * each)
+            ring = circle(len(colours) - 1) @ turn(self.rng.uniform(0, 2 * np.pi)) * self.rng.uniform(0.6, 0.7)
+            meshes, radius = self.moulds["subject"]
+            for colour, spot in zip(colours, [np.zeros(2), *ring], strict=True):
+                at = plane_point(cell) + spot + self.rng.uniform(-0.04, 0.04, 2)
+                self._stand("subject", meshes[colour], at, radius, cell, colour)
+
+    def play(self, players: list[int], natural: bool) -> None:
+        """A lab in play. Unless `natural`, it holds more than the box does, so that rare things are seen often."""
+        rng, cells = self.rng, list(self.table.faces)
+        for kind, chance in TOKEN_CHANCES.items():
+            for _ in range(rng.binomial(1, 0.45) if natural else rng.binomial(len(cells), chance)):
+                cell = pick(rng, cells)
+                self.put(kind, None, plane_point(cell), cell)
+        crowding, most = rng.dirichlet(np.full(len(cells), 1.6)), pick(rng, [6, 9])
+        for colour in players:
+            for kind in ("subject", "cake"):
+                for _ in range(rng.integers(kind == "subject", 7) if natural else rng.integers(2, most)):
+                    cell = cells[rng.choice(len(cells), p=crowding)]
+                    self.put(kind, colour, plane_point(cell), cell)
+        if not natural and rng.random() < 0.6:
+            self.huddle(players)
+
+    def huddle(self, players: list[int]) -> None:
+        """More pieces close by the tall ones. Chance alone leaves too few half hidden to learn them from."""
+        for tall in [thing for thing in self.table.things if thing.kind in TALL]:
+            for _ in range(self.rng.integers(0, 5)):
+                at = tall.at + turn(self.rng.uniform(0, 2 * np.pi)) @ (0, tall.radius + self.rng.uniform(0.2, 0.6))
+                cell = list(self.table.faces)[reach(at - self.table.centres).argmin()]
+                self.put(pick(self.rng, ["subject", "subject", "cake"]), pick(self.rng, players), at, cell, 0.2)
+
+    def supplies(self, players: list[int]) -> None:
+        for colour in players:
+            heap = self.table.beside(self.rng, 0.5, 2.5)
+            for _ in range(self.rng.integers(0, 8)):
+                self.put(pick(self.rng, ["subject", "cake"]), colour, heap, None)
+        if self.rng.random() < 0.4:
+            self.put(pick(self.rng, list(TOKEN_CHANCES)), None, self.table.beside(self.rng, 0.5, 2), None)
+
+
+def add_hand(rng: Rng, table: Table) -> None:
+    at = pick(rng, list(table.centres)) + rng.normal(0, 1.5, 2)
+    mesh = placed(props.hand(rng), spin(rng.uniform(0, 2 * np.pi)), (*at, rng.uniform(0.8, 2)))
+    table.things.append(Thing("hand", mesh, at, 0))
+
+
+def add_clutter(rng: Rng, table: Table, anywhere: bool) -> None:
+    mesh, radius = props.clutter(rng)
+    at = pick(rng, list(table.centres)) + rng.normal(0, 1, 2) if anywhere else table.beside(rng, radius * 2.2 + 0.3, 2)
+    table.things.append(Thing("clutter", placed(mesh, spin(rng.uniform(0, np.pi)), (*at, 0)), at, radius))
+
+
+def set_table(rng: Rng, colours: list[Paint], start: bool, natural: bool, clumsiness: float = 0) -> Table:
+    table = Table({cell: random_face(rng) for cell in lab_shape(rng, 0 if start else int(rng.integers(0, 25)))})
+    setter = Setter(rng, table, colours, clumsiness)
+    players = rng.permutation(4)[: rng.integers(2, 5) if natural and colours[0].name else 4].tolist()
+    if start:
+        setter.start(players)
+    else:
+        setter.play(players, natural)
+    setter.supplies(players)
+    for _ in range(rng.poisson(0.8)):
+        add_clutter(rng, table, anywhere=False)
+    return table

@@ -1,0 +1,210 @@
+"""Cuts labelled pictures into examples for each network, never twice in the same way."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from cakeref.vision.detection import crops
+from cakeref.vision.detection.crops import ROOM_SIDE, SQUARE, TILE_REACH, TILE_SIDE, WALL_CORNERS, WALL_SIDE, Picture
+from cakeref_calibration.view import View, plane_point, reach
+from cakeref_models.heads import COLOURS, ICONS, KINDS, STANDING, Finder, Room, grid
+from cakeref_training.labels import Label, LabelledRoom
+from cakeref_training.scenes.random_draws import Array, Rng, log_uniform, pick, turn
+from cakeref_training.scenes.sensor import develop
+
+Example = dict[str, Array]
+FINDER_SIDE = 160
+FARTHEST_SLIP = 0.48  # tile sides off its centre at which a tile must still be found
+_ROOM_GRID = grid(ROOM_SIDE // Room.STRIDE, ROOM_SIDE // Room.STRIDE, Room.STRIDE)
+_FINDER_GRID = grid(FINDER_SIDE // Finder.STRIDE, FINDER_SIDE // Finder.STRIDE, Finder.STRIDE)
+
+
+@dataclass(frozen=True)
+class Shot:
+    """A labelled picture after a random camera has had its way with it."""
+
+    picture: Picture
+    label: Label
+    view: View
+    zenith: Array
+    feet: Array
+
+    @classmethod
+    def of(cls, rng: Rng, image: Array, label: Label) -> "Shot":
+        factor = 1 if rng.random() < 0.55 else rng.uniform(0.42, 1)
+        size = (round(image.shape[1] * factor), round(image.shape[0] * factor))
+        view = label.view.resized(size)
+        resize = view.matrix @ np.linalg.inv(label.view.matrix)
+        zenith = view.zenith if label.zenith is None else resize @ label.zenith
+        feet = _apply(resize, np.array([piece.foot for piece in label.pieces]).reshape(-1, 2))
+        return cls(Picture(develop(rng, image, size, pick(rng, [0.35, 0.7, 1]))), label, view, zenith, feet)
+
+    @property
+    def rendered(self) -> bool:
+        return self.label.zenith is not None
+
+
+def _apply(matrix: Array, points: Array) -> Array:
+    return np.asarray(points @ matrix[:2, :2].T + matrix[:2, 2])
+
+
+def _about(middle: float, linear: Array, shift: Array) -> Array:
+    return np.r_[np.c_[linear, middle - linear.sum(1) * middle + shift], [(0, 0, 1)]]
+
+
+def _flip(rng: Rng) -> Array:
+    return np.diag([pick(rng, [-1.0, 1.0]), 1])
+
+
+def _room_targets(shot: Shot, frame: Array, cell: tuple[int, int]) -> Example:
+    within = reach(shot.view.to_plane(_apply(frame, _ROOM_GRID)) - plane_point(cell))
+    # An owner's picture has labels for this room alone; a render has them for everything.
+    weight = np.where(within < 1.25, 1, 0.3) if shot.rendered else within < 1
+    feet = _apply(np.linalg.inv(frame), shot.feet)
+    shown = [
+        k for k in np.flatnonzero(((feet > -4) & (feet < ROOM_SIDE + 4)).all(1)) if not shot.label.pieces[k].hidden
+    ]
+    pieces = [shot.label.pieces[k] for k in shown]
+    # A last entry, far away, stands for no piece at all.
+    channels = np.array([*(KINDS.index(piece.kind) for piece in pieces), 0])
+    shades = np.array([*((*piece.shade, 1) if piece.shade else (0, 0, 0, 0) for piece in pieces), (0, 0, 0, 0)])
+    colours = np.array([*(COLOURS.index(piece.colour) if piece.colour else -1 for piece in pieces), -1])
+    feet = np.r_[feet[shown], [(999, 999)]]
+    across, down = ((feet[:, axis, None] - _ROOM_GRID[0, :, 0]) / Room.STRIDE for axis in (0, 1))
+    beyond = np.sqrt(across[:, None] ** 2 + down[:, :, None] ** 2) - np.where(channels < 2, 1, 1.35)[:, None, None]
+    by_kind = np.full((*weight.shape, len(KINDS)), 9.0)
+    for channel in set(channels):
+        by_kind[..., channel] = beyond[channels == channel].min(0)
+    beyond[channels >= STANDING] = 999
+    owner, gap = beyond.argmin(0), beyond.min(0)
+    heed = weight * np.where(gap < 0, 1, 0.4 * (gap < 0.6))
+    return {
+        "kind": (by_kind < 0).astype(np.float32),
+        "care": (weight[..., None] * ((by_kind < 0) | (by_kind > 0.6))).astype(np.float32),
+        "detail": np.dstack([(feet[owner] - _ROOM_GRID) / Room.STRIDE, heed, shades[owner]]).astype(np.float32),
+        "colour": colours[owner],
+    }
+
+
+def room_examples(rng: Rng, shot: Shot) -> Iterator[Example]:
+    cells = [(room.row, room.x) for room in shot.label.rooms]
+    if not cells:
+        return
+    busy = {(piece.row, piece.x) for piece in shot.label.pieces}
+    whites, frames = crops.wall_whites(shot.picture, shot.view, cells), crops.room_frames(shot.view, cells, shot.zenith)
+    for room, cell, white, upright in zip(shot.label.rooms, cells, whites, frames, strict=True):
+        outside = not shot.view.shows(plane_point(cell), 10)
+        if outside or room.covered > 0.8 or (cell not in busy and rng.random() < 0.65):
+            continue
+        # The upright direction is estimated from the fit, and is sometimes far out.
+        angle = rng.normal(0, 0.6 if rng.random() < 0.06 else 0.1)
+        linear = turn(angle) @ _flip(rng) @ np.diag(np.exp(rng.normal(0, 0.06) + rng.normal(0, 0.025, 2)))
+        frame = upright @ _about((ROOM_SIDE - 1) / 2, linear, rng.normal(0, 2.5, 2))
+        image = crops.room_crop(shot.picture, frame, white * np.exp(rng.normal(0, 0.08) + rng.normal(0, 0.02, 3)))
+        yield {"image": image, **_room_targets(shot, frame, cell)}
+
+
+def _tile_example(
+    rng: Rng, shot: Shot, point: Array, room: LabelledRoom | None, askew: float = 0, steady: bool = False
+) -> Example | None:
+    slip = 0.04 if steady else pick(rng, [0.025, 0.025, 0.07, 0.14, 0.24])
+    flip = _flip(rng)
+    linear = turn(askew + rng.normal(0, slip * 0.5)) @ (np.eye(2) + rng.uniform(-1.2, 1.2, (2, 2)) * slip) @ flip
+    shift = rng.normal(0, slip, 2)
+    middle = point + shift * min(1, FARTHEST_SLIP / np.linalg.norm(shift))
+    corners = middle + SQUARE * TILE_REACH @ linear.T
+    if (np.c_[corners, np.ones(4)] @ shot.view.matrix[2]).min() < 0.2 * (shot.view.matrix[2] @ (*point, 1)):
+        return None
+    if not shot.view.shows(point, 8):
+        return None
+    inverse = np.linalg.inv(linear)
+    pose = np.r_[inverse @ (point - middle), ((inverse @ flip) - np.eye(2)).T.ravel()]
+    face = (
+        [ICONS.index(icon) for icon in room.face][:: int(flip[0, 0])] if room and room.face and slip < 0.1 else [-1] * 4
+    )
+    covered = room.covered if room else -1
+    mirrored = (flip[0, 0] < 0) != shot.view.mirrored
+    return {
+        "image": crops.flat_patch(shot.picture, shot.view.to_pixels(corners), TILE_SIDE),
+        "flags": np.array([room is not None and covered < 0.75, mirrored, covered], np.float32),
+        "pose": pose.astype(np.float32),
+        "face": np.array(face),
+    }
+
+
+def tile_examples(rng: Rng, shot: Shot) -> Iterator[Example]:
+    rooms = {(room.row, room.x): room for room in shot.label.rooms}
+    beside = {
+        (row + dr, x + dx) for row, x in rooms for dr, dx in ((0, 2), (0, -2), (1, 1), (1, -1), (-1, 1), (-1, -1))
+    }
+    empty = (
+        sorted(beside - rooms.keys()) if rooms else [(row, x + row % 2) for row in range(3) for x in range(-4, 8, 2)]
+    )
+    # Cover is labelled for rooms alone, so bare table counts as uncovered only where no hand is near.
+    handless = not any(room.covered for room in rooms.values())
+    made = [_tile_example(rng, shot, plane_point(cell), room) for cell, room in rooms.items() for _ in range(2)]
+    wrong = [
+        _tile_example(rng, shot, plane_point(cell), None) for cell in empty if rng.random() < (0.6 if rooms else 1)
+    ]
+    for cell in rooms:
+        if rng.random() < 0.2:  # the same tumbling blocks, but from a corner or turned
+            step = pick(rng, [0, 0, 1]) * turn(rng.integers(6) * np.pi / 3) @ (0, 1)
+            askew = rng.integers(not step.any(), 6) * np.pi / 3
+            wrong.append(_tile_example(rng, shot, plane_point(cell) + step, None, askew))
+        if rng.random() < 0.2:  # between two rooms, so that a fit gone astray finds nothing to confirm it
+            step = turn(rng.uniform(0, 2 * np.pi)) @ (0, rng.uniform(0.72, 1))
+            wrong.append(_tile_example(rng, shot, plane_point(cell) + step, None, steady=True))
+    for example in filter(None, wrong):
+        example["flags"][2] = 0 if handless else -1
+        made.append(example)
+    yield from filter(None, made)
+
+
+def wall_examples(rng: Rng, shot: Shot) -> Iterator[Example]:
+    for room in shot.label.rooms:
+        point = plane_point((room.row, room.x))
+        if not room.face or room.covered > 0.3 or not shot.view.shows(point + WALL_CORNERS).all():
+            continue
+        for corners, icons in zip(WALL_CORNERS, (room.face[1::-1], room.face[2:]), strict=True):
+            slip = pick(rng, [0.01, 0.02, 0.045])
+            slipped = point + corners + rng.normal(0, slip, 2) + rng.normal(0, slip / 3, (4, 2))
+            yield {
+                "image": crops.flat_patch(shot.picture, shot.view.to_pixels(slipped), WALL_SIDE),
+                "icons": np.array([ICONS.index(icon) for icon in icons]),
+            }
+
+
+def finder_examples(rng: Rng, shot: Shot) -> Iterator[Example]:
+    points = [plane_point((room.row, room.x)) for room in shot.label.rooms]
+    centres = shot.view.to_pixels(np.array(points).reshape(-1, 2))
+    axes = [shot.view.jacobian(point) for point in points]
+    spares = shot.view.to_pixels(np.array(shot.label.spares).reshape(-1, 2))
+    usual = np.median([np.linalg.norm(a, 2) for a in axes]) if axes else 40
+    for _ in range(8):
+        shrink = usual / log_uniform(rng, 14, 52)
+        linear = turn(rng.normal(0, 0.1) if rng.random() < 0.85 else rng.uniform(0, 7)) @ _flip(rng) * shrink
+        aim = (
+            pick(rng, list(centres)) + rng.normal(0, usual, 2)
+            if axes and rng.random() < 0.8
+            else rng.random(2) * shot.picture.size
+        )
+        frame = _about(
+            (FINDER_SIDE - 1) / 2, linear, np.clip(aim, 40, np.array(shot.picture.size) - 40) - FINDER_SIDE / 2
+        )
+        image, inverse = shot.picture.cut(frame, (FINDER_SIDE, FINDER_SIDE), shrink), np.linalg.inv(frame)
+        target = np.zeros((*_FINDER_GRID.shape[:2], Finder.WIDTH + 2), np.float32)
+        target[..., -1] = 1
+        for spare in _apply(inverse, spares):
+            target[np.linalg.norm(spare - _FINDER_GRID, axis=2) < 14, -1] = 0
+        for room, centre, local in zip(shot.label.rooms, _apply(inverse, centres), axes, strict=True):
+            offset = (centre - _FINDER_GRID) / Finder.STRIDE
+            distance = np.hypot(offset[..., 0], offset[..., 1])
+            target[(distance < 1.3) & (target[..., 0] == 0), -1] = 0
+            if room.covered < 0.6 and shot.view.shows(plane_point((room.row, room.x))):
+                seen = inverse[:2, :2] @ local
+                seen[:, 0] *= np.sign(np.linalg.det(seen))
+                scale, own = np.linalg.norm(seen, 2), distance < 0.8
+                target[own] = (1, 0, 0, np.log(scale / Finder.UNIT), *(seen.T.ravel() / scale), 1, 1)
+                target[own, Finder.OFFSET] = offset[own]
+        yield {"image": crops.finder_input(image).astype(np.float16), "target": target}

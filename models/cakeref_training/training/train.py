@@ -1,0 +1,146 @@
+"""The training loop. It keeps a checkpoint, and goes on from it when run again."""
+
+import sys
+import time
+from collections import Counter
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from itertools import islice
+from pathlib import Path
+
+import cv2
+import numpy as np
+import torch
+from torch import Tensor, nn
+from torch.utils.data import DataLoader, IterableDataset
+
+from cakeref.vision.detection import crops
+from cakeref_training import labels
+from cakeref_training.scenes.random_draws import Array, Rng, pick
+from cakeref_training.training import examples, losses, networks
+from cakeref_training.training.examples import Example, Shot
+from cakeref_training.training.exported_pictures import reconciled
+from cakeref_training.training.losses import Batch
+from cakeref_training.training.mining import Miner
+from cakeref_training.training.optimiser import HAS_BFLOAT16, Optimiser
+from cakeref_training.training.restore import restore
+
+OWNERS_SHARE = 0.25
+COOLING = 0.55  # the last share of the steps, over which the learning rate falls to nothing
+GENTLY = 0.6  # of the learning rate, for weights that are good already
+
+
+@dataclass(frozen=True)
+class Course:
+    network: Callable[[], nn.Module]
+    cut: Callable[[Rng, Shot], Iterator[Example]]
+    prepare: Callable[[Array], Array]
+    loss: Callable[[Tensor, Batch], Batch]
+    batch: int
+    rate: float
+    steps: int
+
+
+def _floats(pictures: Array) -> Array:
+    return pictures.astype(np.float32)
+
+
+COURSES = {
+    "finder": Course(networks.FinderNet, examples.finder_examples, _floats, losses.finder_loss, 24, 3e-3, 4800),
+    "tile": Course(networks.TileNet, examples.tile_examples, crops.flat_input, losses.tile_loss, 96, 3e-3, 18000),
+    "wall": Course(networks.WallNet, examples.wall_examples, crops.flat_input, losses.wall_loss, 128, 3e-3, 4000),
+    "room": Course(networks.RoomNet, examples.room_examples, crops.room_input, losses.room_loss, 32, 3e-3, 20000),
+}
+
+
+def draw_batches(rng: Rng, course: Course, scenes: Path, owners: list[Path]) -> Iterator[Batch]:
+    pool: list[Example] = []
+    while True:
+        # Listed afresh each time round, so that scenes can be rendered while training runs.
+        paths = sorted(scenes.glob("*.json"))
+        if not paths:
+            raise ValueError(f"{scenes} holds no labelled pictures.")
+        for index in rng.permutation(len(paths)):
+            owned = bool(owners) and rng.random() < OWNERS_SHARE
+            image, label = labels.load(pick(rng, owners) if owned else paths[index])
+            label = reconciled(label) if course.network is networks.RoomNet else label
+            pool += course.cut(rng, Shot.of(rng, image, label))
+            while len(pool) > 25 * course.batch:
+                drawn = [pool.pop(int(rng.integers(len(pool)))) for _ in range(course.batch)]
+                batch = {key: np.stack([example[key] for example in drawn]) for key in drawn[0]}
+                batch["image"] = course.prepare(batch["image"])
+                yield {key: torch.from_numpy(value) for key, value in batch.items()}
+
+
+@dataclass
+class _MinedBatches(IterableDataset[Batch]):
+    """Batches rich in the rooms that `weights` misread. Finding them takes a core, so a worker process draws them."""
+
+    weights: Path
+    seed: int
+    scenes: Path
+    owners: list[Path]
+
+    def __iter__(self) -> Iterator[Batch]:
+        cv2.setNumThreads(1)
+        course = replace(COURSES["room"], cut=Miner(self.weights))
+        return draw_batches(np.random.default_rng(self.seed), course, self.scenes, self.owners)
+
+
+def train(
+    name: str,
+    scenes: Path,
+    checkpoint: Path,
+    steps: int,
+    owners: list[Path],
+    imagenet: bool = True,
+    start: Path | None = None,
+) -> None:
+    """`start` is an ONNX file to go on from, more gently, where there is no checkpoint yet."""
+    course, step = COURSES[name], 0
+    cv2.setNumThreads(1)
+    torch.manual_seed(0)
+    torch.set_flush_denormal(True)
+    network = course.network()
+    if start and not checkpoint.exists():
+        typical = islice(draw_batches(np.random.default_rng(0), course, scenes, owners), 12)
+        restore(network, start, (batch["image"] for batch in typical))
+    elif imagenet and isinstance(network, networks.RoomNet) and not checkpoint.exists():
+        network.start_from_imagenet()
+    network.to(memory_format=torch.channels_last)
+    optimiser = Optimiser(network)
+    if checkpoint.exists():
+        saved = torch.load(checkpoint)
+        network.load_state_dict(saved["network"])
+        optimiser.load(saved["optimiser"])
+        step = saved["step"]
+    if start and isinstance(network, networks.RoomNet):
+        network.keep_stem()
+        mined = _MinedBatches(start, step, scenes, owners)
+        batches = iter(DataLoader(mined, batch_size=None, num_workers=1, prefetch_factor=8))
+    else:
+        batches = draw_batches(np.random.default_rng(step), course, scenes, owners)
+    rate, cooling = (course.rate * GENTLY, 1.0) if start else (course.rate, COOLING)
+    sums: Counter[str] = Counter()
+    while step < steps:
+        batch = next(batches)
+        with torch.autocast("cpu", torch.bfloat16, enabled=HAS_BFLOAT16):
+            out = network(batch["image"])
+        parts = course.loss(out, batch)
+        network.zero_grad()
+        torch.stack(list(parts.values())).sum().backward()
+        nn.utils.clip_grad_norm_(network.parameters(), 5, foreach=True)
+        optimiser.step(rate * min((step + 1) / 60, 1, (steps - step) / (cooling * steps)))
+        step += 1
+        sums.update({key: value.item() for key, value in parts.items()}, steps=1)
+        if step % 200 == 0 or step == steps:
+            count = sums.pop("steps")
+            means = " ".join(f"{key} {total / count:.4f}" for key, total in sums.items())
+            print(
+                f"{time.strftime('%H:%M:%S')} {name} {step}/{steps} {means} cpu {time.process_time():.0f} s",
+                file=sys.stderr,
+            )
+            sums.clear()
+            state = {"network": network.state_dict(), "optimiser": optimiser.state(), "step": step}
+            torch.save(state, checkpoint.with_suffix(".part"))
+            checkpoint.with_suffix(".part").replace(checkpoint)

@@ -1,1 +1,0 @@
-"""Rendered pictures and a demo game that ship with the app. Private."""

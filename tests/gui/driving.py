@@ -1,0 +1,91 @@
+"""Use the real window as a player would."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QApplication, QDialog, QLabel, QPushButton
+
+from cakeref.gui.widgets import literal
+
+PATIENCE_MS = 60_000  # never reached by a passing test, however busy the machine
+
+
+class Driver:
+    def __init__(self, qtbot, window):
+        self.qtbot, self.window = qtbot, window
+
+    @property
+    def table(self):
+        return self.window.table
+
+    @property
+    def play(self):
+        return self.window.play
+
+    @property
+    def verdict(self):
+        return self.table.snapshot.verdict
+
+    @property
+    def screen(self):
+        return self.window.screens.currentWidget()
+
+    def wait(self, condition):
+        self.qtbot.waitUntil(lambda: bool(condition()), timeout=PATIENCE_MS)
+
+    def settle(self):
+        """Until the referee's thread has done all that it was asked, and the window has heard of it."""
+        if self.table:
+            self.table.runner.call(lambda session: None).result(PATIENCE_MS / 1000)
+        QApplication.processEvents()
+
+    def click(self, target, within=None):
+        """A widget, or the visible button with this text."""
+        if isinstance(target, str):
+            QApplication.processEvents()
+            buttons = (within or self.window).findChildren(QPushButton)
+            target = [one for one in buttons if one.isVisible() and one.text() == literal(target)][-1]
+        assert target.isVisible() and target.isEnabled()
+        self.qtbot.mouseClick(target, Qt.MouseButton.LeftButton)
+        self.settle()
+
+    def click_room(self, cell):
+        self.qtbot.mouseClick(self.play.map, Qt.MouseButton.LeftButton, pos=self.play.map.centre(cell).toPoint())
+        self.settle()
+
+    def choose(self, text):
+        """An action in the list of a game kept by hand."""
+        choices = self.play.guide.choices
+        (item,) = choices.findItems(text, Qt.MatchFlag.MatchExactly)
+        choices.scrollToItem(item)
+        self.qtbot.mouseClick(choices.viewport(), Qt.MouseButton.LeftButton, pos=choices.visualItemRect(item).center())
+        self.settle()
+
+    def menu(self, text):
+        action = [one for one in self.window.findChildren(QAction) if one.text() == text][-1]
+        assert action.isEnabled()
+        action.trigger()
+        self.settle()
+
+    def press(self, keys):
+        self.window.activateWindow()
+        self.wait(self.window.isActiveWindow)
+        self.qtbot.keySequence(self.window, keys)
+        self.settle()
+
+    def open(self, path):
+        before = self.table
+        self.window.lobby.open_file(path)
+        self.wait(lambda: self.table is not before)
+        self.settle()
+
+    def dialog(self, kind=QDialog):
+        self.wait(lambda: any(one.isVisible() for one in self.window.findChildren(kind)))
+        return next(one for one in self.window.findChildren(kind) if one.isVisible())
+
+    def text(self, within=None):
+        """All that the visible labels say."""
+        QApplication.processEvents()
+        return "\n".join(one.text() for one in (within or self.window).findChildren(QLabel) if one.isVisible())
+
+    def shown(self, cell):
+        return next(room for room in self.play.map.shown.rooms if room.cell == cell)

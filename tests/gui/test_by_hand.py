@@ -1,0 +1,97 @@
+"""Setting up a position and keeping score with no camera."""
+
+from PySide6.QtCore import Qt
+
+from cakeref.gui.dialogs.players import PlayersDialog
+from cakeref.rules import Card, Cell, Colour, Phase, Prize, Token
+
+RED, BLUE = Colour.RED, Colour.BLUE
+
+
+def test_a_turn_is_entered_by_clicks(by_hand):
+    app = by_hand
+    app.click_room(Cell(1, 1))
+    app.click_room(Cell(1, 3))
+    assert app.play.guide.choices.count() == 2
+    app.choose("Move 1 subject from B5 to B4")
+    app.choose("Bonus: a card")
+    app.choose("Activate A1")
+    app.click_room(app.play.map.shown.places[0])
+    assert app.play.header.title.text() == "Blue to play"
+    assert len(app.verdict.turns) == 1 and not app.verdict.rulings
+    assert app.verdict.game.player(RED).cards == 1
+
+    app.click(app.play.header.undo)
+    assert app.play.header.phases[Phase.RECYCLE].isChecked()
+
+
+def test_a_position_is_set_up_and_its_rewards_are_paid(by_hand):
+    app, editor = by_hand, by_hand.play.room_editor
+    app.click_room(Cell(0, 8))
+    app.click(editor.subjects[BLUE].plus)
+    app.click(editor.cakes[RED].plus)
+    app.click(editor.rewards[Prize.CAKE].plus)
+    app.press("Esc")
+    assert "Blue would get 1 cake. Red would lose 1 cake." in app.text(app.play.old_edge)
+    app.click_room(Cell(1, 1))
+    app.choose("Move 2 subjects from B5 to B4")
+    app.choose("Activate A1")
+    app.choose("Blue puts 1 cake in B5")
+    app.click_room(app.play.map.shown.places[0])
+    assert app.verdict.cakes == {RED: 0, BLUE: 1} and app.verdict.game.player(RED).burnt == 1
+    assert [card.score.leading for card in app.play.scoreboard.cards[:2]] == [False, True]
+
+
+def test_tiles_are_removed_and_added_and_a_token_stays_single(by_hand):
+    app = by_hand
+    for cell in (Cell(0, 4), Cell(2, 4)):
+        app.click_room(cell)
+        app.click(app.play.room_editor.tokens[Token.CUBE])
+    assert [room.cell for room in app.play.map.shown.rooms if room.tokens] == [Cell(2, 4)]
+    app.click_room(Cell(0, 8))
+    app.click("No tile lies here")
+    app.menu("Add a missing tile")
+    app.click_room(Cell(0, -2))
+    assert Cell(0, -2) in app.verdict.game.lab and Cell(0, 8) not in app.verdict.game.lab
+
+
+def test_a_card_shows_its_targets_and_is_played(by_hand):
+    app = by_hand
+    app.click(app.play.scoreboard.cards[0])
+    app.click(app.play.player_editor.cards.plus)
+    app.press("F1")
+    app.click(app.play.guide.cards[Card.CAKE])
+    assert app.play.map.shown.targets == set(app.verdict.game.new_edge)
+    app.choose("Cake: into A5")
+    assert app.verdict.cakes[RED] == 1
+
+
+def test_the_map_works_from_the_keyboard(by_hand):
+    for key in (Qt.Key.Key_Right, Qt.Key.Key_Right, Qt.Key.Key_Down, Qt.Key.Key_Return):
+        by_hand.qtbot.keyClick(by_hand.play.map, key)
+    assert by_hand.table.outlook.room == Cell(1, 3)
+
+
+def test_unknown_rewards_are_asked_for_before_they_are_paid(by_hand):
+    app, editor = by_hand, by_hand.play.room_editor
+    app.click_room(Cell(0, 8))
+    app.click(editor.subjects[BLUE].plus)
+    app.click_room(Cell(1, 1))
+    app.choose("Move 2 subjects from B5 to B4")
+    app.choose("Activate A1")
+    assert app.verdict.game.activated is None and "First enter the rewards" in app.text(app.play.guide)
+    app.click(editor.rewards[Prize.CAKE].plus)
+    app.click(editor.rewards[Prize.CUBE].plus)
+    app.choose("Activate A1")
+    assert {due.prize for due in app.verdict.game.owed} == {Prize.CAKE, Prize.CUBE}
+    assert "Blue chooses where" in app.text(app.play.guide)
+
+
+def test_a_player_who_was_forgotten_is_added(by_hand):
+    app = by_hand
+    app.menu("Players…")
+    app.dialog(PlayersDialog).playing[Colour.YELLOW].setChecked(True)
+    app.click("Use these players")
+    assert app.verdict.players == (RED, BLUE, Colour.YELLOW) and app.shown(Cell(1, 1)).subjects[Colour.YELLOW] == 2
+    app.click(app.play.header.undo)
+    assert app.verdict.players == (RED, BLUE)

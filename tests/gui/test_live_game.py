@@ -1,0 +1,376 @@
+"""A game before a camera, with the vision scripted."""
+
+import time
+from dataclasses import replace
+from types import SimpleNamespace
+
+import pytest
+from PySide6.QtCore import QPoint, Qt, QTimer
+from PySide6.QtWidgets import QFileDialog
+
+from cakeref.gui import game_runner
+from cakeref.gui.open_game import usual_house
+from cakeref.presenters.library import past_games
+from cakeref.record import RecordError
+from cakeref.record.file import RecordFile
+from cakeref.referee import Answer, Stage
+from cakeref.rules import (
+    Activate,
+    Card,
+    Cell,
+    Colour,
+    Game,
+    Move,
+    Phase,
+    PlayCake,
+    Recycle,
+    Rewards,
+    TakeBonus,
+    Token,
+)
+from cakeref.session import recent_games
+from cakeref.vision import Advice
+from cakeref_calibration.message import cannot_write
+
+RED, BLUE = Colour.RED, Colour.BLUE
+FACE = Rewards(card=1)
+
+
+def first_turn(players):
+    players.do(Move(Cell(1, 1), Cell(1, 3), 1), TakeBonus())
+    players.do(Activate(Cell(0, 8)), Recycle(Cell(0, -2), FACE))
+
+
+def first_round(players):
+    first_turn(players)
+    players.do(Move(Cell(1, 1), Cell(1, 3), 2))
+    players.do(Activate(Cell(2, 8)), Recycle(Cell(2, -2), FACE))
+
+
+def jump(players):
+    """Nobody has had a card, so no unseen portal could explain it."""
+    players.do(Move(Cell(1, 1), Cell(1, 3), 2))
+    players.do(Activate(Cell(0, 8)), Recycle(Cell(0, -2), FACE))
+    players.do(Move(Cell(1, 1), Cell(1, 7), 2), cheating=True)
+
+
+def test_aiming_gives_advice_and_one_click_starts_the_game(launch, webcam, watcher):
+    app = launch()
+    start = app.window.lobby.screen
+    assert app.screen is start and start.cameras.currentText() == "Table cam"
+    app.wait(lambda: start.preview.frames_shown > 2)
+    watcher.advice = (Advice.GLARE, Advice.DARK)
+    app.wait(lambda: "glare" in start.advice.text() and "dark" in start.advice.text())
+    assert not app.window.awake.held
+
+    app.click("Start refereeing")
+    assert app.screen is app.play and app.window.awake.held
+    assert app.play.header.title.text() == "Setting up"
+
+
+def test_a_table_that_is_being_set_up_is_shown_and_corrected_but_not_judged(launch, webcam, watcher):
+    app, lab = launch(), Game.start([RED, BLUE]).lab
+    app.click("Start refereeing")
+    watcher.lay(lab.with_rooms({cell: room.minus((BLUE, BLUE)) for cell, room in lab.items()}))
+    app.wait(lambda: app.play.map.shown.rooms)
+    app.click_room(Cell(1, 1))
+    app.click(app.play.room_editor.subjects[RED].minus)
+    assert app.shown(Cell(1, 1)).subjects == {RED: 1}
+    assert app.play.header.title.text() == "Setting up"
+
+
+def test_the_screen_follows_the_game(players):
+    app = players.app
+    first_round(players)
+    assert app.play.header.title.text() == "Red to play"
+    assert app.play.header.phases[Phase.CARDS].isChecked()
+    assert dict(app.play.scoreboard.cards[0].score.counts)["cards"] == "1"
+    assert "Move 2 subjects from B5 to B4" in app.text(app.play.log)
+    assert app.shown(Cell(1, 3)).majority is BLUE
+
+
+def test_a_ruling_shows_its_rule_rooms_pictures_and_remedy(players):
+    app = players.app
+    jump(players)
+    view = app.play.ruling
+    assert view.isVisible() and view.title.text() == "Move too far"
+    assert "B5" in view.remedy.text()
+    assert set(app.play.map.shown.flagged) == {Cell(1, 1), Cell(1, 7)}
+    app.wait(lambda: all(picture.frames_shown for picture in view.pictures))
+
+
+@pytest.mark.parametrize("key, answer", list(enumerate(Answer, 1)))
+def test_each_answer_has_a_key(players, key, answer):
+    app = players.app
+    jump(players)
+    app.press(str(key))
+    assert {ruling.answer for ruling in app.verdict.rulings} <= {answer}  # a misreading leaves no ruling
+    assert app.play.ruling.isVisible() == (answer is Answer.WILL_FIX)
+    assert app.play.room_editor.isVisible() == (answer is Answer.CAMERA_WRONG)
+    app.press("Ctrl+Z")
+    assert [ruling.answer for ruling in app.verdict.rulings] == [None]
+
+
+def test_a_foul_comes_up_over_an_open_room_and_goes_once_it_is_put_right(players):
+    app = players.app
+    app.click_room(Cell(0, 4))
+    jump(players)
+    app.click("We will fix it")
+    players.game = players.game.but(lab=players.game.lab.moving(Cell(1, 7), Cell(1, 1), (BLUE, BLUE)))
+    players.show()
+    assert not app.play.ruling.isVisible()
+
+
+def test_an_unsure_room_is_marked_until_somebody_confirms_it(players):
+    app = players.app
+    players.game = Move(Cell(1, 1), Cell(1, 3), 2).force(players.game)
+    players.show(lambda seen: replace(seen, rooms=tuple(replace(r, sure=r.cell != (1, 3)) for r in seen.rooms)))
+    assert [room.cell for room in app.play.map.shown.rooms if not room.sure] == [Cell(1, 3)]
+    app.click_room(Cell(1, 3))
+    app.click("It is right")
+    assert app.shown(Cell(1, 3)).sure and app.shown(Cell(1, 3)).subjects == {RED: 2}
+
+
+def test_a_correction_back_in_the_timeline_judges_what_follows_again(players):
+    app = players.app
+    first_turn(players)
+    players.do(Move(Cell(1, 1), Cell(1, 3), 2))
+    lab = players.game.lab
+    players.game = players.game.but(lab=lab.with_rooms({Cell(1, 5): lab[Cell(1, 5)].plus(cakes=(RED,))}))
+    players.show()
+    misread = app.table.outlook.position
+    players.do(Activate(Cell(2, 8)), Recycle(Cell(2, -2), FACE))
+    assert app.verdict.rulings and app.verdict.cakes[RED] == 1
+
+    app.click(app.play.timeline.back)
+    assert app.table.outlook.position == misread
+    app.click_room(Cell(1, 5))
+    app.click(app.play.room_editor.cakes[RED].minus)
+    assert not app.verdict.rulings and app.verdict.cakes[RED] == 0
+    app.click(app.play.header.undo)
+    assert app.verdict.cakes[RED] == 1
+    app.click(app.play.header.redo)
+    assert app.verdict.cakes[RED] == 0
+
+
+def test_the_turn_the_phase_cards_and_burnt_cakes_are_corrected(players):
+    app, editor = players.app, players.app.play.player_editor
+    first_round(players)
+    app.click(app.play.scoreboard.cards[1])
+    app.click(editor.cards.plus)
+    app.click(editor.burnt.plus)
+    app.click(editor.phases[Phase.ACTIVATE])
+    game = app.verdict.game
+    assert (game.turn, game.phase, game.player(BLUE).cards, game.player(BLUE).burnt) == (BLUE, Phase.ACTIVATE, 1, 1)
+
+
+def test_portals_and_rewards_are_corrected_and_moves_go_through_the_portals(players):
+    app, editor = players.app, players.app.play.room_editor
+    app.click_room(Cell(0, 6))
+    app.click(editor.tokens[Token.BLUE_PORTAL])
+    app.click(editor.rewards["cake"].plus)
+    assert app.verdict.game.lab[Cell(0, 6)].rewards == Rewards(card=1, cake=1)
+    app.click_room(Cell(1, 1))
+    app.click(editor.tokens[Token.ORANGE_PORTAL])
+    assert Cell(0, 6) in app.play.map.shown.targets
+    assert "A2 is reached through the portals." in app.play.guide.text.text()
+
+
+def test_no_card_was_played_judges_the_turn_again(players):
+    app = players.app
+    first_round(players)
+    players.do(PlayCake(Cell(1, 1)))
+    players.do(Move(Cell(0, 0), Cell(0, 2), 1), TakeBonus())
+    assert app.verdict.current.cards == (Card.CAKE,) and not app.verdict.rulings
+    app.click("No card was played")
+    assert not app.verdict.all_turns[-1].cards and app.verdict.rulings
+
+
+def test_characters_are_asked_about_once_and_named_in_one_click(players, launch):
+    app = players.app
+    first_round(players)
+    assert not app.window.banner.texts
+    players.do(PlayCake(Cell(1, 1)))
+    app.click("Yes, we do")
+    app.click("Atlas & P-body")
+    assert app.verdict.game.character.name == "Atlas & P-body"
+    assert "Atlas & P-body" in app.play.header.detail.text()
+    players.do(Move(Cell(0, 0), Cell(0, 2), 1), TakeBonus())
+    assert not app.window.banner.texts
+    assert usual_house().use_characters and launch().window.settings.now.characters_asked
+
+
+def test_turns_fouls_and_the_result_are_spoken_once_and_endings_never(players, monkeypatch):
+    app, said = players.app, []
+    monkeypatch.setattr(app.window.speaker, "say", lambda text: said.append(text) or True)
+    app.menu("Speak turns, fouls and the result")
+    jump(players)
+    app.click("Let it stand")
+    app.click("Endings")
+    app.click("End now")
+    assert [text.split(".")[0] for text in said[1:3]] == ["Turn 1: Red", "Foul"]
+    assert said[-1].startswith("Game over") and len(set(said)) == len(said)
+    assert not any("would end" in text for text in said)
+
+
+def test_nothing_is_judged_during_a_pause(players):
+    app = players.app
+    first_turn(players)
+    app.click("Pause")
+    seen = len(app.table.snapshot.moments)
+    players.watcher.lay(Move(Cell(1, 1), Cell(1, 7), 2).force(players.game).lab)
+    app.wait(lambda: app.table.watch.sight.reading.time > app.table.snapshot.sight.reading.time)
+    assert app.play.header.title.text() == "Paused" and len(app.table.snapshot.moments) == seen
+    app.click("Resume")
+    app.wait(lambda: len(app.table.snapshot.moments) > seen)
+    assert not any(turn.fouls for turn in app.verdict.all_turns)
+
+
+def test_end_now_not_over_yet_and_rematch(players):
+    app = players.app
+    first_round(players)
+    app.click("End now")
+    assert app.screen is app.window.end and not app.window.awake.held
+    app.click("Not over yet")
+    assert app.screen is app.play and app.verdict.stage is Stage.PLAYING
+    app.click("End now")
+    app.click("Rematch")
+    assert app.screen is app.play and not app.verdict.turns and not app.verdict.over
+    assert [game.over for game in recent_games()] == [True]
+
+
+def test_a_rematch_sees_a_table_that_was_laid_out_before_the_click(players):
+    app, start = players.app, players.game
+    first_round(players)
+    app.click("End now")
+    players.game = start
+    players.show()
+    app.click("Rematch")
+    app.wait(lambda: app.verdict.stage is Stage.PLAYING)
+    assert not app.verdict.turns and not app.window.banner.texts
+
+
+def test_a_rematch_says_what_it_waits_for_and_need_not_wait(players):
+    app = players.app
+    first_round(players)
+    app.menu("Rematch")
+    assert "start position" in app.text(app.window.banner) and app.verdict.game is None
+    app.click("Take the table as it stands")
+    app.wait(lambda: app.verdict.game)
+    assert not app.window.banner.texts
+
+
+def test_a_game_that_was_saved_elsewhere_is_continued_from_there(players, monkeypatch, tmp_path):
+    app, path = players.app, tmp_path / "ours.cakeref"
+    first_turn(players)
+    monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *_: (str(path), ""))
+    app.menu("Save the record as…")
+    app.wait(lambda: app.window.banner.texts)
+    players.do(Move(Cell(1, 1), Cell(1, 3), 2))
+    assert [game.entry.path for game in past_games(app.window.settings.now.opened)] == [path]
+
+
+def test_closing_loses_nothing_and_the_game_is_continued(players, launch):
+    first_round(players)
+    turns = players.app.verdict.turns
+    players.app.window.close()
+    app = players.app = launch()
+    app.click("Continue")
+    app.wait(lambda: app.play)
+    assert app.verdict.turns == turns and app.table.watch.live
+    players.do(Move(Cell(0, 0), Cell(0, 2), 1), TakeBonus())
+    assert Move(Cell(0, 0), Cell(0, 2), 1) in app.verdict.current.actions
+
+
+def test_a_second_window_is_told_that_the_record_is_in_use(players, launch):
+    first_round(players)
+    other = launch()
+    other.click("Continue")
+    assert "in use by another cakeref" in other.dialog().text()
+    other.click("Close")
+    other.open(players.app.table.snapshot.path)
+    assert "will not be saved" in other.text()
+    assert other.verdict.turns == players.app.verdict.turns
+
+
+def test_an_unplugged_camera_is_reported_and_reconnected(players):
+    app = players.app
+    first_turn(players)
+    app.table.source.plugged_in = False
+    app.wait(lambda: "Reconnecting" in app.play.picture.caption)
+    app.table.source.plugged_in = True
+    app.wait(lambda: not app.play.picture.caption)
+    players.do(Move(Cell(1, 1), Cell(1, 3), 2))
+    assert len(app.verdict.all_turns) == 2
+
+
+def test_what_happened_under_a_closed_lid_is_no_foul(players, monkeypatch):
+    app = players.app
+    first_turn(players)
+    seen = len(app.table.snapshot.moments)
+
+    def sleep_for_an_hour(session):
+        monkeypatch.setattr(game_runner, "time", SimpleNamespace(time=lambda: time.time() + 3600))
+        players.watcher.lay(Move(Cell(1, 1), Cell(1, 7), 2).force(players.game).lab)
+
+    app.table.runner.call(sleep_for_an_hour)
+    app.wait(lambda: len(app.table.snapshot.moments) > seen)
+    assert app.shown(Cell(1, 7)).subjects == {BLUE: 2}
+    assert not app.verdict.paused and not any(turn.fouls for turn in app.verdict.all_turns)
+
+
+def full(file, changes):
+    raise RecordError(cannot_write(file.path, OSError(28, "No space left on device")))
+
+
+@pytest.mark.parametrize("leave", ["Quit", "Start screen", "Rematch", "Watch the demo game"])
+def test_a_game_that_is_not_saved_is_left_only_on_purpose(players, monkeypatch, leave):
+    app, table = players.app, players.app.table
+    first_turn(players)
+    monkeypatch.setattr(RecordFile, "write", full)
+    players.do(Move(Cell(1, 1), Cell(1, 3), 2))
+    try:
+        app.menu(leave)
+        assert "not saved" in app.dialog().text()
+        app.click("Cancel")
+        assert app.window.isVisible() and app.table is table and app.verdict.turns
+        app.menu(leave)
+        app.click("Leave it unsaved")
+        app.wait(lambda: app.table is not table or not app.verdict.turns)
+        assert app.window.isVisible() == (leave != "Quit")
+    finally:
+        app.window.close_unasked()
+
+
+def test_a_full_disk_is_reported_and_the_game_is_saved_once_there_is_room(players, monkeypatch):
+    app = players.app
+    first_turn(players)
+    with monkeypatch.context() as disk:
+        disk.setattr(RecordFile, "write", full)
+        players.do(Move(Cell(1, 1), Cell(1, 3), 2))
+        assert "full" in app.text(app.window.banner)
+    players.do(Activate(Cell(2, 8)), Recycle(Cell(2, -2), FACE))
+    assert not app.window.banner.texts
+    assert recent_games()[0].turns == len(app.verdict.turns) == 2
+
+
+def test_the_timeline_steps_plays_and_scrubs(players):
+    app, bar = players.app, players.app.play.timeline
+    first_round(players)
+    app.qtbot.mouseClick(bar.track, Qt.MouseButton.LeftButton, pos=QPoint(round(bar.track.x_of(1)), 20))
+    assert app.shown(Cell(1, 3)).subjects == {RED: 1}
+    app.click(bar.back)
+    assert app.shown(Cell(1, 3)).subjects == {}
+    visited = []
+    app.table.changed.connect(lambda: visited.append(app.table.outlook.position))
+    app.table.findChild(QTimer).setInterval(10)
+    app.click(bar.play)
+    app.wait(lambda: not app.table.focus.replaying)
+    assert list(dict.fromkeys(visited)) == [0, 1, 2, 3, 4]
+
+
+def test_dragged_centres_reach_the_watcher(players):
+    app = players.app
+    app.menu("Fit the grid…")
+    app.click("Use this grid")
+    assert set(players.watcher.pins) == set(players.game.lab)

@@ -1,0 +1,109 @@
+from dataclasses import fields
+
+import pytest
+
+from cakeref.i18n import LANGUAGES, house, names, say, set_language
+from cakeref.i18n.wording import Wording
+from cakeref.referee import Answer, News, Query, Ruling
+from cakeref.rules import (
+    PRESETS,
+    BonusFor,
+    Card,
+    Cell,
+    Character,
+    Colour,
+    Foul,
+    Game,
+    HouseRules,
+    Phase,
+    Prize,
+    Rewards,
+    Room,
+    Rule,
+    TieGoesTo,
+    Token,
+)
+from cakeref.vision import Advice
+from cakeref_calibration.message import Message
+from tests.record.every_entry import ACTIONS
+from tests.session.table import BLUE, RED, START, positions, watch
+
+WORDS = Wording.of_game(START, {BLUE: "ada {0}"})
+WAY = (Cell(1, 1), Cell(1, 7))
+
+
+@pytest.fixture(params=LANGUAGES)
+def either_language(request):
+    set_language(request.param)
+
+
+@pytest.mark.parametrize(
+    ("name", "things"),
+    [
+        (names.colour_name, Colour),
+        (lambda colour: names.colour_name(colour)[0], Colour),  # the letters on maps
+        (names.token_name, Token),
+        (names.card_name, Card),
+        (names.card_help, Card),
+        (names.phase_name, Phase),
+        (names.prize_name, Prize),
+        (names.answer_name, Answer),
+        (names.advice_text, Advice),
+        (names.news_text, News),
+        (house.choice_name, [*BonusFor, *TieGoesTo, *Prize, *Phase]),
+        (house.preset_name, PRESETS),
+        (house.option_label, [field.name for field in fields(HouseRules) + fields(Character)]),
+        (WORDS.action, ACTIONS),
+        (lambda rule: WORDS.foul(Foul(rule, WAY, RED, "cake"), BLUE), Rule),
+        (lambda query: WORDS.ruling(Ruling("", RED, Foul(Rule.MOVE_MISSING), query, WAY, 0, 0, 1)), Query),
+    ],
+)
+def test_everything_has_words_of_its_own(either_language, name, things):
+    assert len({name(thing) for thing in things}) == len(things)
+
+
+@pytest.mark.parametrize("rule", Rule)
+def test_a_foul_that_names_no_room_or_piece_is_still_two_whole_sentences(either_language, rule):
+    text = WORDS.foul(Foul(rule), RED)
+    assert text[0].isupper() and text.endswith(".") and ". " in text
+    assert not any(gap in text for gap in ("  ", " .", " ,", "None", "{"))
+
+
+def test_a_foul_says_what_happened_and_how_to_put_it_right():
+    assert WORDS.foul(Foul(Rule.MOVE_NOT_ADJACENT, WAY, BLUE, "subject"), BLUE) == (
+        "ada {0} moved from B5 to B2, which is not adjacent. Go back to B5, and move to an adjacent room."
+    )
+
+
+def test_czech_declines_the_piece():
+    set_language("cs")
+    assert WORDS.foul(Foul(Rule.REWARD_MISSING, WAY[:1], RED, "cube"), RED).endswith("Položte kostku teď.")
+    assert WORDS.foul(Foul(Rule.PIECE_REMOVED, WAY[:1], None, "cube"), RED).startswith("Kostka mizí z B5")
+
+
+def test_a_room_keeps_its_name_while_the_lab_crawls():
+    late = watch(positions()).snapshot().words
+    assert [late.room(cell) for cell in (Cell(0, 8), Cell(1, 9), Cell(2, 0), Cell(1, -1))] == ["A1", "B1", "C5", "B6"]
+
+
+def test_numbers_start_at_the_old_edge_when_play_goes_the_other_way():
+    game = Game.start([RED, BLUE], house=HouseRules(right_to_left=True))
+    assert Wording.of_game(game).rooms(game.old_edge) == "A1, B1 and C1"
+
+
+def test_a_payout_says_who_gets_what_and_whose_cakes_burn():
+    cell = Cell(0, 8)
+    game = START.but(lab=START.lab.with_rooms({cell: Room.of({RED: 1}, {RED: 2}, rewards=Rewards(2, 1, cube=1))}))
+    assert WORDS.payout(game, cell) == "Red would get 2 subjects, a card and the cube. Red would lose 2 cakes."
+    assert WORDS.payout(game, Cell(1, 9)) == "Nobody would get anything."
+
+
+def test_errors_of_the_lower_layers_are_said_in_czech():
+    set_language("cs")
+    assert (
+        say(OSError(Message("{file}: not a cakeref record.", file="{a}"))) == "{a}: toto není záznam programu cakeref."
+    )
+
+
+def test_the_clock():
+    assert [names.clock(seconds) for seconds in (0, 67.9, 3725)] == ["0:00", "1:07", "1:02:05"]
