@@ -16,7 +16,7 @@ import numpy as np
 from PySide6.QtCore import QEvent, QObject, QTimer
 from PySide6.QtWidgets import QApplication
 
-from cakeref.gui.open_game import DEMO, Opened
+from cakeref.gui.open_game import DEMO, OpenedGame
 from cakeref.gui.settings import Settings
 from cakeref.gui.window import MainWindow
 from cakeref.session import Keep, Session
@@ -71,7 +71,7 @@ class FoulClock(QObject):
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         table = self._window.table
-        if event.type() == QEvent.Type.Paint and table and (ruling := table.outlook.ruling) and not ruling.query:
+        if event.type() == QEvent.Type.Paint and table and (ruling := table.view_state.ruling) and not ruling.query:
             left = max(moment for moment in self._moving if moment <= table.snapshot.moments[-1].time + 0.1)
             self.waits.setdefault(ruling.id, time.monotonic() - self._camera.started - left)
         return False
@@ -88,7 +88,7 @@ def main() -> int:
     window.show()
     session = Session.new(keep=Keep.TEMPORARY, profile=Profile())
     camera = FilmCamera(times, jpegs)
-    window.seat(Opened(session, camera))
+    window.seat(OpenedGame(session, camera))
     window.show_play()
     assert window.play
     preview, clock = window.play.picture, FoulClock(window, camera, moving)

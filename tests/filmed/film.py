@@ -65,7 +65,9 @@ class Set:
         self.standing = {cell: self.arrange(cell, room) for cell, room in lab.items()}
         while min(cell.x for cell in lab) + self.slid < self.left:
             self.slid += 2
-        table = layout.Table({(cell.row, cell.x + self.slid): printed(room.rewards) for cell, room in lab.items()})
+        table = layout.TableLayout(
+            {(cell.row, cell.x + self.slid): printed(room.rewards) for cell, room in lab.items()}
+        )
         for cell, standing in self.standing.items():
             for piece, offset, angle in standing:
                 (mesh, radius), at = self.moulds[piece], plane_point((cell.row, cell.x + self.slid)) + offset

@@ -25,7 +25,7 @@ def launch(qtbot, monkeypatch):
         qtbot.addWidget(window)
         windows.append(window)
         window.show()
-        window.lobby.open_first(source)
+        window.start_controller.open_first(source)
         return Driver(qtbot, window)
 
     yield launch

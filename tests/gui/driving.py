@@ -74,7 +74,7 @@ class Driver:
 
     def open(self, path):
         before = self.table
-        self.window.lobby.open_file(path)
+        self.window.start_controller.open_file(path)
         self.wait(lambda: self.table is not before)
         self.settle()
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from cakeref.referee import reading_of
 from cakeref.sources import Camera, Frame, Kind, LiveSource, SourceError
-from cakeref.vision import Rest, Scene, Sight
+from cakeref.vision import Capture, Scene, Sight
 from cakeref_calibration.message import Message
 from cakeref_calibration.view import View
 
@@ -45,7 +45,7 @@ class ScriptedWatcher:
         if not self.coming.empty():
             self.scene, self.sight, self._again = Scene.AT_REST, self.coming.get(), True
         again, self._again = self._again, False
-        return Rest(self.sight, frame.image) if again and self.sight else None
+        return Capture(self.sight, frame.image) if again and self.sight else None
 
     def flush(self):
         return None

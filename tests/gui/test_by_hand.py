@@ -69,7 +69,7 @@ def test_a_card_shows_its_targets_and_is_played(by_hand):
 def test_the_map_works_from_the_keyboard(by_hand):
     for key in (Qt.Key.Key_Right, Qt.Key.Key_Right, Qt.Key.Key_Down, Qt.Key.Key_Return):
         by_hand.qtbot.keyClick(by_hand.play.map, key)
-    assert by_hand.table.outlook.room == Cell(1, 3)
+    assert by_hand.table.view_state.room == Cell(1, 3)
 
 
 def test_unknown_rewards_are_asked_for_before_they_are_paid(by_hand):

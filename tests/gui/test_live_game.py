@@ -56,7 +56,7 @@ def jump(players):
 
 def test_aiming_gives_advice_and_one_click_starts_the_game(launch, webcam, watcher):
     app = launch()
-    start = app.window.lobby.screen
+    start = app.window.start_controller.screen
     assert app.screen is start and start.cameras.currentText() == "Table cam"
     app.wait(lambda: start.preview.frames_shown > 2)
     watcher.advice = (Advice.GLARE, Advice.DARK)
@@ -138,12 +138,12 @@ def test_a_correction_back_in_the_timeline_judges_what_follows_again(players):
     lab = players.game.lab
     players.game = players.game.but(lab=lab.with_rooms({Cell(1, 5): lab[Cell(1, 5)].plus(cakes=(RED,))}))
     players.show()
-    misread = app.table.outlook.position
+    misread = app.table.view_state.position
     players.do(Activate(Cell(2, 8)), Recycle(Cell(2, -2), FACE))
     assert app.verdict.rulings and app.verdict.cakes[RED] == 1
 
     app.click(app.play.timeline.back)
-    assert app.table.outlook.position == misread
+    assert app.table.view_state.position == misread
     app.click_room(Cell(1, 5))
     app.click(app.play.room_editor.cakes[RED].minus)
     assert not app.verdict.rulings and app.verdict.cakes[RED] == 0
@@ -362,7 +362,7 @@ def test_the_timeline_steps_plays_and_scrubs(players):
     app.click(bar.back)
     assert app.shown(Cell(1, 3)).subjects == {}
     visited = []
-    app.table.changed.connect(lambda: visited.append(app.table.outlook.position))
+    app.table.changed.connect(lambda: visited.append(app.table.view_state.position))
     app.table.findChild(QTimer).setInterval(10)
     app.click(bar.play)
     app.wait(lambda: not app.table.focus.replaying)

@@ -55,7 +55,7 @@ def test_ctrl_c_closes_the_window_with_no_traceback():
         import sys
         from cakeref.gui import start_controller
         from cakeref.gui import run
-        start_controller.Lobby.open_first = lambda self, source: print("open", flush=True)
+        start_controller.StartController.open_first = lambda self, source: print("open", flush=True)
         sys.exit(run(None))"""
     process = subprocess.Popen([sys.executable, "-c", code], stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True)
     assert process.stdout.readline() == "open\n"

@@ -18,11 +18,11 @@ def test_a_whole_video_is_refereed_corrected_and_reopened(launch, samples, tmp_p
     winner, threads = Colour(truth["winners"][0]), set(threading.enumerate())
     app = launch()
     app.menu("Start screen")
-    app.window.lobby.screen.fields[winner].setText(NAME)
+    app.window.start_controller.screen.fields[winner].setText(NAME)
     app.open(shutil.copy(samples / "demo.mp4", tmp_path / "Stůl č. 1.mp4"))
 
     app.wait(lambda: app.play.ruling.isVisible())
-    ruling = app.table.outlook.ruling
+    ruling = app.table.view_state.ruling
     app.click("Let it stand")
     assert next(one for one in app.verdict.rulings if one.id == ruling.id).answer is Answer.LET_STAND
     assert app.play.progress.isVisible()
@@ -60,7 +60,7 @@ def test_a_whole_video_is_refereed_corrected_and_reopened(launch, samples, tmp_p
     again = launch(str(record))
     again.wait(lambda: again.play)
     assert again.verdict.turns == turns
-    assert again.table.outlook.position == 0
+    assert again.table.view_state.position == 0
     assert len(again.play.timeline.track.shown.fouls) == sum(len(turn.fouls) for turn in turns) > 0
     assert NAME in [card.score.name for card in again.play.scoreboard.cards]
     again.wait(lambda: again.play.picture.frames_shown)

@@ -44,7 +44,7 @@ def test_a_dropped_folder_is_refereed(launch, watcher, tmp_path):
 def test_a_bad_file_is_named_and_the_game_in_hand_goes_on(by_hand, tmp_path, name):
     table, path = by_hand.table, tmp_path / name
     path.write_text("neither a picture nor a record")
-    by_hand.window.lobby.open_file(path)
+    by_hand.window.start_controller.open_file(path)
     message = by_hand.dialog()
     assert path.name in message.text() and message.textFormat() is Qt.TextFormat.PlainText
     by_hand.click("Close")
@@ -79,7 +79,7 @@ def test_a_streams_password_is_used_but_never_shown_or_stored(launch, watcher, u
         assert not any("s3cr" in field.displayText() for field in dialog.findChildren(QLineEdit))
         app.click("Connect")
         app.wait(lambda: app.table.watch.link is Link.LIVE)
-        assert "s3cr" not in app.window.lobby.screen.cameras.currentText() != ""
+        assert "s3cr" not in app.window.start_controller.screen.cameras.currentText() != ""
         app.click("Start refereeing")
         game = Game.start([Colour.RED, Colour.BLUE])
         watcher.lay(game.lab)
@@ -127,7 +127,7 @@ def test_an_address_without_a_password_stays_readable(qtbot, typed):
 
 def test_an_address_that_is_no_stream_is_refused(launch, watcher):
     app = launch()
-    app.window.lobby.ask_for_stream()
+    app.window.start_controller.ask_for_stream()
     dialog = app.dialog(StreamDialog)
     dialog.address.setText("file:///table.jpg")
     app.click("Connect")
@@ -210,7 +210,7 @@ def test_language_and_theme_change_in_mid_game_and_last(by_hand, launch):
     assert app.play.header.title.text() == "Hraje Červený" and app.shown(Cell(1, 3)).subjects == {Colour.RED: 2}
     app.press("F1")
     assert "Odrážecí gel" in [one.text() for one in app.play.findChildren(QPushButton) if one.isVisible()]
-    assert launch(str(SAMPLE)).window.lobby.screen.demo.text() == "Pustit ukázkovou hru"
+    assert launch(str(SAMPLE)).window.start_controller.screen.demo.text() == "Pustit ukázkovou hru"
 
 
 def test_a_standing_message_follows_the_language(launch, watcher):
@@ -229,7 +229,7 @@ def test_the_request_for_a_camera_goes_once_there_is_one(players, launch, monkey
     app.click("Continue")
     assert "Plug in a camera" in app.text(app.window.banner)
     monkeypatch.setattr(start_controller, "list_cameras", lambda: [WEBCAM])
-    app.window.lobby.refresh()
+    app.window.start_controller.refresh()
     assert app.table.watch.live and not app.window.banner.texts
 
 

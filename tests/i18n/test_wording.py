@@ -6,7 +6,6 @@ from cakeref.i18n import LANGUAGES, house, names, say, set_language
 from cakeref.i18n.wording import Wording
 from cakeref.referee import Answer, News, Query, Ruling
 from cakeref.rules import (
-    PRESETS,
     BonusFor,
     Card,
     Cell,
@@ -23,6 +22,7 @@ from cakeref.rules import (
     TieGoesTo,
     Token,
 )
+from cakeref.rules.house import PRESETS
 from cakeref.vision import Advice
 from cakeref_calibration.message import Message
 from tests.record.every_entry import ACTIONS

@@ -9,7 +9,7 @@ import pytest
 from cakeref.presenters.guide import Guide, guide
 from cakeref.presenters.lab_map import lab_map
 from cakeref.presenters.scores import headline, scores
-from cakeref.presenters.view_state import Focus, Outlook
+from cakeref.presenters.view_state import Focus, ViewState
 from cakeref.referee import Stage, Verdict, reading_of
 from cakeref.rules import Card, Cell, Colour, Game, Phase, Rewards, Room, Token
 from cakeref.session import Keep, Session
@@ -24,7 +24,7 @@ START = Game.start([RED, BLUE], [Rewards()] * 15)
 def looking_at(game, **focus):
     with Session.new(keep=Keep.NOTHING) as session:
         verdict = Verdict(stage=Stage.PLAYING, game=game, turn_known=True)
-        return Outlook(replace(session.snapshot(), verdict=verdict), Focus(**focus))
+        return ViewState(replace(session.snapshot(), verdict=verdict), Focus(**focus))
 
 
 def with_only(rooms):
@@ -77,9 +77,9 @@ def test_the_choices_offered_by_hand_never_run_out_and_never_foul(seed):
     pick = random.Random(seed).choice
     with Session.by_hand([RED, BLUE], keep=Keep.NOTHING) as session:
         while len(session.verdict.turns) < 12 and not session.verdict.over:
-            shown = guide(Outlook(session.snapshot()))
+            shown = guide(ViewState(session.snapshot()))
             if not shown.choices:
-                shown = guide(Outlook(session.snapshot(), Focus(room=pick(sorted(shown.targets)))))
+                shown = guide(ViewState(session.snapshot(), Focus(room=pick(sorted(shown.targets)))))
             session.play(pick(shown.choices)[1])
         assert session.verdict.turns and not session.verdict.rulings
 
@@ -101,14 +101,14 @@ def test_the_map_is_turned_as_the_camera_sees_the_lab(degrees, turned, mirrored)
 
 def picture_of(*games):
     with watch(games) as session:
-        return Outlook(session.snapshot(), still=True)
+        return ViewState(session.snapshot(), still=True)
 
 
 def test_a_picture_of_a_finished_game_counts_the_colour_that_has_no_subject():
     game = with_only({Cell(0, 4): Room.of({RED: 1, BLUE: 1}, {RED: 1, Colour.YELLOW: 3})})
-    outlook = picture_of(game)
-    assert {score.colour: score.cakes for score in scores(outlook)} == {RED: 1, BLUE: 0, Colour.YELLOW: 3}
-    assert headline(outlook).title == "Yellow wins with 3 cakes."
+    view_state = picture_of(game)
+    assert {score.colour: score.cakes for score in scores(view_state)} == {RED: 1, BLUE: 0, Colour.YELLOW: 3}
+    assert headline(view_state).title == "Yellow wins with 3 cakes."
 
 
 def test_a_picture_is_shown_as_it_was_last_read_and_never_judged():

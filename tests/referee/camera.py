@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from cakeref.reading import Doubt, Piece
 from cakeref.referee import reading_of
-from cakeref.referee.model.evidence import CAKE, SUBJECT, Spot, spots
+from cakeref.referee.model.evidence import CAKE, SUBJECT, PieceAt, spots
 from cakeref.referee.model.illegal_actions import with_piece
 from cakeref.rules import Colour, Prize, Rewards, Token
 
@@ -21,7 +21,7 @@ class Camera:
     def read(self, lab, time, seed):
         seen, doubts, unsure_faces = lab, {}, set()
         for cell, room in lab.items():
-            rng = random.Random(repr((seed, cell, spots(cell, room))))
+            rng = random.Random(repr((seed, cell, spots(cell, room))).replace("PieceAt", "Spot"))
             if (pieces := spots(cell, room)) and rng.random() < self.misreads:
                 truth, error = self.confusion(rng, rng.choice(pieces))
                 seen = with_piece(seen, truth, -1) if truth else seen
@@ -48,7 +48,7 @@ class Camera:
     def confusion(rng, spot):
         """What is there and goes unseen, and what is seen and is not there."""
         if spot.colour is None:
-            return spot, Spot(spot.cell, SUBJECT, rng.choice(list(Colour))) if spot.kind == Token.GLADOS else None
+            return spot, PieceAt(spot.cell, SUBJECT, rng.choice(list(Colour))) if spot.kind == Token.GLADOS else None
         other_colour = spot._replace(colour=rng.choice([colour for colour in Colour if colour != spot.colour]))
         other_kind = spot._replace(kind=CAKE if spot.kind == SUBJECT else SUBJECT)
         return rng.choices([(spot, None), (None, spot), (spot, other_colour), (spot, other_kind)], (5, 2, 2, 1))[0]

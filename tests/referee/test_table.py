@@ -15,10 +15,10 @@ from cakeref.referee import (
     Resumed,
     Seen,
     Stage,
-    costs,
     reading_of,
     search,
 )
+from cakeref.referee.model import costs
 from cakeref.rules import Cell, Character, Colour, Lab, Phase, Rewards
 from tests.referee.scene import BOTTOM, MIDDLE, TOP, Scene
 from tests.referee.table import pieces

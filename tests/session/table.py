@@ -11,7 +11,7 @@ from cakeref.referee import reading_of
 from cakeref.rules import Activate, Cell, Colour, Game, Move, Phase, Recycle, Rewards, TakeBonus, apply, legal_actions
 from cakeref.session import Keep, Session
 from cakeref.sources import Frame, Kind, Source
-from cakeref.vision import Rest, Scene, Sight, Sighting
+from cakeref.vision import Capture, Scene, Sight, Sighting
 from cakeref_calibration.palette import BOXED
 from cakeref_calibration.view import View
 
@@ -103,7 +103,7 @@ class StandIn:
         self.resumed, self.asked_again = None, 0
 
     def feed(self, frame):
-        return Rest(frame.sight, frame.image) if isinstance(frame, Shown) else None
+        return Capture(frame.sight, frame.image) if isinstance(frame, Shown) else None
 
     def flush(self):
         return None

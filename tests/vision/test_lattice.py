@@ -3,7 +3,7 @@ import pytest
 
 from cakeref.reading import Piece, Reading
 from cakeref.rules.parts import Cell, Colour
-from cakeref.vision.detection.piece_detection import Spot
+from cakeref.vision.detection.piece_detection import Detection
 from cakeref.vision.sight import Sight, Sighting
 from cakeref.vision.tracking.memory import hidden_pieces
 from cakeref_calibration.lattice import ARMS, Mark, fit_marks, patches
@@ -57,5 +57,5 @@ def test_a_piece_behind_glados_has_not_left(side, hidden):
     view, _ = camera(40, 0)
     cell, cake = Cell(1, 5), Piece("cake", Colour.RED)
     before = Sight(Reading(()), view, (Sighting(cake, cell, view.centre(cell), 1.0),))
-    glados = Spot(plane_point(cell) + (0, side), 1, np.equal(KINDS, "glados") * 1.0, np.zeros(4), np.zeros(3), 0.1)
+    glados = Detection(plane_point(cell) + (0, side), 1, np.equal(KINDS, "glados") * 1.0, np.zeros(4), np.zeros(3), 0.1)
     assert hidden_pieces([glados], before, view) == ({cell: [cake]} if hidden else {})

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from cakeref.vision.detection.colour_classification import name_colours
-from cakeref.vision.detection.piece_detection import Spot
+from cakeref.vision.detection.piece_detection import Detection
 from cakeref_calibration.palette import BOXED, Palette
 from cakeref_models.heads import COLOURS, KINDS
 
@@ -11,7 +11,7 @@ BLUE, PURPLE = np.array(BOXED["blue"]), np.array(BOXED["purple"])
 
 def cake(shade, **chances):
     colours = np.log([chances.get(colour, 1e-4) for colour in COLOURS])
-    return Spot(np.zeros(2), 1.0, np.equal(KINDS, "cake") * 1.0, colours, shade, 0.02)
+    return Detection(np.zeros(2), 1.0, np.equal(KINDS, "cake") * 1.0, colours, shade, 0.02)
 
 
 @pytest.mark.parametrize("colour", ["blue", "purple"])

@@ -3,13 +3,13 @@ from dataclasses import replace
 import numpy as np
 
 from cakeref.vision import Reader
-from cakeref.vision.detection.crops import Picture
+from cakeref.vision.detection.crops import Pyramid
 from cakeref.vision.detection.icon_detection import read_walls
 from tests.vision.helpers import answer, picture, true_rewards
 
 
 def test_walls_alone_give_the_rewards_of_empty_rooms():
-    shown = Picture(picture())
+    shown = Pyramid(picture())
     survey = Reader().survey(shown).normalised()
     blank = {place: replace(look, icons=np.full_like(look.icons, 1 / 6)) for place, look in survey.looks.items()}
     looks = read_walls(shown, replace(survey, looks=blank)).looks

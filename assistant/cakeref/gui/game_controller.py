@@ -7,21 +7,21 @@ from typing import Any
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from cakeref.gui.game_runner import FLAT_OUT, Runner
-from cakeref.gui.open_game import Opened
+from cakeref.gui.game_runner import FLAT_OUT, GameRunner
+from cakeref.gui.open_game import OpenedGame
 from cakeref.presenters import corrections
 from cakeref.presenters.guide import pays_unknown
-from cakeref.presenters.view_state import Focus, Outlook, Watch
+from cakeref.presenters.view_state import Focus, ViewState, Watch
 from cakeref.referee import Answer, Event
 from cakeref.rules import Action, Activate, Cell, Colour
-from cakeref.session import Picture, Session, Snapshot
+from cakeref.session import Session, Snapshot, StoredPicture
 from cakeref.sources import Image, Kind
 
 REPLAY_STEP_MS = 900
 PICTURES_KEPT = 6
 
 
-class Table(QObject):
+class GameController(QObject):
     changed = Signal()  # the game, the focus, or a picture from the record
     watch_changed = Signal()
     image_changed = Signal()
@@ -30,20 +30,20 @@ class Table(QObject):
     failed = Signal(str)
     _fetched = Signal(int, object)
 
-    def __init__(self, parent: QObject, opened: Opened, judging: bool = True, speed: float = FLAT_OUT) -> None:
+    def __init__(self, parent: QObject, opened: OpenedGame, judging: bool = True, speed: float = FLAT_OUT) -> None:
         super().__init__(parent)
         session, source = opened.session, opened.source
         self.source = source
         self.bundled = opened.bundled
         self.judging = judging
-        self.outlook = Outlook(session.snapshot(), still=bool(source and source.kind is Kind.PICTURE))
+        self.view_state = ViewState(session.snapshot(), still=bool(source and source.kind is Kind.PICTURE))
         self.watch = Watch(source.kind if source else None)
         self.image: Image | None = None
-        self._pictures: dict[int, Picture | None] = {}
+        self._pictures: dict[int, StoredPicture | None] = {}
         self._fetching: dict[int, Future[None]] = {}
         self._replay = QTimer(self, interval=REPLAY_STEP_MS)
         self._replay.timeout.connect(self._replay_step)
-        self.runner = Runner(self, session, source, judging, speed)
+        self.runner = GameRunner(self, session, source, judging, speed)
         self.runner.judged.connect(self._take_snapshot)
         self.runner.watched.connect(self._take_watch)
         self.runner.image_waiting.connect(self._take_image)
@@ -59,11 +59,11 @@ class Table(QObject):
 
     @property
     def snapshot(self) -> Snapshot:
-        return self.outlook.snapshot
+        return self.view_state.snapshot
 
     @property
     def focus(self) -> Focus:
-        return self.outlook.focus
+        return self.view_state.focus
 
     # Looking
 
@@ -73,25 +73,25 @@ class Table(QObject):
     def refocus(self, focus: Focus) -> None:
         if not focus.replaying:
             self._replay.stop()
-        self.outlook = replace(self.outlook, focus=focus)
+        self.view_state = replace(self.view_state, focus=focus)
         self.changed.emit()
 
     def open_panel(self, **changes: Any) -> None:
         self.refocus(replace(corrections.unpicked(self.focus), **changes))
 
     def seek(self, position: int, replaying: bool = False) -> None:
-        past = position < self.outlook.last_position
+        past = position < self.view_state.last_position
         self.look(position=max(position, 0) if past else None, replaying=replaying and past, ruling=None)
 
     def toggle_replay(self) -> None:
         starting = not self.focus.replaying
-        self.seek(self.outlook.position if self.outlook.past or not starting else 0, starting)
+        self.seek(self.view_state.position if self.view_state.past or not starting else 0, starting)
         if self.focus.replaying:
             self._replay.start()
 
     def close_panel(self) -> None:
         """Close what is open or, if nothing is, come back to the present."""
-        focus, ruling = self.focus, self.outlook.ruling
+        focus, ruling = self.focus, self.view_state.ruling
         if ruling:
             self.open_panel(set_aside=focus.set_aside | {ruling.id})
         elif focus != corrections.unpicked(focus):
@@ -99,7 +99,7 @@ class Table(QObject):
         else:
             self.refocus(Focus(set_aside=focus.set_aside))
 
-    def pictures(self, readings: Iterable[int | None]) -> list[Picture | None]:
+    def pictures(self, readings: Iterable[int | None]) -> list[StoredPicture | None]:
         """The record's pictures. Those not to hand are fetched, and `changed` follows."""
         wanted = list(readings)
         while len(self._fetching) > PICTURES_KEPT:  # scrubbed past before their turn came
@@ -127,7 +127,7 @@ class Table(QObject):
         self.runner.change(lambda session: session.do(*events))
 
     def play(self, action: Action) -> None:
-        game = self.outlook.game
+        game = self.view_state.game
         if isinstance(action, Activate) and game and self.focus.room != action.room and pays_unknown(game, action.room):
             self.open_panel(room=action.room)
             return
@@ -135,7 +135,7 @@ class Table(QObject):
         self.runner.change(lambda session: session.play(action))
 
     def click_room(self, cell: Cell | None) -> None:
-        focus, meant = corrections.click_on_map(self.outlook, cell)
+        focus, meant = corrections.click_on_map(self.view_state, cell)
         self.refocus(focus)
         if isinstance(meant, Action):
             self.play(meant)
@@ -143,8 +143,8 @@ class Table(QObject):
             self.tell(meant)
 
     def answer(self, given: Answer) -> None:
-        if ruling := self.outlook.ruling:
-            focus, event = corrections.answer(self.outlook, ruling, given)
+        if ruling := self.view_state.ruling:
+            focus, event = corrections.answer(self.view_state, ruling, given)
             self.refocus(focus)
             self.tell(event)
 
@@ -171,7 +171,9 @@ class Table(QObject):
         before = self.snapshot
         if len(snapshot.moments) < len(before.moments):  # a rematch
             self._pictures.clear()
-        self.outlook = replace(self.outlook, snapshot=snapshot, focus=corrections.moved_on(self.outlook, snapshot))
+        self.view_state = replace(
+            self.view_state, snapshot=snapshot, focus=corrections.moved_on(self.view_state, snapshot)
+        )
         self.changed.emit()
         self.judged.emit(before)
 
@@ -185,7 +187,7 @@ class Table(QObject):
         self.image = self.runner.take_image()
         self.image_changed.emit()
 
-    def _take_picture(self, reading: int, picture: Picture | None) -> None:
+    def _take_picture(self, reading: int, picture: StoredPicture | None) -> None:
         self._fetching.pop(reading, None)
         self._pictures[reading] = picture
         if len(self._pictures) > PICTURES_KEPT:
@@ -193,4 +195,4 @@ class Table(QObject):
         self.changed.emit()
 
     def _replay_step(self) -> None:
-        self.seek(self.outlook.position + 1, replaying=True)
+        self.seek(self.view_state.position + 1, replaying=True)

@@ -25,7 +25,7 @@ FLAT_OUT_PREVIEW = 0.1  # seconds between the frames shown of a file that is rea
 ASLEEP = 30.0  # a loop that took so many seconds was stopped by a closed lid
 
 
-class Runner(QObject):
+class GameRunner(QObject):
     """Owns the session and the source. Every call on the session is made on its thread, in the order asked."""
 
     judged = Signal(object)  # a Snapshot

@@ -38,7 +38,7 @@ def launch(source: str | None) -> int:
     ticking.start()
     try:
         window.show()
-        window.lobby.open_first(source)
+        window.start_controller.open_first(source)
         status = application.exec()
     finally:
         lost = window.table.snapshot.trouble if window.table and window.table.snapshot.unsaved else None

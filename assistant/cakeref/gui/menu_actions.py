@@ -13,7 +13,7 @@ from cakeref.gui import glyphs
 from cakeref.gui.dialogs.form import present
 from cakeref.gui.dialogs.house import HouseDialog
 from cakeref.gui.dialogs.players import PlayersDialog
-from cakeref.gui.game_controller import Table
+from cakeref.gui.game_controller import GameController
 from cakeref.gui.jobs import Progress, run_job
 from cakeref.gui.open_game import remember_house
 from cakeref.gui.setup import ColoursDialog, LensDialog, PinsDialog
@@ -34,13 +34,13 @@ T = TypeVar("T")
 ICON_SIDE = 256
 
 
-class Errands(QObject):
+class MenuActions(QObject):
     def __init__(self, window: "MainWindow") -> None:
         super().__init__(window)
         self._window = window
 
     @property
-    def _table(self) -> Table:
+    def _table(self) -> GameController:
         assert self._window.table
         return self._window.table
 
@@ -62,7 +62,7 @@ class Errands(QObject):
 
         def done(_: None) -> None:
             assert path
-            self._window.lobby.note_record(path)
+            self._window.start_controller.note_record(path)
             self._saved(path, show=False)
 
         table = self._table

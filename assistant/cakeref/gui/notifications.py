@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject
 
-from cakeref.gui.game_controller import Table
+from cakeref.gui.game_controller import GameController
 from cakeref.gui.game_runner import FLAT_OUT
 from cakeref.i18n import mark, tr
 from cakeref.presenters.log import announcements
@@ -16,10 +16,10 @@ if TYPE_CHECKING:
     from cakeref.gui.window import MainWindow
 
 
-class Herald(QObject):
+class Notifier(QObject):
     """Lives as long as its table."""
 
-    def __init__(self, window: "MainWindow", table: Table) -> None:
+    def __init__(self, window: "MainWindow", table: GameController) -> None:
         super().__init__(table)
         self._window, self._table = window, table
         self._said = set(announcements(table.snapshot))
@@ -41,7 +41,7 @@ class Herald(QObject):
         window.banner.withdraw("saving")
         if snapshot.unsaved:
             text = f"{snapshot.trouble} {tr('The game goes on, and will be saved as soon as it can be.')}"
-            window.banner.say(text, {mark("Save the record as…"): window.errands.save_record}, True, "saving")
+            window.banner.say(text, {mark("Save the record as…"): window.menu_actions.save_record}, True, "saving")
         elif snapshot.trouble:
             window.banner.say(snapshot.trouble, trouble=True, topic="saving")
 
@@ -54,7 +54,7 @@ class Herald(QObject):
 
     def _file_ended(self) -> None:
         table = self._table
-        if not table.outlook.still and table.snapshot.verdict.stage is Stage.PLAYING:
+        if not table.view_state.still and table.snapshot.verdict.stage is Stage.PLAYING:
             offers = {mark("Count the cakes"): lambda: table.tell(EndedNow())}
             self._window.banner.say(mark("The pictures ended before the game did."), offers)
 
@@ -75,7 +75,7 @@ class Herald(QObject):
         if any(turn.cards for turn in snapshot.verdict.all_turns):
             window.change_settings(characters_asked=True)
             offers = {
-                mark("Yes, we do"): lambda: window.errands.use_house(
+                mark("Yes, we do"): lambda: window.menu_actions.use_house(
                     replace(table.snapshot.house, use_characters=True)
                 ),
                 mark("No, we do not"): lambda: None,

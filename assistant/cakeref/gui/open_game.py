@@ -21,7 +21,7 @@ DEMO = Path(str(files("cakeref") / "demo" / "demo.mp4"))
 
 
 @dataclass(frozen=True, slots=True)
-class Opened:
+class OpenedGame:
     session: Session
     source: Source | None = None
     warning: str | None = None
@@ -37,25 +37,27 @@ def is_file(target: str) -> bool:
     return os.path.lexists(target) and not target.startswith("/dev/video")
 
 
-def open_target(target: str | Path | Camera, house: HouseRules, names: Mapping[Colour, str] | None = None) -> Opened:
+def open_target(
+    target: str | Path | Camera, house: HouseRules, names: Mapping[Colour, str] | None = None
+) -> OpenedGame:
     if not isinstance(target, Camera) and is_record(target):
         return _open_record(Path(target))
     source = open_source(target)
-    return Opened(Session.new(source, house=house, names=names), source)
+    return OpenedGame(Session.new(source, house=house, names=names), source)
 
 
-def open_bundled(path: Path) -> Opened:
+def open_bundled(path: Path) -> OpenedGame:
     """It was played by the default rules, and is no game of the user's to keep."""
     source = open_source(path)
-    return Opened(Session.new(source, keep=Keep.TEMPORARY), source, bundled=True)
+    return OpenedGame(Session.new(source, keep=Keep.TEMPORARY), source, bundled=True)
 
 
-def _open_record(path: Path) -> Opened:
+def _open_record(path: Path) -> OpenedGame:
     """A record that cannot be written, being read-only or in use, can still be looked at."""
     try:
-        return Opened(Session.open(path, write=True))
+        return OpenedGame(Session.open(path, write=True))
     except RecordError as error:
-        return Opened(Session.open(path), warning=f"{say(error)} {tr('Changes made here will not be saved.')}")
+        return OpenedGame(Session.open(path), warning=f"{say(error)} {tr('Changes made here will not be saved.')}")
 
 
 def _house_path() -> Path:

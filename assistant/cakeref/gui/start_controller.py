@@ -13,7 +13,7 @@ from cakeref.gui.dialogs.players import PlayersDialog
 from cakeref.gui.dialogs.stream import StreamDialog
 from cakeref.gui.error_messages import explain
 from cakeref.gui.jobs import run_job
-from cakeref.gui.open_game import DEMO, SAMPLE, Opened, is_file, open_bundled, open_target
+from cakeref.gui.open_game import DEMO, SAMPLE, OpenedGame, is_file, open_bundled, open_target
 from cakeref.gui.views.start import StartScreen
 from cakeref.i18n import mark, tr
 from cakeref.presenters.library import MOST_LISTED, PastGame, past_games
@@ -29,7 +29,7 @@ CAMERA_POLL_MS = 2000
 DEMO_SPEED = 2.0
 
 
-class Lobby(QObject):
+class StartController(QObject):
     def __init__(self, window: "MainWindow") -> None:
         super().__init__(window)
         self._window = window
@@ -49,7 +49,7 @@ class Lobby(QObject):
         screen.file_wanted.connect(self.ask_for_file)
         screen.folder_wanted.connect(self.ask_for_folder)
         screen.by_hand_wanted.connect(self.ask_for_players)
-        screen.house_wanted.connect(self._window.errands.edit_house)
+        screen.house_wanted.connect(self._window.menu_actions.edit_house)
         screen.game_chosen.connect(self.open_game)
         return screen
 
@@ -157,7 +157,7 @@ class Lobby(QObject):
             self.open_file(path)
 
     def open_demo(self) -> None:
-        def show(opened: Opened) -> None:
+        def show(opened: OpenedGame) -> None:
             self._window.seat(opened, speed=DEMO_SPEED)
             self._window.show_play()
 
@@ -169,7 +169,7 @@ class Lobby(QObject):
             return
         house, names = window.house, self.screen.names
 
-        def show(opened: Opened) -> None:
+        def show(opened: OpenedGame) -> None:
             table = window.seat(opened)
             if opened.source is None:
                 self.note_record(Path(path).absolute())
@@ -185,9 +185,9 @@ class Lobby(QObject):
         if str(path).encode(errors="ignore").decode() == str(path):  # JSON cannot hold every file name
             self._window.change_settings(opened=[str(path), *others][:MOST_LISTED])
 
-    def _load(self, opening: Callable[[], Opened], show: Callable[[Opened], None]) -> None:
+    def _load(self, opening: Callable[[], OpenedGame], show: Callable[[OpenedGame], None]) -> None:
         window = self._window
-        window.leave_game(lambda: run_job(window, tr("Opening"), lambda _: opening(), show, discard=Opened.close))
+        window.leave_game(lambda: run_job(window, tr("Opening"), lambda _: opening(), show, discard=OpenedGame.close))
 
     # Earlier games
 
@@ -202,15 +202,15 @@ class Lobby(QObject):
             window.banner.say(text, {mark("Use a phone…"): self.ask_for_stream}, trouble=True, topic="no camera")
             return
 
-        def go_on(opened: Opened) -> None:
+        def go_on(opened: OpenedGame) -> None:
             window.clear_table()
             source = open_source(camera) if camera and not entry.by_hand else None
             if source:
                 opened.session.attach(source)
-            window.seat(Opened(opened.session, source))
+            window.seat(OpenedGame(opened.session, source))
             window.show_play()
 
-        self._load(lambda: Opened(Session.open(entry.path, write=True)), go_on)
+        self._load(lambda: OpenedGame(Session.open(entry.path, write=True)), go_on)
 
     def ask_for_players(self) -> None:
         self._window.leave_game(self._ask_for_players)
@@ -221,7 +221,7 @@ class Lobby(QObject):
 
         def begin() -> None:
             self._remember(dialog.names)
-            window.seat(Opened(Session.by_hand(dialog.players, house=window.house, names=dialog.names)))
+            window.seat(OpenedGame(Session.by_hand(dialog.players, house=window.house, names=dialog.names)))
             window.show_play()
 
         present(dialog, begin)

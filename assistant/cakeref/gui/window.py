@@ -9,15 +9,15 @@ from PySide6.QtWidgets import QDialog, QMainWindow, QStackedWidget, QWidget
 from cakeref.errors import CakerefError
 from cakeref.gui import theme
 from cakeref.gui.error_messages import explain
-from cakeref.gui.game_controller import Table
+from cakeref.gui.game_controller import GameController
 from cakeref.gui.game_runner import FLAT_OUT
 from cakeref.gui.jobs import stop_jobs
-from cakeref.gui.menu_actions import Errands
+from cakeref.gui.menu_actions import MenuActions
 from cakeref.gui.menus import Menus
-from cakeref.gui.notifications import Herald
-from cakeref.gui.open_game import Opened, usual_house
+from cakeref.gui.notifications import Notifier
+from cakeref.gui.open_game import OpenedGame, usual_house
 from cakeref.gui.settings import SettingsStore
-from cakeref.gui.start_controller import Lobby
+from cakeref.gui.start_controller import StartController
 from cakeref.gui.system.awake import Awake
 from cakeref.gui.system.speech import Speaker
 from cakeref.gui.views.banner import Banner
@@ -36,7 +36,7 @@ class MainWindow(QMainWindow):
     def __init__(self) -> None:
         super().__init__()
         self.settings = SettingsStore()
-        self.table: Table | None = None
+        self.table: GameController | None = None
         self.play: PlayScreen | None = None
         self.end: EndScreen | None = None
         self.speaker, self.awake = Speaker(self), Awake()
@@ -49,8 +49,8 @@ class MainWindow(QMainWindow):
         self.attempt(lambda: setattr(self, "house", usual_house()))
         if self.settings.trouble:
             self.banner.warn(self.settings.trouble)
-        self.errands = Errands(self)
-        self.lobby = Lobby(self)
+        self.menu_actions = MenuActions(self)
+        self.start_controller = StartController(self)
         self.menus = Menus(self)
         self.setWindowTitle("cakeref")
         self.setAcceptDrops(True)
@@ -72,7 +72,7 @@ class MainWindow(QMainWindow):
             then()
             return
         answers = {
-            tr("Save the record as…"): self.errands.save_record,
+            tr("Save the record as…"): self.menu_actions.save_record,
             tr("Leave it unsaved"): then,
             tr("Cancel"): None,
         }
@@ -86,21 +86,21 @@ class MainWindow(QMainWindow):
             self.banner.withdraw()
         self.speaker.hush()
         self._drop_game_screens()
-        self.lobby.screen.show_table(None)
+        self.start_controller.screen.show_table(None)
         self.table.close()
         self.table = None
         self._follow_table()
 
-    def seat(self, opened: Opened, judging: bool = True, speed: float = FLAT_OUT) -> Table:
+    def seat(self, opened: OpenedGame, judging: bool = True, speed: float = FLAT_OUT) -> GameController:
         self.clear_table()
-        table = self.table = Table(self, opened, judging, speed)
+        table = self.table = GameController(self, opened, judging, speed)
         table.failed.connect(self.banner.warn)
         table.judged.connect(self._judged)
         table.changed.connect(self._follow_table)
         table.watch_changed.connect(self._follow_table)
         if opened.warning:
             self.banner.warn(opened.warning)
-        Herald(self, table)
+        Notifier(self, table)
         self._follow_table()
         return table
 
@@ -112,10 +112,10 @@ class MainWindow(QMainWindow):
 
     def show_play(self) -> None:
         assert self.table
-        self.lobby.leave()
+        self.start_controller.leave()
         if self.play is None:
             self.play = PlayScreen(self.table, self.settings.now.overlay)
-            self.play.header.home_wanted.connect(self.lobby.enter)
+            self.play.header.home_wanted.connect(self.start_controller.enter)
             self.play.header.result_wanted.connect(self.show_end)
         self.show_screen(self.play)
         self._follow_table()
@@ -126,8 +126,8 @@ class MainWindow(QMainWindow):
             self.end = EndScreen(self.table)
             self.end.rematch_wanted.connect(self.rematch)
             self.end.replay_wanted.connect(self.show_play)
-            self.end.report_wanted.connect(self.errands.save_report)
-            self.end.home_wanted.connect(self.lobby.enter)
+            self.end.report_wanted.connect(self.menu_actions.save_report)
+            self.end.home_wanted.connect(self.start_controller.enter)
         self.end.refresh()
         self.show_screen(self.end)
 
@@ -137,8 +137,8 @@ class MainWindow(QMainWindow):
         if self.table.watch.live or self.table.snapshot.by_hand:
             self.leave_game(self._start_rematch)
         else:
-            self.lobby.screen.show_names(self.table.snapshot.names)
-            self.lobby.enter()
+            self.start_controller.screen.show_names(self.table.snapshot.names)
+            self.start_controller.enter()
 
     def _start_rematch(self) -> None:
         assert self.table
@@ -160,7 +160,7 @@ class MainWindow(QMainWindow):
     def _judged(self, before: Snapshot) -> None:
         assert self.table
         over, showing_end = self.table.snapshot.verdict.over, self.screens.currentWidget() is self.end
-        if over and (showing_end or not before.verdict.over) and not self.table.outlook.still:
+        if over and (showing_end or not before.verdict.over) and not self.table.view_state.still:
             self.show_end()
         elif showing_end:
             self.show_play()
@@ -190,11 +190,11 @@ class MainWindow(QMainWindow):
 
     def _rebuild(self) -> None:
         """The views hold no state of the game, so a new language or theme simply makes them again."""
-        showing_end, old_start = self.screens.currentWidget() is self.end, self.lobby.screen
+        showing_end, old_start = self.screens.currentWidget() is self.end, self.start_controller.screen
         self._dress()
         self.banner.refresh()
         self._drop_game_screens()
-        self.lobby.build_screen().show_names(old_start.names)
+        self.start_controller.build_screen().show_names(old_start.names)
         self.screens.removeWidget(old_start)
         old_start.deleteLater()
         self.menus.remove()
@@ -204,7 +204,7 @@ class MainWindow(QMainWindow):
             if showing_end:
                 self.show_end()
         else:
-            self.lobby.refresh()
+            self.start_controller.refresh()
 
     # Events
 
@@ -215,7 +215,7 @@ class MainWindow(QMainWindow):
     def dropEvent(self, event: QDropEvent) -> None:
         if path := next((url.toLocalFile() for url in event.mimeData().urls() if url.isLocalFile()), None):
             event.acceptProposedAction()
-            self.lobby.open_file(path)
+            self.start_controller.open_file(path)
 
     def closeEvent(self, event: QCloseEvent) -> None:
         if self.table and self.table.snapshot.unsaved:
@@ -229,7 +229,7 @@ class MainWindow(QMainWindow):
         self.close()
 
     def _shut_down(self) -> None:
-        self.lobby.leave()
+        self.start_controller.leave()
         stop_jobs(self)
         for dialog in self.findChildren(QDialog):
             dialog.reject()

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from cakeref.presenters.guide import guide
-from cakeref.presenters.view_state import Focus, Outlook
+from cakeref.presenters.view_state import Focus, ViewState
 from cakeref.referee import (
     Answer,
     Answered,
@@ -23,9 +23,9 @@ def unpicked(focus: Focus) -> Focus:
     return replace(focus, room=None, target=None, adding_tile=False, correcting=None, ruling=None)
 
 
-def moved_on(outlook: Outlook, now: Snapshot) -> Focus:
+def moved_on(view_state: ViewState, now: Snapshot) -> Focus:
     """Nobody may be at the computer, so what was picked earlier must not hide what the camera has just seen."""
-    before, focus = outlook.snapshot, outlook.focus
+    before, focus = view_state.snapshot, view_state.focus
     if focus.position is not None or len(now.moments) <= len(before.moments):
         return focus
     known = {ruling.id for ruling in before.verdict.rulings}
@@ -36,49 +36,49 @@ def moved_on(outlook: Outlook, now: Snapshot) -> Focus:
     return replace(focus, ruling=None) if now.verdict.notices != before.verdict.notices else focus
 
 
-def click_on_map(outlook: Outlook, cell: Cell | None) -> tuple[Focus, Event | Action | None]:
-    game, focus, plain = outlook.game, outlook.focus, replace(unpicked(outlook.focus), replaying=False)
-    if game is None or cell is None or cell == outlook.room:
+def click_on_map(view_state: ViewState, cell: Cell | None) -> tuple[Focus, Event | Action | None]:
+    game, focus, plain = view_state.game, view_state.focus, replace(unpicked(view_state.focus), replaying=False)
+    if game is None or cell is None or cell == view_state.room:
         return plain, None
-    shown = guide(outlook)
+    shown = guide(view_state)
     if cell not in game.lab:
         if focus.adding_tile:
-            return replace(plain, room=cell), RoomCorrected(cell, reading=outlook.reading)
+            return replace(plain, room=cell), RoomCorrected(cell, reading=view_state.reading)
         return plain, next((action for _, action in shown.choices if action == Recycle(cell)), None)
     leads_there = any(len(action.rooms) == 2 and action.rooms[1] == cell for _, action in shown.choices)
-    if outlook.room and leads_there and focus.target is None:
+    if view_state.room and leads_there and focus.target is None:
         return replace(focus, target=cell), None
     return replace(plain, room=cell), None
 
 
-def answer(outlook: Outlook, ruling: Ruling, given: Answer) -> tuple[Focus, Event]:
+def answer(view_state: ViewState, ruling: Ruling, given: Answer) -> tuple[Focus, Event]:
     """A remedy stays in view while it is carried out. A misread room opens for correction, at its reading."""
-    focus = replace(unpicked(outlook.focus), set_aside=outlook.focus.set_aside | {ruling.id})
+    focus = replace(unpicked(view_state.focus), set_aside=view_state.focus.set_aside | {ruling.id})
     if given is Answer.WILL_FIX:
         focus = replace(focus, ruling=ruling.id)
     elif given is Answer.CAMERA_WRONG and ruling.rooms:
-        earlier = ruling.after is not None and ruling.after < outlook.last_position
+        earlier = ruling.after is not None and ruling.after < view_state.last_position
         focus = replace(focus, room=ruling.rooms[-1], position=ruling.after if earlier else None)
     return focus, Answered(ruling.id, given)
 
 
-def pieces(outlook: Outlook, cell: Cell, room: Room) -> list[Event]:
-    return [RoomCorrected(cell, room.subject_counts, room.cake_counts, room.tokens, outlook.reading)]
+def pieces(view_state: ViewState, cell: Cell, room: Room) -> list[Event]:
+    return [RoomCorrected(cell, room.subject_counts, room.cake_counts, room.tokens, view_state.reading)]
 
 
-def token(outlook: Outlook, cell: Cell, which: Token, there: bool) -> list[Event]:
+def token(view_state: ViewState, cell: Cell, which: Token, there: bool) -> list[Event]:
     """There is one of each token, so putting it here takes it from where it was."""
-    assert outlook.game
-    before = outlook.game.lab
+    assert view_state.game
+    before = view_state.game.lab
     after = before.with_token(which, cell if there else None)
     if which in PORTALS:
-        return [PortalsCorrected(after.find(Token.ORANGE_PORTAL), after.find(Token.BLUE_PORTAL), outlook.reading)]
-    return [event for at in after if after[at] != before[at] for event in pieces(outlook, at, after[at])]
+        return [PortalsCorrected(after.find(Token.ORANGE_PORTAL), after.find(Token.BLUE_PORTAL), view_state.reading)]
+    return [event for at in after if after[at] != before[at] for event in pieces(view_state, at, after[at])]
 
 
-def rewards(outlook: Outlook, cell: Cell, printed: Rewards) -> list[Event]:
-    return [RewardsCorrected(cell, printed, outlook.reading)]
+def rewards(view_state: ViewState, cell: Cell, printed: Rewards) -> list[Event]:
+    return [RewardsCorrected(cell, printed, view_state.reading)]
 
 
-def removal(outlook: Outlook, cell: Cell) -> list[Event]:
-    return [RoomCorrected(cell, reading=outlook.reading, present=False)]
+def removal(view_state: ViewState, cell: Cell) -> list[Event]:
+    return [RoomCorrected(cell, reading=view_state.reading, present=False)]

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from cakeref import rules
 from cakeref.i18n import tr, trn
 from cakeref.i18n.names import card_help, listed
-from cakeref.presenters.view_state import Outlook
+from cakeref.presenters.view_state import ViewState
 from cakeref.rules import Action, Cell, Colour, Game, Move, Phase
 
 MOST_CHOICES = 12  # with more, the players first pick a room
@@ -23,28 +23,28 @@ class Guide:
     arrows: tuple[tuple[Cell, Cell], ...] = ()
 
 
-def guide(outlook: Outlook) -> Guide:
-    game, focus = outlook.game, outlook.focus
+def guide(view_state: ViewState) -> Guide:
+    game, focus = view_state.game, view_state.focus
     if game is None or not game.lab:
         return Guide(lines=(tr("Legal actions are shown here once the lab is in view."),))
     if focus.adding_tile:
         return Guide(lines=(tr("Click the place on the map where a tile is missing."),))
-    following = outlook.playable or not outlook.room
+    following = view_state.playable or not view_state.room
     phase = focus.phase or (_next_phase(game) if following else Phase.MOVE)
-    player = _player(outlook, game, phase)
-    if focus.endings and not outlook.room:
-        return _endings(outlook, game if player == game.turn else game.begin_turn(player))
+    player = _player(view_state, game, phase)
+    if focus.endings and not view_state.room:
+        return _endings(view_state, game if player == game.turn else game.begin_turn(player))
     supposed = game.begin_turn(player).but(play_on=True)
     if phase is Phase.CARDS:
-        shown = _cards(outlook, supposed)
+        shown = _cards(view_state, supposed)
     elif phase is Phase.MOVE:
-        shown = _moves(outlook, supposed)
+        shown = _moves(view_state, supposed)
     else:
-        shown = _activations(outlook, game) if phase is Phase.ACTIVATE else _recycling(outlook, game)
+        shown = _activations(view_state, game) if phase is Phase.ACTIVATE else _recycling(view_state, game)
     shown = replace(shown, phase=phase, player=player)
-    if outlook.playable and player == game.turn:
-        return _with_choices(outlook, game, shown)
-    asked = focus.phase or focus.player or outlook.room
+    if view_state.playable and player == game.turn:
+        return _with_choices(view_state, game, shown)
+    asked = focus.phase or focus.player or view_state.room
     return shown if asked else replace(shown, targets=frozenset(), places=())
 
 
@@ -62,11 +62,11 @@ def _next_phase(game: Game) -> Phase:
     return next((phase for phase in game.rules.phase_order if phase not in game.done | idle), game.phase)
 
 
-def _player(outlook: Outlook, game: Game, phase: Phase) -> Colour:
+def _player(view_state: ViewState, game: Game, phase: Phase) -> Colour:
     """The chosen player, unless the chosen room holds only other players' subjects."""
-    chosen = outlook.focus.player
+    chosen = view_state.focus.player
     player = chosen if chosen and chosen in game.colours else game.turn
-    present = game.lab[outlook.room].subjects if outlook.room and phase is Phase.MOVE else ()
+    present = game.lab[view_state.room].subjects if view_state.room and phase is Phase.MOVE else ()
     return present[0] if present and player not in present else player
 
 
@@ -90,14 +90,14 @@ def _from(actions: Iterable[Action], room: Cell) -> list[Action]:
     return [one for one in actions if room in (one.rooms if isinstance(one, rules.PlayFunnel) else one.rooms[:1])]
 
 
-def _cards(outlook: Outlook, game: Game) -> Guide:
-    hand, card, words = game.player(game.turn), outlook.focus.card, outlook.words
+def _cards(view_state: ViewState, game: Game) -> Guide:
+    hand, card, words = game.player(game.turn), view_state.focus.card, view_state.words
     holding = game.with_player(hand._replace(cards=max(1, hand.cards)))
     uses = rules.card_actions(holding, card) if card else []
     lines = [card_help(card) if card else tr("Pick a card to see its targets.")]
-    shown = _on_map(uses, outlook.room)
-    if card and not (_from(uses, outlook.room) if outlook.room else uses):
-        lines.append(tr("It cannot be played here.") if outlook.room else tr("It has no target just now."))
+    shown = _on_map(uses, view_state.room)
+    if card and not (_from(uses, view_state.room) if view_state.room else uses):
+        lines.append(tr("It cannot be played here.") if view_state.room else tr("It has no target just now."))
     elif shown.targets:
         lines.append(tr("Targets: {rooms}.", rooms=words.rooms(_in_order(game, shown.targets))))
     if not hand.cards + hand.maybe_cards:
@@ -105,12 +105,12 @@ def _cards(outlook: Outlook, game: Game) -> Guide:
     return replace(shown, lines=(" ".join(lines),))
 
 
-def _moves(outlook: Outlook, game: Game) -> Guide:
-    words, room = outlook.words, outlook.room
+def _moves(view_state: ViewState, game: Game) -> Guide:
+    words, room = view_state.words, view_state.room
     moves = list(rules.moves(game, carrying=False))
     player = words.player(game.turn)
     if room:
-        lines = list(_moves_from(outlook, game, room, [move for move in moves if move.source == room]))
+        lines = list(_moves_from(view_state, game, room, [move for move in moves if move.source == room]))
     elif moves:
         sources = _in_order(game, {move.source for move in moves})
         lines = [tr("{player} can make these moves. Click a room for more.", player=player)]
@@ -122,8 +122,8 @@ def _moves(outlook: Outlook, game: Game) -> Guide:
     return replace(_on_map(moves, room), lines=tuple(lines))
 
 
-def _moves_from(outlook: Outlook, game: Game, room: Cell, moves: list[Move]) -> Iterator[str]:
-    words = outlook.words
+def _moves_from(view_state: ViewState, game: Game, room: Cell, moves: list[Move]) -> Iterator[str]:
+    words = view_state.words
     if not moves:
         yield tr("No subject can move from here.")
     else:
@@ -149,8 +149,8 @@ def _moves_from(outlook: Outlook, game: Game, room: Cell, moves: list[Move]) -> 
         yield tr("If activated: {payout}", payout=words.payout(game, room))
 
 
-def _activations(outlook: Outlook, game: Game) -> Guide:
-    words = outlook.words
+def _activations(view_state: ViewState, game: Game) -> Guide:
+    words = view_state.words
     if game.activated is not None:
         lines = [tr("{room} is activated.", room=words.room(game.activated))]
         if game.owed:
@@ -160,20 +160,20 @@ def _activations(outlook: Outlook, game: Game) -> Guide:
         placings = rules.legal_actions(game, Phase.ACTIVATE) if game.owed else []
         return Guide(lines=tuple(lines), targets=_on_map(placings, None).targets)
     lines = [tr("One room of the old edge is activated: {rooms}.", rooms=", ".join(map(words.room, game.old_edge)))]
-    if outlook.room in game.old_edge and outlook.room:
-        lines.append(words.payout(game, outlook.room))
+    if view_state.room in game.old_edge and view_state.room:
+        lines.append(words.payout(game, view_state.room))
     return Guide(lines=tuple(lines), targets=frozenset(game.old_edge))
 
 
-def _recycling(outlook: Outlook, game: Game) -> Guide:
-    chosen = game.activated or (outlook.room if outlook.room in game.old_edge else None)
+def _recycling(view_state: ViewState, game: Game) -> Guide:
+    chosen = game.activated or (view_state.room if view_state.room in game.old_edge else None)
     places = sorted({place for cell in ([chosen] if chosen else game.old_edge) for place in game.places(cell)})
     line = tr("The activated tile is cleared, turned over and laid at one of the marked places.")
     return Guide(lines=(line,), places=tuple(place for place in places if place not in game.lab))
 
 
-def _with_choices(outlook: Outlook, game: Game, shown: Guide) -> Guide:
-    focus, room = outlook.focus, outlook.room
+def _with_choices(view_state: ViewState, game: Game, shown: Guide) -> Guide:
+    focus, room = view_state.focus, view_state.room
     if shown.phase is Phase.CARDS:
         actions = rules.card_actions(game, focus.card) if focus.card else []
     else:
@@ -193,11 +193,11 @@ def _with_choices(outlook: Outlook, game: Game, shown: Guide) -> Guide:
     if room and actions:
         unpaid = rules.Activate(room) in actions and pays_unknown(game, room)
         shown = replace(shown, lines=(tr("First enter the rewards that this tile prints."),) if unpaid else ())
-    return replace(shown, choices=tuple((outlook.words.action(action), action) for action in (*actions, *passing)))
+    return replace(shown, choices=tuple((view_state.words.action(action), action) for action in (*actions, *passing)))
 
 
-def _endings(outlook: Outlook, game: Game) -> Guide:
-    words = outlook.words
+def _endings(view_state: ViewState, game: Game) -> Guide:
+    words = view_state.words
     endings = [*rules.ending_actions(game), *_ending_activations(game)]
     lines = [tr("{action}. Wins: {players}", action=words.action(a), players=words.players(won)) for a, won in endings]
     nothing = tr("Nothing that {player} can do now would end the game.", player=words.player(game.turn))

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from cakeref.i18n import tr
 from cakeref.i18n.names import rewards_text
 from cakeref.presenters.guide import Guide
-from cakeref.presenters.view_state import Outlook
+from cakeref.presenters.view_state import ViewState
 from cakeref.rules import Cell, Colour, Game, Prize, Token, layout
 from cakeref.rules.parts import ROWS
 from cakeref.vision import Sight
@@ -43,23 +43,23 @@ class LabMap:
     empty: str = ""
 
 
-def lab_map(outlook: Outlook, guide: Guide, sight: Sight | None) -> LabMap:
-    game, ruling = outlook.game, outlook.ruling
-    if outlook.snapshot.awaiting_set_up:
+def lab_map(view_state: ViewState, guide: Guide, sight: Sight | None) -> LabMap:
+    game, ruling = view_state.game, view_state.ruling
+    if view_state.snapshot.awaiting_set_up:
         return LabMap(empty=tr("The rematch begins once the start position is laid out."))
     if game is None or not game.lab:
         return LabMap(empty=tr("The map appears once the lab is in view."))
     unseen = {room.cell for room in sight.reading.rooms if not room.in_view} if sight else set()
-    guided = ruling is None and not outlook.focus.adding_tile
+    guided = ruling is None and not view_state.focus.adding_tile
     return LabMap(
-        rooms=tuple(_room(outlook, game, cell, cell not in unseen) for cell in sorted(game.lab)),
+        rooms=tuple(_room(view_state, game, cell, cell not in unseen) for cell in sorted(game.lab)),
         turned=_turned(sight),
         mirrored=bool(sight and sight.view.mirrored),
         old_side=game.forward,
-        selected=outlook.room,
+        selected=view_state.room,
         targets=guide.targets if guided else frozenset(),
         flagged=ruling.rooms if ruling else (),
-        places=_free_places(game) if outlook.focus.adding_tile else guide.places if guided else (),
+        places=_free_places(game) if view_state.focus.adding_tile else guide.places if guided else (),
         arrows=guide.arrows if guided else (),
     )
 
@@ -77,22 +77,22 @@ def _free_places(game: Game) -> tuple[Cell, ...]:
     return tuple(sorted(place for place in near if place.row in ROWS and place not in game.lab))
 
 
-def describe_room(outlook: Outlook, game: Game, cell: Cell) -> str:
-    majority, words = game.majority(cell), outlook.words
+def describe_room(view_state: ViewState, game: Game, cell: Cell) -> str:
+    majority, words = game.majority(cell), view_state.words
     held = tr("Majority: {player}", player=words.player(majority)) if majority else tr("No majority")
     return f"{held} · {rewards_text(game.lab[cell].rewards)}"
 
 
-def _room(outlook: Outlook, game: Game, cell: Cell, in_view: bool) -> MapRoom:
-    room, sure = game.lab[cell], cell not in outlook.unsure
-    lines = [describe_room(outlook, game, cell)]
+def _room(view_state: ViewState, game: Game, cell: Cell, in_view: bool) -> MapRoom:
+    room, sure = game.lab[cell], cell not in view_state.unsure
+    lines = [describe_room(view_state, game, cell)]
     if not sure:
         lines.append(tr("The camera is unsure of this room. Please check it."))
     if not in_view:
         lines.append(tr("Out of view, so shown as it was last seen."))
     return MapRoom(
         cell=cell,
-        name=outlook.words.room(cell),
+        name=view_state.words.room(cell),
         subjects=room.subject_counts,
         cakes=room.cake_counts,
         tokens=room.tokens,

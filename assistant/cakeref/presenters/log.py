@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from cakeref.i18n import tr
 from cakeref.i18n.names import answer_name, card_name, clock, news_text
-from cakeref.presenters.view_state import Outlook
+from cakeref.presenters.view_state import ViewState
 from cakeref.referee import CharacterNamed, NoCardPlayed, Ruling, Turn
 from cakeref.rules import CardAction, Colour
 from cakeref.session import Snapshot
@@ -40,32 +40,32 @@ class Entry:
     chosen: bool = False
 
 
-def log(outlook: Outlook) -> tuple[Entry, ...]:
-    verdict = outlook.snapshot.verdict
-    shown = outlook.turn_at(outlook.position) if outlook.past else None
-    timed = [(turn.time, _entry(outlook, turn, turn is shown)) for turn in verdict.all_turns]
+def log(view_state: ViewState) -> tuple[Entry, ...]:
+    verdict = view_state.snapshot.verdict
+    shown = view_state.turn_at(view_state.position) if view_state.past else None
+    timed = [(turn.time, _entry(view_state, turn, turn is shown)) for turn in verdict.all_turns]
     timed += [(notice.time, Entry(news_text(notice.news))) for notice in verdict.notices]
     return tuple(entry for _, entry in sorted(timed, key=lambda pair: pair[0]))
 
 
-def _entry(outlook: Outlook, turn: Turn, chosen: bool) -> Entry:
+def _entry(view_state: ViewState, turn: Turn, chosen: bool) -> Entry:
     first, last = turn.first_reading, turn.last_reading
     return Entry(
-        text="\n".join(outlook.words.turn_lines(turn)),
+        text="\n".join(view_state.words.turn_lines(turn)),
         colour=turn.player,
-        title=outlook.words.turn_title(turn),
+        title=view_state.words.turn_title(turn),
         time=clock(turn.time),
-        position=outlook.position_of(turn),
-        flags=tuple(_flag(outlook, ruling) for ruling in turn.rulings),
+        position=view_state.position_of(turn),
+        flags=tuple(_flag(view_state, ruling) for ruling in turn.rulings),
         no_card=NoCardPlayed(first, last) if turn.cards and first is not None and last is not None else None,
-        characters=_characters(outlook.snapshot, turn) if outlook.snapshot.house.use_characters else (),
+        characters=_characters(view_state.snapshot, turn) if view_state.snapshot.house.use_characters else (),
         chosen=chosen,
     )
 
 
-def _flag(outlook: Outlook, ruling: Ruling) -> Flag:
+def _flag(view_state: ViewState, ruling: Ruling) -> Flag:
     answer = f" · {answer_name(ruling.answer)}" if ruling.answer else ""
-    return Flag(ruling.id, outlook.words.title(ruling) + answer, ruling.query is None, ruling.waived)
+    return Flag(ruling.id, view_state.words.title(ruling) + answer, ruling.query is None, ruling.waived)
 
 
 def _characters(snapshot: Snapshot, turn: Turn) -> tuple[CharacterChoice, ...]:

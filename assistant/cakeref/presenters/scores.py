@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from cakeref.i18n import say, tr, trc
 from cakeref.i18n.names import advice_text, colour_name
-from cakeref.presenters.view_state import Outlook, Watch
+from cakeref.presenters.view_state import ViewState, Watch
 from cakeref.rules import Colour, Game, Phase
 from cakeref.session.results import shows_the_end
 from cakeref.sources import Link
@@ -47,16 +47,16 @@ def letter(colour: Colour) -> str:
     return colour_name(colour)[0]
 
 
-def scores(outlook: Outlook) -> tuple[Score, ...]:
-    game, turn = outlook.game, headline(outlook).player
-    if game is None or not (outlook.begun or game.lab.colours):
+def scores(view_state: ViewState) -> tuple[Score, ...]:
+    game, turn = view_state.game, headline(view_state).player
+    if game is None or not (view_state.begun or game.lab.colours):
         return ()
     level = len(game.leaders) == len(game.colours)
     return tuple(
         Score(
             colour=colour,
             letter=letter(colour),
-            name=outlook.words.player(colour),
+            name=view_state.words.player(colour),
             cakes=game.lab.cakes(colour),
             counts=_counts(game, colour),
             on_turn=colour == turn,
@@ -81,24 +81,24 @@ def _counts(game: Game, colour: Colour) -> tuple[tuple[str, str], ...]:
     )
 
 
-def headline(outlook: Outlook, finished: bool = False) -> Headline:
+def headline(view_state: ViewState, finished: bool = False) -> Headline:
     """`finished` says that a file has been read to its end."""
-    game, verdict, words = outlook.game, outlook.snapshot.verdict, outlook.words
-    if outlook.still:
-        name = outlook.snapshot.source
+    game, verdict, words = view_state.game, view_state.snapshot.verdict, view_state.words
+    if view_state.still:
+        name = view_state.snapshot.source
         if game is None:
             return Headline(tr("No lab in this picture.") if finished else tr("Looking for the lab…"), name)
         return Headline(words.standing(game, shows_the_end(game)), name)
     if finished and verdict.game is None:
-        return Headline(tr("No game was found"), outlook.snapshot.source)
-    if game is None or not outlook.begun:
+        return Headline(tr("No game was found"), view_state.snapshot.source)
+    if game is None or not view_state.begun:
         return Headline(tr("Setting up"), tr("Nothing is judged until the game begins."))
-    if verdict.over and not outlook.past:
+    if verdict.over and not view_state.past:
         return Headline(tr("Game over"), words.result(verdict))
     standing = words.standing(game, False) if any(game.cakes.values()) else tr("No cake in the lab yet.")
     if game.character:
         standing += " " + tr("Character: {name}.", name=game.character.name)
-    if verdict.paused and not outlook.past:
+    if verdict.paused and not view_state.past:
         return Headline(tr("Paused"), tr("Nothing is judged until you resume."))
     if not verdict.turn_known:
         return Headline(tr("Next player, please") if verdict.all_turns else tr("Ready for the first move"), standing)
@@ -107,8 +107,8 @@ def headline(outlook: Outlook, finished: bool = False) -> Headline:
     return Headline(title, standing, game.turn, phase, game.rules.phase_order)
 
 
-def payouts(outlook: Outlook) -> tuple[Payout, ...]:
-    game, words = outlook.game, outlook.words
+def payouts(view_state: ViewState) -> tuple[Payout, ...]:
+    game, words = view_state.game, view_state.words
     if game is None:
         return ()
     return tuple(

@@ -48,7 +48,7 @@ class Watch:
 
 
 @dataclass(frozen=True)
-class Outlook:
+class ViewState:
     """The timeline has a position for each reading or, with no camera, for the start and each turn."""
 
     snapshot: Snapshot

@@ -3,14 +3,14 @@
 from cakeref.record.file import SUFFIX, RecordError, is_record
 from cakeref.record.heading import Heading, Standing
 from cakeref.record.library import GameEntry, games_folder, recent_games
-from cakeref.record.pictures import Picture
+from cakeref.record.pictures import StoredPicture
 from cakeref.record.record import Record
 
 __all__ = [
     "SUFFIX",
     "GameEntry",
     "Heading",
-    "Picture",
+    "StoredPicture",
     "Record",
     "RecordError",
     "Standing",

@@ -15,7 +15,7 @@ QUALITY = 85
 
 
 @dataclass(frozen=True, slots=True)
-class Picture:
+class StoredPicture:
     """A stored picture, and what was seen in it in this picture's own pixels."""
 
     image: Image
@@ -31,7 +31,7 @@ def to_jpeg(image: Image, longest_side: int = LONGEST_SIDE, quality: int = QUALI
     return cv2.imencode(".jpg", image, [cv2.IMWRITE_JPEG_QUALITY, quality])[1].tobytes()
 
 
-def from_jpeg(jpeg: bytes, sight: Sight) -> Picture | None:
+def from_jpeg(jpeg: bytes, sight: Sight) -> StoredPicture | None:
     """None for a damaged picture: the game can be judged without it."""
     try:
         with PIL.Image.open(io.BytesIO(jpeg), formats=["JPEG"]) as opened:
@@ -40,7 +40,7 @@ def from_jpeg(jpeg: bytes, sight: Sight) -> Picture | None:
             image = np.asarray(cv2.cvtColor(np.asarray(opened.convert("RGB")), cv2.COLOR_RGB2BGR), np.uint8)
     except (OSError, PIL.Image.DecompressionBombError):
         return None
-    return Picture(image, _resized(sight, (image.shape[1], image.shape[0])), jpeg)
+    return StoredPicture(image, _resized(sight, (image.shape[1], image.shape[0])), jpeg)
 
 
 def _resized(sight: Sight, size: tuple[int, int]) -> Sight:

@@ -10,7 +10,7 @@ import msgspec
 from cakeref.errors import CakerefError
 from cakeref.record.file import Changes, RecordError, RecordFile, damaged
 from cakeref.record.heading import Heading, Standing
-from cakeref.record.pictures import Picture, from_jpeg
+from cakeref.record.pictures import StoredPicture, from_jpeg
 from cakeref.record.stored_inputs import StoredInput, load_input, store_input
 from cakeref.record.stored_readings import StoredSight
 from cakeref.referee import Event, Seen
@@ -94,7 +94,7 @@ class Record:
             self._standing = standing
             self._unsaved.facts["standing"] = _text(standing)
 
-    def picture(self, reading: int) -> Picture | None:
+    def picture(self, reading: int) -> StoredPicture | None:
         jpeg = self._jpeg(self._sight_entries[reading]) if 0 <= reading < len(self.sights) else None
         return from_jpeg(jpeg, self.sights[reading]) if jpeg else None
 

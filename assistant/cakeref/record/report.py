@@ -35,7 +35,7 @@ class Photo:
 
 
 @dataclass(frozen=True, slots=True)
-class MapRoom:
+class ReportRoom:
     name: str
     x: float
     y: float
@@ -44,9 +44,9 @@ class MapRoom:
 
 
 @dataclass(frozen=True, slots=True)
-class Map:
+class ReportMap:
     box: str
-    rooms: list[MapRoom]
+    rooms: list[ReportRoom]
 
 
 def write_report(record: Record, verdict: Verdict, path: Path, progress: Callable[[float], None] | None = None) -> None:
@@ -147,7 +147,7 @@ def _notices(verdict: Verdict, turn: Turn) -> list[Notice]:
     return [notice for notice in verdict.notices if since < notice.time <= until and notice.news is not News.STARTED]
 
 
-def _map(game: Game, words: Wording) -> Map:
+def _map(game: Game, words: Wording) -> ReportMap:
     rooms = []
     for cell, room in sorted(game.lab.items()):
         groups: list[tuple[str, Colour | None, int]] = [("subject", *group) for group in room.subject_counts.items()]
@@ -161,9 +161,9 @@ def _map(game: Game, words: Wording) -> Map:
             for across, group in enumerate(line)
         ]
         x, y = (plane_point(cell) * MAP_SCALE).round(1)
-        rooms.append(MapRoom(words.room(cell), x, y, game.majority(cell), pieces))
+        rooms.append(ReportRoom(words.room(cell), x, y, game.majority(cell), pieces))
     xs = [room.x for room in rooms] or [0]
-    return Map(f"{min(xs) - MAP_SCALE:.0f} -42 {max(xs) - min(xs) + 2 * MAP_SCALE:.0f} 204", rooms)
+    return ReportMap(f"{min(xs) - MAP_SCALE:.0f} -42 {max(xs) - min(xs) + 2 * MAP_SCALE:.0f} 204", rooms)
 
 
 def _points(corners: Iterable[Iterable[float]]) -> str:

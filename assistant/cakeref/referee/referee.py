@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from cakeref.errors import CakerefError
-from cakeref.referee.model.event_order import Look, write_script
+from cakeref.referee.model.event_order import AnnotatedReading, write_script
 from cakeref.referee.model.events import Event
 from cakeref.referee.results.transcript import game_at, transcribe
 from cakeref.referee.results.verdict import Verdict
@@ -19,7 +19,7 @@ class Referee:
 
     def __init__(self, house: HouseRules | None = None, players: Sequence[Colour] = ()) -> None:
         self._given = (house or HouseRules(), tuple(players))
-        self._lines: list[Look | Event] = []
+        self._lines: list[AnnotatedReading | Event] = []
         self._beliefs = [Belief(*self._given)]  # before the first line, and after each
         self.events: tuple[Event, ...] = ()
         self.verdict = self.judge(())
@@ -57,5 +57,5 @@ class Referee:
 
     def game_at(self, reading: int) -> Game | None:
         """The game as it is now thought to have stood at an earlier reading, in that reading's cells."""
-        stories = self._beliefs[-1].stories
-        return game_at(stories[0], reading) if stories else None
+        hypotheses = self._beliefs[-1].hypotheses
+        return game_at(hypotheses[0], reading) if hypotheses else None

@@ -16,7 +16,7 @@ class Keep(Enum):
     NOTHING = auto()
 
 
-class Keeper:
+class Autosave:
     """Commits each step. A failure never stops the game: it is noted, and the next step tries again."""
 
     def __init__(self, record: Record, keep: Keep | Path, overwrite: bool = False) -> None:

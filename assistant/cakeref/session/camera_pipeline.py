@@ -24,19 +24,19 @@ class Watching(Protocol):
     def sight(self) -> Sight | None: ...
     @property
     def advice(self) -> tuple[Advice, ...]: ...
-    def feed(self, frame: Frame) -> vision.Rest | None: ...
-    def flush(self) -> vision.Rest | None: ...
+    def feed(self, frame: Frame) -> vision.Capture | None: ...
+    def flush(self) -> vision.Capture | None: ...
     def resume(self, sight: Sight) -> None: ...
     def pin(self, pins: Mapping[Cell, tuple[float, float]]) -> None: ...
     def look_again(self) -> None: ...
 
 
-def read_again(watcher: Watching, rest: vision.Rest) -> vision.Rest:
+def read_again(watcher: Watching, rest: vision.Capture) -> vision.Capture:
     watcher.look_again()
     return watcher.feed(Frame(rest.sight.reading.time, rest.image, alone=True)) or rest
 
 
-class Eyes:
+class CameraPipeline:
     """What is learnt is saved under the camera's name. A profile that was given, or one for files, is never saved."""
 
     def __init__(self, camera: str, given: Profile | None = None, stand_in: Watching | None = None) -> None:
@@ -88,7 +88,7 @@ class Eyes:
         if palette != self.profile.palette:
             self.set_profile(replace(self.profile, palette=palette))
 
-    def learn_start(self, rest: vision.Rest) -> vision.Rest:
+    def learn_start(self, rest: vision.Capture) -> vision.Capture:
         """If this is the start position, learns its colours and reads it again by them."""
         if self._watcher is None or not rest.sight.sightings:
             return rest

@@ -13,7 +13,7 @@ from cakeref.vision.sight import Sight
 
 
 @dataclass(frozen=True, slots=True)
-class Moment:
+class TimelineEntry:
     """One reading on the timeline."""
 
     reading: int
@@ -31,7 +31,7 @@ class Snapshot:
     words: Wording
     sight: Sight | None  # the last at rest
     as_seen: Game | None  # the last reading as corrected, and not judged
-    moments: tuple[Moment, ...]
+    moments: tuple[TimelineEntry, ...]
     can_undo: bool
     can_redo: bool
     path: Path | None  # of the record, once there is one that will last

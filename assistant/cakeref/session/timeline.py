@@ -7,10 +7,10 @@ from cakeref.record import Record
 from cakeref.referee import PortalsCorrected, Referee, RewardsCorrected, RoomCorrected, Seen, lab_of
 from cakeref.referee.search.corrections import with_rooms_corrected
 from cakeref.rules import Cell, Game, Lab
-from cakeref.session.snapshot import Moment
+from cakeref.session.snapshot import TimelineEntry
 
 
-def moments(record: Record, referee: Referee) -> tuple[Moment, ...]:
+def moments(record: Record, referee: Referee) -> tuple[TimelineEntry, ...]:
     checked: dict[int, set[Cell]] = defaultdict(set)
     latest = -1
     for event in referee.events:
@@ -23,7 +23,7 @@ def moments(record: Record, referee: Referee) -> tuple[Moment, ...]:
     for number, sight in enumerate(record.sights):
         turn = begun.get(number, turn)
         unsure = frozenset(room.cell for room in sight.reading.rooms if not room.sure) - checked[number]
-        found.append(Moment(number, sight.reading.time, referee.game_at(number), turn, unsure))
+        found.append(TimelineEntry(number, sight.reading.time, referee.game_at(number), turn, unsure))
     return tuple(found)
 
 

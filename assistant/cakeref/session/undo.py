@@ -17,7 +17,7 @@ class Edit:
     taught: Palette | None = None
 
 
-class History:
+class UndoHistory:
     def __init__(self, record: Record) -> None:
         self._record = record
         entries = list(record.entries.items())[record.heading.by_hand :]  # a game by hand keeps its first position

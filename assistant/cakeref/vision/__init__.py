@@ -4,12 +4,12 @@ from cakeref.vision.detection.reader import Reader
 from cakeref.vision.overlay import draw_overlay
 from cakeref.vision.sight import Advice, Sight, Sighting
 from cakeref.vision.teaching import teach_room, teach_start
-from cakeref.vision.tracking.watcher import Rest, Scene, Watcher
+from cakeref.vision.tracking.watcher import Capture, Scene, Watcher
 
 __all__ = [
     "Advice",
     "Reader",
-    "Rest",
+    "Capture",
     "Scene",
     "Sight",
     "Sighting",

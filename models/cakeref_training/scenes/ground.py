@@ -8,7 +8,7 @@ import numpy as np
 from cakeref_calibration.view import plane_point
 from cakeref_training.scenes import tabletops
 from cakeref_training.scenes.camera import Camera
-from cakeref_training.scenes.layout import Table
+from cakeref_training.scenes.layout import TableLayout
 from cakeref_training.scenes.random_draws import Array, Rng, log_uniform, near, pick, turn
 from cakeref_training.scenes.tiles import TO_PRINT, Face, Press, random_face
 
@@ -61,14 +61,14 @@ class Ground:
         )
         self._paste(sheet, pose, _moved(pose, np.array([(0, 0), (width, 0), (width, height), (0, height)])), 0)
 
-    def lay_surroundings(self, table: Table) -> None:
+    def lay_surroundings(self, table: TableLayout) -> None:
         rng = self.rng
         if rng.random() < 0.3:  # a playmat, the box, or the floor beyond the table's edge
             self.lay(pick(rng, [tabletops.card(rng), tabletops.tabletop(rng, [])]), table.beside(rng, 5, 2), 9)
         for _ in range(rng.integers(0, 5)):
             self.lay(tabletops.card(rng), table.beside(rng, 1.6, 2), rng.uniform(2, 3))
 
-    def lay_tiles(self, table: Table) -> None:
+    def lay_tiles(self, table: TableLayout) -> None:
         rng, press = self.rng, Press(self.rng)
         loose, size = rng.uniform(0.002, 0.016), rng.uniform(0.972, 0.998)
         tiles: list[tuple[Face, Array]] = []

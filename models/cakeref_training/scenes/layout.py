@@ -27,7 +27,7 @@ class Thing:
 
 
 @dataclass
-class Table:
+class TableLayout:
     faces: dict[Cell, Face]
     things: list[Thing] = field(default_factory=list)
 
@@ -65,7 +65,7 @@ def lab_shape(rng: Rng, turns: int) -> list[Cell]:
 class Setter:
     """Puts one copy of the game's pieces on a table without letting them overlap."""
 
-    def __init__(self, rng: Rng, table: Table, colours: list[Paint], clumsiness: float) -> None:
+    def __init__(self, rng: Rng, table: TableLayout, colours: list[Paint], clumsiness: float) -> None:
         self.rng, self.table, self.colours = rng, table, colours
         self.moulds = {"subject": pieces.subjects(rng, colours), "cake": pieces.cakes(rng, colours)}
         self.tokens: dict[str, tuple[Mesh, float]] = {}
@@ -143,20 +143,20 @@ class Setter:
             self.put(pick(self.rng, list(TOKEN_CHANCES)), None, self.table.beside(self.rng, 0.5, 2), None)
 
 
-def add_hand(rng: Rng, table: Table) -> None:
+def add_hand(rng: Rng, table: TableLayout) -> None:
     at = pick(rng, list(table.centres)) + rng.normal(0, 1.5, 2)
     mesh = placed(props.hand(rng), spin(rng.uniform(0, 2 * np.pi)), (*at, rng.uniform(0.8, 2)))
     table.things.append(Thing("hand", mesh, at, 0))
 
 
-def add_clutter(rng: Rng, table: Table, anywhere: bool) -> None:
+def add_clutter(rng: Rng, table: TableLayout, anywhere: bool) -> None:
     mesh, radius = props.clutter(rng)
     at = pick(rng, list(table.centres)) + rng.normal(0, 1, 2) if anywhere else table.beside(rng, radius * 2.2 + 0.3, 2)
     table.things.append(Thing("clutter", placed(mesh, spin(rng.uniform(0, np.pi)), (*at, 0)), at, radius))
 
 
-def set_table(rng: Rng, colours: list[Paint], start: bool, natural: bool, clumsiness: float = 0) -> Table:
-    table = Table({cell: random_face(rng) for cell in lab_shape(rng, 0 if start else int(rng.integers(0, 25)))})
+def set_table(rng: Rng, colours: list[Paint], start: bool, natural: bool, clumsiness: float = 0) -> TableLayout:
+    table = TableLayout({cell: random_face(rng) for cell in lab_shape(rng, 0 if start else int(rng.integers(0, 25)))})
     setter = Setter(rng, table, colours, clumsiness)
     players = rng.permutation(4)[: rng.integers(2, 5) if natural and colours[0].name else 4].tolist()
     if start:

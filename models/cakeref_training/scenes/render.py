@@ -11,7 +11,7 @@ from cakeref_training.labels import Label, LabelledPiece, LabelledRoom
 from cakeref_training.scenes import tabletops
 from cakeref_training.scenes.camera import Camera
 from cakeref_training.scenes.ground import Ground, finishes
-from cakeref_training.scenes.layout import Table, Thing
+from cakeref_training.scenes.layout import TableLayout, Thing
 from cakeref_training.scenes.lighting import cast_shadows, ground_light, pool_of_light, random_lighting
 from cakeref_training.scenes.meshes import Mesh, join
 from cakeref_training.scenes.random_draws import Array, Rng, log_uniform
@@ -53,7 +53,7 @@ def _share(mask: Array, polygon: Array) -> float:
     return float(mask[y, x].mean())
 
 
-def _label(table: Table, camera: Camera, shown: Array, spares: list[Array], has_lab: bool) -> Label:
+def _label(table: TableLayout, camera: Camera, shown: Array, spares: list[Array], has_lab: bool) -> Label:
     """`shown` numbers the thing at each pixel, with one past the last for the ground."""
     hands = np.array([*(thing.kind == "hand" for thing in table.things), False])[shown]
     areas = np.bincount(shown.ravel(), minlength=len(table.things))
@@ -82,7 +82,7 @@ def _label(table: Table, camera: Camera, shown: Array, spares: list[Array], has_
 
 def render(
     rng: Rng,
-    table: Table,
+    table: TableLayout,
     camera: Camera,
     photographs: list[Path],
     glare: bool,

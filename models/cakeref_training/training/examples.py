@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from cakeref.vision.detection import crops
-from cakeref.vision.detection.crops import ROOM_SIDE, SQUARE, TILE_REACH, TILE_SIDE, WALL_CORNERS, WALL_SIDE, Picture
+from cakeref.vision.detection.crops import ROOM_SIDE, SQUARE, TILE_REACH, TILE_SIDE, WALL_CORNERS, WALL_SIDE, Pyramid
 from cakeref_calibration.view import View, plane_point, reach
 from cakeref_models.heads import COLOURS, ICONS, KINDS, STANDING, Finder, Room, grid
 from cakeref_training.labels import Label, LabelledRoom
@@ -24,7 +24,7 @@ _FINDER_GRID = grid(FINDER_SIDE // Finder.STRIDE, FINDER_SIDE // Finder.STRIDE, 
 class Shot:
     """A labelled picture after a random camera has had its way with it."""
 
-    picture: Picture
+    picture: Pyramid
     label: Label
     view: View
     zenith: Array
@@ -38,7 +38,7 @@ class Shot:
         resize = view.matrix @ np.linalg.inv(label.view.matrix)
         zenith = view.zenith if label.zenith is None else resize @ label.zenith
         feet = _apply(resize, np.array([piece.foot for piece in label.pieces]).reshape(-1, 2))
-        return cls(Picture(develop(rng, image, size, pick(rng, [0.35, 0.7, 1]))), label, view, zenith, feet)
+        return cls(Pyramid(develop(rng, image, size, pick(rng, [0.35, 0.7, 1]))), label, view, zenith, feet)
 
     @property
     def rendered(self) -> bool:

@@ -4,7 +4,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QFrame, QWidget
 
 from cakeref.gui import glyphs
-from cakeref.gui.game_controller import Table
+from cakeref.gui.game_controller import GameController
 from cakeref.gui.views.chart import CakeChart
 from cakeref.gui.widgets import Line, Mark, button, clear, column, frame, label, row
 from cakeref.i18n import tr
@@ -19,7 +19,7 @@ class EndScreen(QWidget):
     report_wanted = Signal()
     home_wanted = Signal()
 
-    def __init__(self, table: Table) -> None:
+    def __init__(self, table: GameController) -> None:
         super().__init__()
         self._table = table
         self.title, self.detail = label(role="display", wrap=True), label(role="lead")

@@ -7,21 +7,21 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QGridLayout, QListWidget, QListWidgetItem
 
 from cakeref.gui import glyphs
-from cakeref.gui.game_controller import Table
+from cakeref.gui.game_controller import GameController
 from cakeref.gui.widgets import Line, Mark, button, clear, column, frame, label, row, scrolling, toggle
 from cakeref.i18n import tr
 from cakeref.i18n.names import card_name, colour_name, phase_name
 from cakeref.presenters.guide import Guide
 from cakeref.presenters.lab_map import describe_room
 from cakeref.presenters.scores import Payout, letter
-from cakeref.presenters.view_state import Outlook
+from cakeref.presenters.view_state import ViewState
 from cakeref.rules import Card, Colour, Phase
 
 CARDS_IN_A_ROW = 5
 
 
 class GuideView(QFrame):
-    def __init__(self, table: Table) -> None:
+    def __init__(self, table: GameController) -> None:
         super().__init__()
         self.setProperty("role", "card")
         self._table = table
@@ -68,15 +68,15 @@ class GuideView(QFrame):
         parts = self._tabs, self._room, self._hand, self._prose, self._prompt, self.choices
         self.setLayout(column(*parts, spacing=6, margin=10))
 
-    def show_guide(self, guide: Guide, outlook: Outlook) -> None:
-        game, focus, room = outlook.game, outlook.focus, outlook.room
+    def show_guide(self, guide: Guide, view_state: ViewState) -> None:
+        game, focus, room = view_state.game, view_state.focus, view_state.room
         self._tabs.setVisible(room is None)
         self._tabs.setEnabled(game is not None)
         self._room.setVisible(room is not None)
         self._hand.setVisible(room is None and guide.phase is Phase.CARDS)
         if room and game:
-            self._room_name.setText(outlook.words.room(room))
-            self._room_facts.setText(describe_room(outlook, game, room))
+            self._room_name.setText(view_state.words.room(room))
+            self._room_facts.setText(describe_room(view_state, game, room))
         self.endings.setChecked(focus.endings)
         for phase, tab in self.phases.items():
             tab.setChecked(phase is guide.phase and not focus.endings)

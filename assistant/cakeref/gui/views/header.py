@@ -4,12 +4,12 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QPushButton, QWidget
 
 from cakeref.gui import glyphs
-from cakeref.gui.game_controller import Table
+from cakeref.gui.game_controller import GameController
 from cakeref.gui.widgets import Line, Mark, button, clear, column, row, toggle
 from cakeref.i18n import tr
 from cakeref.i18n.names import phase_name
 from cakeref.presenters.scores import headline, letter
-from cakeref.presenters.view_state import Outlook
+from cakeref.presenters.view_state import ViewState
 from cakeref.referee import EndedNow, NotOverYet, Stage
 from cakeref.rules import Phase
 
@@ -18,7 +18,7 @@ class Header(QWidget):
     home_wanted = Signal()
     result_wanted = Signal()
 
-    def __init__(self, table: Table) -> None:
+    def __init__(self, table: GameController) -> None:
         super().__init__()
         self._table = table
         self._order: tuple[Phase, ...] = ()
@@ -44,8 +44,8 @@ class Header(QWidget):
             layout.addWidget(one)
         self.setLayout(layout)
 
-    def show_outlook(self, outlook: Outlook) -> None:
-        shown, snapshot = headline(outlook, self._table.watch.finished), outlook.snapshot
+    def show_outlook(self, view_state: ViewState) -> None:
+        shown, snapshot = headline(view_state, self._table.watch.finished), view_state.snapshot
         verdict, source = snapshot.verdict, self._table.source
         self._mark.show_glyph(glyphs.badge(shown.player, letter(shown.player)) if shown.player else glyphs.logo)
         self.title.setText(shown.title)
@@ -61,12 +61,12 @@ class Header(QWidget):
             one.setChecked(phase is shown.phase)
         self.undo.setEnabled(snapshot.can_undo)
         self.redo.setEnabled(snapshot.can_redo)
-        watching = source is not None and not self._table.watch.finished and not outlook.still
+        watching = source is not None and not self._table.watch.finished and not view_state.still
         self.pause.setVisible(watching and not verdict.paused and not verdict.over)
         self.resume.setVisible(verdict.paused)
-        self.end.setVisible(verdict.stage is Stage.PLAYING and not outlook.still)
-        self.go_on.setVisible(verdict.over and not outlook.still and not outlook.past)
-        self.result.setVisible(verdict.over and not outlook.still)
+        self.end.setVisible(verdict.stage is Stage.PLAYING and not view_state.still)
+        self.go_on.setVisible(verdict.over and not view_state.still and not view_state.past)
+        self.result.setVisible(verdict.over and not view_state.still)
 
     def _correct(self) -> None:
-        self._table.open_panel(correcting=headline(self._table.outlook).player)
+        self._table.open_panel(correcting=headline(self._table.view_state).player)

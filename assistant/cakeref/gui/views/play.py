@@ -9,7 +9,7 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QSizePolicy, QStackedWidget, QWidget
 
 from cakeref.gui import theme
-from cakeref.gui.game_controller import Table
+from cakeref.gui.game_controller import GameController
 from cakeref.gui.views.guide import GuideView, OldEdgeView
 from cakeref.gui.views.header import Header
 from cakeref.gui.views.lab_map import MapView
@@ -55,7 +55,7 @@ class SideBySide(QWidget):
 
 
 class PlayScreen(QWidget):
-    def __init__(self, table: Table, overlay: bool) -> None:
+    def __init__(self, table: GameController, overlay: bool) -> None:
         super().__init__()
         self.table = table
         self._sight: Sight | None = None
@@ -125,53 +125,58 @@ class PlayScreen(QWidget):
         editor.removed.connect(partial(self._correct_room, corrections.removal))
 
     def refresh(self) -> None:
-        outlook = self.table.outlook
-        game, room, ruling, correcting = outlook.game, outlook.room, outlook.ruling, outlook.focus.correcting
-        actions = guide(outlook)
+        view_state = self.table.view_state
+        game, room, ruling, correcting = (
+            view_state.game,
+            view_state.room,
+            view_state.ruling,
+            view_state.focus.correcting,
+        )
+        actions = guide(view_state)
         self._show_picture()
-        self.header.show_outlook(outlook)
-        self.scoreboard.show_scores(scores(outlook))
-        self.map.show_map(lab_map(outlook, actions, self._sight))
-        self.timeline.show_timeline(timeline(outlook))
-        self.log.show_entries(log(outlook))
+        self.header.show_outlook(view_state)
+        self.scoreboard.show_scores(scores(view_state))
+        self.map.show_map(lab_map(view_state, actions, self._sight))
+        self.timeline.show_timeline(timeline(view_state))
+        self.log.show_entries(log(view_state))
         self.progress.refresh()
-        self.picture.setVisible(not outlook.snapshot.by_hand)
-        self.timeline.setVisible(not outlook.still)
-        self.log.setVisible(not outlook.still)
-        self.guide.show_guide(actions, outlook)
-        self.old_edge.show_payouts(payouts(outlook))
+        self.picture.setVisible(not view_state.snapshot.by_hand)
+        self.timeline.setVisible(not view_state.still)
+        self.log.setVisible(not view_state.still)
+        self.guide.show_guide(actions, view_state)
+        self.old_edge.show_payouts(payouts(view_state))
         self.old_edge.setVisible(room is None and actions.phase is not Phase.CARDS)
         self.room_editor.setVisible(room is not None)
         if game and room:
-            self.room_editor.show_room(game.lab[room], room not in outlook.unsure, outlook.editable)
+            self.room_editor.show_room(game.lab[room], room not in view_state.unsure, view_state.editable)
         if ruling:
-            self.ruling.show_ruling(ruling, outlook)
+            self.ruling.show_ruling(ruling, view_state)
             self._panel.setCurrentWidget(self.ruling)
-        elif correcting and outlook.editable:
-            self.player_editor.show_player(correcting, outlook)
+        elif correcting and view_state.editable:
+            self.player_editor.show_player(correcting, view_state)
             self._panel.setCurrentWidget(self.player_editor)
         else:
             self._panel.setCurrentWidget(self._actions)
 
     @property
     def _following(self) -> bool:
-        return self.table.source is not None and not self.table.outlook.past
+        return self.table.source is not None and not self.table.view_state.past
 
     def _show_picture(self) -> None:
-        outlook, watch = self.table.outlook, self.table.watch
+        view_state, watch = self.table.view_state, self.table.watch
         if self._following:
-            self._sight = watch.sight or outlook.snapshot.sight
+            self._sight = watch.sight or view_state.snapshot.sight
             self.picture.show_picture(self.table.image)
             self.picture.show_sight(watch.sight)
             self.picture.show_caption(camera_caption(watch))
-        elif outlook.snapshot.moments:
+        elif view_state.snapshot.moments:
             # The last picture stays up while the next is fetched, so that scrubbing does not flicker.
-            if stored := self.table.pictures([outlook.position])[0]:
+            if stored := self.table.pictures([view_state.position])[0]:
                 self._sight = stored.sight
                 self.picture.show_picture(stored.image)
                 self.picture.show_sight(stored.sight)
             self.picture.show_caption(tr("Earlier in the game") if watch.live else "")
-        self.picture.mark(outlook.ruling.rooms if outlook.ruling else (), outlook.room)
+        self.picture.mark(view_state.ruling.rooms if view_state.ruling else (), view_state.room)
 
     def _show_live(self) -> None:
         if self._following:
@@ -179,16 +184,16 @@ class PlayScreen(QWidget):
 
     def _watch_changed(self) -> None:
         self.progress.refresh()
-        self.header.show_outlook(self.table.outlook)
+        self.header.show_outlook(self.table.view_state)
         before = self._sight
         self._show_picture()
         if self._sight is not before:
-            self.map.show_map(lab_map(self.table.outlook, self.guide.shown, self._sight))
+            self.map.show_map(lab_map(self.table.view_state, self.guide.shown, self._sight))
 
     def _correct_player(self, colour: Colour) -> None:
         self.table.open_panel(correcting=None if colour is self.table.focus.correcting else colour)
 
     def _correct_room(self, correction: Callable[..., list[Event]], *details: Any) -> None:
-        outlook = self.table.outlook
-        if outlook.room:
-            self.table.tell(*correction(outlook, outlook.room, *details))
+        view_state = self.table.view_state
+        if view_state.room:
+            self.table.tell(*correction(view_state, view_state.room, *details))

@@ -5,19 +5,19 @@ from functools import partial
 from PySide6.QtWidgets import QFormLayout, QFrame
 
 from cakeref.gui import glyphs
-from cakeref.gui.game_controller import Table
+from cakeref.gui.game_controller import GameController
 from cakeref.gui.widgets import Line, Mark, Stepper, button, column, label, row, toggle
 from cakeref.i18n import tr
 from cakeref.i18n.names import phase_name
 from cakeref.presenters.scores import headline, letter
-from cakeref.presenters.view_state import Outlook
+from cakeref.presenters.view_state import ViewState
 from cakeref.referee import CountsCorrected, TurnCorrected
 from cakeref.rules import Colour, Phase
 from cakeref.rules.parts import CAKES_EACH, CARDS_IN_BOX
 
 
 class PlayerEditor(QFrame):
-    def __init__(self, table: Table) -> None:
+    def __init__(self, table: GameController) -> None:
         super().__init__()
         self.setProperty("role", "card")
         self._table = table
@@ -36,11 +36,11 @@ class PlayerEditor(QFrame):
         close = button("", table.open_panel, "link", glyphs.symbol("close"), tr("Close"))
         self.setLayout(column(row(self._mark, self._name, None, close), form, None, spacing=10, margin=12))
 
-    def show_player(self, colour: Colour, outlook: Outlook) -> None:
-        assert outlook.game
-        self._colour, player, now = colour, outlook.game.player(colour), headline(outlook)
+    def show_player(self, colour: Colour, view_state: ViewState) -> None:
+        assert view_state.game
+        self._colour, player, now = colour, view_state.game.player(colour), headline(view_state)
         self._mark.show_glyph(glyphs.badge(colour, letter(colour)))
-        self._name.setText(outlook.words.player(colour))
+        self._name.setText(view_state.words.player(colour))
         for phase, chip in self.phases.items():
             chip.setChecked(now.player is colour and now.phase is phase)
         self.cards.show_value(player.cards)
@@ -49,10 +49,10 @@ class PlayerEditor(QFrame):
         self._burnt_exact.setVisible(not player.burnt_known)
 
     def _set_turn(self, phase: Phase) -> None:
-        self._table.tell(TurnCorrected(self._colour, phase, self._table.outlook.reading))
+        self._table.tell(TurnCorrected(self._colour, phase, self._table.view_state.reading))
 
     def _set_cards(self) -> None:
-        self._table.tell(CountsCorrected(self._colour, cards=self.cards.value, reading=self._table.outlook.reading))
+        self._table.tell(CountsCorrected(self._colour, cards=self.cards.value, reading=self._table.view_state.reading))
 
     def _set_burnt(self) -> None:
-        self._table.tell(CountsCorrected(self._colour, burnt=self.burnt.value, reading=self._table.outlook.reading))
+        self._table.tell(CountsCorrected(self._colour, burnt=self.burnt.value, reading=self._table.view_state.reading))

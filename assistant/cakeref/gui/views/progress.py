@@ -2,7 +2,7 @@
 
 from PySide6.QtWidgets import QProgressBar, QWidget
 
-from cakeref.gui.game_controller import Table
+from cakeref.gui.game_controller import GameController
 from cakeref.gui.game_runner import FLAT_OUT
 from cakeref.gui.widgets import Dropdown, button, row
 from cakeref.i18n import tr
@@ -12,7 +12,7 @@ SPEEDS = (1.0, 2.0, 4.0, FLAT_OUT)
 
 
 class FileProgress(QWidget):
-    def __init__(self, table: Table) -> None:
+    def __init__(self, table: GameController) -> None:
         super().__init__()
         self._table = table
         self.bar = QProgressBar(textVisible=False, maximum=100)

@@ -6,17 +6,17 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame
 
 from cakeref.gui import glyphs
-from cakeref.gui.game_controller import Table
+from cakeref.gui.game_controller import GameController
 from cakeref.gui.views.picture import PictureView
 from cakeref.gui.widgets import Line, Mark, button, column, label, row, scrolling, set_role, toggle
 from cakeref.i18n import tr, trn
 from cakeref.i18n.names import answer_name
-from cakeref.presenters.view_state import Outlook
+from cakeref.presenters.view_state import ViewState
 from cakeref.referee import Answer, Ruling
 
 
 class RulingView(QFrame):
-    def __init__(self, table: Table) -> None:
+    def __init__(self, table: GameController) -> None:
         super().__init__()
         self._table = table
         self._mark = Mark(glyphs.foul, 22)
@@ -40,8 +40,8 @@ class RulingView(QFrame):
         top.addWidget(close, alignment=Qt.AlignmentFlag.AlignTop)
         self.setLayout(column(top, row(*self.answers.values(), None, self._more, spacing=6), spacing=6, margin=10))
 
-    def show_ruling(self, ruling: Ruling, outlook: Outlook) -> None:
-        words, foul = outlook.words, ruling.query is None
+    def show_ruling(self, ruling: Ruling, view_state: ViewState) -> None:
+        words, foul = view_state.words, ruling.query is None
         set_role(self, "foul" if foul else "question")
         self._mark.show_glyph(glyphs.foul if foul else glyphs.query)
         self.title.setText(words.title(ruling))
@@ -49,11 +49,11 @@ class RulingView(QFrame):
         self._where.setText(" · ".join(filter(None, where)))
         self.text.setText(words.explanation(ruling))
         self.remedy.setText(words.remedy(ruling))
-        others = len([other for other in outlook.waiting if other.id != ruling.id])
+        others = len([other for other in view_state.waiting if other.id != ruling.id])
         self._more.setText(trn("{n} more", "{n} more", others) if others else "")
         for answer, one in self.answers.items():
             one.setChecked(answer is ruling.answer)
-        self.answers[Answer.CAMERA_WRONG].setVisible(not outlook.snapshot.by_hand)
+        self.answers[Answer.CAMERA_WRONG].setVisible(not view_state.snapshot.by_hand)
         stored = self._table.pictures([ruling.before, ruling.after])
         for view, picture, caption in zip(self.pictures, stored, (tr("Before"), tr("After")), strict=True):
             view.setVisible(ruling.after is not None)

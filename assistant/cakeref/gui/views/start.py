@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QLineEdit, QPushButton, QSizePolicy, QWidget
 
 from cakeref.gui import glyphs
-from cakeref.gui.game_controller import Table
+from cakeref.gui.game_controller import GameController
 from cakeref.gui.views.picture import PictureView
 from cakeref.gui.widgets import (
     Dropdown,
@@ -50,7 +50,7 @@ class StartScreen(QWidget):
 
     def __init__(self, names: Mapping[str, str]) -> None:
         super().__init__()
-        self._table: Table | None = None
+        self._table: GameController | None = None
         self.preview = PictureView()
         self.cameras = Dropdown(placeholderText=tr("No camera found"))
         self.cameras.setAccessibleName(tr("Camera"))
@@ -122,7 +122,7 @@ class StartScreen(QWidget):
         for colour, name in names.items():
             self.fields[colour].setText(name)
 
-    def show_table(self, table: Table | None) -> None:
+    def show_table(self, table: GameController | None) -> None:
         if table and table is not self._table:
             table.image_changed.connect(self._show_image)
             table.watch_changed.connect(self._show_watch)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from cakeref.referee.model import costs
 from cakeref.referee.model.events import Answer, CharacterNamed
-from cakeref.referee.model.hypothesis import Call, Moment, Story
+from cakeref.referee.model.hypothesis import Call, Hypothesis, Moment
 from cakeref.referee.results.verdict import Query
 from cakeref.rules import Cell, Foul, Rule
 
@@ -43,7 +43,7 @@ def _alike(foul: Foul, other: Foul | None) -> bool:
 
 
 @dataclass(frozen=True, slots=True)
-class Occasion:
+class Context:
     moment: Moment
     answers: Mapping[str, Answer] = field(default_factory=dict)  # by ruling, for this reading and earlier ones
     unread: frozenset[Cell] = frozenset()  # tiles whose rewards are not certain
@@ -58,24 +58,24 @@ class Occasion:
     no_cards: bool = False
     named: CharacterNamed | None = None
 
-    def weigh(self, story: Story, fouls: Iterable[Foul]) -> tuple[float, tuple[Call, ...]]:
+    def weigh(self, hypothesis: Hypothesis, fouls: Iterable[Foul]) -> tuple[float, tuple[Call, ...]]:
         """The cost of these fouls in this story, and how they are to be called."""
         total, calls = 0.0, list[Call]()
         for foul in sorted(fouls, key=lambda foul: -costs.foul(foul.rule)):
-            if story.adrift and foul.rule in _NEEDS_WHOLE_TURN:
+            if hypothesis.adrift and foul.rule in _NEEDS_WHOLE_TURN:
                 total += costs.EXCUSED_FOUL
                 continue
-            call = Call(foul, self._query(story, foul))
+            call = Call(foul, self._query(hypothesis, foul))
             if self.unjudged:
                 total += FORBIDDEN
-            elif foul.rule in _PIECE_BY_PIECE and any(_alike(foul, earlier.foul) for earlier in story.fouled):
+            elif foul.rule in _PIECE_BY_PIECE and any(_alike(foul, earlier.foul) for earlier in hypothesis.fouled):
                 total += costs.SAME_FOUL
             elif self.answers and call.id(self.moment) in self.answers:
                 total += costs.foul(foul.rule) / 4  # the players have agreed that it happened
             elif calls:
                 total += costs.SECOND_FOUL
             else:
-                total += costs.foul(foul.rule, call.query) + costs.SECOND_FOUL * bool(story.fouled)
+                total += costs.foul(foul.rule, call.query) + costs.SECOND_FOUL * bool(hypothesis.fouled)
             calls.append(call)
         return total, tuple(calls)
 
@@ -84,23 +84,31 @@ class Occasion:
         return self.moment.reading is not None and cell not in self.vouched
 
     @staticmethod
-    def _winner(story: Story, foul: Foul) -> bool:
-        game, wake = story.game, story.wake
-        return foul.colour in (game.paid(game.activated) if game.activated else wake.paid if wake else ())
+    def _winner(hypothesis: Hypothesis, foul: Foul) -> bool:
+        game, last_recycle = hypothesis.game, hypothesis.last_recycle
+        return foul.colour in (
+            game.paid(game.activated) if game.activated else last_recycle.paid if last_recycle else ()
+        )
 
-    def _query(self, story: Story, foul: Foul) -> Query | None:
-        if story.unnamed and foul.rule in _CHARACTERS_BEND:
+    def _query(self, hypothesis: Hypothesis, foul: Foul) -> Query | None:
+        if hypothesis.unnamed and foul.rule in _CHARACTERS_BEND:
             return Query.CHARACTER
-        player = story.game.player(story.game.turn)
-        carded = story.begun or player.cards + player.maybe_cards > 0
+        player = hypothesis.game.player(hypothesis.game.turn)
+        carded = hypothesis.begun or player.cards + player.maybe_cards > 0
         if foul.rule is Rule.MOVE_MISSING and carded and self.moment.reading is not None:
             return Query.UNSEEN_PLAY  # a card and the move can hide each other
-        if foul.rule is Rule.CARD_NOT_HELD and foul.colour in story.miscounted:
+        if foul.rule is Rule.CARD_NOT_HELD and foul.colour in hypothesis.miscounted:
             return Query.UNSEEN_PLAY
-        if foul.rule is Rule.REWARD_NOT_EARNED and self._winner(story, foul) and self.may_be_misread(foul.rooms[0]):
+        if (
+            foul.rule is Rule.REWARD_NOT_EARNED
+            and self._winner(hypothesis, foul)
+            and self.may_be_misread(foul.rooms[0])
+        ):
             return Query.UNKNOWN_REWARDS
         jump = foul.rule in (Rule.MOVE_NOT_ADJACENT, Rule.CARD_NOT_ADJACENT)
-        unseen = not self.portals_seen or any(c == story.stray_portal or c in self.maybe_portals for c in foul.rooms)
-        if jump and unseen and (story.armed or not story.game.house.portal_gun_needs_card):
+        unseen = not self.portals_seen or any(
+            c == hypothesis.stray_portal or c in self.maybe_portals for c in foul.rooms
+        )
+        if jump and unseen and (hypothesis.armed or not hypothesis.game.house.portal_gun_needs_card):
             return Query.UNSEEN_PORTALS
-        return Query.UNSEEN_PLAY if self.gap or story.adrift else None
+        return Query.UNSEEN_PLAY if self.gap or hypothesis.adrift else None

@@ -28,7 +28,7 @@ Correction = CharacterNamed | RoomCorrected | RewardsCorrected | PortalsCorrecte
 
 
 @dataclass(slots=True)
-class Look:
+class AnnotatedReading:
     """A reading with all that the players have said about it."""
 
     number: int
@@ -46,18 +46,18 @@ class Look:
 class Script:
     house: HouseRules
     players: tuple[Colour, ...]
-    lines: list[Look | Event] = field(default_factory=list)
+    lines: list[AnnotatedReading | Event] = field(default_factory=list)
     answers: dict[str, Answer] = field(default_factory=dict)
 
 
 def write_script(events: Sequence[Event], house: HouseRules, players: tuple[Colour, ...]) -> Script:
     """Events that name a reading that is not in the log are left out: an undo may have removed it."""
-    script, looks, seen = Script(house, players), list[Look](), list[Reading]()
+    script, looks, seen = Script(house, players), list[AnnotatedReading](), list[Reading]()
     corrections: list[tuple[int, Correction]] = []
     watching = False  # the game now stands as the camera last saw it, with nothing entered by hand since
     for event in events:
         if isinstance(event, Seen):
-            looks.append(Look(len(looks), event.reading))
+            looks.append(AnnotatedReading(len(looks), event.reading))
             seen.append(event.reading)
             script.lines.append(looks[-1])
             watching = True
@@ -90,11 +90,11 @@ def write_script(events: Sequence[Event], house: HouseRules, players: tuple[Colo
             _amend(looks, seen, number, correction)
     lines, script.lines = script.lines, []
     for line in lines:
-        script.lines += [line, *edits.get(line.number, ())] if isinstance(line, Look) else [line]
+        script.lines += [line, *edits.get(line.number, ())] if isinstance(line, AnnotatedReading) else [line]
     return script
 
 
-def _amend(looks: list[Look], seen: list[Reading], number: int, correction: Correction) -> None:
+def _amend(looks: list[AnnotatedReading], seen: list[Reading], number: int, correction: Correction) -> None:
     look = looks[number]
     match correction:
         case RoomCorrected():
@@ -116,7 +116,7 @@ def _amend(looks: list[Look], seen: list[Reading], number: int, correction: Corr
             look.named = correction
 
 
-def _correct_room(looks: list[Look], seen: list[Reading], number: int, correction: RoomCorrected) -> None:
+def _correct_room(looks: list[AnnotatedReading], seen: list[Reading], number: int, correction: RoomCorrected) -> None:
     cell, look = correction.cell, looks[number]
     misread = _contents(seen[number], cell)
     look.corrected |= {cell}

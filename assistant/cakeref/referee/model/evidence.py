@@ -16,7 +16,7 @@ SUBJECT, CAKE, ROOM, FACE = "subject", "cake", "room", "face"
 WORTH_ASKING = 0.15  # a doubt this likely turns a foul into a question
 
 
-class Spot(NamedTuple):
+class PieceAt(NamedTuple):
     """A kind of piece in one room; or, with the kinds `ROOM` and `FACE`, the tile itself and what it prints."""
 
     cell: Cell
@@ -24,14 +24,14 @@ class Spot(NamedTuple):
     colour: Colour | None = None
 
 
-Difference = dict[Spot, int]  # how many more the reading shows than the lab has
+Difference = dict[PieceAt, int]  # how many more the reading shows than the lab has
 
 
-def spots(cell: Cell, room: Room) -> list[Spot]:
+def spots(cell: Cell, room: Room) -> list[PieceAt]:
     return [
-        *(Spot(cell, SUBJECT, colour) for colour in room.subjects),
-        *(Spot(cell, CAKE, colour) for colour in room.cakes),
-        *(Spot(cell, token) for token in sorted(room.tokens)),
+        *(PieceAt(cell, SUBJECT, colour) for colour in room.subjects),
+        *(PieceAt(cell, CAKE, colour) for colour in room.cakes),
+        *(PieceAt(cell, token) for token in sorted(room.tokens)),
     ]
 
 
@@ -46,9 +46,9 @@ class Evidence:
         rows = Counter(cell.row for cell in self.rooms)
         # The only tile of a row can be laid back where it was, and then nothing but its face shows the recycling.
         self.lone = tuple(cell for cell in self.rooms if rows[cell.row] == 1)
-        self.hints: dict[Spot, None] = {}  # pieces that may be there unseen
+        self.hints: dict[PieceAt, None] = {}  # pieces that may be there unseen
         # By spot and whether the reading has too many: a price, and the other half of the mistake if it has one.
-        self._doubts: dict[tuple[Spot, bool], list[tuple[float, Spot | None]]] = {}
+        self._doubts: dict[tuple[PieceAt, bool], list[tuple[float, PieceAt | None]]] = {}
         self._differences: dict[tuple[Cell, Room], Difference] = {}
         for cell, room in self.rooms.items():
             for doubt in room.doubts:
@@ -78,15 +78,15 @@ class Evidence:
         for cell in self.lone:
             faces = (lab[cell].rewards if cell in lab else None, self.lab[cell].rewards)
             if None not in faces and faces[0] != faces[1] and self.rooms[cell].rewards_sure:
-                found[Spot(cell, FACE)] = 1
+                found[PieceAt(cell, FACE)] = 1
         for cell in sorted(self.lab.shape - lab.shape):
-            found[Spot(cell, ROOM)] = 1
+            found[PieceAt(cell, ROOM)] = 1
             found.update(self._compare(cell, Room()))
         return found
 
     def _compare(self, cell: Cell, room: Room) -> Difference:
         if cell not in self.lab:
-            return {Spot(cell, ROOM): -1}
+            return {PieceAt(cell, ROOM): -1}
         if self.lab[cell][:3] == room[:3]:
             return {}
         more = Counter(spots(cell, self.lab[cell]))
@@ -94,7 +94,7 @@ class Evidence:
         # Players often skip GLaDOS, so her absence says nothing.
         return {spot: count for spot, count in more.items() if count > 0 or (count and spot.kind != Token.GLADOS)}
 
-    def price(self, spot: Spot, difference: Difference) -> float:
+    def price(self, spot: PieceAt, difference: Difference) -> float:
         """The surprise of the camera being wrong about this spot, as one part of that difference."""
         count = difference[spot]
         if spot.kind == FACE:
@@ -110,7 +110,7 @@ class Evidence:
                 first = min(first, price)
         return first + each * (abs(count) - 1)
 
-    def _usual_price(self, spot: Spot, count: int) -> float:
+    def _usual_price(self, spot: PieceAt, count: int) -> float:
         room = self.rooms[spot.cell]
         if not room.in_view:
             return costs.OUT_OF_VIEW
@@ -135,9 +135,9 @@ class Evidence:
         return any(kind in (None, p.kind) and (colour is None or p.colour in (None, colour)) for p in pieces)
 
 
-def _meant(cell: Cell, piece: Piece | None) -> list[Spot | None]:
+def _meant(cell: Cell, piece: Piece | None) -> list[PieceAt | None]:
     if piece is None:
         return [None]
     if piece.colour is None and piece.kind in (SUBJECT, CAKE):
-        return [Spot(cell, piece.kind, colour) for colour in Colour]
-    return [Spot(cell, piece.kind, piece.colour)]
+        return [PieceAt(cell, piece.kind, colour) for colour in Colour]
+    return [PieceAt(cell, piece.kind, piece.colour)]

@@ -4,7 +4,7 @@ from collections.abc import Container, Mapping
 from typing import NamedTuple
 
 from cakeref.referee.model.evidence import Evidence
-from cakeref.referee.model.hypothesis import Story
+from cakeref.referee.model.hypothesis import Hypothesis
 from cakeref.rules import Cell, Rewards
 
 MOST_WAVERS = 1  # a face that the camera has doubted more often than this, or read in two ways, is never certain
@@ -33,13 +33,13 @@ def remember_faces(faces: Faces, evidence: Evidence, before: Evidence | None, vo
     return faces
 
 
-def with_faces(story: Story, faces: Faces, evidence: Evidence) -> Story:
+def with_faces(hypothesis: Hypothesis, faces: Faces, evidence: Evidence) -> Hypothesis:
     """The story with the faces as now read, but for a lone tile that may have been turned where it lay."""
-    lab = story.game.lab
+    lab = hypothesis.game.lab
     known = (
         (cell, room, faces[cell].rewards)
         for cell, room in lab.items()
         if cell in faces and not (room.rewards and cell in evidence.lone)
     )
     changed = {cell: room._replace(rewards=face) for cell, room, face in known if face and face != room.rewards}
-    return story.but(game=story.game.but(lab=lab.with_rooms(changed))) if changed else story
+    return hypothesis.but(game=hypothesis.game.but(lab=lab.with_rooms(changed))) if changed else hypothesis

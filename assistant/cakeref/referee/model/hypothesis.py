@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from cakeref.referee.model.evidence import Spot
+from cakeref.referee.model.evidence import PieceAt
 from cakeref.referee.results.verdict import News, Query
 from cakeref.rules import Action, Cell, Colour, Due, Foul, Game, Room
 
@@ -31,7 +31,7 @@ class Call(NamedTuple):
 
 
 @dataclass(frozen=True, slots=True, eq=False)
-class Deed:
+class InferredAction:
     """Something done in a turn, or left undone."""
 
     moment: Moment
@@ -41,11 +41,11 @@ class Deed:
     calls: tuple[Call, ...] = ()
     timed: bool = True  # False: it came to light later, so the turn's time and lab stay as they were
     majority: Colour | None = None
-    strikes: "Deed | None" = None  # an earlier deed that this one undoes or makes good
+    strikes: "InferredAction | None" = None  # an earlier deed that this one undoes or makes good
 
 
 @dataclass(frozen=True, slots=True, eq=False)
-class Rest:
+class Checkpoint:
     """The story has caught up with a reading or a correction."""
 
     moment: Moment
@@ -56,10 +56,10 @@ class Rest:
 class Aside:
     moment: Moment
     news: News | None
-    abandoned: "Story | None" = None  # what was taken back
+    abandoned: "Hypothesis | None" = None  # what was taken back
 
 
-class Wake(NamedTuple):
+class LastRecycle(NamedTuple):
     """What a recycling leaves behind, for rewards that come late and pieces that should have gone with the tile."""
 
     turn: int
@@ -70,24 +70,24 @@ class Wake(NamedTuple):
     paid: tuple[Colour, ...]  # the winners
     unread: bool  # the face was not read for certain
     short: bool  # all but one of several rewards were placed
-    charge: Deed | None = None  # where what is owed was called as a foul
+    charge: InferredAction | None = None  # where what is owed was called as a foul
 
 
-class Chance(NamedTuple):
+class PendingBonus(NamedTuple):
     """The mover may still put down a bonus subject, in place of the card that they were taken to have drawn."""
 
     turn: int
     colour: Colour
     edge: tuple[Cell, ...]
-    card: Deed | None  # None: no bonus was earned
+    card: InferredAction | None  # None: no bonus was earned
 
 
-class Loose(NamedTuple):
+class UnexplainedPiece(NamedTuple):
     """A piece that came (1) or went (-1) on the camera's word alone or against the rules, and may yet go or return."""
 
-    spot: Spot
+    spot: PieceAt
     sign: int
-    deed: Deed
+    deed: InferredAction
 
 
 class Mistake(NamedTuple):
@@ -98,22 +98,22 @@ class Mistake(NamedTuple):
 
 
 @dataclass(eq=False, repr=False)
-class Story:
+class Hypothesis:
     """Never changed once made, so stories share their past."""
 
     game: Game
     cost: float = 0.0
-    note: Deed | Rest | Aside | None = None
-    past: "Story | None" = None
+    note: InferredAction | Checkpoint | Aside | None = None
+    past: "Hypothesis | None" = None
     turn: int = 0
     begun: bool = False  # the player on turn has done something
     told: bool = False  # the players have said whose turn it is
     seated: tuple[Colour, ...] = ()  # the turn order as far as it has shown itself
     orderly: int = 0  # turns that have borne that order out
-    wake: Wake | None = None
-    bonus: Chance | None = None
-    loose: tuple[Loose, ...] = ()
-    mistakes: Mapping[Spot, Mistake] = field(default_factory=dict)
+    last_recycle: LastRecycle | None = None
+    bonus: PendingBonus | None = None
+    loose: tuple[UnexplainedPiece, ...] = ()
+    mistakes: Mapping[PieceAt, Mistake] = field(default_factory=dict)
     joined: bool = False
     adrift: bool = False  # how far this turn has got is a guess
     unnamed: bool = False  # a character is active, and nobody has said which
@@ -128,21 +128,27 @@ class Story:
     fouled: tuple[Call, ...] = ()
     redone: bool = False
 
-    def but(self, **changes: Any) -> "Story":
-        return Story(**{**vars(self), **changes})
+    def but(self, **changes: Any) -> "Hypothesis":
+        return Hypothesis(**{**vars(self), **changes})
 
-    def then(self, note: Deed | Rest | Aside | None, cost: float = 0.0, **changes: Any) -> "Story":
+    def then(self, note: InferredAction | Checkpoint | Aside | None, cost: float = 0.0, **changes: Any) -> "Hypothesis":
         return self.but(note=note, past=self, cost=self.cost + cost, **changes)
 
-    def back(self) -> Iterator["Story"]:
+    def back(self) -> Iterator["Hypothesis"]:
         """This story and each earlier state of it."""
-        story: Story | None = self
-        while story is not None:
-            yield story
-            story = story.past
+        hypothesis: Hypothesis | None = self
+        while hypothesis is not None:
+            yield hypothesis
+            hypothesis = hypothesis.past
 
     def position(self) -> tuple[object, ...]:
         """What decides how the story can go on, but for the cards in hand."""
-        game, wake = self.game, self.wake
+        game, last_recycle = self.game, self.last_recycle
         turn = (game.turn, game.done, game.bonus_due, game.activated, game.owed, self.begun, self.adrift)
-        return game.lab, turn, self.seated, wake.owed if wake else (), bool(self.bonus and self.bonus.card)
+        return (
+            game.lab,
+            turn,
+            self.seated,
+            last_recycle.owed if last_recycle else (),
+            bool(self.bonus and self.bonus.card),
+        )

@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from cakeref.referee.model.evidence import CAKE, ROOM, SUBJECT, Spot
-from cakeref.referee.model.hypothesis import Loose
+from cakeref.referee.model.evidence import CAKE, ROOM, SUBJECT, PieceAt
+from cakeref.referee.model.hypothesis import UnexplainedPiece
 from cakeref.rules import Action, Cell, Colour, Foul, Game, Lab, Room, Rule, Token
 
 
 @dataclass(frozen=True, slots=True)
-class Meddle(Action):
+class IllegalChange(Action):
     """A piece that comes, goes or moves by no rule. With no `rule` to name it, the camera had missed it."""
 
     kind = "meddle"
@@ -19,7 +19,7 @@ class Meddle(Action):
     target: Cell | None
     rule: Rule | None = None
     origin: Cell | None = None  # the recycled room that it should have left with
-    mends: Loose | None = None
+    mends: UnexplainedPiece | None = None
 
     @property
     def rooms(self) -> tuple[Cell, ...]:
@@ -36,14 +36,14 @@ class Meddle(Action):
         lab = game.lab
         for cell, sign in ((self.source, -1), (self.target, 1)):
             if cell is not None:
-                lab = with_piece(lab, Spot(cell, self.piece, self.colour), sign)
+                lab = with_piece(lab, PieceAt(cell, self.piece, self.colour), sign)
         return game.but(lab=lab)
 
     def force(self, game: Game) -> Game:
         return self.effect(game)
 
 
-def with_piece(lab: Lab, spot: Spot, sign: int) -> Lab:
+def with_piece(lab: Lab, spot: PieceAt, sign: int) -> Lab:
     """The lab with one more (1) or one fewer (-1) of this."""
     cell, kind, colour = spot
     if kind == ROOM:

@@ -4,10 +4,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from cakeref.referee.model import costs
-from cakeref.referee.model.context import Occasion
+from cakeref.referee.model.context import Context
 from cakeref.referee.model.events import Answer
 from cakeref.referee.model.evidence import CAKE, SUBJECT, Evidence
-from cakeref.referee.model.hypothesis import Aside, Call, Deed, Rest, Story
+from cakeref.referee.model.hypothesis import Aside, Call, Checkpoint, Hypothesis, InferredAction
 from cakeref.referee.model.labs import shifted
 from cakeref.referee.results.verdict import Notice, Query, Ruling, Stage, Step, Turn, Verdict
 from cakeref.referee.search.following import Belief
@@ -21,33 +21,33 @@ SECOND_LOOKS = 3  # a doubtful room that is clear in one of this many readings c
 class _Draft:
     player: Colour
     game: Game  # after its last action
-    ended: Deed
+    ended: InferredAction
     seen_playing: bool = False
-    deeds: list[Deed] = field(default_factory=list)
+    deeds: list[InferredAction] = field(default_factory=list)
 
 
 def transcribe(belief: Belief, answers: Mapping[str, Answer], evidence: Mapping[int, Evidence]) -> Verdict:
-    if not belief.stories:
+    if not belief.hypotheses:
         return Verdict(paused=belief.paused)
-    best = belief.stories[0]
+    best = belief.hypotheses[0]
     over = belief.ended or (best.game.over and (best.turn > 0 or best.begun))
-    last = next((s.note for s in best.back() if isinstance(s.note, Deed)), None)
+    last = next((s.note for s in best.back() if isinstance(s.note, InferredAction)), None)
     if best.game.over and last is not None and Phase.RECYCLE in best.game.done:
-        best = call_debts(best, Occasion(last.moment))  # no next turn will come to call them
-    stories = list(best.back())[::-1]
-    drafts = _drafts(stories)
+        best = call_debts(best, Context(last.moment))  # no next turn will come to call them
+    hypotheses = list(best.back())[::-1]
+    drafts = _drafts(hypotheses)
     if best.joined and 0 in drafts and not drafts[0].seen_playing:
         del drafts[0]
-    writer = _Writer(answers, evidence, stories)
+    writer = _Writer(answers, evidence, hypotheses)
     turns = [
         writer.turn(n, draft, quiet=best.joined and turn == 0) for n, (turn, draft) in enumerate(drafts.items(), 1)
     ]
     current = turns.pop() if best.turn in drafts and not over else None
-    notes = (story.note for story in stories)
+    notes = (hypothesis.note for hypothesis in hypotheses)
     return Verdict(
         Stage.OVER if over else Stage.PLAYING,
         shifted(_from_first_player(best.game, turns[0] if turns else current), -belief.moment.shift),
-        shifted(stories[0].game, -stories[0].note.moment.shift if stories[0].note else 0),
+        shifted(hypotheses[0].game, -hypotheses[0].note.moment.shift if hypotheses[0].note else 0),
         tuple(turns),
         current,
         tuple(Notice(n.news, n.moment.time, n.moment.reading) for n in notes if isinstance(n, Aside) and n.news),
@@ -57,20 +57,20 @@ def transcribe(belief: Belief, answers: Mapping[str, Answer], evidence: Mapping[
     )
 
 
-def game_at(story: Story, reading: int) -> Game | None:
-    for past in story.back():
+def game_at(hypothesis: Hypothesis, reading: int) -> Game | None:
+    for past in hypothesis.back():
         note = past.note
-        if isinstance(note, Rest) and note.moment.reading is not None and note.moment.reading <= reading:
+        if isinstance(note, Checkpoint) and note.moment.reading is not None and note.moment.reading <= reading:
             return shifted(past.game, -note.moment.shift)
         if isinstance(note, Aside) and note.abandoned is not None and (note.moment.reading or 0) > reading:
             return game_at(note.abandoned, reading)
     return None
 
 
-def _turn_known(story: Story, belief: Belief) -> bool:
-    if story.begun or story.told:
+def _turn_known(hypothesis: Hypothesis, belief: Belief) -> bool:
+    if hypothesis.begun or hypothesis.told:
         return True
-    return not story.adrift if belief.players else len(story.seated) >= len(story.game.players) - 1
+    return not hypothesis.adrift if belief.players else len(hypothesis.seated) >= len(hypothesis.game.players) - 1
 
 
 def _from_first_player(game: Game, first: Turn | None) -> Game:
@@ -78,20 +78,22 @@ def _from_first_player(game: Game, first: Turn | None) -> Game:
     return game.but(players=game.players[at:] + game.players[:at])
 
 
-def _drafts(stories: list[Story]) -> dict[int, _Draft]:
-    struck = {story.note.strikes for story in stories if isinstance(story.note, Deed)}
+def _drafts(hypotheses: list[Hypothesis]) -> dict[int, _Draft]:
+    struck = {hypothesis.note.strikes for hypothesis in hypotheses if isinstance(hypothesis.note, InferredAction)}
     latest = {
-        s.note.moment: s.note.turn for s in stories if isinstance(s.note, Deed) and s.note.action and s.note.player
+        s.note.moment: s.note.turn
+        for s in hypotheses
+        if isinstance(s.note, InferredAction) and s.note.action and s.note.player
     }
     drafts: dict[int, _Draft] = {}
-    for story in stories:
-        deed = story.note
-        if not isinstance(deed, Deed):
+    for hypothesis in hypotheses:
+        deed = hypothesis.note
+        if not isinstance(deed, InferredAction):
             continue
         if deed.turn not in drafts:
             if deed in struck or not (deed.action or deed.calls or deed.timed):
                 continue
-            drafts[deed.turn] = _Draft((story.past or story).game.turn, story.game, deed)
+            drafts[deed.turn] = _Draft((hypothesis.past or hypothesis).game.turn, hypothesis.game, deed)
         draft = drafts[deed.turn]
         if deed.player is not None:
             draft.player, draft.seen_playing = deed.player, True
@@ -99,7 +101,7 @@ def _drafts(stories: list[Story]) -> dict[int, _Draft]:
         placed = deed.player is None and isinstance(deed.action, TakeBonus | TakeReward)
         overtaken = deed.moment != draft.ended.moment and latest.get(deed.moment, 0) > deed.turn
         if deed.timed and not (overtaken and deed.player is None):
-            draft.game, draft.ended = story.game, deed
+            draft.game, draft.ended = hypothesis.game, deed
         elif placed and deed.action and deed.action.rooms[0] in draft.game.lab:
             draft.game = draft.game.but(lab=deed.action.effect(draft.game.but(turn=draft.player)).lab)
         if deed not in struck:
@@ -108,9 +110,13 @@ def _drafts(stories: list[Story]) -> dict[int, _Draft]:
 
 
 class _Writer:
-    def __init__(self, answers: Mapping[str, Answer], evidence: Mapping[int, Evidence], stories: list[Story]) -> None:
+    def __init__(
+        self, answers: Mapping[str, Answer], evidence: Mapping[int, Evidence], hypotheses: list[Hypothesis]
+    ) -> None:
         self.answers, self.evidence = answers, evidence
-        self.rests = {story.note.moment: story for story in stories if isinstance(story.note, Rest)}
+        self.rests = {
+            hypothesis.note.moment: hypothesis for hypothesis in hypotheses if isinstance(hypothesis.note, Checkpoint)
+        }
 
     def turn(self, number: int, draft: _Draft, quiet: bool) -> Turn:
         deeds, end = draft.deeds or [draft.ended], draft.ended.moment
@@ -132,14 +138,14 @@ class _Writer:
             end.reading,
         )
 
-    def _ruling(self, call: Call, deed: Deed, player: Colour) -> Ruling:
+    def _ruling(self, call: Call, deed: InferredAction, player: Colour) -> Ruling:
         moment, name = deed.moment, call.id(deed.moment)
         query = call.query or (Query.UNCLEAR_TABLE if call.foul and self._unclear(call.foul, deed) else None)
         foul, rooms = shifted((call.foul, call.foul.rooms if call.foul else call.rooms), -moment.shift)
         before = moment.reading - 1 if moment.reading else None
         return Ruling(name, player, foul, query, rooms, moment.time, before, moment.reading, self.answers.get(name))
 
-    def _unclear(self, foul: Foul, deed: Deed) -> bool:
+    def _unclear(self, foul: Foul, deed: InferredAction) -> bool:
         number, rest = deed.moment.reading, self.rests.get(deed.moment)
         if number is None or rest is None or number not in self.evidence:
             return False
@@ -152,7 +158,7 @@ class _Writer:
         colour = foul.colour if kind and foul.rule is not Rule.TOO_MANY_CAKES else None
         cells = foul.rooms
         if foul.rule is Rule.REWARD_MISSING:
-            cells = (*rest.game.new_edge, *(rest.wake.edge if rest.wake else ()))
+            cells = (*rest.game.new_edge, *(rest.last_recycle.edge if rest.last_recycle else ()))
         elif foul.rule is Rule.MOVE_MISSING:
             cells, kind, colour = tuple(looks[0].rooms), SUBJECT, foul.colour
         elif foul.rule in (Rule.NOT_ON_OLD_EDGE, Rule.TILE_MISPLACED, Rule.LAB_SPLIT):

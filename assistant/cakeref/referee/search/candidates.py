@@ -9,7 +9,7 @@ from itertools import product
 
 from cakeref.referee.model import costs
 from cakeref.referee.model.evidence import CAKE, SUBJECT
-from cakeref.referee.search.differences import Clues
+from cakeref.referee.search.differences import Differences
 from cakeref.rules import (
     Action,
     Cell,
@@ -32,7 +32,7 @@ from cakeref.rules.parts import PORTALS, ROWS
 Guess = tuple[Action, float]  # with what it costs beyond its fouls
 
 
-def _ways(game: Game, clues: Clues, colour: Colour, speculate: bool) -> Iterator[tuple[Cell, Cell, float]]:
+def _ways(game: Game, clues: Differences, colour: Colour, speculate: bool) -> Iterator[tuple[Cell, Cell, float]]:
     """From where to where subjects of this colour may have gone."""
     left, came, departed = clues.gone(SUBJECT, colour), clues.come(SUBJECT, colour), clues.departed(colour)
     if not (departed or came or clues.lifted):
@@ -59,7 +59,7 @@ def _ways(game: Game, clues: Clues, colour: Colour, speculate: bool) -> Iterator
             yield from ((cell, target, 0.2) for cell in others if colour in game.lab[cell].subjects)
 
 
-def moves(game: Game, clues: Clues, speculate: bool) -> Iterator[Guess]:
+def moves(game: Game, clues: Differences, speculate: bool) -> Iterator[Guess]:
     left, came = clues.gone(SUBJECT, game.turn), clues.come(SUBJECT, game.turn)
     for source, target, cost in _ways(game, clues, game.turn, speculate):
         present = game.lab[source].subjects.count(game.turn)
@@ -72,7 +72,7 @@ def moves(game: Game, clues: Clues, speculate: bool) -> Iterator[Guess]:
             yield Move(source, target, subjects, cakes), cost + 0.1 * max(0, subjects - left.get(source, 0))
 
 
-def cards(game: Game, clues: Clues, speculate: bool) -> Iterator[Guess]:
+def cards(game: Game, clues: Differences, speculate: bool) -> Iterator[Guess]:
     yield from _pushes(game, clues, speculate)
     yield from _funnels(game, clues, speculate)
     yield from _funnel_over_rows(game, clues)
@@ -84,7 +84,7 @@ def cards(game: Game, clues: Clues, speculate: bool) -> Iterator[Guess]:
     yield from ((PlayCake(cell), 0.0) for cell in cakes)
 
 
-def _pushes(game: Game, clues: Clues, speculate: bool) -> Iterator[Guess]:
+def _pushes(game: Game, clues: Differences, speculate: bool) -> Iterator[Guess]:
     gelled = set()
     for colour in game.colours:
         for source, target, cost in _ways(game, clues, colour, speculate):
@@ -101,7 +101,7 @@ def _pushes(game: Game, clues: Clues, speculate: bool) -> Iterator[Guess]:
                     yield PlayGel(source, target, cakes), cost + 0.05
 
 
-def _funnels(game: Game, clues: Clues, speculate: bool) -> Iterator[Guess]:
+def _funnels(game: Game, clues: Differences, speculate: bool) -> Iterator[Guess]:
     colour, step = game.turn, 2 * game.forward
     left, came = clues.gone(SUBJECT, colour), clues.come(SUBJECT, colour)
     for row in ROWS:
@@ -126,7 +126,7 @@ def _funnels(game: Game, clues: Clues, speculate: bool) -> Iterator[Guess]:
                 yield PlayFunnel(tuple(c for c, size in zip(cells, sizes, strict=True) for _ in range(size))), 0.1
 
 
-def _funnel_over_rows(game: Game, clues: Clues) -> Iterator[Guess]:
+def _funnel_over_rows(game: Game, clues: Differences) -> Iterator[Guess]:
     """A foul: subjects in several rows have each gone one room toward the old edge."""
     left, came, step = clues.gone(SUBJECT, game.turn), clues.come(SUBJECT, game.turn), 2 * game.forward
     sources = tuple(c for c, n in left.items() for _ in range(min(n, came.get(Cell(c.row, c.x + step), 0))))
@@ -134,7 +134,7 @@ def _funnel_over_rows(game: Game, clues: Clues) -> Iterator[Guess]:
         yield PlayFunnel(sources), 0.0
 
 
-def token_targets(game: Game, clues: Clues, token: Token, speculate: bool) -> Iterator[tuple[Cell, float]]:
+def token_targets(game: Game, clues: Differences, token: Token, speculate: bool) -> Iterator[tuple[Cell, float]]:
     """Where a card or a reward may have put the turret or the cube."""
     came, now = clues.come(token), game.lab.find(token)
     yield from ((cell, 0.0) for cell in came)
@@ -148,7 +148,7 @@ def token_targets(game: Game, clues: Clues, token: Token, speculate: bool) -> It
         yield from ((cell, 0.2) for cell in (game.neighbours(now) if now else clues.new_edge) if cell not in came)
 
 
-def _tokens(game: Game, clues: Clues, speculate: bool) -> Iterator[Guess]:
+def _tokens(game: Game, clues: Differences, speculate: bool) -> Iterator[Guess]:
     yield from ((PlayTurret(cell), cost) for cell, cost in token_targets(game, clues, Token.TURRET, speculate))
     yield from ((PlayCube(cell), cost) for cell, cost in token_targets(game, clues, Token.CUBE, speculate))
     if any(map(clues.come, PORTALS)):
@@ -157,7 +157,7 @@ def _tokens(game: Game, clues: Clues, speculate: bool) -> Iterator[Guess]:
             yield FirePortals(orange, blue), 0.0
 
 
-def _losses(game: Game, clues: Clues, speculate: bool) -> Iterator[Guess]:
+def _losses(game: Game, clues: Differences, speculate: bool) -> Iterator[Guess]:
     for cell, kind, colour in clues.departures:
         if kind == CAKE and colour is not None:
             if speculate or not clues.come(kind, colour) or set(clues.come(kind, colour)) <= set(clues.new_edge):

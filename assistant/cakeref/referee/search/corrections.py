@@ -1,7 +1,7 @@
 """What the players change or enter by hand. Their word is final, so it is applied and not searched for."""
 
 from cakeref.errors import CakerefError
-from cakeref.referee.model.context import Occasion
+from cakeref.referee.model.context import Context
 from cakeref.referee.model.event_order import Correction
 from cakeref.referee.model.events import (
     CharacterNamed,
@@ -12,7 +12,7 @@ from cakeref.referee.model.events import (
     RoomCorrected,
     TurnCorrected,
 )
-from cakeref.referee.model.hypothesis import Aside, Deed, Moment, Rest, Story
+from cakeref.referee.model.hypothesis import Aside, Checkpoint, Hypothesis, InferredAction, Moment
 from cakeref.referee.model.labs import lab_of, shifted
 from cakeref.referee.results.verdict import News
 from cakeref.referee.search.advance import Option, resumed, settled, take
@@ -24,7 +24,7 @@ from cakeref.rules.parts import CAKES_EACH, CARDS_IN_BOX, PORTALS
 _IMPOSSIBLE = frozenset({Rule.NO_SUCH_ROOM, Rule.NO_SUCH_PIECE, Rule.GAME_OVER})
 
 
-def position(event: PositionSet, house: HouseRules, past: Story | None, moment: Moment) -> Story:
+def position(event: PositionSet, house: HouseRules, past: Hypothesis | None, moment: Moment) -> Hypothesis:
     if not 2 <= len(set(event.players)) == len(event.players):
         raise CakerefError("A game needs 2 to 4 players, each of a different colour.")
     game = Game.start(event.players, house=house)
@@ -32,49 +32,49 @@ def position(event: PositionSet, house: HouseRules, past: Story | None, moment: 
         known = past.game.player if past else Player
         game = game.but(lab=lab_of(event.rooms), players=tuple(map(known, event.players)))
     turn = past.turn + past.begun if past and event.rooms else 0
-    begun = Story(game, 0.0, Aside(moment, None if turn else News.STARTED), past if turn else None, turn)
-    return begun.then(Rest(moment, firm=True), seated=game.colours)
+    begun = Hypothesis(game, 0.0, Aside(moment, None if turn else News.STARTED), past if turn else None, turn)
+    return begun.then(Checkpoint(moment, firm=True), seated=game.colours)
 
 
-def play(story: Story, action: Action, occasion: Occasion) -> Story:
+def play(hypothesis: Hypothesis, action: Action, context: Context) -> Hypothesis:
     """The story after an action entered by hand. One that cannot be carried out is only called."""
-    action = shifted(action, occasion.moment.shift)
+    action = shifted(action, context.moment.shift)
     if action.phase is not None:
-        story = settled(story, occasion)
-    if not story.begun:
-        story = seat(call_debts(story, occasion), story.game.turn, occasion.order_given)
-    game, fouls = story.game, action.fouls(story.game)
-    calls = occasion.weigh(story, fouls)[1]
+        hypothesis = settled(hypothesis, context)
+    if not hypothesis.begun:
+        hypothesis = seat(call_debts(hypothesis, context), hypothesis.game.turn, context.order_given)
+    game, fouls = hypothesis.game, action.fouls(hypothesis.game)
+    calls = context.weigh(hypothesis, fouls)[1]
     no_place = isinstance(action, Recycle) and (
         game.activated is None or action.target in game.lab.shape - {game.activated}
     )
     if no_place or any(foul.rule in _IMPOSSIBLE for foul in fouls):
-        story = story.then(Deed(occasion.moment, story.turn, game.turn, None, calls))
+        hypothesis = hypothesis.then(InferredAction(context.moment, hypothesis.turn, game.turn, None, calls))
     else:
-        story = take(Option(story, action, 0.0, calls), occasion)
+        hypothesis = take(Option(hypothesis, action, 0.0, calls), context)
         if isinstance(action, Recycle):
-            story = story.but(wake=None)  # what was owed has been called already
-    return story.then(Rest(occasion.moment, firm=True), turns_ended=0, turns_begun=0, fouled=())
+            hypothesis = hypothesis.but(last_recycle=None)  # what was owed has been called already
+    return hypothesis.then(Checkpoint(context.moment, firm=True), turns_ended=0, turns_begun=0, fouled=())
 
 
-def correct(story: Story, event: Correction, moment: Moment) -> Story:
-    game, event = story.game, shifted(event, moment.shift)
+def correct(hypothesis: Hypothesis, event: Correction, moment: Moment) -> Hypothesis:
+    game, event = hypothesis.game, shifted(event, moment.shift)
     match event:
         case CharacterNamed(name=name):
-            return story.but(game=game.but(character=game.house.character(name)), unnamed=False)
+            return hypothesis.but(game=game.but(character=game.house.character(name)), unnamed=False)
         case TurnCorrected():
-            story = _correct_turn(story, event)
+            hypothesis = _correct_turn(hypothesis, event)
         case CountsCorrected(player=colour, cards=cards, burnt=burnt):
             player = game.player(colour)
             if cards is not None:
                 player = player._replace(cards=min(max(cards, 0), CARDS_IN_BOX), maybe_cards=0)
             if burnt is not None:
                 player = player._replace(burnt=min(max(burnt, 0), CAKES_EACH), burnt_known=True)
-            story = story if cards is None else story.but(miscounted=story.miscounted - {colour})
-            story = story.but(game=game.with_player(player), armed=story.armed or bool(cards))
+            hypothesis = hypothesis if cards is None else hypothesis.but(miscounted=hypothesis.miscounted - {colour})
+            hypothesis = hypothesis.but(game=game.with_player(player), armed=hypothesis.armed or bool(cards))
         case _:
-            story = story.but(game=with_rooms_corrected(game, event))
-    return resumed(story).then(Rest(moment, firm=True), turns_ended=0)
+            hypothesis = hypothesis.but(game=with_rooms_corrected(game, event))
+    return resumed(hypothesis).then(Checkpoint(moment, firm=True), turns_ended=0)
 
 
 def with_rooms_corrected(game: Game, event: RoomCorrected | RewardsCorrected | PortalsCorrected) -> Game:
@@ -98,19 +98,19 @@ def with_rooms_corrected(game: Game, event: RoomCorrected | RewardsCorrected | P
     return game.but(lab=lab)
 
 
-def _correct_turn(story: Story, event: TurnCorrected) -> Story:
-    game = story.game
+def _correct_turn(hypothesis: Hypothesis, event: TurnCorrected) -> Hypothesis:
+    game = hypothesis.game
     if event.player is not None and event.player in game.colours:
         if event.player != game.turn:
             game = game.but(lab=game.lab.with_token(Token.GLADOS, None)).begin_turn(event.player)
-            story = story.but(turn=story.turn + story.begun, begun=False, bonus=None)
-        known = story.seated if len(story.seated) == len(game.players) else ()
-        story = story.but(seated=known, told=True)
+            hypothesis = hypothesis.but(turn=hypothesis.turn + hypothesis.begun, begun=False, bonus=None)
+        known = hypothesis.seated if len(hypothesis.seated) == len(game.players) else ()
+        hypothesis = hypothesis.but(seated=known, told=True)
     if event.phase is not None:
         phase = Phase.ACTIVATE if event.phase is Phase.RECYCLE and game.activated is None else event.phase
         order = game.rules.phase_order
         game = game.but(done=frozenset(order[: order.index(phase)]), bonus_due=False)
         if Phase.ACTIVATE not in game.done:
             game = game.but(lab=game.lab.with_token(Token.GLADOS, None), activated=None, owed=())
-        story = story.but(begun=story.begun or bool(game.done))
-    return story.but(game=game, wake=None, adrift=story.adrift and event.phase is None, turns_begun=0)
+        hypothesis = hypothesis.but(begun=hypothesis.begun or bool(game.done))
+    return hypothesis.but(game=game, last_recycle=None, adrift=hypothesis.adrift and event.phase is None, turns_begun=0)

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
-from cakeref.referee.model.evidence import CAKE, FACE, ROOM, SUBJECT, Difference, Evidence, Spot
+from cakeref.referee.model.evidence import CAKE, FACE, ROOM, SUBJECT, Difference, Evidence, PieceAt
 from cakeref.rules import Cell, Colour, Game, Token
 from cakeref.rules.play import loads
 
@@ -11,14 +11,14 @@ Counts = dict[Cell, int]
 _NONE: Counts = {}
 
 
-class Clues:
+class Differences:
     def __init__(self, game: Game, evidence: Evidence, difference: Difference) -> None:
         self.game, self.evidence, self.difference = game, evidence, difference
         self.new_edge = game.new_edge
         self._gone: dict[tuple[str, Colour | None], Counts] = defaultdict(dict)
         self._come: dict[tuple[str, Colour | None], Counts] = defaultdict(dict)
-        self.arrivals: list[Spot] = []  # pieces that the reading adds to the lab's rooms
-        self.departures: list[Spot] = []
+        self.arrivals: list[PieceAt] = []  # pieces that the reading adds to the lab's rooms
+        self.departures: list[PieceAt] = []
         for spot, count in difference.items():
             cell, kind, colour = spot
             if count < 0:

@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
 from cakeref.referee.model import costs
-from cakeref.referee.model.context import Occasion
-from cakeref.referee.model.event_order import Correction, Look
+from cakeref.referee.model.context import Context
+from cakeref.referee.model.event_order import AnnotatedReading, Correction
 from cakeref.referee.model.events import (
     Answer,
     CharacterNamed,
@@ -18,9 +18,9 @@ from cakeref.referee.model.events import (
     Resumed,
     RewardsCorrected,
 )
-from cakeref.referee.model.evidence import Evidence, Spot
+from cakeref.referee.model.evidence import Evidence, PieceAt
 from cakeref.referee.model.faces import Face, Faces, remember_faces, with_faces
-from cakeref.referee.model.hypothesis import Moment, Rest, Story
+from cakeref.referee.model.hypothesis import Checkpoint, Hypothesis, Moment
 from cakeref.referee.model.labs import lab_of, shifted
 from cakeref.referee.search import corrections
 from cakeref.referee.search.advance import resumed
@@ -38,7 +38,7 @@ LAST_LOOKS = 4  # at other tables after the end, in which a misread ending or a 
 class Belief:
     house: HouseRules
     players: tuple[Colour, ...]  # empty unless they were given
-    stories: tuple[Story, ...] = ()  # the best first
+    hypotheses: tuple[Hypothesis, ...] = ()  # the best first
     moment: Moment = Moment("start", 0.0)
     evidence: Evidence | None = None  # the last reading that was judged
     faces: Faces = field(default_factory=dict)
@@ -51,108 +51,116 @@ class Belief:
     strayed: int = 0  # readings in a row that are far from the table on which the game finished
 
 
-def follow(belief: Belief, line: Look | Event) -> Belief:
+def follow(belief: Belief, line: AnnotatedReading | Event) -> Belief:
     match line:
-        case Look():
+        case AnnotatedReading():
             return belief if belief.paused or belief.ended or _put_away(belief) else _look(belief, line)
         case Paused():
             return replace(belief, paused=True)
         case Resumed():
             return replace(belief, paused=False, after_pause=belief.after_pause or belief.paused)
         case EndedNow():
-            return replace(belief, ended=bool(belief.stories))
+            return replace(belief, ended=bool(belief.hypotheses))
         case NotOverYet():
             return _play_on(belief)
         case PositionSet():
             moment = Moment(f"entry{belief.entered}", line.time)
-            story = corrections.position(line, belief.house, belief.stories[0] if belief.stories else None, moment)
-            return Belief(
-                belief.house, line.players, (story,), moment, entered=belief.entered + 1, paused=belief.paused
+            hypothesis = corrections.position(
+                line, belief.house, belief.hypotheses[0] if belief.hypotheses else None, moment
             )
-        case Played() if belief.stories and not belief.ended:
+            return Belief(
+                belief.house, line.players, (hypothesis,), moment, entered=belief.entered + 1, paused=belief.paused
+            )
+        case Played() if belief.hypotheses and not belief.ended:
             moment = Moment(f"entry{belief.entered}", line.time, None, belief.moment.shift)
-            occasion = Occasion(moment, order_given=True, portals_seen=True)
-            story = corrections.play(belief.stories[0], line.action, occasion)
-            return replace(belief, stories=(story,), moment=moment, entered=belief.entered + 1)
+            context = Context(moment, order_given=True, portals_seen=True)
+            hypothesis = corrections.play(belief.hypotheses[0], line.action, context)
+            return replace(belief, hypotheses=(hypothesis,), moment=moment, entered=belief.entered + 1)
         case CharacterNamed():
-            return replace(belief, stories=tuple(corrections.correct(s, line, belief.moment) for s in belief.stories))
-    if isinstance(line, Correction) and belief.stories:
+            return replace(
+                belief, hypotheses=tuple(corrections.correct(s, line, belief.moment) for s in belief.hypotheses)
+            )
+    if isinstance(line, Correction) and belief.hypotheses:
         faces = {} if isinstance(line, RewardsCorrected) else belief.faces  # the lab now knows better
-        return replace(belief, stories=(corrections.correct(belief.stories[0], line, belief.moment),), faces=faces)
+        return replace(
+            belief, hypotheses=(corrections.correct(belief.hypotheses[0], line, belief.moment),), faces=faces
+        )
     return belief
 
 
 def _put_away(belief: Belief) -> bool:
-    return belief.strayed >= LAST_LOOKS and finished(belief.stories[0])
+    return belief.strayed >= LAST_LOOKS and finished(belief.hypotheses[0])
 
 
 def _play_on(belief: Belief) -> Belief:
-    stories = belief.stories
-    if stories and stories[0].game.over:
-        best = stories[0]
-        story = next((s for s in stories if not s.game.over), None) or resumed(
+    hypotheses = belief.hypotheses
+    if hypotheses and hypotheses[0].game.over:
+        best = hypotheses[0]
+        hypothesis = next((s for s in hypotheses if not s.game.over), None) or resumed(
             best.but(game=best.game.but(play_on=True))
         )
-        stories = (story.then(Rest(belief.moment, firm=True), turns_ended=0),)
-    return replace(belief, stories=stories, ended=False, strayed=0, after_pause=True)
+        hypotheses = (hypothesis.then(Checkpoint(belief.moment, firm=True), turns_ended=0),)
+    return replace(belief, hypotheses=hypotheses, ended=False, strayed=0, after_pause=True)
 
 
-def _look(belief: Belief, look: Look) -> Belief:
-    reading, stories, shift = look.reading, list(belief.stories), belief.moment.shift
-    if stories:
-        shift = align(stories[0].game.lab, lab_of(reading.rooms), shift, reading.anchored)
+def _look(belief: Belief, look: AnnotatedReading) -> Belief:
+    reading, hypotheses, shift = look.reading, list(belief.hypotheses), belief.moment.shift
+    if hypotheses:
+        shift = align(hypotheses[0].game.lab, lab_of(reading.rooms), shift, reading.anchored)
     moment = Moment(str(look.number), reading.time, look.number, shift)
     evidence = Evidence(reading, shift, look.corrected)
-    if stories and _rematch(stories[0], evidence, belief.house):
+    if hypotheses and _rematch(hypotheses[0], evidence, belief.house):
         return replace(belief, strayed=LAST_LOOKS)
-    known = {c: Face(r.rewards, r.rewards is not None) for c, r in stories[0].game.lab.items()} if stories else {}
+    known = {c: Face(r.rewards, r.rewards is not None) for c, r in hypotheses[0].game.lab.items()} if hypotheses else {}
     faces = remember_faces({**known, **belief.faces}, evidence, belief.evidence, shifted(look.vouched, shift))
     answers = {**belief.answers, **look.answers} if look.answers else belief.answers
     portals_seen = belief.portals_seen or (None not in map(evidence.lab.find, PORTALS))
     belief = replace(belief, moment=moment, evidence=evidence, faces=faces, answers=answers, portals_seen=portals_seen)
-    stories = [with_faces(story, faces, evidence) for story in _candidates(belief, evidence)]
-    if not stories:
-        return replace(belief, stories=(), strayed=0)
+    hypotheses = [with_faces(hypothesis, faces, evidence) for hypothesis in _candidates(belief, evidence)]
+    if not hypotheses:
+        return replace(belief, hypotheses=(), strayed=0)
     if look.portals is not None:
         portals = shifted(look.portals, shift)
-        stories = [story.but(game=corrections.with_rooms_corrected(story.game, portals)) for story in stories]
-    stories = explain(stories, evidence, _occasion(belief, look, stories[0], evidence))
-    far = finished(stories[0]) and strangeness(evidence.difference(stories[0].game.lab)) > MOST_TAKEN_QUIETLY
-    return replace(belief, stories=tuple(stories), after_pause=False, strayed=belief.strayed + 1 if far else 0)
+        hypotheses = [
+            hypothesis.but(game=corrections.with_rooms_corrected(hypothesis.game, portals)) for hypothesis in hypotheses
+        ]
+    hypotheses = explain(hypotheses, evidence, _occasion(belief, look, hypotheses[0], evidence))
+    far = finished(hypotheses[0]) and strangeness(evidence.difference(hypotheses[0].game.lab)) > MOST_TAKEN_QUIETLY
+    return replace(belief, hypotheses=tuple(hypotheses), after_pause=False, strayed=belief.strayed + 1 if far else 0)
 
 
-def _rematch(best: Story, evidence: Evidence, house: HouseRules) -> bool:
+def _rematch(best: Hypothesis, evidence: Evidence, house: HouseRules) -> bool:
     """Whether the next game is being set up. In a game's first round, that table could still be a take-back."""
     return finished(best) and best.turn > len(best.game.players) and being_set_up(evidence.lab, house)
 
 
-def _candidates(belief: Belief, evidence: Evidence) -> list[Story]:
+def _candidates(belief: Belief, evidence: Evidence) -> list[Hypothesis]:
     """Until a turn has been played, the table may still be being set up, so the game may begin afresh."""
-    stories = list(belief.stories)
-    best = stories[0] if stories else None
+    hypotheses = list(belief.hypotheses)
+    best = hypotheses[0] if hypotheses else None
     if belief.entered or (best and best.turn > best.joined):
-        return stories
+        return hypotheses
     table = (evidence.lab, belief.house, belief.players, belief.moment)
     if being_set_up(evidence.lab, belief.house):
-        return starting(*table, 0.0) or (stories if best and (best.turn or best.game.over) else [])
+        return starting(*table, 0.0) or (hypotheses if best and (best.turn or best.game.over) else [])
     if best is None:
         return starting(*table, 0.0) + joining(*table, 0.0)
     if best.turn:
-        return stories
+        return hypotheses
     afresh = best.cost - costs.JOIN / 2 if best.joined else best.cost + costs.MARGIN
     redo = costs.REDO + costs.REDO_BY_ADDING * bool(padded_move(best, evidence))
-    return stories + starting(*table, best.cost + redo) + joining(*table, afresh)
+    return hypotheses + starting(*table, best.cost + redo) + joining(*table, afresh)
 
 
-def _news(story: Story, evidence: Evidence) -> list[Spot]:
-    return [spot for spot, excess in evidence.difference(story.game.lab).items() if excess > 0]
+def _news(hypothesis: Hypothesis, evidence: Evidence) -> list[PieceAt]:
+    return [spot for spot, excess in evidence.difference(hypothesis.game.lab).items() if excess > 0]
 
 
-def _occasion(belief: Belief, look: Look, best: Story, evidence: Evidence) -> Occasion:
+def _occasion(belief: Belief, look: AnnotatedReading, best: Hypothesis, evidence: Evidence) -> Context:
     known, seen = best.game.lab.shape, evidence.lab.shape
     turns_missed = min(len(known - seen), len(seen - known)) > 1
     camera_wrong = Answer.CAMERA_WRONG in look.answers.values()
-    return Occasion(
+    return Context(
         belief.moment,
         belief.answers,
         unread=frozenset(cell for cell in known | seen if cell not in belief.faces or not belief.faces[cell].sure),

@@ -1,7 +1,7 @@
 """Finding one's place: the start of a game, the middle of one, and a lab whose cells have slipped."""
 
 from cakeref.referee.model import costs
-from cakeref.referee.model.hypothesis import Aside, Moment, Story
+from cakeref.referee.model.hypothesis import Aside, Hypothesis, Moment
 from cakeref.referee.results.verdict import News
 from cakeref.referee.search.misreads import FEWEST_ROOMS
 from cakeref.rules import Colour, Game, HouseRules, Lab, Player, Token, layout
@@ -23,35 +23,35 @@ def being_set_up(lab: Lab, house: HouseRules) -> bool:
     )
 
 
-def starting(lab: Lab, house: HouseRules, players: tuple[Colour, ...], moment: Moment, cost: float) -> list[Story]:
+def starting(lab: Lab, house: HouseRules, players: tuple[Colour, ...], moment: Moment, cost: float) -> list[Hypothesis]:
     """The start position on these tiles, if they lie as at the start and the players have turned up."""
     colours = players or tuple(colour for colour in Colour if lab.subjects(colour) >= SUBJECTS_TO_PLAY)
     if len(colours) < 2 or not all(map(lab.subjects, colours)) or not layout.is_start_shape(lab):
         return []
     game = Game.start(colours, lab, house)
     changed = sum(room[:2] != lab[cell][:2] for cell, room in game.lab.items())
-    return [Story(game, cost, Aside(moment, News.STARTED))] if changed <= MOST_ROOMS_CHANGED else []
+    return [Hypothesis(game, cost, Aside(moment, News.STARTED))] if changed <= MOST_ROOMS_CHANGED else []
 
 
-def joining(lab: Lab, house: HouseRules, players: tuple[Colour, ...], moment: Moment, cost: float) -> list[Story]:
+def joining(lab: Lab, house: HouseRules, players: tuple[Colour, ...], moment: Moment, cost: float) -> list[Hypothesis]:
     """A game that was under way before the camera saw it. Where a colour has only cakes left, it has likely ended."""
-    stories = []
+    hypotheses = []
     colours = players or lab.colours
     knocked_out = [colour for colour in colours if not lab.subjects(colour)]
     if len(colours) > 1 and knocked_out and all(map(lab.cakes, knocked_out)) and len(lab) >= ROOMS_IN_LAB:
-        stories.append(_joined(lab, house, colours, moment, cost))
+        hypotheses.append(_joined(lab, house, colours, moment, cost))
         cost += costs.STRAY_CAKES
     colours = players or tuple(filter(lab.subjects, Colour))
     if len(colours) > 1 and all(map(lab.subjects, colours)) and len(lab) >= FEWEST_ROOMS:
-        stories.append(_joined(lab, house, colours, moment, cost))
-    return stories
+        hypotheses.append(_joined(lab, house, colours, moment, cost))
+    return hypotheses
 
 
-def _joined(lab: Lab, house: HouseRules, colours: tuple[Colour, ...], moment: Moment, cost: float) -> Story:
+def _joined(lab: Lab, house: HouseRules, colours: tuple[Colour, ...], moment: Moment, cost: float) -> Hypothesis:
     unknown = tuple(Player(colour, maybe_cards=CARDS_IN_BOX, burnt_known=False) for colour in colours)
     game = Game(lab.with_token(Token.GLADOS, None), unknown, colours[0], house)
     note = Aside(moment, News.JOINED)
-    return Story(game, cost + costs.JOIN, note, joined=True, adrift=True, armed=True, unnamed=house.use_characters)
+    return Hypothesis(game, cost + costs.JOIN, note, joined=True, adrift=True, armed=True, unnamed=house.use_characters)
 
 
 def align(known: Lab, seen: Lab, shift: int, anchored: bool) -> int:

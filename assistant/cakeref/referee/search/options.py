@@ -3,14 +3,14 @@
 from collections.abc import Iterator
 
 from cakeref.referee.model import costs
-from cakeref.referee.model.context import Occasion
+from cakeref.referee.model.context import Context
 from cakeref.referee.model.events import Answer
-from cakeref.referee.model.evidence import CAKE, FACE, ROOM, SUBJECT, Spot
-from cakeref.referee.model.hypothesis import Deed, Story
-from cakeref.referee.model.illegal_actions import Meddle
+from cakeref.referee.model.evidence import CAKE, FACE, ROOM, SUBJECT, PieceAt
+from cakeref.referee.model.hypothesis import Hypothesis, InferredAction
+from cakeref.referee.model.illegal_actions import IllegalChange
 from cakeref.referee.search import candidates
 from cakeref.referee.search.advance import Option, weigh
-from cakeref.referee.search.differences import Clues
+from cakeref.referee.search.differences import Differences
 from cakeref.referee.search.turn_order import openings
 from cakeref.rules import (
     Activate,
@@ -37,71 +37,79 @@ _PLACED = (Prize.SUBJECT, Prize.CAKE, Prize.TURRET, Prize.CUBE)
 class Options:
     """The options of one story. Those that are sure to cost more than `limit` in all are not even looked at."""
 
-    def __init__(self, story: Story, clues: Clues, occasion: Occasion, limit: float, speculate: bool) -> None:
-        self.story, self.clues, self.occasion, self.limit, self.speculate = story, clues, occasion, limit, speculate
+    def __init__(
+        self, hypothesis: Hypothesis, clues: Differences, context: Context, limit: float, speculate: bool
+    ) -> None:
+        self.hypothesis, self.clues, self.context, self.limit, self.speculate = (
+            hypothesis,
+            clues,
+            context,
+            limit,
+            speculate,
+        )
 
     def __iter__(self) -> Iterator[Option]:
-        story = self.story
+        hypothesis = self.hypothesis
         yield from self._late_rewards()
-        if story.game.over:
-            if Phase.RECYCLE in story.game.done:
+        if hypothesis.game.over:
+            if Phase.RECYCLE in hypothesis.game.done:
                 yield from self._kept_pieces()
             yield from self._mends()
             return
         yield from self._bonuses()
         yield from self._rewards()
-        for opened, in_turn in openings(story, self.occasion, self.limit):
+        for opened, in_turn in openings(hypothesis, self.context, self.limit):
             if opened.cost <= self.limit:
                 yield from self._plays(opened, in_turn)
         yield from self._noticed()
         yield from self._mends()
-        if self._affords_foul(story):
+        if self._affords_foul(hypothesis):
             yield from self._kept_pieces()
             yield from self._meddling()
 
-    def _affords_foul(self, story: Story) -> bool:
-        lenient = story.adrift or story.unnamed or story.fouled or self.occasion.answers
-        return story.cost + (0 if lenient else costs.CHEAPEST_FOUL) <= self.limit
+    def _affords_foul(self, hypothesis: Hypothesis) -> bool:
+        lenient = hypothesis.adrift or hypothesis.unnamed or hypothesis.fouled or self.context.answers
+        return hypothesis.cost + (0 if lenient else costs.CHEAPEST_FOUL) <= self.limit
 
-    def _plays(self, story: Story, in_turn: bool) -> Iterator[Option]:
-        game, clues, occasion, fouling = story.game, self.clues, self.occasion, self._affords_foul(story)
+    def _plays(self, hypothesis: Hypothesis, in_turn: bool) -> Iterator[Option]:
+        game, clues, context, fouling = hypothesis.game, self.clues, self.context, self._affords_foul(hypothesis)
         if Phase.MOVE not in game.done or fouling:
             for action, cost in candidates.moves(game, clues, self.speculate and Phase.MOVE not in game.done):
-                yield weigh(story, action, occasion, cost)
+                yield weigh(hypothesis, action, context, cost)
         if not in_turn:
             return
         player = game.player(game.turn)
         able = Phase.CARDS not in game.done and bool(player.cards + player.maybe_cards)
         free_gun = not game.house.portal_gun_needs_card
-        if not occasion.no_cards and (able or fouling or free_gun) and story.cost + costs.CARD <= self.limit:
+        if not context.no_cards and (able or fouling or free_gun) and hypothesis.cost + costs.CARD <= self.limit:
             for action, cost in candidates.cards(game, clues, self.speculate and able):
-                yield weigh(story, action, occasion, cost)
-        if self.speculate and able and player.cards and not (story.adrift or occasion.no_cards):
-            yield from self._bonuses_for_unseen_move(story)
-        if story.adrift and game.turn != self.story.game.turn:
+                yield weigh(hypothesis, action, context, cost)
+        if self.speculate and able and player.cards and not (hypothesis.adrift or context.no_cards):
+            yield from self._bonuses_for_unseen_move(hypothesis)
+        if hypothesis.adrift and game.turn != self.hypothesis.game.turn:
             return  # what follows does not show who does it, so one guess at the player is enough
         if Phase.ACTIVATE not in game.done:
-            yield from self._activations(story)
+            yield from self._activations(hypothesis)
         elif game.activated is not None:
-            yield from self._recyclings(story, game.activated)
+            yield from self._recyclings(hypothesis, game.activated)
 
-    def _bonuses_for_unseen_move(self, story: Story) -> Iterator[Option]:
+    def _bonuses_for_unseen_move(self, hypothesis: Hypothesis) -> Iterator[Option]:
         """A card and the move can cancel out, and then the bonus is all that shows of them."""
-        game = story.game
-        penalty, calls = self.occasion.weigh(story, [Foul(Rule.MOVE_MISSING, colour=game.turn)])
+        game = hypothesis.game
+        penalty, calls = self.context.weigh(hypothesis, [Foul(Rule.MOVE_MISSING, colour=game.turn)])
         cost = penalty - costs.foul(Rule.MOVE_MISSING) + costs.CANCELLED_MOVE
         moved = game.drawing(game.turn, -1).but(done=game.done | {Phase.CARDS, Phase.MOVE}, bonus_due=True)
         for cell in self.clues.come(SUBJECT, game.turn):
             if not TakeBonus(cell).fouls(moved):
-                yield Option(story.but(game=moved), TakeBonus(cell), max(cost, costs.CARD), calls)
+                yield Option(hypothesis.but(game=moved), TakeBonus(cell), max(cost, costs.CARD), calls)
 
-    def _activations(self, story: Story) -> Iterator[Option]:
-        game, clues = story.game, self.clues
+    def _activations(self, hypothesis: Hypothesis) -> Iterator[Option]:
+        game, clues = hypothesis.game, self.clues
         shown = dict.fromkeys((*clues.lifted, *clues.come(Token.GLADOS)))
         for cell in shown:
             if cell in game.old_edge or (cell in clues.lifted and clues.laid):
-                yield weigh(story, Activate(cell), self.occasion)
-        if clues.lifted or not (story.begun or story.adrift):
+                yield weigh(hypothesis, Activate(cell), self.context)
+        if clues.lifted or not (hypothesis.begun or hypothesis.adrift):
             return
         for cell in game.old_edge:
             cleared = any(spot.cell == cell for spot in clues.departures)
@@ -110,132 +118,142 @@ class Options:
             if cell not in shown and (
                 cleared or rescued or cell in clues.evidence.lone or (paying and game.lab[cell].subjects)
             ):
-                yield weigh(story, Activate(cell), self.occasion, costs.GUESSED_ACTIVATION)
+                yield weigh(hypothesis, Activate(cell), self.context, costs.GUESSED_ACTIVATION)
 
-    def _recyclings(self, story: Story, activated: Cell) -> Iterator[Option]:
-        game, clues, seen = story.game, self.clues, self.clues.evidence.lab
+    def _recyclings(self, hypothesis: Hypothesis, activated: Cell) -> Iterator[Option]:
+        game, clues, seen = hypothesis.game, self.clues, self.clues.evidence.lab
         places: list[tuple[Cell, float]] = []
         if activated in clues.lifted and clues.laid:
             places = [(cell, 0.0) for cell in clues.laid if cell == activated or cell not in game.lab]
-        elif activated in clues.lifted and Spot(activated, ROOM) in story.mistakes:
+        elif activated in clues.lifted and PieceAt(activated, ROOM) in hypothesis.mistakes:
             places = [(cell, costs.GUESSED_PLACE) for cell in game.places(activated)]
         elif activated in clues.evidence.lone and activated in game.places(activated):
             places = [(activated, 1.5 * costs.UNSEEN)]
         elif not game.house.recycle_before_ending:  # then a recycling that ends the game lays no tile
             places = [(cell, 0.0) for cell in game.places(activated)[:1] if Recycle(cell).force(game).over]
         for cell, cost in places:
-            yield weigh(story, Recycle(cell, seen[cell].rewards if cell in seen else None), self.occasion, cost)
+            yield weigh(hypothesis, Recycle(cell, seen[cell].rewards if cell in seen else None), self.context, cost)
 
     def _landings(self, kind: str, colour: Colour, edge: tuple[Cell, ...]) -> Iterator[tuple[Cell, float]]:
         came = self.clues.come(kind, colour)
         yield from ((cell, 0.0) for cell in came)
         yield from ((cell, 0.2) for cell in self.clues.hinted(kind, colour) if cell in edge and cell not in came)
         # The only room of a row is on both edges, so a piece can be put there and leave with the tile.
-        yield from ((cell, costs.UNSEEN) for cell in self.clues.lifted if cell in edge and cell in self.story.game.lab)
+        yield from (
+            (cell, costs.UNSEEN) for cell in self.clues.lifted if cell in edge and cell in self.hypothesis.game.lab
+        )
 
     def _targets(self, colour: Colour, prize: Prize, edge: tuple[Cell, ...]) -> Iterator[tuple[Cell, float]]:
         if prize in (Prize.TURRET, Prize.CUBE):
-            return candidates.token_targets(self.story.game, self.clues, Token(prize), speculate=False)
+            return candidates.token_targets(self.hypothesis.game, self.clues, Token(prize), speculate=False)
         return self._landings(prize.value, colour, edge)
 
     def _bonuses(self) -> Iterator[Option]:
-        story, game, chance = self.story, self.story.game, self.story.bonus
-        if game.bonus_due or (story.adrift and chance is None):
+        hypothesis, game, chance = self.hypothesis, self.hypothesis.game, self.hypothesis.bonus
+        if game.bonus_due or (hypothesis.adrift and chance is None):
             for cell, cost in self._landings(SUBJECT, game.turn, game.new_edge):
-                yield weigh(story, TakeBonus(cell), self.occasion, cost + costs.GROUP_IN_PARTS * self._followed(cell))
-        elif chance is not None and (chance.turn == story.turn or not story.begun or chance.card):
+                yield weigh(
+                    hypothesis, TakeBonus(cell), self.context, cost + costs.GROUP_IN_PARTS * self._followed(cell)
+                )
+        elif chance is not None and (chance.turn == hypothesis.turn or not hypothesis.begun or chance.card):
             earned = chance.card is not None and game.player(chance.colour).cards > 0
             for cell in self.clues.come(SUBJECT, chance.colour):
                 fouls = self._misplaced(chance.colour, Prize.SUBJECT, cell, chance.edge)
                 if not earned:
                     fouls = [Foul(Rule.BONUS_NOT_EARNED, (cell,), chance.colour, SUBJECT), *fouls]
-                cost, calls = self.occasion.weigh(story, fouls)
-                if chance.turn == story.turn:
+                cost, calls = self.context.weigh(hypothesis, fouls)
+                if chance.turn == hypothesis.turn:
                     cost += costs.LATE * (Phase.ACTIVATE in game.done)
                 else:
-                    cost += costs.BONUS_IN_NEXT_TURN if story.begun else costs.BONUS_AFTER_RECYCLING
-                yield Option(story, TakeBonus(cell), cost, calls, late=True)
+                    cost += costs.BONUS_IN_NEXT_TURN if hypothesis.begun else costs.BONUS_AFTER_RECYCLING
+                yield Option(hypothesis, TakeBonus(cell), cost, calls, late=True)
 
     def _followed(self, cell: Cell) -> bool:
         """Whether a second subject has left the room that the mover came from, and this one could be it."""
-        move = self.story.note.action if isinstance(self.story.note, Deed) else None
-        left = self.clues.gone(SUBJECT, self.story.game.turn)
+        move = self.hypothesis.note.action if isinstance(self.hypothesis.note, InferredAction) else None
+        left = self.clues.gone(SUBJECT, self.hypothesis.game.turn)
         return isinstance(move, Move) and move.target == cell and move.source in left
 
     def _misplaced(self, colour: Colour, prize: Prize, cell: Cell, edge: tuple[Cell, ...]) -> list[Foul]:
         """A late piece may go on the new edge as it was or as it is."""
-        fouls = placing(self.story.game, colour, prize, cell)
+        fouls = placing(self.hypothesis.game, colour, prize, cell)
         return [foul for foul in fouls if not (foul.rule is Rule.NOT_ON_NEW_EDGE and cell in edge)]
 
     def _unearned(self, owed: tuple[Due, ...], favoured: Colour, edge: tuple[Cell, ...]) -> Iterator[TakeReward]:
         for cell, kind, colour in self.clues.arrivals:
             if kind in _PLACED and (colour is None or cell in edge):
                 due = Due(colour or favoured, Prize(kind))
-                if due not in owed and due.colour in self.story.game.colours:
+                if due not in owed and due.colour in self.hypothesis.game.colours:
                     yield TakeReward(*due, cell)
 
     def _rewards(self) -> Iterator[Option]:
-        story, game, occasion = self.story, self.story.game, self.occasion
+        hypothesis, game, context = self.hypothesis, self.hypothesis.game, self.context
         if game.activated is None:
             return
         for due in dict.fromkeys(game.owed):
             for cell, cost in self._targets(*due, game.new_edge):
-                yield weigh(story, TakeReward(*due, cell), occasion, cost)
+                yield weigh(hypothesis, TakeReward(*due, cell), context, cost)
         strongest = game.lab[game.activated].strongest
-        unread = game.paid(game.activated) if game.activated in occasion.unread else ()
+        unread = game.paid(game.activated) if game.activated in context.unread else ()
         for action in self._unearned(game.owed, (*strongest, game.turn)[0], game.new_edge):
             if action.colour in unread and not self._misplaced(action.colour, action.prize, action.target, ()):
-                yield Option(story, action, costs.UNREAD_REWARD)
-            elif self._affords_foul(story):
-                yield weigh(story, action, occasion, _unlikeliness(action, game.lab[game.activated]))
+                yield Option(hypothesis, action, costs.UNREAD_REWARD)
+            elif self._affords_foul(hypothesis):
+                yield weigh(hypothesis, action, context, _unlikeliness(action, game.lab[game.activated]))
 
     def _late_rewards(self) -> Iterator[Option]:
-        story, wake, game = self.story, self.story.wake, self.story.game
-        if wake is None or (story.turn > wake.turn + 1):
+        hypothesis, last_recycle, game = self.hypothesis, self.hypothesis.last_recycle, self.hypothesis.game
+        if last_recycle is None or (hypothesis.turn > last_recycle.turn + 1):
             return
-        edge, delayed = (*wake.edge, *game.new_edge), story.begun and story.turn > wake.turn
+        edge, delayed = (*last_recycle.edge, *game.new_edge), hypothesis.begun and hypothesis.turn > last_recycle.turn
         lateness = costs.REWARD_IN_NEXT_TURN if delayed else costs.LATE * 0.1
-        if delayed and wake.charge and any(call.query for call in wake.charge.calls):
+        if delayed and last_recycle.charge and any(call.query for call in last_recycle.charge.calls):
             lateness += costs.foul(Rule.REWARD_MISSING) - costs.UNREAD_REWARD  # the face was read right after all
-        for due in dict.fromkeys(wake.owed):
+        for due in dict.fromkeys(last_recycle.owed):
             for cell, cost in self._targets(*due, edge):
-                penalty, calls = self.occasion.weigh(story, self._misplaced(*due, cell, edge))
-                yield Option(story, TakeReward(*due, cell), lateness + cost + penalty, calls, late=True)
-        if delayed or not (wake.unread or self._affords_foul(story)):
+                penalty, calls = self.context.weigh(hypothesis, self._misplaced(*due, cell, edge))
+                yield Option(hypothesis, TakeReward(*due, cell), lateness + cost + penalty, calls, late=True)
+        if delayed or not (last_recycle.unread or self._affords_foul(hypothesis)):
             return
-        strongest = wake.room.strongest
-        for action in self._unearned(wake.owed, (*strongest, game.turn)[0], edge):
+        strongest = last_recycle.room.strongest
+        for action in self._unearned(last_recycle.owed, (*strongest, game.turn)[0], edge):
             fouls = self._misplaced(action.colour, action.prize, action.target, edge)
             cost = costs.UNREAD_REWARD + costs.LATE
-            if not (wake.unread and action.colour in wake.paid):
-                fouls = [Foul(Rule.REWARD_NOT_EARNED, (wake.cell, action.target), action.colour, action.prize)]
-                cost = _unlikeliness(action, wake.room) + costs.LATE * (0.1 if story.turns_ended else 1)
-            penalty, calls = self.occasion.weigh(story, fouls)
-            yield Option(story, action, cost + penalty, calls, late=True)
+            if not (last_recycle.unread and action.colour in last_recycle.paid):
+                fouls = [Foul(Rule.REWARD_NOT_EARNED, (last_recycle.cell, action.target), action.colour, action.prize)]
+                cost = _unlikeliness(action, last_recycle.room) + costs.LATE * (0.1 if hypothesis.turns_ended else 1)
+            penalty, calls = self.context.weigh(hypothesis, fouls)
+            yield Option(hypothesis, action, cost + penalty, calls, late=True)
 
     def _kept_pieces(self) -> Iterator[Option]:
         """Pieces saved from the activated room, before its tile was laid or after."""
-        story, game, wake = self.story, self.story.game, self.story.wake
-        just_recycled = wake is not None and story.turn <= wake.turn + (not story.begun)
+        hypothesis, game, last_recycle = self.hypothesis, self.hypothesis.game, self.hypothesis.last_recycle
+        just_recycled = last_recycle is not None and hypothesis.turn <= last_recycle.turn + (not hypothesis.begun)
         for cell, kind, colour in self.clues.arrivals:
             rule = Rule.CAKE_NOT_BURNT if kind == CAKE else Rule.PIECE_NOT_RETURNED
             if game.activated not in (None, cell):
                 assert game.activated is not None
                 emptied = game.activated in (*self.clues.lifted, *self.clues.gone(kind, colour))
                 if emptied and _holds(game.lab[game.activated], kind, colour):
-                    yield weigh(story, Meddle(kind, colour, game.activated, cell, rule), self.occasion)
-            elif wake and just_recycled and _holds(wake.room, kind, colour) and kind not in PORTALS:
-                yield weigh(story, Meddle(kind, colour, None, cell, rule, wake.cell), self.occasion, 0.1)
+                    yield weigh(hypothesis, IllegalChange(kind, colour, game.activated, cell, rule), self.context)
+            elif last_recycle and just_recycled and _holds(last_recycle.room, kind, colour) and kind not in PORTALS:
+                yield weigh(
+                    hypothesis, IllegalChange(kind, colour, None, cell, rule, last_recycle.cell), self.context, 0.1
+                )
 
     def _noticed(self) -> Iterator[Option]:
         """What was there all along: a room or a portal that the camera missed, or what a player has pointed out."""
-        story, game, clues = self.story, self.story.game, self.clues
+        hypothesis, game, clues = self.hypothesis, self.hypothesis.game, self.clues
         if len(game.lab) < ROOMS_IN_LAB:
-            yield from (Option(story, Meddle(ROOM, None, None, cell), costs.NOTICED) for cell in clues.come(ROOM))
+            yield from (
+                Option(hypothesis, IllegalChange(ROOM, None, None, cell), costs.NOTICED) for cell in clues.come(ROOM)
+            )
         for portal in PORTALS:
             for cell in clues.come(portal):
-                overlooked = game.lab.find(portal) is None and (story.joined or story.turn < 3)
-                yield Option(story, Meddle(portal, None, None, cell), costs.NOTICED * (1 if overlooked else 3.5))
+                overlooked = game.lab.find(portal) is None and (hypothesis.joined or hypothesis.turn < 3)
+                yield Option(
+                    hypothesis, IllegalChange(portal, None, None, cell), costs.NOTICED * (1 if overlooked else 3.5)
+                )
         for spot, count in clues.difference.items():
             if (
                 spot.cell in clues.evidence.corrected
@@ -244,33 +262,33 @@ class Options:
                 and spot != (game.activated, ROOM, None)
             ):
                 ends = (None, spot.cell) if count > 0 else (spot.cell, None)
-                cost = costs.NOTICED if spot.cell in self.occasion.old_mistakes else costs.foul(Rule.PIECE_ADDED) - 1
-                yield Option(story, Meddle(spot.kind, spot.colour, *ends), cost)
+                cost = costs.NOTICED if spot.cell in self.context.old_mistakes else costs.foul(Rule.PIECE_ADDED) - 1
+                yield Option(hypothesis, IllegalChange(spot.kind, spot.colour, *ends), cost)
 
     def _mends(self) -> Iterator[Option]:
-        for loose in self.story.loose:
+        for loose in self.hypothesis.loose:
             cell, kind, colour = loose.spot
-            if cell in self.story.game.lab and self.clues.difference.get(loose.spot, 0) * loose.sign < 0:
-                answers = (self.occasion.answers.get(call.id(loose.deed.moment)) for call in loose.deed.calls)
+            if cell in self.hypothesis.game.lab and self.clues.difference.get(loose.spot, 0) * loose.sign < 0:
+                answers = (self.context.answers.get(call.id(loose.deed.moment)) for call in loose.deed.calls)
                 cost = costs.PROMISED if Answer.WILL_FIX in answers else costs.MEND
                 source, target = (cell, None) if loose.sign > 0 else (None, cell)
-                yield Option(self.story, Meddle(kind, colour, source, target, mends=loose), cost)
+                yield Option(self.hypothesis, IllegalChange(kind, colour, source, target, mends=loose), cost)
 
     def _meddling(self) -> Iterator[Option]:
-        story, game, clues = self.story, self.story.game, self.clues
+        hypothesis, game, clues = self.hypothesis, self.hypothesis.game, self.clues
         for cell, kind, colour in clues.arrivals:
             if kind in PORTALS or (colour is not None and colour not in game.colours):
                 continue
             for source in clues.gone(kind, colour):
-                yield weigh(story, Meddle(kind, colour, source, cell, Rule.PIECE_MOVED), self.occasion)
+                yield weigh(hypothesis, IllegalChange(kind, colour, source, cell, Rule.PIECE_MOVED), self.context)
             if kind == SUBJECT and game.deadly(cell):
-                if Spot(cell, kind, colour) in story.mistakes:
-                    yield weigh(story, Meddle(kind, colour, None, cell, Rule.TURRET_SURVIVED), self.occasion)
+                if PieceAt(cell, kind, colour) in hypothesis.mistakes:
+                    yield weigh(hypothesis, IllegalChange(kind, colour, None, cell, Rule.TURRET_SURVIVED), self.context)
             elif colour is not None or game.lab.find(Token(kind)) is None:
-                yield weigh(story, Meddle(kind, colour, None, cell, Rule.PIECE_ADDED), self.occasion)
+                yield weigh(hypothesis, IllegalChange(kind, colour, None, cell, Rule.PIECE_ADDED), self.context)
         for cell, kind, colour in clues.departures:
             if kind not in PORTALS and cell not in clues.blind:
-                yield weigh(story, Meddle(kind, colour, cell, None, Rule.PIECE_REMOVED), self.occasion)
+                yield weigh(hypothesis, IllegalChange(kind, colour, cell, None, Rule.PIECE_REMOVED), self.context)
 
 
 def _unlikeliness(action: TakeReward, room: Room) -> float:

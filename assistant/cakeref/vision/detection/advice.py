@@ -3,8 +3,8 @@
 import cv2
 import numpy as np
 
-from cakeref.vision.detection.crops import Picture
-from cakeref.vision.detection.lab_detection import ROOMS, Survey
+from cakeref.vision.detection.crops import Pyramid
+from cakeref.vision.detection.lab_detection import ROOMS, LabFit
 from cakeref.vision.sight import Advice
 from cakeref_calibration.lattice import Place
 from cakeref_calibration.view import HEXAGON, Points, plane_points
@@ -27,7 +27,7 @@ _CROSSINGS = np.array(
 )
 
 
-def _edge_profiles(picture: Picture, survey: Survey) -> Points:
+def _edge_profiles(picture: Pyramid, survey: LabFit) -> Points:
     """Brightness along the crossings: rooms, lines, steps."""
     points = survey.centres[:, None, None] + _CROSSINGS
     pixels = survey.view.to_pixels(points).astype(np.float32).reshape(-1, len(_ACROSS), 2)
@@ -37,19 +37,19 @@ def _edge_profiles(picture: Picture, survey: Survey) -> Points:
     return np.asarray((samples @ np.full(3, 1 / 3)).reshape(points.shape[:3]))
 
 
-def covered_places(survey: Survey) -> set[Place]:
+def covered_places(survey: LabFit) -> set[Place]:
     """The rooms that a hand is over, and any place under one where a missing room may be."""
     beside = 0.3 if len(survey.rooms) < ROOMS else 1
     return {place for place, look in survey.looks.items() if look.covered > (HAND if place in survey.rooms else beside)}
 
 
-def may_go_on_outside(survey: Survey) -> bool:
+def may_go_on_outside(survey: LabFit) -> bool:
     """Whether rooms are missing, and a row runs up to the picture's edge."""
     ends = plane_points((row, x + step) for row, x in survey.rooms for step in (-2, 2))
     return len(survey.rooms) < ROOMS and not survey.view.shows(ends).all()
 
 
-def advise(picture: Picture, survey: Survey, right_to_left: bool = False) -> tuple[Advice, ...]:
+def advise(picture: Pyramid, survey: LabFit, right_to_left: bool = False) -> tuple[Advice, ...]:
     view, rooms = survey.view, survey.rooms
 
     rows = {row: [x for r, x in rooms if r == row] for row, _ in rooms}
@@ -77,6 +77,6 @@ def advise(picture: Picture, survey: Survey, right_to_left: bool = False) -> tup
     return tuple(advice for advice, found in faults.items() if found)
 
 
-def advise_without_lab(picture: Picture) -> tuple[Advice, ...]:
+def advise_without_lab(picture: Pyramid) -> tuple[Advice, ...]:
     dark = np.percentile(picture.image[::8, ::8], 95) < DARKEST_WALL
     return (Advice.NO_LAB, Advice.DARK) if dark else (Advice.NO_LAB,)

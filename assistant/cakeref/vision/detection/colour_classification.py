@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from cakeref.vision.detection.networks import chances
-from cakeref.vision.detection.piece_detection import Spot
+from cakeref.vision.detection.piece_detection import Detection
 from cakeref_calibration.palette import BOXED, Palette, gaps
 from cakeref_calibration.view import Points
 from cakeref_models.heads import COLOURS
@@ -18,7 +18,7 @@ def _density(gap: Points, spread: Points) -> Points:
     return np.asarray((1 + (gap / spread) ** 2 / TAIL) ** (-(TAIL + 3) / 2) / spread**3)
 
 
-def _by_palette(spot: Spot, palette: Palette) -> Points:
+def _by_palette(spot: Detection, palette: Palette) -> Points:
     """Log likelihoods. Cherries follow their discs' swatches, and any of their own count as well."""
     scores = []
     for colour in COLOURS:
@@ -29,12 +29,12 @@ def _by_palette(spot: Spot, palette: Palette) -> Points:
     return np.array(scores)
 
 
-def _votes(spots: Sequence[Spot], scores: Points) -> Points:
+def _votes(spots: Sequence[Detection], scores: Points) -> Points:
     """How far each spot vouches for each colour."""
     return chances(scores) ** 2 * np.array([[spot.chance * spot.kinds[:2].sum()] for spot in spots])
 
 
-def _by_other_pieces(spots: Sequence[Spot], votes: Points) -> Points:
+def _by_other_pieces(spots: Sequence[Detection], votes: Points) -> Points:
     """Log odds by which each spot is more like this table's pieces of a colour than like any box's.
 
     The network sees one room at a time, and cannot know that this purple is bluish, or this lamp reddens it.
@@ -48,7 +48,7 @@ def _by_other_pieces(spots: Sequence[Spot], votes: Points) -> Points:
     return np.asarray(np.log(here / _density(gaps(boxed, shades), np.hypot(spreads, UNTAUGHT_SPREAD))))
 
 
-def name_colours(spots: Sequence[Spot], palette: Palette) -> Points:
+def name_colours(spots: Sequence[Detection], palette: Palette) -> Points:
     """For each spot, the chance of each of COLOURS."""
     if not spots:
         return np.zeros((0, len(COLOURS)))

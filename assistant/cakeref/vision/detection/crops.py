@@ -24,7 +24,7 @@ WALL_CORNERS = np.array([wall(side, SQUARE * 1.4 + (1, 2)) for side in (-1, 1)])
 _BARE_WALL = np.concatenate([wall(s, [(u, v) for u in (0.5, 1.5, 2.5, 3.4) for v in (2.4, 3, 3.6)]) for s in (-1, 1)])
 
 
-class Picture:
+class Pyramid:
     """A picture with its halved copies, so that a cut at any scale is free of aliasing."""
 
     def __init__(self, image: Image) -> None:
@@ -57,7 +57,7 @@ def zoom(factor: float) -> Points:
     return np.array([[factor, 0, (factor - 1) / 2], [0, factor, (factor - 1) / 2], [0, 0, 1]])
 
 
-def wall_whites(picture: Picture, view: View, cells: Sequence[tuple[int, int]]) -> Points:
+def wall_whites(picture: Pyramid, view: View, cells: Sequence[tuple[int, int]]) -> Points:
     """The BGR of each room's walls, which stands for the light there. The tint is the whole lab's."""
     pixels = view.to_pixels(plane_points(cells)[:, None] + _BARE_WALL)
     x, y = np.clip(pixels, 0, np.array(picture.size) - 1).astype(int).transpose(2, 0, 1)
@@ -85,12 +85,12 @@ def room_frames(view: View, cells: Sequence[tuple[int, int]], zenith: Points) ->
     return frames
 
 
-def room_crop(picture: Picture, frame: Points, white: Points) -> Image:
+def room_crop(picture: Pyramid, frame: Points, white: Points) -> Image:
     part = picture.cut(frame, (ROOM_SIDE, ROOM_SIDE), float(np.hypot(*frame[0, :2])))
     return np.asarray(cv2.transform(part, np.diag(185 / white)))
 
 
-def flat_patch(picture: Picture, corners: Points, side: int) -> Image:
+def flat_patch(picture: Pyramid, corners: Points, side: int) -> Image:
     """Part of the print as if seen from above, from the pixels of its four corners, in the order of `SQUARE`."""
     matrix = cv2.getPerspectiveTransform((SQUARE + 1) * (side / 2) - 0.5, corners.astype(np.float32))
     shrink = math.sqrt(abs(cv2.contourArea(corners.astype(np.float32)))) / side

@@ -8,13 +8,13 @@ from cakeref.vision.detection import networks
 from cakeref.vision.detection.crops import (
     WALL_CORNERS,
     WALL_SIDE,
-    Picture,
+    Pyramid,
     balanced,
     flat_input,
     flat_patch,
     wall_whites,
 )
-from cakeref.vision.detection.lab_detection import Survey
+from cakeref.vision.detection.lab_detection import LabFit
 from cakeref_calibration.view import plane_points
 from cakeref_models.heads import ICONS
 
@@ -23,7 +23,7 @@ SAYS = (0.2, 0.85)  # of the tile network, which sees the whole tile and its lig
 _OUTWARD = [1, 0, 2, 3]  # a face is listed from left to right, and each wall from the corner outward
 
 
-def read_walls(picture: Picture, survey: Survey) -> Survey:
+def read_walls(picture: Pyramid, survey: LabFit) -> LabFit:
     """The survey with its doubtful walls read again."""
     places = [place for place in survey.rooms if place in survey.looks]
     icons = np.array([survey.looks[place].icons[_OUTWARD] for place in places]).reshape(-1, 2, 2, len(ICONS))

@@ -7,8 +7,8 @@ from functools import cached_property
 
 import numpy as np
 
-from cakeref.vision.detection.crops import Picture, wall_whites
-from cakeref.vision.detection.tile_detection import EDGE, TileLook, look_at_tiles
+from cakeref.vision.detection.crops import Pyramid, wall_whites
+from cakeref.vision.detection.tile_detection import EDGE, TileDetection, look_at_tiles
 from cakeref.vision.detection.tile_finder import GLANCES, find_marks
 from cakeref_calibration.lattice import ARMS, Place, around, fit_marks, patches
 from cakeref_calibration.view import HALF_WIDTH, HEXAGON, ROW_STEP, Points, View, plane_point, plane_points
@@ -24,10 +24,10 @@ MIRROR_DOUBT = 4.0  # log odds against a mirrored picture, before looking
 
 
 @dataclass(frozen=True)
-class Survey:
+class LabFit:
     view: View
     rooms: tuple[Place, ...]
-    looks: Mapping[Place, TileLook]  # of the rooms, and of the empty places around them
+    looks: Mapping[Place, TileDetection]  # of the rooms, and of the empty places around them
 
     @property
     def clear(self) -> int:
@@ -51,27 +51,27 @@ class Survey:
         whole = self.view.shows(self.centres[:, None] + 0.8 * HEXAGON).all(1)
         return {place for place, shown in zip(self.rooms, np.ravel(whole), strict=True) if not shown}
 
-    def moved(self, rows: int, xs: int) -> "Survey":
+    def moved(self, rows: int, xs: int) -> "LabFit":
         looks = {(row + rows, x + xs): look for (row, x), look in self.looks.items()}
-        return Survey(self.view.moved(rows, xs), tuple((row + rows, x + xs) for row, x in self.rooms), looks)
+        return LabFit(self.view.moved(rows, xs), tuple((row + rows, x + xs) for row, x in self.rooms), looks)
 
-    def normalised(self) -> "Survey":
+    def normalised(self) -> "LabFit":
         return self.moved(-min(row for row, _ in self.rooms), -min(x for _, x in self.rooms))
 
-    def flipped(self) -> "Survey":
+    def flipped(self) -> "LabFit":
         view = View.of(self.view.matrix * (-1, 1, 1), self.view.size, self.view.bend)
         looks = {(row, -x): look.flipped() for (row, x), look in self.looks.items()}
-        return Survey(view, tuple(sorted((row, -x) for row, x in self.rooms)), looks)
+        return LabFit(view, tuple(sorted((row, -x) for row, x in self.rooms)), looks)
 
 
-def _band(looks: Mapping[Place, TileLook]) -> range:
+def _band(looks: Mapping[Place, TileDetection]) -> range:
     """The three rows that hold most of the tiles."""
     tops = sorted({row for row, _ in looks}) or [0]
     top = max(tops, key=lambda top: sum(look.present for (row, _), look in looks.items() if 0 <= row - top < ROWS))
     return range(top, top + ROWS)
 
 
-def _choose_rooms(view: View, looks: Mapping[Place, TileLook]) -> tuple[Place, ...]:
+def _choose_rooms(view: View, looks: Mapping[Place, TileDetection]) -> tuple[Place, ...]:
     """Which places hold rooms. Close calls go the way that makes fifteen, in rows without gaps."""
     band = _band(looks)
     likely = {place for place, look in looks.items() if place[0] in band and look.present > 0.5}
@@ -100,7 +100,7 @@ def _on_lattice(view: View, pixels: Points, place: Place) -> set[Place]:
     return {(row, x) for row, x in near[np.linalg.norm(points - plane_points(near), axis=1) < 0.35].tolist()}
 
 
-def _stale(view: View, looks: Mapping[Place, TileLook]) -> set[Place]:
+def _stale(view: View, looks: Mapping[Place, TileDetection]) -> set[Place]:
     """Places that were looked at from too far off, now that the fit has improved."""
     slips = view.to_plane([look.aimed_at for look in looks.values()]) - plane_points(looks)[:, None] - ARMS
     return {
@@ -111,15 +111,15 @@ def _stale(view: View, looks: Mapping[Place, TileLook]) -> set[Place]:
 
 
 def survey_from(
-    picture: Picture,
+    picture: Pyramid,
     view: View,
     places: Iterable[Place],
     bend: float | None,
     hints: Points | None = None,
     fixed: bool = False,
-) -> Survey | None:
+) -> LabFit | None:
     """Starts at `places` and spreads outward, refitting unless the view is `fixed`. `hints` bridge a split lab."""
-    looks: dict[Place, TileLook] = {}
+    looks: dict[Place, TileDetection] = {}
     if not (wanted := set(places)):
         return None
     white = wall_whites(picture, view, sorted(wanted))[0]
@@ -139,11 +139,11 @@ def survey_from(
         wanted = {p for p in wanted - looks.keys() if view.shows(plane_point(p), EDGE)} | _stale(view, looks)
         if not wanted or len(marks) > 2 * ROOMS:
             break
-    survey = Survey(view, _choose_rooms(view, looks), looks)
+    survey = LabFit(view, _choose_rooms(view, looks), looks)
     return survey if survey.clear >= FEWEST else None
 
 
-def _attempts(picture: Picture, bend: float | None) -> Iterator[Survey]:
+def _attempts(picture: Pyramid, bend: float | None) -> Iterator[LabFit]:
     """Surveys from one seed after another, the likeliest first."""
     for side, untinted in GLANCES:
         marks = find_marks(picture, side, untinted)
@@ -159,15 +159,15 @@ def _attempts(picture: Picture, bend: float | None) -> Iterator[Survey]:
                     yield again
 
 
-def _alike(one: Survey, other: Survey) -> bool:
+def _alike(one: LabFit, other: LabFit) -> bool:
     """Whether two surveys put the same rooms in the same places."""
     if len(one.rooms) != len(other.rooms):
         return False
     return bool(np.abs(one.view.to_plane(other.view.to_pixels(other.centres)) - one.centres).max() < 0.15)
 
 
-def find_lab(picture: Picture, bend: float | None, was_mirrored: bool = False) -> Survey | None:
-    best: Survey | None = None
+def find_lab(picture: Pyramid, bend: float | None, was_mirrored: bool = False) -> LabFit | None:
+    best: LabFit | None = None
     for survey in _attempts(picture, bend):
         agreed = best is not None and _alike(best, survey)
         best = survey if best is None or survey.merit > best.merit else best

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from cakeref.vision.detection.piece_detection import Spot
+from cakeref.vision.detection.piece_detection import Detection
 from cakeref_calibration.view import Points, View
 
 # Half width and height, in tile sides.
@@ -17,21 +17,21 @@ STEP = 0.1
 ELBOW_ROOM = 0.35  # nothing stands nearer than this to a piece's foot
 
 
-def _shadow(view: View, spot: Spot, height: float) -> Points:
+def _shadow(view: View, spot: Detection, height: float) -> Points:
     """From the piece's foot to the farthest place where it hides something of this height."""
     top = view.matrix @ (*spot.at, 1) + view.zenith * (SILHOUETTES[spot.kind][1] - height)
     behind = np.linalg.solve(view.matrix, top)
     return np.asarray(behind[:2] / max(behind[2], 0.05) - spot.at)
 
 
-def hides(view: View, spot: Spot, point: Points) -> bool:
+def hides(view: View, spot: Detection, point: Points) -> bool:
     """Whether the line of sight to a piece's base at `point` passes through the spotted piece."""
     shadow = _shadow(view, spot, 0.15)
     along = float((point - spot.at) @ shadow / (shadow @ shadow + 1e-6))
     return 0.2 < along < 1 and bool(np.linalg.norm(point - spot.at - along * shadow) < SILHOUETTES[spot.kind][0])
 
 
-def blind_spots(view: View, spot: Spot) -> Points:
+def blind_spots(view: View, spot: Detection) -> Points:
     """Places, a STEP apart, where a whole piece could stand unseen. Only GLaDOS is both wide and tall enough."""
     if spot.kind != "glados":
         return np.zeros((0, 2))

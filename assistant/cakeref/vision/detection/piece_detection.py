@@ -24,7 +24,7 @@ _LAYERS = np.vstack([np.arange(len(KINDS)) < STANDING, np.eye(len(KINDS))[STANDI
 
 
 @dataclass(frozen=True, slots=True)
-class Spot:
+class Detection:
     """Something that may be a piece."""
 
     at: Points  # in the lab's plane
@@ -45,16 +45,16 @@ class Spot:
 
 
 @dataclass(frozen=True, slots=True)
-class Look:
+class RoomCrop:
     """One crop of one room, and what was spotted in and around it."""
 
     place: Place
     crop: Image
-    spots: tuple[Spot, ...]
+    spots: tuple[Detection, ...]
 
 
-def _spot(traits: Points, chance: float) -> Spot:
-    return Spot(traits[:2], chance, traits[2:_COLOUR], traits[_COLOUR:-4], traits[-4:-1], float(traits[-1]))
+def _spot(traits: Points, chance: float) -> Detection:
+    return Detection(traits[:2], chance, traits[2:_COLOUR], traits[_COLOUR:-4], traits[-4:-1], float(traits[-1]))
 
 
 def _apart(points: Points) -> Points:
@@ -78,7 +78,7 @@ def _gather(heat: Floats, groups: NDArray[np.intp], pixels: Points, plane: Point
     return clusters
 
 
-def _decode(outs: Floats, frames: Points, centres: Points, view: View) -> list[list[Spot]]:
+def _decode(outs: Floats, frames: Points, centres: Points, view: View) -> list[list[Detection]]:
     """The spots of each crop's map. Each warm cell votes for a foot point, and votes that agree are one spot."""
     # Most of a map is cold, so the rest of the work is done on its few warm cells, of all crops at once.
     cells = np.unique(np.flatnonzero(outs[..., Room.KIND] > _COLD) // len(KINDS))
@@ -92,7 +92,7 @@ def _decode(outs: Floats, frames: Points, centres: Points, view: View) -> list[l
     heat, groups = kinds.sum(1), crops * len(_LAYERS) + layers
     votes = np.flatnonzero(reach(plane - centres[crops]) < OVERLAP + 0.1)
     votes = votes[np.argsort(groups[votes], kind="stable")]
-    spots: list[list[Spot]] = [[] for _ in outs]
+    spots: list[list[Detection]] = [[] for _ in outs]
     if not len(votes):
         return spots
     clusters = _gather(heat[votes], groups[votes], pixels[votes], plane[votes], np.where(standing[votes], 0.22, 0.6))
@@ -110,17 +110,17 @@ def _decode(outs: Floats, frames: Points, centres: Points, view: View) -> list[l
     return spots
 
 
-def look_at_rooms(view: View, cuts: Sequence[tuple[Place, Points, Image]]) -> list[Look]:
+def look_at_rooms(view: View, cuts: Sequence[tuple[Place, Points, Image]]) -> list[RoomCrop]:
     """Each cut is a room, the matrix from its crop to the picture, and the crop."""
     if not cuts:
         return []
     places, frames, crops = zip(*cuts, strict=True)
     outs = networks.run("room", room_input(np.array(crops)))
     spotted = _decode(outs, np.array(frames), plane_points(places), view)
-    return [Look(place, crop, tuple(spots)) for place, crop, spots in zip(places, crops, spotted, strict=True)]
+    return [RoomCrop(place, crop, tuple(spots)) for place, crop, spots in zip(places, crops, spotted, strict=True)]
 
 
-def pool(looks: Sequence[Look]) -> list[Spot]:
+def pool(looks: Sequence[RoomCrop]) -> list[Detection]:
     """One spot for each thing. Every look that had it in view gets a say, also those that saw nothing there."""
     seen = sorted(((spot, k) for k, look in enumerate(looks) for spot in look.spots), key=lambda pair: -pair[0].chance)
     if not seen:
@@ -145,7 +145,7 @@ def pool(looks: Sequence[Look]) -> list[Spot]:
     return _elbowed([_spot(mean, chance) for mean, chance in zip(means, chances.tolist(), strict=True)])
 
 
-def _elbowed(spots: list[Spot]) -> list[Spot]:
+def _elbowed(spots: list[Detection]) -> list[Detection]:
     """Pieces are solid, so a spot very near a likelier one is probably that piece seen twice."""
     spots = sorted(spots, key=lambda spot: -spot.chance)
     solid: list[complex] = []

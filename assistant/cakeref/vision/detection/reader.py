@@ -11,10 +11,10 @@ from cakeref.rules.parts import Cell
 from cakeref.sources.frame import Image
 from cakeref.vision.detection import crops
 from cakeref.vision.detection.advice import advise
-from cakeref.vision.detection.crops import ROOM_SIDE, Picture
+from cakeref.vision.detection.crops import ROOM_SIDE, Pyramid
 from cakeref.vision.detection.icon_detection import read_walls
-from cakeref.vision.detection.lab_detection import Survey, find_lab, survey_from
-from cakeref.vision.detection.piece_detection import Look, Spot, look_at_rooms, pool
+from cakeref.vision.detection.lab_detection import LabFit, find_lab, survey_from
+from cakeref.vision.detection.piece_detection import Detection, RoomCrop, look_at_rooms, pool
 from cakeref.vision.detection.room_contents import UNSURE, Contents, fill_rooms
 from cakeref.vision.detection.tile_detection import look_at_tiles
 from cakeref.vision.sight import Sight
@@ -38,7 +38,7 @@ OTHER_LOOKS = (_variant(-1, 0.94, 1.5), _variant(1, 1.05, -2))
 
 
 def cut_rooms(
-    picture: Picture, survey: Survey, places: Iterable[Place], variants: tuple[Points, ...] = FIRST_LOOK
+    picture: Pyramid, survey: LabFit, places: Iterable[Place], variants: tuple[Points, ...] = FIRST_LOOK
 ) -> list[tuple[Place, Points, Image]]:
     whites = dict(zip(survey.rooms, crops.wall_whites(picture, survey.view, survey.rooms), strict=True))
     frames = dict(zip(survey.rooms, crops.room_frames(survey.view, survey.rooms, survey.view.zenith), strict=True))
@@ -54,7 +54,7 @@ class Reader:
 
     def read(self, image: Image, pins: Pins | None = None) -> Sight:
         """Raises NoLabError. `pins` are room centres placed by a person, which overrule the automatic fit."""
-        picture = Picture(image)
+        picture = Pyramid(image)
         survey = self.survey_pinned(picture, pins) if pins else self.survey(picture)
         if survey is None:
             raise NoLabError
@@ -63,22 +63,22 @@ class Reader:
         _, _, contents = self.look_closer(picture, survey, looks)
         return Sight(Reading(tuple(contents.rooms.values())), survey.view, contents.sightings, advise(picture, survey))
 
-    def survey(self, picture: Picture, was_mirrored: bool = False) -> Survey | None:
+    def survey(self, picture: Pyramid, was_mirrored: bool = False) -> LabFit | None:
         if min(picture.size) < SMALLEST_PICTURE:
             return None
         return find_lab(picture, bend_of(self.lens, picture.size), was_mirrored)
 
-    def survey_pinned(self, picture: Picture, pins: Pins) -> Survey:
+    def survey_pinned(self, picture: Pyramid, pins: Pins) -> LabFit:
         view = fit_pins({(row, x): at for (row, x), at in pins.items()}, picture.size, bend_of(self.lens, picture.size))
         found = survey_from(picture, view, pins, None, fixed=True)
-        found = found or Survey(view, (), look_at_tiles(picture, view, pins, np.ones(3)))
+        found = found or LabFit(view, (), look_at_tiles(picture, view, pins, np.ones(3)))
         looks = {place: replace(look, present=1.0) if place in pins else look for place, look in found.looks.items()}
         rows = range(max(row for row, _ in pins) - 2, min(row for row, _ in pins) + 3)
-        return Survey(view, tuple(sorted({*pins, *(place for place in found.rooms if place[0] in rows)})), looks)
+        return LabFit(view, tuple(sorted({*pins, *(place for place in found.rooms if place[0] in rows)})), looks)
 
     def look_closer(
-        self, picture: Picture, survey: Survey, looks: list[Look]
-    ) -> tuple[list[Look], list[Spot], Contents]:
+        self, picture: Pyramid, survey: LabFit, looks: list[RoomCrop]
+    ) -> tuple[list[RoomCrop], list[Detection], Contents]:
         """Reads the looks, after adding mirrored and resized ones at the most doubtful rooms that have had only one."""
         seen, spots = [look.place for look in looks], pool(looks)
         contents = fill_rooms(survey, spots, self.palette)

@@ -11,9 +11,9 @@ import numpy as np
 from cakeref.reading import Doubt, Piece, RoomReading
 from cakeref.rules.parts import Cell, Colour, Token
 from cakeref.vision.detection.colour_classification import name_colours
-from cakeref.vision.detection.lab_detection import Survey
+from cakeref.vision.detection.lab_detection import LabFit
 from cakeref.vision.detection.occlusion import STEP, blind_spots
-from cakeref.vision.detection.piece_detection import Spot
+from cakeref.vision.detection.piece_detection import Detection
 from cakeref.vision.sight import Sighting
 from cakeref_calibration.palette import Palette
 from cakeref_calibration.view import Points, reach
@@ -36,7 +36,7 @@ def _piece(kind: str, colour: int) -> Piece:
     return Piece("cake", Colour(COLOURS[colour])) if kind == "cake" else Piece(Token(kind))
 
 
-def _readings_of(spot: Spot, colours: Points) -> list[tuple[Piece, float]]:
+def _readings_of(spot: Detection, colours: Points) -> list[tuple[Piece, float]]:
     """What the spot may be, likeliest first."""
     shares: list[tuple[Piece, float]] = []
     for kind, share in zip(KINDS, spot.kinds.tolist(), strict=True):
@@ -52,7 +52,7 @@ class Contents:
     sightings: tuple[Sighting, ...]
 
 
-def _room(survey: Survey, cell: Cell, pieces: list[Piece], doubts: list[Doubt]) -> RoomReading:
+def _room(survey: LabFit, cell: Cell, pieces: list[Piece], doubts: list[Doubt]) -> RoomReading:
     look = survey.looks.get(cell)
     rewards, chance = look.rewards if look else (None, 0.0)
     if unseen := max(0.3 * (cell in survey.cut_off), min(0.45, 2 * look.covered) if look and look.covered > 0.1 else 0):
@@ -70,7 +70,7 @@ def _room(survey: Survey, cell: Cell, pieces: list[Piece], doubts: list[Doubt]) 
     )
 
 
-def _lurking(survey: Survey, spots: Sequence[Spot]) -> dict[Cell, float]:
+def _lurking(survey: LabFit, spots: Sequence[Detection]) -> dict[Cell, float]:
     """The chance that a room holds a piece which is wholly hidden."""
     blind = np.concatenate([np.zeros((0, 2)), *(blind_spots(survey.view, spot) for spot in spots if spot.chance > 0.5)])
     steps = (reach(blind[:, None] - survey.centres) < 1).sum(0).tolist()
@@ -78,7 +78,7 @@ def _lurking(survey: Survey, spots: Sequence[Spot]) -> dict[Cell, float]:
 
 
 def fill_rooms(
-    survey: Survey, spots: Sequence[Spot], palette: Palette, hidden: Mapping[Cell, list[Piece]] | None = None
+    survey: LabFit, spots: Sequence[Detection], palette: Palette, hidden: Mapping[Cell, list[Piece]] | None = None
 ) -> Contents:
     """`hidden` are pieces that were seen earlier, where something now stands in front of them."""
     cells, centres = [Cell(*place) for place in survey.rooms], survey.centres

@@ -16,7 +16,7 @@ from cakeref.vision.detection.crops import (
     TILE_REACH,
     TILE_SIDE,
     Floats,
-    Picture,
+    Pyramid,
     balanced,
     flat_input,
     flat_patch,
@@ -31,7 +31,7 @@ LOOSE_FIT = 0.015  # tile sides by which tiles lie off the lattice anyway
 
 
 @dataclass(frozen=True)
-class TileLook:
+class TileDetection:
     present: float
     mirrored: float  # log odds that the view used was mirrored against the print
     covered: float  # the share under a hand
@@ -39,7 +39,7 @@ class TileLook:
     aimed_at: Points  # the pixels at which the view expected the mark
     icons: Floats  # chances of ICONS in each of the four places
 
-    def flipped(self) -> "TileLook":
+    def flipped(self) -> "TileDetection":
         """The same look, once the view's left and right have been swapped."""
         arms = [0, 2, 1, 3, 4]
         mark = Mark(self.mark.pixels[arms], self.mark.error)
@@ -61,7 +61,7 @@ def _arrangements() -> tuple[list[Rewards], NDArray[np.intp]]:
     return list(numbers), np.array([numbers[face] for face in faces])
 
 
-def look_at_tiles(picture: Picture, view: View, places: Iterable[Place], white: Points) -> dict[Place, TileLook]:
+def look_at_tiles(picture: Pyramid, view: View, places: Iterable[Place], white: Points) -> dict[Place, TileDetection]:
     """Looks at those of the places that are in the picture. `white` is the colour of the light."""
     wanted = sorted(places)
     points = plane_points(wanted)
@@ -82,7 +82,7 @@ def look_at_tiles(picture: Picture, view: View, places: Iterable[Place], white: 
         view.to_pixels(points[shown, None] + ARMS),
     )
     return {
-        wanted[index]: TileLook(
+        wanted[index]: TileDetection(
             float(present[k]),
             float(out[k, Tile.MIRRORED]),
             float(covered[k]),

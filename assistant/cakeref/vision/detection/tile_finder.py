@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 
 from cakeref.vision.detection import networks
-from cakeref.vision.detection.crops import Picture, balanced, finder_input, zoom
+from cakeref.vision.detection.crops import Pyramid, balanced, finder_input, zoom
 from cakeref_calibration.lattice import ARMS, Mark
 from cakeref_models.heads import Finder, grid
 
@@ -13,7 +13,7 @@ GLANCES = ((320, False), (448, False), (448, True), (768, False))
 MOST_MARKS = 48
 
 
-def find_marks(picture: Picture, side: int, untinted: bool) -> list[Mark]:
+def find_marks(picture: Pyramid, side: int, untinted: bool) -> list[Mark]:
     shrink = max(picture.size) / side
     width, height = (int(np.ceil(length / shrink / 16)) * 16 for length in picture.size)
     small = picture.cut(zoom(shrink), (width, height), shrink)

@@ -8,9 +8,9 @@ import numpy as np
 
 from cakeref.reading import Piece, RoomReading
 from cakeref.rules.parts import Cell
-from cakeref.vision.detection.lab_detection import ROOMS, Survey
+from cakeref.vision.detection.lab_detection import ROOMS, LabFit
 from cakeref.vision.detection.occlusion import SILHOUETTES, hides
-from cakeref.vision.detection.piece_detection import Spot
+from cakeref.vision.detection.piece_detection import Detection
 from cakeref.vision.detection.room_contents import Contents
 from cakeref.vision.sight import Sight, Sighting
 from cakeref_calibration.view import HEXAGON, Points, View, plane_point
@@ -24,7 +24,7 @@ def _standing(before: Sight) -> list[tuple[Sighting, Points]]:
     return [(seen, before.view.to_plane(seen.foot)) for seen in before.sightings if seen.piece.kind in SILHOUETTES]
 
 
-def encouraged(spots: Sequence[Spot], before: Sight) -> list[Spot]:
+def encouraged(spots: Sequence[Detection], before: Sight) -> list[Detection]:
     """A faint spot just where a piece of its kind was clearly seen is most likely that piece still."""
     standing = [(seen, at) for seen, at in _standing(before) if seen.chance > 0.85]
     points = np.array([at for _, at in standing]).reshape(-1, 2)
@@ -40,7 +40,7 @@ def encouraged(spots: Sequence[Spot], before: Sight) -> list[Spot]:
     return result
 
 
-def hidden_pieces(spots: Sequence[Spot], before: Sight, view: View) -> dict[Cell, list[Piece]]:
+def hidden_pieces(spots: Sequence[Detection], before: Sight, view: View) -> dict[Cell, list[Piece]]:
     """Pieces that are no longer seen, but would not be seen if they were still there."""
     solid = [spot for spot in spots if spot.chance > 0.5 and spot.kind in SILHOUETTES]
     hidden = defaultdict(list)
@@ -65,7 +65,7 @@ def _with_rewards(old: RoomReading | None, new: RoomReading) -> RoomReading:
     return replace(new, rewards=old.rewards, rewards_sure=old.rewards_sure)
 
 
-def remembered(contents: Contents, survey: Survey, before: Sight, right_to_left: bool) -> tuple[RoomReading, ...]:
+def remembered(contents: Contents, survey: LabFit, before: Sight, right_to_left: bool) -> tuple[RoomReading, ...]:
     old = {room.cell: room for room in before.reading.rooms}
     rooms = {cell: _with_rewards(old.get(cell), room) for cell, room in contents.rooms.items()}
 

@@ -8,10 +8,10 @@ import numpy as np
 from cakeref.reading import Reading
 from cakeref.sources.frame import Image
 from cakeref.vision.detection.advice import advise, covered_places
-from cakeref.vision.detection.crops import Picture
+from cakeref.vision.detection.crops import Pyramid
 from cakeref.vision.detection.icon_detection import read_walls
-from cakeref.vision.detection.lab_detection import ROOMS, Survey, survey_from
-from cakeref.vision.detection.piece_detection import Look, look_at_rooms
+from cakeref.vision.detection.lab_detection import ROOMS, LabFit, survey_from
+from cakeref.vision.detection.piece_detection import RoomCrop, look_at_rooms
 from cakeref.vision.detection.reader import Pins, Reader, cut_rooms
 from cakeref.vision.detection.room_contents import fill_rooms
 from cakeref.vision.sight import Sight
@@ -25,11 +25,11 @@ NUDGE = 0.3  # tile sides; beyond this the lab is taken to have been moved
 CROP_CHANGE = 26  # grey levels
 
 
-def _drift(old: View, new: Survey) -> float:
+def _drift(old: View, new: LabFit) -> float:
     return float(np.linalg.norm(old.to_plane(new.view.to_pixels(new.centres)) - new.centres, axis=1).max())
 
 
-def _offset(survey: Survey) -> Points:
+def _offset(survey: LabFit) -> Points:
     seen = [place for place in survey.rooms if place in survey.looks]
     misses = [survey.view.to_plane(survey.looks[place].mark.pixels[0]) - plane_point(place) for place in seen]
     return np.asarray(np.median(misses or [np.zeros(2)], axis=0))
@@ -43,7 +43,7 @@ class Tracker:
     def __init__(self, reader: Reader, right_to_left: bool = False) -> None:
         self.reader, self.right_to_left = reader, right_to_left
         self.sight: Sight | None = None
-        self._looks: list[Look] = []
+        self._looks: list[RoomCrop] = []
         self._pins: Pins | None = None
         self._pinned: Points | None = None  # while a person's fit stands: how far the tiles seemed to be off it
 
@@ -54,7 +54,7 @@ class Tracker:
         self._pins = pins or None
         self._pinned = None
 
-    def locate(self, picture: Picture) -> tuple[Survey | None, bool]:
+    def locate(self, picture: Pyramid) -> tuple[LabFit | None, bool]:
         """The lab, and whether it lies where it lay."""
         if self._pins:
             survey = self.reader.survey_pinned(picture, self._pins)
@@ -77,7 +77,7 @@ class Tracker:
         self._pinned = None if found else self._pinned
         return found or near, False
 
-    def read(self, picture: Picture, survey: Survey, anchored: bool, time: float) -> Sight:
+    def read(self, picture: Pyramid, survey: LabFit, anchored: bool, time: float) -> Sight:
         before, palette = self.sight, self.reader.palette
         survey = read_walls(picture, survey if anchored else survey.normalised())
         looks = self._look(picture, survey, reuse=before is not None and survey.view == before.view)
@@ -100,7 +100,7 @@ class Tracker:
         self._looks = looks
         return self.sight
 
-    def _look(self, picture: Picture, survey: Survey, reuse: bool) -> list[Look]:
+    def _look(self, picture: Pyramid, survey: LabFit, reuse: bool) -> list[RoomCrop]:
         cuts = cut_rooms(picture, survey, survey.rooms)
         first = {look.place: look.crop for look in reversed(self._looks)} if reuse else {}
         unchanged = {place for place, _, crop in cuts if place in first and _same(first[place], crop)}

@@ -10,8 +10,8 @@ import numpy as np
 from cakeref.reading import Reading
 from cakeref.sources.frame import Frame, Image
 from cakeref.vision.detection.advice import advise, advise_without_lab, covered_places, may_go_on_outside
-from cakeref.vision.detection.crops import Picture
-from cakeref.vision.detection.lab_detection import ROOMS, Survey
+from cakeref.vision.detection.crops import Pyramid
+from cakeref.vision.detection.lab_detection import ROOMS, LabFit
 from cakeref.vision.detection.reader import Pins, Reader
 from cakeref.vision.sight import Advice, Sight
 from cakeref.vision.tracking.stillness import Stillness
@@ -34,7 +34,7 @@ class Scene(StrEnum):
 
 
 @dataclass(frozen=True, slots=True)
-class Rest:
+class Capture:
     sight: Sight
     image: Image
 
@@ -81,9 +81,9 @@ class Watcher:
         """Report the next rest even if nothing has changed."""
         self._told = self._read_rest = None
 
-    def feed(self, frame: Frame) -> Rest | None:
+    def feed(self, frame: Frame) -> Capture | None:
         if frame.alone:
-            picture = Picture(frame.image)
+            picture = Pyramid(frame.image)
             survey, anchored = self._locate(picture, frame.time)
             return self._read(picture, survey, anchored, frame.time, after_gap=False) if survey else None
         still = self._stillness
@@ -102,20 +102,20 @@ class Watcher:
             self.scene = Scene.MOVING
         elif retry:
             # People may never stop moving elsewhere in the picture, so find out which part of it matters.
-            self._locate(Picture(frame.image), frame.time)
+            self._locate(Pyramid(frame.image), frame.time)
         return None
 
-    def flush(self) -> Rest | None:
+    def flush(self) -> Capture | None:
         """At the end of a source: its last frames count as a rest, however short."""
         unread = self._recent and self._read_rest != self._stillness.since
         return self._look_at_rest(self._recent[-1].time) if unread else None
 
-    def _look_at_rest(self, now: float) -> Rest | None:
+    def _look_at_rest(self, now: float) -> Capture | None:
         since = self._read_rest = self._stillness.since
         image = self._recent[0].image
         for count, frame in enumerate(list(self._recent)[1:], 2):
             image = np.asarray(cv2.addWeighted(image, 1 - 1 / count, frame.image, 1 / count, 0))
-        picture = Picture(image)
+        picture = Pyramid(image)
         survey, anchored = self._locate(picture, now)
         if survey is None:
             return None
@@ -130,7 +130,7 @@ class Watcher:
         self._stillness.note_clear()
         return self._read(picture, survey, anchored, since, after_gap)
 
-    def _locate(self, picture: Picture, now: float) -> tuple[Survey | None, bool]:
+    def _locate(self, picture: Pyramid, now: float) -> tuple[LabFit | None, bool]:
         self._looked = now
         survey, anchored = self._tracker.locate(picture)
         if survey is None:
@@ -142,15 +142,15 @@ class Watcher:
             self._stillness.watch_only(survey.view.to_pixels(points), picture.size)
         return survey, anchored
 
-    def _read(self, picture: Picture, survey: Survey, anchored: bool, time: float, after_gap: bool) -> Rest | None:
+    def _read(self, picture: Pyramid, survey: LabFit, anchored: bool, time: float, after_gap: bool) -> Capture | None:
         sight = self._tracker.read(picture, survey, anchored, time)
         self.scene = Scene.AT_REST
         if self._told is not None and not _is_news(self._told, sight.reading):
             return None
         self._told = sight.reading
-        return Rest(replace(sight, reading=replace(sight.reading, after_gap=after_gap)), picture.image)
+        return Capture(replace(sight, reading=replace(sight.reading, after_gap=after_gap)), picture.image)
 
-    def _lost_a_room(self, survey: Survey) -> bool:
+    def _lost_a_room(self, survey: LabFit) -> bool:
         """A room that is missing is under a hand or in one, unless the lab has been pushed out of the picture."""
         expected = sum(room.in_view for room in self.sight.reading.rooms) if self.sight else 0
         return len(survey.rooms) < min(expected, ROOMS) and not may_go_on_outside(survey)
