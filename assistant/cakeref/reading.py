@@ -2,9 +2,22 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from enum import StrEnum
 from typing import Literal
 
 from cakeref.rules.parts import Cell, Colour, Rewards, Token
+
+
+class Cause(StrEnum):
+    """Why a game cannot be followed. These ids are public."""
+
+    NO_LAB = "no-lab"
+    NO_COLOUR = "no-colour"
+    COVERED = "covered"
+    OUT_OF_VIEW = "out-of-view"
+    FROZEN = "frozen"  # the picture sticks, or repeats itself
+    TOO_QUICK = "too-quick"
+    UNEXPLAINED = "unexplained"
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,7 +42,11 @@ class Doubt:
 
 @dataclass(frozen=True, slots=True)
 class RoomReading:
-    """The likeliest contents of one room. Counts leave out zeros."""
+    """The likeliest contents of one room, and in `doubts` how likely the others are. Counts leave out zeros.
+
+    A covered room says nothing about the present. It holds what was there when it was last `seen` or, if it never was,
+    what can be made out.
+    """
 
     cell: Cell
     subjects: Mapping[Colour, int] = field(default_factory=dict)
@@ -39,18 +56,22 @@ class RoomReading:
     rewards_sure: bool = True
     sure: bool = True
     doubts: tuple[Doubt, ...] = ()
-    in_view: bool = True  # False: outside the picture, so the contents are the last that were seen
+    in_view: bool = True  # False: it is outside the picture, and so covered too
+    covered: bool = False  # something hides it or moves in it
+    seen: float | None = None  # when it was last seen clear and still; None in a single picture, or if never
 
 
 @dataclass(frozen=True, slots=True)
 class Reading:
-    """The lab at one moment of rest.
+    """The lab at one moment, as far as it can be seen. `rooms` has every tile that was not seen to leave.
 
     From a single picture the smallest `x` is 0. From a watcher a room keeps its cell from reading to reading, so `x`
     goes below 0 as the lab crawls.
     """
 
     rooms: tuple[RoomReading, ...]
-    time: float = 0.0  # seconds into the source when the table came to rest
+    time: float = 0.0  # seconds into the source
     anchored: bool = True  # False: the lab or camera moved, and the cells were matched by looks alone
-    after_gap: bool = False  # the lab was covered or lost for a long time before this reading
+    after_gap: bool = False  # the source was away before this reading, so play may have gone on unseen
+    hidden: frozenset[Cell] = frozenset()  # empty places beside the lab where a new tile would not be seen just now
+    trouble: Cause | None = None  # why the game cannot be followed just now; the rooms concerned are covered

@@ -20,11 +20,12 @@ from cakeref.referee.model.events import (
     RewardsCorrected,
     RoomCorrected,
     Seen,
+    SourceEnded,
     TurnCorrected,
 )
 from cakeref.referee.model.labs import lab_of, reading_of
 from cakeref.referee.referee import Referee
-from cakeref.referee.results.verdict import News, Notice, Query, Ruling, Stage, Step, Turn, Verdict
+from cakeref.referee.results.verdict import Gap, News, Notice, Query, Ruling, Stage, Step, Turn, Verdict
 
 __all__ = [
     "Answer",
@@ -34,6 +35,7 @@ __all__ = [
     "EVENT_TYPES",
     "EndedNow",
     "Event",
+    "Gap",
     "HouseChanged",
     "News",
     "NoCardPlayed",
@@ -51,6 +53,7 @@ __all__ = [
     "RoomCorrected",
     "Ruling",
     "Seen",
+    "SourceEnded",
     "Stage",
     "Step",
     "Turn",

@@ -19,7 +19,7 @@ from cakeref.rules import Action, Cell, Colour, HouseRules, Phase, Rewards, Toke
 
 @dataclass(frozen=True, slots=True)
 class Seen:
-    """The table came to rest."""
+    """The camera has something new to report."""
 
     kind: ClassVar[str] = "seen"
     reading: Reading
@@ -195,6 +195,13 @@ class NotOverYet:
     kind: ClassVar[str] = "not-over-yet"
 
 
+@dataclass(frozen=True, slots=True)
+class SourceEnded:
+    """The video or folder is at its end, so a piece that is missing is no longer in somebody's hand."""
+
+    kind: ClassVar[str] = "source-ended"
+
+
 Event = (
     Seen
     | Answered
@@ -213,5 +220,6 @@ Event = (
     | Resumed
     | EndedNow
     | NotOverYet
+    | SourceEnded
 )
 EVENT_TYPES: dict[str, type[Event]] = {event.kind: event for event in get_args(Event)}

@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
-from cakeref.referee.model.events import Answer
+from cakeref.reading import Cause
+from cakeref.referee.model.events import Answer, Answered
 from cakeref.rules import Action, Card, CardAction, Cell, Colour, Foul, Game, Lab
 
 
@@ -50,6 +51,7 @@ class Step:
     action: Action
     reading: int | None
     time: float
+    game: Game | None = None  # after it
 
 
 @dataclass(frozen=True, slots=True)
@@ -67,6 +69,7 @@ class Turn:
     before: int | None  # the reading before its first action
     first_reading: int | None
     last_reading: int | None  # the reading after its last action
+    guessed: bool = False  # it was not seen, and is only the likeliest way from one table to the next
 
     @property
     def lab(self) -> Lab:
@@ -97,6 +100,7 @@ class News(StrEnum):
     LOST_TRACK = "lost-track"  # and went on from the table as it stands
     TAKE_BACK = "take-back"
     PUT_RIGHT = "put-right"  # a foul was mended on the table
+    OTHER_DIRECTION = "other-direction"  # the table plays the other way than the house rules say, and the table wins
 
 
 @dataclass(frozen=True, slots=True)
@@ -106,6 +110,16 @@ class Notice:
     news: News
     time: float
     reading: int | None
+
+
+@dataclass(frozen=True, slots=True)
+class Gap:
+    """A span in which the game could not be followed."""
+
+    start: float
+    end: float  # while it is `ongoing`, the time of the latest reading
+    cause: Cause
+    ongoing: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -121,6 +135,27 @@ class Verdict:
     turn_known: bool = False  # False: `game.turn` is a guess, since the turn order has not shown itself yet
     character_unnamed: bool = False  # characters are on, and nobody has named the one on the last card played
     paused: bool = False
+    trusted: bool = True  # False: turns may be missing or the count may be wrong
+    gaps: tuple[Gap, ...] = ()
+    may_be_over: bool = False  # it looks ended, but a piece in a hand could explain that; `EndedNow` confirms it
+    look_again_at: float | None = None  # a reading at this time could change the verdict even if nothing has moved
+    first_reading: int | None = None  # the one that showed `start`
+    other_games: int = 0  # further games in the same log. This is the first that was finished, or else the last
+    unmatched_answers: tuple[Answered, ...] = ()  # answers to rulings that are no longer made
+
+    def game_at(self, reading: int) -> Game | None:
+        """The game as it stood at an earlier reading."""
+        if self.first_reading is None or reading < self.first_reading:
+            return None
+        game = self.start
+        for turn in self.all_turns:
+            if turn.last_reading is not None and turn.last_reading <= reading:
+                game = turn.game
+                continue
+            for step in turn.steps:
+                if step.reading is not None and step.reading <= reading:
+                    game = step.game or game
+        return game
 
     @property
     def players(self) -> tuple[Colour, ...]:
