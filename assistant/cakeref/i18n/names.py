@@ -140,6 +140,15 @@ _ADVICE = {
     Advice.NO_LAB: mark("No lab in view. Point the camera at the tiles."),
     Advice.OUT_OF_VIEW: mark("Part of the lab is out of view. Move the camera back, or slide the lab in."),
     Advice.NO_SPACE: mark("The lab is about to crawl out of the picture. Slide it back toward the old edge."),
+    Advice.SLIDE_LEFT: mark(
+        "The lab is about to crawl out of the picture. Slide it to the left, as the picture shows it."
+    ),
+    Advice.SLIDE_RIGHT: mark(
+        "The lab is about to crawl out of the picture. Slide it to the right, as the picture shows it."
+    ),
+    Advice.SLIDE_UP: mark("The lab is about to crawl out of the picture. Slide it up, as the picture shows it."),
+    Advice.SLIDE_DOWN: mark("The lab is about to crawl out of the picture. Slide it down, as the picture shows it."),
+    Advice.NO_COLOUR: mark("The picture has no colour. Switch a light on."),
     Advice.TOO_FAR: mark("The camera is too far away. Move it closer."),
     Advice.TOO_LOW: mark("The camera is too low, so pieces hide each other. Raise it."),
     Advice.GLARE: mark("There is glare on the tiles. Move the lamp or the camera."),

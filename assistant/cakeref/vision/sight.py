@@ -14,7 +14,12 @@ class Advice(StrEnum):
 
     NO_LAB = "no-lab"
     OUT_OF_VIEW = "out-of-view"
-    NO_SPACE = "no-space"  # the lab is about to crawl out of the picture
+    NO_SPACE = "no-space"  # only in older records, which do not say which way to slide the lab
+    SLIDE_LEFT = "slide-left"  # the lab is about to crawl out of the picture's right side
+    SLIDE_RIGHT = "slide-right"
+    SLIDE_UP = "slide-up"
+    SLIDE_DOWN = "slide-down"
+    NO_COLOUR = "no-colour"
     TOO_FAR = "too-far"
     TOO_LOW = "too-low"
     GLARE = "glare"
