@@ -25,7 +25,7 @@ class Tile:
 
     PRESENT = 0  # logit
     MIRRORED = 1  # logit
-    COVERED = 2  # logit of the share under a hand
+    COVERED = 2  # logit of the share hidden by anything foreign, whether or not a tile lies there
     POSE = slice(3, 9)  # how far the tile's centre, x axis and y axis are off, in tile sides times POSE_GAIN
     SPREAD = 9  # log of the pose's likely error
     FACE = slice(10, 34)  # logits of ICONS, for four places

@@ -8,9 +8,16 @@ import numpy as np
 from cakeref.errors import CakerefError, NoLabError
 from cakeref.rules.parts import Cell, Colour, Rewards
 from cakeref.vision import Reader, Sight, teach_start
+from cakeref.vision.detection.crops import Pyramid, wall_whites
 from cakeref.vision.detection.room_contents import UNSEEN_TOKENS
-from cakeref_training.labels import Label, load
+from cakeref.vision.detection.tile_detection import look_at_tiles
+from cakeref_calibration.lattice import around
+from cakeref_calibration.view import plane_point
+from cakeref_training.labels import Label, cover_of, hidden_share, load
 from cakeref_training.scenes.random_draws import Array
+
+SAME_SPOT = 0.3  # tile sides
+WELL_COVERED, CALLED_COVERED = 0.3, 0.15  # the true share that must be noticed, and the estimate that notices it
 
 Tally = defaultdict[str, list[bool]]
 Pieces = dict[Cell, Counter[tuple[str, str | None]]]
@@ -33,10 +40,46 @@ def seen_pieces(sight: Sight) -> Pieces:
     return rooms
 
 
+def _score_oddities(tally: Tally, sight: Sight, label: Label) -> None:
+    """Whether small things and the tokens of unknown look were taken for pieces, and fallen pieces were found."""
+
+    def near(one: tuple[float, float], other: tuple[float, float]) -> bool:
+        return bool(np.linalg.norm(label.view.to_plane(one) - label.view.to_plane(other)) < SAME_SPOT)
+
+    true = [piece for piece in label.pieces if piece.kind not in UNSEEN_TOKENS]
+    seen = [each for each in sight.sightings if each.piece.kind not in UNSEEN_TOKENS]
+    extra = [each.foot for each in seen if not any(near(each.foot, piece.foot) for piece in true)]
+    for foot in label.small_things:
+        tally["small things counted"].append(any(near(foot, other) for other in extra))
+    for piece in label.pieces:
+        if piece.row is None or piece.hidden:
+            continue
+        if piece.kind in UNSEEN_TOKENS:
+            tally["portals and GLaDOS counted"].append(any(near(piece.foot, other) for other in extra))
+        elif piece.fallen:
+            found = {(each.piece.kind, each.piece.colour) for each in seen if near(each.foot, piece.foot)}
+            tally["fallen pieces read"].append((piece.kind, piece.colour) in found)
+
+
+def _score_cover(tally: Tally, image: Array, label: Label) -> None:
+    """The tile network alone, at the true places of the rooms and of the empty places beside them."""
+    picture, cover, rooms = Pyramid(image), cover_of(label), [(room.row, room.x) for room in label.rooms]
+    white = wall_whites(picture, label.view, rooms)[0]
+    for place, look in look_at_tiles(picture, label.view, {*rooms, *around(rooms)}, white).items():
+        name, share = "rooms" if place in rooms else "empty places", hidden_share(cover, label.view, plane_point(place))
+        if share > WELL_COVERED:
+            tally[f"covered {name} found"].append(look.covered > CALLED_COVERED)
+        elif not share:
+            tally[f"clear {name} called covered"].append(look.covered > CALLED_COVERED)
+        if place not in rooms:
+            tally["tiles seen in empty places"].append(look.present > 0.5)
+
+
 def _score(tally: Tally, reader: Reader, image: Array, label: Label) -> None:
     try:
         sight = reader.read(image)
         seen, rooms = seen_pieces(sight), {room.cell: room for room in sight.reading.rooms}
+        _score_oddities(tally, sight, label)
     except NoLabError:
         seen, rooms = {}, {}
     truth, sure = true_pieces(label), bool(rooms) and all(room.sure for room in rooms.values())
@@ -47,6 +90,7 @@ def _score(tally: Tally, reader: Reader, image: Array, label: Label) -> None:
     occupied = {(piece.row, piece.x) for piece in label.pieces}
     for (cell, pieces), room in zip(truth.items(), label.rooms, strict=True):
         tally["rooms"].append(seen.get(cell) == pieces)
+        tally["rooms wrong yet sure"].append(cell in rooms and rooms[cell].sure and seen[cell] != pieces)
         if room.face and (room.row, room.x) not in occupied:
             tally["rewards"].append(
                 cell in rooms and rooms[cell].rewards == Rewards(**Counter(filter(None, room.face)))
@@ -56,14 +100,16 @@ def _score(tally: Tally, reader: Reader, image: Array, label: Label) -> None:
 def _percentages(tally: Tally) -> dict[str, float]:
     return {
         "pictures": len(tally["tables"]),
-        **{key: round(100 * float(np.mean(flags)), 1) for key, flags in tally.items()},
+        **{key: round(100 * float(np.mean(flags)), 2) for key, flags in tally.items()},
     }
 
 
 def evaluate(folder: Path) -> dict[str, float]:
     tally: Tally = defaultdict(list)
     for path in sorted(folder.glob("*.json")):
-        _score(tally, Reader(), *load(path))
+        image, label = load(path)
+        _score(tally, Reader(), image, label)
+        _score_cover(tally, image, label)
     return _percentages(tally)
 
 

@@ -8,9 +8,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cakeref_calibration.palette import Shade
-from cakeref_calibration.view import View
+from cakeref_calibration.view import Points, View, reach
 
 FORMAT = 1
+COVER_SHRINK = 4  # pixels of the picture to one of its cover
+_GRID = np.mgrid[-1:1:15j, -1:1:15j].reshape(2, -1).T
+_IN_A_TILE = _GRID[reach(_GRID) < 1]
 
 
 class LabelledPiece(msgspec.Struct, omit_defaults=True):
@@ -21,12 +24,13 @@ class LabelledPiece(msgspec.Struct, omit_defaults=True):
     x: int | None = None
     shade: Shade | None = None
     hidden: bool = False  # under a hand, or wholly behind something
+    fallen: bool = False
 
 
 class LabelledRoom(msgspec.Struct, omit_defaults=True):
     row: int
     x: int
-    # An export gives the contents that the players agreed on; the generator gives the print and how much a hand hides.
+    # An export gives the contents that the players agreed on; the generator gives the print and the share hidden.
     subjects: dict[str, int] | None = None
     cakes: dict[str, int] | None = None
     tokens: list[str] | None = None
@@ -41,10 +45,30 @@ class Label(msgspec.Struct):
     format: int = FORMAT
     zenith: list[float] | None = None  # the true camera's, so given for renders only
     spares: list[list[float]] = []  # centres of spare tiles in the lab's plane
+    small_things: list[tuple[float, float]] = []  # the pixels at which dice, coins and the like lie in rooms
+    cover: bytes | None = None  # a small PNG, white where something foreign hides the table; for renders only
 
 
 class _Versioned(msgspec.Struct):
     format: int
+
+
+def encode_cover(cover: NDArray[np.floating]) -> bytes:
+    return cv2.imencode(".png", np.round(255 * cover).astype(np.uint8))[1].tobytes()
+
+
+def cover_of(label: Label) -> NDArray[np.floating]:
+    """A small picture that is 1 where the table is hidden, and 0 where it is not or nobody knows."""
+    if label.cover is None:
+        return np.zeros([side // COVER_SHRINK for side in label.view.size[::-1]], np.float32)
+    return np.asarray(cv2.imdecode(np.frombuffer(label.cover, np.uint8), cv2.IMREAD_GRAYSCALE), np.float32) / 255
+
+
+def hidden_share(cover: NDArray[np.floating | np.bool_], view: View, centre: Points) -> float:
+    """How much of a tile at `centre` is covered. What lies outside the picture is not."""
+    x, y = np.floor(view.to_pixels(centre + _IN_A_TILE) * cover.shape[::-1] / view.size).astype(int).T
+    inside = (x >= 0) & (x < cover.shape[1]) & (y >= 0) & (y < cover.shape[0])
+    return float(cover[y[inside], x[inside]].sum() / len(inside))
 
 
 def save(path: Path, picture: NDArray[np.uint8], label: Label) -> None:

@@ -8,18 +8,35 @@ import numpy as np
 
 from cakeref_training.labels import Label, save
 from cakeref_training.scenes.camera import close_up, webcam
-from cakeref_training.scenes.layout import set_table
+from cakeref_training.scenes.layout import add_cover, add_hand, set_table
+from cakeref_training.scenes.overlays import obstruct
 from cakeref_training.scenes.pieces import Paint, paints
 from cakeref_training.scenes.random_draws import Array, Rng, hsv, pick
 from cakeref_training.scenes.render import render
-from cakeref_training.scenes.sensor import develop
+from cakeref_training.scenes.sensor import compress_as_video, develop
 
-SETS = {"plain": 120, "hard": 120, "close": 80}
+SETS = {"plain": 120, "hard": 120, "close": 80, "strange": 120, "covered": 100}
 OWNERS, TABLES_EACH = 12, 6  # repainted copies of the game, and pictures of each after its start position
+
+
+def _evening(rng: Rng, covered: bool) -> tuple[Array, Label]:
+    """A frame of video, either with things over the lab or with small things and fallen pieces in its rooms."""
+    clumsiness, small_things = (0, 0) if covered else (0.1, 3)
+    table = set_table(rng, paints(rng, repainted=False), False, True, clumsiness, small_things)
+    cover = pick(rng, ["hand", "hand", "thing", "thing", "window"]) if covered else None
+    if cover in ("hand", "thing"):
+        (add_hand if cover == "hand" else add_cover)(rng, table)
+    camera = webcam(rng, table.centres, pick(rng, [(28, 36), (45, 89), (45, 89)]), (1280, 720))
+    image, label = render(rng, table, camera, [], glare=rng.random() < 0.35)
+    if cover == "window":
+        image, label = obstruct(rng, image, label, window=True)
+    return compress_as_video(rng, develop(rng, image, camera.size, 0.3)), label
 
 
 def validation_scene(kind: str, number: int) -> tuple[Array, Label]:
     rng = np.random.default_rng([2 + list(SETS).index(kind), number])
+    if kind in ("strange", "covered"):
+        return _evening(rng, covered=kind == "covered")
     colours, start = paints(rng, repainted=False), rng.random() < 0.08
     table = set_table(rng, colours, start, natural=True, clumsiness=0.01 if kind == "hard" else 0)
     if kind == "plain":

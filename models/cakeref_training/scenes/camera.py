@@ -47,6 +47,8 @@ def close_up(rng: Rng, centres: Array) -> Camera:
     while True:
         if rng.random() < 0.2:  # a phone held low and near, where rooms differ several times in size
             elevation, distance = rng.uniform(17, 42), rng.uniform(5.5, 11)
+        elif rng.random() < 0.25:  # a laptop at the table's edge
+            elevation, distance = rng.uniform(24, 38), rng.uniform(11, 22)
         else:
             elevation, distance = rng.uniform(30, 90), log_uniform(rng, 8, 26)
         scale = rng.uniform(40, 62)

@@ -7,7 +7,7 @@ import numpy as np
 
 from cakeref_training.labels import Label, save
 from cakeref_training.scenes.camera import close_up
-from cakeref_training.scenes.layout import add_clutter, add_hand, set_table
+from cakeref_training.scenes.layout import add_clutter, add_cover, add_hand, set_table
 from cakeref_training.scenes.pieces import paints
 from cakeref_training.scenes.random_draws import Array, pick
 from cakeref_training.scenes.render import render
@@ -16,9 +16,8 @@ from cakeref_training.scenes.render import render
 def training_scene(number: int, photographs: list[Path]) -> tuple[Array, Label]:
     rng = np.random.default_rng([1, number])
     colours = paints(rng, repainted=rng.random() < 0.22)
-    table = set_table(
-        rng, colours, start=rng.random() < 0.06, natural=False, clumsiness=pick(rng, [0, 0.04, 0.08, 0.2])
-    )
+    start, clumsiness, small_things = rng.random() < 0.06, pick(rng, [0, 0.05, 0.12, 0.3]), pick(rng, [0, 2, 4, 7])
+    table = set_table(rng, colours, start, natural=False, clumsiness=clumsiness, small_things=small_things)
     has_lab = rng.random() > 0.04
     if not has_lab:
         table.things = table.things[: rng.integers(1, 20)]
@@ -26,7 +25,9 @@ def training_scene(number: int, photographs: list[Path]) -> tuple[Array, Label]:
             add_clutter(rng, table, anywhere=True)
     camera = close_up(rng, table.centres)
     low = camera.position[2] < 6
-    for _ in range(rng.binomial(2, 0.03 if low else 0.2)):
+    if has_lab and rng.random() < 0.25:
+        add_cover(rng, table)
+    for _ in range(rng.binomial(3, 0.1 if low else 0.22)):
         add_hand(rng, table)
     if number % 5 == 4:  # a deep, sharp shadow across an icon is what most resembles a piece
         return render(rng, table, camera, photographs, False, has_lab, bare_bulb=True)

@@ -32,6 +32,7 @@ class Ground:
         self.albedo = cv2.resize(top, self.camera.size)
         self.material = np.zeros(self.albedo.shape[:2], np.uint8)
         self.spares: list[Array] = []
+        self.cards = np.zeros_like(self.material)  # 1 where a card lies
 
     def _polygon(self, outline: Array, height: float = 0) -> Array | None:
         seen = self.camera.project(np.c_[outline, np.full(len(outline), height)])
@@ -53,20 +54,24 @@ class Ground:
         cv2.copyTo(seen, mask, self.albedo[window])
         self.material[window][mask > 0] = material
 
-    def lay(self, sheet: Array, at: Array, length: float) -> None:
-        """A rectangular sheet at any angle."""
+    def lay(self, sheet: Array, at: Array, length: float) -> Array:
+        """Lays a rectangular sheet at any angle, and gives its outline."""
         height, width = sheet.shape[:2]
         pose = _pose(at, self.rng.uniform(0, 2 * np.pi), length / height) @ _pose(
             np.array([-width / 2, -height / 2]), 0
         )
-        self._paste(sheet, pose, _moved(pose, np.array([(0, 0), (width, 0), (width, height), (0, height)])), 0)
+        outline = _moved(pose, np.array([(0, 0), (width, 0), (width, height), (0, height)]))
+        self._paste(sheet, pose, outline, 0)
+        return outline
 
     def lay_surroundings(self, table: TableLayout) -> None:
         rng = self.rng
         if rng.random() < 0.3:  # a playmat, the box, or the floor beyond the table's edge
             self.lay(pick(rng, [tabletops.card(rng), tabletops.tabletop(rng, [])]), table.beside(rng, 5, 2), 9)
         for _ in range(rng.integers(0, 5)):
-            self.lay(tabletops.card(rng), table.beside(rng, 1.6, 2), rng.uniform(2, 3))
+            outline = self.lay(tabletops.card(rng), table.beside(rng, 1.6, 2), rng.uniform(2, 3))
+            if (polygon := self._polygon(outline)) is not None:
+                cv2.fillPoly(self.cards, [polygon], (1,), cv2.LINE_8, 3)
 
     def lay_tiles(self, table: TableLayout) -> None:
         rng, press = self.rng, Press(self.rng)

@@ -1,7 +1,8 @@
 """What stands where on a table."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
+import cv2
 import numpy as np
 
 from cakeref_calibration.view import plane_point, reach
@@ -9,21 +10,25 @@ from cakeref_training.scenes import pieces, props
 from cakeref_training.scenes.meshes import Mesh, placed, spin
 from cakeref_training.scenes.pieces import Paint
 from cakeref_training.scenes.random_draws import Array, Rng, circle, pick, turn
+from cakeref_training.scenes.small_things import small_thing
 from cakeref_training.scenes.tiles import Face, random_face
 
 Cell = tuple[int, int]
-TOKEN_CHANCES = {"turret": 0.08, "cube": 0.08, "glados": 0.05, "orange_portal": 0.05, "blue_portal": 0.05}
+TOKEN_CHANCES = {"turret": 0.08, "cube": 0.08, "glados": 0.08, "orange_portal": 0.06, "blue_portal": 0.06}
 TALL = ("turret", "cube", "glados")
+FOREIGN = ("hand", "clutter")
+TOPPLING = {"subject": 1, "cake": 0.3, "turret": 0.5, "glados": 0.3}  # how easily each kind falls over
 
 
 @dataclass(frozen=True)
 class Thing:
-    kind: str  # a piece's kind, "hand" or "clutter"
+    kind: str  # a piece's kind, or one of FOREIGN
     mesh: Mesh
     at: Array
     radius: float
     cell: Cell | None = None
     paint: Paint | None = None
+    fallen: bool = False
 
 
 @dataclass
@@ -80,11 +85,13 @@ class Setter:
     def put(self, kind: str, colour: int | None, around: Array, cell: Cell | None, spread: float = 1) -> None:
         rng = self.rng
         mesh, radius = self._token(kind) if colour is None else (self.moulds[kind][0][colour], self.moulds[kind][1])
-        if colour is not None and rng.random() < (self.clumsiness if cell else 0.2) * (
-            1 if kind == "subject" else 0.25
-        ):
+        if fallen := rng.random() < (self.clumsiness if cell else 0.2) * TOPPLING.get(kind, 0):
             mesh, radius = pieces.toppled(rng, mesh), radius * 1.4
-        spots = around + rng.uniform(-spread, spread, (120, 2))
+        if (at := self._free_spot(radius, around, cell, spread)) is not None:
+            self._stand(Thing(kind, mesh, at, radius, cell, None if colour is None else self.colours[colour], fallen))
+
+    def _free_spot(self, radius: float, around: Array, cell: Cell | None, spread: float) -> Array | None:
+        spots = around + self.rng.uniform(-spread, spread, (120, 2))
         if cell:
             spots = spots[reach(spots - plane_point(cell)) < min(self.limit, 1.12 - (radius or 0.45))]
         else:
@@ -92,12 +99,18 @@ class Setter:
         for other in self.table.things:
             if other.radius and radius and abs(other.at - around).max() < spread + 2:
                 spots = spots[np.linalg.norm(spots - other.at, axis=1) > radius + other.radius]
-        if len(spots):
-            self._stand(kind, mesh, spots[0], radius, cell, colour)
+        return spots[0] if len(spots) else None
 
-    def _stand(self, kind: str, mesh: Mesh, at: Array, radius: float, cell: Cell | None, colour: int | None) -> None:
-        mesh = placed(mesh, spin(self.rng.uniform(0, 2 * np.pi)), (*at, 0))
-        self.table.things.append(Thing(kind, mesh, at, radius, cell, None if colour is None else self.colours[colour]))
+    def _stand(self, thing: Thing) -> None:
+        """Adds a thing whose mesh is still at the origin."""
+        mesh = placed(thing.mesh, spin(self.rng.uniform(0, 2 * np.pi)), (*thing.at, 0))
+        self.table.things.append(replace(thing, mesh=mesh))
+
+    def drop_small_thing(self) -> None:
+        cell = pick(self.rng, list(self.table.faces))
+        mesh, radius = small_thing(self.rng, [paint.rgb for paint in self.colours])
+        if (at := self._free_spot(radius, plane_point(cell), cell, 1)) is not None:
+            self._stand(Thing("clutter", mesh, at, radius, cell))
 
     def start(self, players: list[int]) -> None:
         """Eight subjects only just fit a room, so they are set in a ring around one, as people would."""
@@ -108,7 +121,7 @@ class Setter:
             meshes, radius = self.moulds["subject"]
             for colour, spot in zip(colours, [np.zeros(2), *ring], strict=True):
                 at = plane_point(cell) + spot + self.rng.uniform(-0.04, 0.04, 2)
-                self._stand("subject", meshes[colour], at, radius, cell, colour)
+                self._stand(Thing("subject", meshes[colour], at, radius, cell, self.colours[colour]))
 
     def play(self, players: list[int], natural: bool) -> None:
         """A lab in play. Unless `natural`, it holds more than the box does, so that rare things are seen often."""
@@ -118,6 +131,8 @@ class Setter:
                 cell = pick(rng, cells)
                 self.put(kind, None, plane_point(cell), cell)
         crowding, most = rng.dirichlet(np.full(len(cells), 1.6)), pick(rng, [6, 9])
+        if not natural and rng.random() < 0.3:  # players gather in a few rooms
+            crowding = rng.dirichlet(np.full(len(cells), 0.45))
         for colour in players:
             for kind in ("subject", "cake"):
                 for _ in range(rng.integers(kind == "subject", 7) if natural else rng.integers(2, most)):
@@ -144,8 +159,10 @@ class Setter:
 
 
 def add_hand(rng: Rng, table: TableLayout) -> None:
-    at = pick(rng, list(table.centres)) + rng.normal(0, 1.5, 2)
-    mesh = placed(props.hand(rng), spin(rng.uniform(0, 2 * np.pi)), (*at, rng.uniform(0.8, 2)))
+    at = pick(rng, list(table.centres)) + rng.normal(0, 1.7, 2)
+    inward = table.centres.mean(0) - at
+    heading = np.arctan2(inward[1], inward[0]) + rng.normal(0, 0.9)
+    mesh = placed(props.hand(rng), spin(heading), (*at, rng.uniform(0.5, 2)))
     table.things.append(Thing("hand", mesh, at, 0))
 
 
@@ -155,7 +172,21 @@ def add_clutter(rng: Rng, table: TableLayout, anywhere: bool) -> None:
     table.things.append(Thing("clutter", placed(mesh, spin(rng.uniform(0, np.pi)), (*at, 0)), at, radius))
 
 
-def set_table(rng: Rng, colours: list[Paint], start: bool, natural: bool, clumsiness: float = 0) -> TableLayout:
+def add_cover(rng: Rng, table: TableLayout) -> None:
+    """A mug, a card or a pen on the lab, in place of the pieces that stood there."""
+    make = pick(rng, [props.mug, props.mug, props.card, props.card, props.pen])
+    (mesh, radius), at = make(rng), pick(rng, list(table.centres)) + rng.normal(0, 0.5, 2)
+    mesh = placed(mesh, spin(rng.uniform(0, 2 * np.pi)), (*at, 0))
+    outline = cv2.convexHull(mesh[..., :2].reshape(-1, 2).copy())
+    table.things = [
+        thing for thing in table.things if cv2.pointPolygonTest(outline, thing.at.tolist(), True) < -0.7 * thing.radius
+    ]
+    table.things.append(Thing("clutter", mesh, at, radius))
+
+
+def set_table(
+    rng: Rng, colours: list[Paint], start: bool, natural: bool, clumsiness: float = 0, small_things: int = 0
+) -> TableLayout:
     table = TableLayout({cell: random_face(rng) for cell in lab_shape(rng, 0 if start else int(rng.integers(0, 25)))})
     setter = Setter(rng, table, colours, clumsiness)
     players = rng.permutation(4)[: rng.integers(2, 5) if natural and colours[0].name else 4].tolist()
@@ -163,6 +194,8 @@ def set_table(rng: Rng, colours: list[Paint], start: bool, natural: bool, clumsi
         setter.start(players)
     else:
         setter.play(players, natural)
+    for _ in range(small_things):
+        setter.drop_small_thing()
     setter.supplies(players)
     for _ in range(rng.poisson(0.8)):
         add_clutter(rng, table, anywhere=False)

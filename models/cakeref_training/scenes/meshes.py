@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import ArrayLike
 
-from cakeref_training.scenes.random_draws import Array, circle, linear
+from cakeref_training.scenes.random_draws import Array, Rng, circle, linear
 
 Mesh = Array
 
@@ -79,6 +79,25 @@ def limb(start: ArrayLike, end: ArrayLike, radii: ArrayLike, colour: ArrayLike, 
         [*profile, (0.7 * last, length + 0.7 * last), (0, length + last)], colour, gloss, 12 if first > 0.1 else 6
     )
     return placed(rod, np.c_[side, np.cross(along / length, side), along / length], start)
+
+
+def pawn(rng: Rng, colour: ArrayLike) -> Mesh:
+    """A turned playing piece: a cone with a head, or any other profile."""
+    height, foot = rng.uniform(0.5, 1.1), rng.uniform(0.17, 0.27)
+    if rng.random() < 0.4:
+        return lathe(np.c_[np.r_[foot, rng.uniform(0.08, foot, 5), 0], np.linspace(0, height, 7)], colour)
+    head = rng.uniform(0.1, 0.18)
+    body = lathe([(foot, 0), (foot, 0.06), (rng.uniform(0.05, 0.13), height - head)], colour, wrap=True)
+    return join([body, ball((0, 0, height - head), head, colour)])
+
+
+def mosaic(picture: Array, length: float) -> Mesh:
+    """A level sheet with a square for each pixel of an RGB picture."""
+    height, width = picture.shape[:2]
+    corners = np.array([[(0, 0), (1, 0), (0, 1)], [(1, 0), (1, 1), (0, 1)]])
+    pixels = np.dstack(np.meshgrid(np.arange(width) - width / 2, np.arange(height) - height / 2))
+    flat = (pixels.reshape(-1, 1, 1, 2) + corners).reshape(-1, 3, 2) * length / height
+    return _flat(np.pad(flat, ((0, 0), (0, 0), (0, 1))), np.repeat(picture.reshape(-1, 1, 3), 2, 0), 1)
 
 
 def rectangle(width: float, depth: float, corner: float = 0) -> Array:

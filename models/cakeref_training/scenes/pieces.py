@@ -18,7 +18,8 @@ from cakeref_training.scenes.meshes import (
     rectangle,
     spin,
 )
-from cakeref_training.scenes.random_draws import Array, Rng, about, any_colour, circle, hsv, near, pick, turn
+from cakeref_training.scenes.random_draws import Array, Rng, about, circle, hsv, near, pick, turn
+from cakeref_training.scenes.tokens import glados, portal
 
 # Hue, saturation and value ranges of the boxed colours. Purple has never been seen, so its range is the widest.
 BOXED = {
@@ -163,49 +164,6 @@ def cube(rng: Rng) -> tuple[Mesh, float]:
     return placed(join(parts), np.eye(3) * side, (0, 0, side / 2)), side * 0.6
 
 
-def portal(rng: Rng, orange: bool) -> tuple[Mesh, float]:
-    """Nobody has seen the real portals, so they come flat or standing, as rings or filled. Flat ones take no room."""
-    colour = hsv(rng.uniform(20, 36) if orange else rng.uniform(195, 215), rng.uniform(0.7, 1), rng.uniform(0.8, 1))
-    long, inner, thick = rng.uniform(0.27, 0.5), rng.uniform(0.55, 0.8), rng.uniform(0.015, 0.05)
-    parts = [lathe([(1, 0), (1, thick), (inner, thick), (inner, 0)], colour, 0.6, 18, wrap=True)]
-    if rng.random() < 0.65:
-        parts.append(
-            plate(
-                circle(18) * inner,
-                thick * 0.9,
-                pick(rng, [colour * 0.3, colour * 0.6, _black(rng), (colour + 255) / 2]),
-            )
-        )
-    oval = placed(join(parts), np.diag([long * rng.uniform(0.55, 0.8), long, 1]))
-    if rng.random() < 0.7:
-        return oval, 0
-    return join(
-        [placed(oval, UPRIGHT, (0, 0, long + 0.04)), _base(rng, 0.2, 0.05, pick(rng, [_black(rng), colour]), 1)]
-    ), 0.25
-
-
-def glados(rng: Rng) -> tuple[Mesh, float]:
-    """Also unseen: a printed card, standing or flat, with a pale machine and a yellow eye somewhere on it."""
-    width, height = rng.uniform(0.45, 1), rng.uniform(0.8, 1.55)
-    ground = pick(
-        rng, [_black(rng), _black(rng) * 1.7, _black(rng) * 1.7, near(rng, (200, 200, 200)), any_colour(rng) * 0.5]
-    )
-    parts = [prism(rectangle(width, height, rng.uniform(0.01, 0.45 * width) * rng.integers(2)), -0.02, 0.02, ground)]
-    for layer in range(int(rng.integers(1, 7))):
-        blot = circle(10) * rng.uniform(0.12, 0.3, 2) * width / (1 + layer / 5) + rng.uniform(-0.2, 0.2, 2) * (
-            width,
-            height,
-        )
-        ink = near(rng, pick(rng, [(215, 215, 210), (215, 215, 210), (30, 30, 30), (235, 190, 60)]))
-        parts += [plate(blot, side * (0.022 + layer * 0.002), ink) for side in (-1, 1)]
-    if rng.random() < 0.15:
-        return placed(join(parts), np.eye(3) * 0.7, (0, 0, 0.02)), 0.36
-    radius = about(rng, 0.3, 0.4)
-    return join(
-        [placed(join(parts), UPRIGHT, (0, 0, height / 2 + 0.04)), _base(rng, radius, 0.06, _black(rng), 1)]
-    ), radius + 0.03
-
-
 def token(rng: Rng, kind: str) -> tuple[Mesh, float]:
     solid = {"turret": turret, "cube": cube, "glados": glados}.get(kind)
     return solid(rng) if solid else portal(rng, kind == "orange_portal")
@@ -213,6 +171,6 @@ def token(rng: Rng, kind: str) -> tuple[Mesh, float]:
 
 def toppled(rng: Rng, mesh: Mesh) -> Mesh:
     """The piece lying on its side, centred on its own middle."""
-    lying = placed(mesh, spin(rng.uniform(1.45, 1.85), 0) @ spin(pick(rng, [0, np.pi]) + rng.normal(0, 0.5)))
+    lying = placed(mesh, spin(rng.uniform(1.45, 1.85), 0) @ spin(pick(rng, [0, np.pi]) + rng.normal(0, 0.6)))
     low, high = lying[..., :3].min((0, 1)), lying[..., :3].max((0, 1))
     return placed(lying, None, (-(low[0] + high[0]) / 2, -(low[1] + high[1]) / 2, -low[2]))

@@ -38,6 +38,10 @@ def near(rng: Rng, colour: ArrayLike, light: float = 0.12, tint: float = 0.025) 
     return np.clip(np.asarray(colour) * np.exp(rng.normal(0, light) + rng.normal(0, tint, 3)), 0, 255)
 
 
+def grey(rng: Rng, darkest: float, palest: float) -> Array:
+    return near(rng, np.full(3, rng.uniform(darkest, palest)), 0)
+
+
 def linear(colour: ArrayLike) -> Array:
     return (np.asarray(colour, np.float32) / 255) ** 2.2
 

@@ -7,13 +7,14 @@ import numpy as np
 
 from cakeref_calibration.palette import shade_of
 from cakeref_calibration.view import HEXAGON, View, plane_point
-from cakeref_training.labels import Label, LabelledPiece, LabelledRoom
+from cakeref_training.labels import COVER_SHRINK, Label, LabelledPiece, LabelledRoom, encode_cover, hidden_share
 from cakeref_training.scenes import tabletops
 from cakeref_training.scenes.camera import Camera
 from cakeref_training.scenes.ground import Ground, finishes
-from cakeref_training.scenes.layout import TableLayout, Thing
+from cakeref_training.scenes.layout import FOREIGN, TableLayout, Thing
 from cakeref_training.scenes.lighting import cast_shadows, ground_light, pool_of_light, random_lighting
 from cakeref_training.scenes.meshes import Mesh, join
+from cakeref_training.scenes.overlays import mottling
 from cakeref_training.scenes.random_draws import Array, Rng, log_uniform
 from cakeref_training.scenes.raster import rasterise, shade_ground, shade_solids
 
@@ -53,9 +54,17 @@ def _share(mask: Array, polygon: Array) -> float:
     return float(mask[y, x].mean())
 
 
-def _label(table: TableLayout, camera: Camera, shown: Array, spares: list[Array], has_lab: bool) -> Label:
+def _pixels_of(table: TableLayout, kinds: tuple[str, ...], shown: Array) -> Array:
+    return np.asarray(np.array([*(thing.kind in kinds for thing in table.things), False])[shown])
+
+
+def _label(table: TableLayout, camera: Camera, shown: Array, ground: Ground, has_lab: bool) -> Label:
     """`shown` numbers the thing at each pixel, with one past the last for the ground."""
-    hands = np.array([*(thing.kind == "hand" for thing in table.things), False])[shown]
+    foreign = _pixels_of(table, FOREIGN, shown)
+    bare_cards = (ground.cards[::2, ::2] > 0) & (ground.material[::2, ::2] == 0)
+    shrunk = [side // COVER_SHRINK for side in camera.size]
+    cover = cv2.resize((foreign | bare_cards).astype(np.float32), shrunk, interpolation=cv2.INTER_AREA)
+    view = View.of(camera.homography, camera.size)
     areas = np.bincount(shown.ravel(), minlength=len(table.things))
 
     def piece(thing: Thing, area: int) -> LabelledPiece:
@@ -63,20 +72,23 @@ def _label(table: TableLayout, camera: Camera, shown: Array, spares: list[Array]
         row, x = thing.cell or (None, None)
         name, shade = (thing.paint.name, shade_of(thing.paint.rgb)) if thing.paint else (None, None)
         outline = camera.pixels(thing.at + HEXAGON * 0.25, 0.15)
-        hidden = _share(hands, outline) > 0.7 or bool(area < GLIMPSE * np.ptp(outline, axis=0).max() ** 2)
-        return LabelledPiece(thing.kind, name, (float(foot[0]), float(foot[1])), row, x, shade, hidden)
+        hidden = _share(foreign, outline) > 0.7 or bool(area < GLIMPSE * np.ptp(outline, axis=0).max() ** 2)
+        return LabelledPiece(thing.kind, name, (float(foot[0]), float(foot[1])), row, x, shade, hidden, thing.fallen)
 
     rooms = [
-        LabelledRoom(row, x, face=face, covered=_share(hands, camera.pixels(plane_point((row, x)) + HEXAGON)))
+        LabelledRoom(row, x, face=face, covered=hidden_share(cover, view, plane_point((row, x))))
         for (row, x), face in table.faces.items()
     ]
     ahead = [k for k, thing in enumerate(table.things) if camera.project(np.r_[thing.at, 0.0])[2] > 1]
+    dropped = [thing.at for thing in table.things if thing.kind == "clutter" and thing.cell]
     return Label(
-        view=View.of(camera.homography, camera.size),
+        view=view,
         rooms=rooms if has_lab else [],
-        pieces=[piece(table.things[k], areas[k]) for k in ahead if table.things[k].kind not in ("hand", "clutter")],
+        pieces=[piece(table.things[k], areas[k]) for k in ahead if table.things[k].kind not in FOREIGN],
         zenith=camera.matrix[:, 2].tolist(),
-        spares=[spare.tolist() for spare in spares],
+        spares=[spare.tolist() for spare in ground.spares],
+        small_things=[(x, y) for x, y in camera.pixels(np.array(dropped).reshape(-1, 2)).tolist()],
+        cover=encode_cover(cover),
     )
 
 
@@ -124,5 +136,8 @@ def render(
         fading = pool_of_light(lamps, camera, table.centres)
         light *= fading / np.percentile(fading, 70)
     numbers = np.repeat(np.arange(len(table.things) + 1), [*(len(thing.mesh) for thing in table.things), 1])
+    shown = numbers[owner[::2, ::2]]
+    if (hands := _pixels_of(table, ("hand",), shown)).any():
+        light[hands] *= mottling(gloss, camera.size)[hands, None] ** 2
     picture = cv2.cvtColor(_expose(exposure, light, material), cv2.COLOR_RGB2BGR)
-    return picture, _label(table, camera, numbers[owner[::2, ::2]], ground.spares, has_lab)
+    return picture, _label(table, camera, shown, ground, has_lab)

@@ -2,6 +2,7 @@
 
 from functools import cache
 
+import av
 import cv2
 import numpy as np
 
@@ -58,6 +59,20 @@ def _process(rng: Rng, image: Array) -> Array:
         amount = rng.uniform(0.2, 1.2)
         image = cv2.addWeighted(image, 1 + amount, cv2.GaussianBlur(image, (5, 5), rng.uniform(0.7, 1.5)), -amount, 0)
     return image
+
+
+def compress_as_video(rng: Rng, image: Array) -> Array:
+    """The picture as a frame of thrifty H.264, which smears fine detail and the colour of small things."""
+    encoder = av.CodecContext.create("libx264", "w")
+    height, width = image.shape[:2]
+    even: Array = cv2.copyMakeBorder(image, 0, height % 2, 0, width % 2, cv2.BORDER_REPLICATE)
+    encoder.height, encoder.width = even.shape[:2]
+    encoder.pix_fmt, encoder.thread_count = "yuv420p", 1
+    encoder.options = {"qp": str(rng.integers(25, 37)), "preset": "superfast"}
+    packets = [*encoder.encode(av.VideoFrame.from_ndarray(even, "bgr24")), *encoder.encode(None)]
+    decoder = av.CodecContext.create("h264", "r")
+    (frame,) = [frame for packet in (*packets, None) for frame in decoder.decode(packet)]
+    return np.ascontiguousarray(frame.to_ndarray(format="bgr24")[:height, :width])
 
 
 def develop(rng: Rng, image: Array, size: tuple[int, int], harshness: float = 1) -> Array:

@@ -9,12 +9,14 @@ from cakeref.vision.detection import crops
 from cakeref.vision.detection.crops import ROOM_SIDE, SQUARE, TILE_REACH, TILE_SIDE, WALL_CORNERS, WALL_SIDE, Pyramid
 from cakeref_calibration.view import View, plane_point, reach
 from cakeref_models.heads import COLOURS, ICONS, KINDS, STANDING, Finder, Room, grid
-from cakeref_training.labels import Label, LabelledRoom
+from cakeref_training.labels import Label, LabelledRoom, cover_of, hidden_share
+from cakeref_training.scenes.overlays import obstruct
 from cakeref_training.scenes.random_draws import Array, Rng, log_uniform, pick, turn
-from cakeref_training.scenes.sensor import develop
+from cakeref_training.scenes.sensor import compress_as_video, develop
 
 Example = dict[str, Array]
 FINDER_SIDE = 160
+WINDOW_SHARE, CUT_OUT_SHARE, VIDEO_SHARE = 0.08, 0.17, 0.25  # of the pictures drawn
 FARTHEST_SLIP = 0.48  # tile sides off its centre at which a tile must still be found
 _ROOM_GRID = grid(ROOM_SIDE // Room.STRIDE, ROOM_SIDE // Room.STRIDE, Room.STRIDE)
 _FINDER_GRID = grid(FINDER_SIDE // Finder.STRIDE, FINDER_SIDE // Finder.STRIDE, Finder.STRIDE)
@@ -29,16 +31,23 @@ class Shot:
     view: View
     zenith: Array
     feet: Array
+    cover: Array
 
     @classmethod
     def of(cls, rng: Rng, image: Array, label: Label) -> "Shot":
+        if label.cover and label.rooms and (draw := rng.random()) < WINDOW_SHARE + CUT_OUT_SHARE:
+            image, label = obstruct(rng, image, label, window=draw < WINDOW_SHARE)
         factor = 1 if rng.random() < 0.55 else rng.uniform(0.42, 1)
         size = (round(image.shape[1] * factor), round(image.shape[0] * factor))
         view = label.view.resized(size)
         resize = view.matrix @ np.linalg.inv(label.view.matrix)
         zenith = view.zenith if label.zenith is None else resize @ label.zenith
         feet = _apply(resize, np.array([piece.foot for piece in label.pieces]).reshape(-1, 2))
-        return cls(Pyramid(develop(rng, image, size, pick(rng, [0.35, 0.7, 1]))), label, view, zenith, feet)
+        if rng.random() < VIDEO_SHARE:
+            image = compress_as_video(rng, develop(rng, image, size, pick(rng, [0.2, 0.5])))
+        else:
+            image = develop(rng, image, size, pick(rng, [0.35, 0.7, 1]))
+        return cls(Pyramid(image), label, view, zenith, feet, cover_of(label))
 
     @property
     def rendered(self) -> bool:
@@ -92,6 +101,8 @@ def room_examples(rng: Rng, shot: Shot) -> Iterator[Example]:
     if not cells:
         return
     busy = {(piece.row, piece.x) for piece in shot.label.pieces}
+    dropped = shot.label.view.to_plane(np.array(shot.label.small_things).reshape(-1, 2))
+    busy |= {cell for cell in cells if (reach(dropped - plane_point(cell)) < 1).any()}
     whites, frames = crops.wall_whites(shot.picture, shot.view, cells), crops.room_frames(shot.view, cells, shot.zenith)
     for room, cell, white, upright in zip(shot.label.rooms, cells, whites, frames, strict=True):
         outside = not shot.view.shows(plane_point(cell), 10)
@@ -121,13 +132,15 @@ def _tile_example(
     inverse = np.linalg.inv(linear)
     pose = np.r_[inverse @ (point - middle), ((inverse @ flip) - np.eye(2)).T.ravel()]
     face = (
-        [ICONS.index(icon) for icon in room.face][:: int(flip[0, 0])] if room and room.face and slip < 0.1 else [-1] * 4
+        [ICONS.index(icon) for icon in room.face][:: int(flip[0, 0])]
+        if room and room.face and room.covered < 0.5 and slip < 0.1
+        else [-1] * 4
     )
-    covered = room.covered if room else -1
+    covered = hidden_share(shot.cover, shot.view, middle) if shot.label.cover else -1
     mirrored = (flip[0, 0] < 0) != shot.view.mirrored
     return {
         "image": crops.flat_patch(shot.picture, shot.view.to_pixels(corners), TILE_SIDE),
-        "flags": np.array([room is not None and covered < 0.75, mirrored, covered], np.float32),
+        "flags": np.array([room is not None and room.covered < 0.75, mirrored, covered], np.float32),
         "pose": pose.astype(np.float32),
         "face": np.array(face),
     }
@@ -141,8 +154,6 @@ def tile_examples(rng: Rng, shot: Shot) -> Iterator[Example]:
     empty = (
         sorted(beside - rooms.keys()) if rooms else [(row, x + row % 2) for row in range(3) for x in range(-4, 8, 2)]
     )
-    # Cover is labelled for rooms alone, so bare table counts as uncovered only where no hand is near.
-    handless = not any(room.covered for room in rooms.values())
     made = [_tile_example(rng, shot, plane_point(cell), room) for cell, room in rooms.items() for _ in range(2)]
     wrong = [
         _tile_example(rng, shot, plane_point(cell), None) for cell in empty if rng.random() < (0.6 if rooms else 1)
@@ -155,10 +166,7 @@ def tile_examples(rng: Rng, shot: Shot) -> Iterator[Example]:
         if rng.random() < 0.2:  # between two rooms, so that a fit gone astray finds nothing to confirm it
             step = turn(rng.uniform(0, 2 * np.pi)) @ (0, rng.uniform(0.72, 1))
             wrong.append(_tile_example(rng, shot, plane_point(cell) + step, None, steady=True))
-    for example in filter(None, wrong):
-        example["flags"][2] = 0 if handless else -1
-        made.append(example)
-    yield from filter(None, made)
+    yield from filter(None, made + wrong)
 
 
 def wall_examples(rng: Rng, shot: Shot) -> Iterator[Example]:
