@@ -11,6 +11,7 @@ from cakeref.rules.parts import Cell, Colour, Rewards, Token
 class Cause(StrEnum):
     """Why a game cannot be followed. These ids are public."""
 
+    NO_PICTURE = "no-picture"  # a live camera has stopped sending frames
     NO_LAB = "no-lab"
     NO_COLOUR = "no-colour"
     COVERED = "covered"
