@@ -33,7 +33,7 @@ class Habits:
 TIDY = Habits()
 BUSY = Habits(
     players=(2, 3, 4, 4, 4),
-    fouls=0.4,
+    fouls=0.7,
     one_by_one=0.4,
     thinking=0.25,
     take_back=0.15,

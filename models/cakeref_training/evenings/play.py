@@ -42,7 +42,7 @@ FOUL_RULES = {
     "reward_on_tie": Rule.REWARD_NOT_EARNED,
     "cake_rescued": Rule.CAKE_NOT_BURNT,
 }
-JUMP_SHARE = 0.2  # most moves could be jumps, so few count as an opportunity
+COMMON_FOULS = {"jump": 0.13, "bonus_for_group": 0.17}  # most moves allow these, so only this share counts as a chance
 TRIES = 12  # how many turns are tried to find one that suits the length of the game
 SAFE_SUBJECTS = 2  # a player with this many is not about to end the game
 LONGEST_THOUGHT = 60.0
@@ -133,7 +133,7 @@ class _TurnPlayer:
         # At an edge, a jump could pass for a bonus or vanish with the tile.
         inner = [cell for cell in sorted(game.lab) if cell not in (*game.new_edge, *game.old_edge)]
         far = [cell for cell in inner if cell not in (move.source, *game.reach(move.source)) and not game.deadly(cell)]
-        if far and move.source not in game.old_edge and self._chance(JUMP_SHARE) and self._plant("jump"):
+        if far and move.source not in game.old_edge and self._plant("jump"):
             move = replace(move, target=self.rng.choice(far))
         self._do(move, legal=not self.foul)
         if self.game.over:
@@ -213,7 +213,8 @@ class _TurnPlayer:
         return [cell for cell in self.game.new_edge if not self.game.deadly(cell) and cell != self.game.activated]
 
     def _plant(self, foul: str, despite_cards: bool = False) -> bool:
-        if self.foul or (self.holds_cards and not despite_cards) or not self._chance(self.habits.fouls):
+        chance = self.habits.fouls * COMMON_FOULS.get(foul, 1)
+        if self.foul or (self.holds_cards and not despite_cards) or not self._chance(chance):
             return False
         self.foul = foul
         return True
