@@ -1,4 +1,4 @@
-"""`python -m models`: rebuilds and evaluates the weights. Every step goes on from where it was stopped."""
+"""`python -m models`: rebuilds the weights, and scores them and the referee. A stopped step goes on where it was."""
 
 import json
 from pathlib import Path
@@ -10,6 +10,7 @@ import typer
 import cakeref_models
 from cakeref_training.evaluate import evaluate as evaluate_folder
 from cakeref_training.evaluate import evaluate_teaching
+from cakeref_training.evenings.presets import FILMED, FROM_READINGS, score_films, score_readings
 from cakeref_training.scenes.generate import generate
 from cakeref_training.validation import SETS, write_validation
 
@@ -18,7 +19,8 @@ WORK = platformdirs.user_cache_path("cakeref", appauthor=False) / "training"
 WEIGHTS = Path(cakeref_models.__file__).parent / "weights"
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
-Work = Annotated[Path, typer.Option(help="Folder for scenes and checkpoints.")]
+Work = Annotated[Path, typer.Option(help="Folder for scenes, checkpoints and films.")]
+FirstSeed = Annotated[int, typer.Option(min=0, help="Other seeds give other evenings.")]
 
 
 @app.command()
@@ -62,6 +64,24 @@ def evaluate(work: Work = WORK) -> None:
         print(name, json.dumps(evaluate_folder(work / "validation" / name)))
     for name, figures in evaluate_teaching(work / "validation" / "repainted").items():
         print("repainted,", name, json.dumps(figures))
+
+
+@app.command()
+def evenings(
+    games: Annotated[int | None, typer.Option(min=1, help="Of each preset: 10, or 1 if filmed.")] = None,
+    preset: Annotated[list[str] | None, typer.Option(help="Such as tidy, busy or laptop; all if not given.")] = None,
+    filmed: Annotated[bool, typer.Option(help="Render films and replay them, which takes minutes a game.")] = False,
+    first_seed: FirstSeed = 0,
+    work: Work = WORK,
+) -> None:
+    """Score the referee on simulated evenings, from their readings or with the vision from films."""
+    known = list(FILMED if filmed else FROM_READINGS)
+    if unknown := set(preset or ()) - set(known):
+        raise typer.BadParameter(f"{min(unknown)!r} is not one of {', '.join(known)}.", param_hint="--preset")
+    seeds = range(first_seed, first_seed + (games or (1 if filmed else 10)))
+    for name in preset or known:
+        total = score_films(name, seeds, work / "evenings") if filmed else score_readings(name, seeds)
+        print(name, json.dumps(total), flush=True)
 
 
 def main() -> None:

@@ -1,0 +1,59 @@
+"""The kinds of evening that the referee is scored on, and their scores."""
+
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+
+import cakeref
+from cakeref.referee import Event, Referee
+from cakeref.rules import HouseRules
+from cakeref_training.evenings.films import FIXED, HAND_HELD, LAPTOP, Shot, write_film
+from cakeref_training.evenings.habits import BUSY, TIDY, Habits
+from cakeref_training.evenings.readings import NOISY, Camera
+from cakeref_training.evenings.scoring import score
+from cakeref_training.evenings.timeline import Evening, simulate
+
+TIME_LAPSE = replace(TIDY, fouls=BUSY.fouls, pace=1 / 15)
+SLOW = replace(BUSY, pace=8)
+LOW_CAMERA = replace(NOISY, missed=0.06, near=1.0, faces=0.1)
+
+FROM_READINGS: dict[str, tuple[Habits, Callable[[Evening], list[Event]]]] = {
+    "tidy": (TIDY, Camera().watch),
+    "busy": (BUSY, Camera().watch),
+    "misreads": (BUSY, NOISY.watch),
+    "laptop": (BUSY, LOW_CAMERA.watch),
+    "unseen-portals": (BUSY, Camera(sees_portals=False).watch),
+    "blackout": (replace(BUSY, fouls=0), Camera(blackout=(100, 160)).watch),
+    "right-to-left": (replace(BUSY, house=HouseRules(right_to_left=True)), Camera().watch),  # the referee is not told
+    "time-lapse": (TIME_LAPSE, Camera(still_frames=1).watch),
+    "slow": (SLOW, NOISY.watch),
+    "photograph-each-turn": (replace(TIDY, fouls=BUSY.fouls), Camera().each_turn),
+}
+FILMED: dict[str, tuple[Habits, Shot]] = {
+    "tidy": (TIDY, replace(FIXED, strays=0)),
+    "busy": (BUSY, FIXED),
+    "hand-held": (BUSY, HAND_HELD),
+    "laptop": (BUSY, LAPTOP),
+    "time-lapse": (TIME_LAPSE, replace(FIXED, strays=0)),
+    "slow": (SLOW, FIXED),
+}
+
+
+def score_readings(preset: str, seeds: range) -> Counter[str]:
+    habits, watch = FROM_READINGS[preset]
+    total = Counter[str]()
+    for seed in seeds:
+        evening = simulate(seed, habits)
+        total.update(score(evening, Referee().judge(watch(evening))))
+    return total
+
+
+def score_films(preset: str, seeds: range, folder: Path) -> Counter[str]:
+    """Films that are in the folder already are not rendered again."""
+    habits, shot = FILMED[preset]
+    total = Counter[str]()
+    for seed in seeds:
+        evening = simulate(seed, habits)
+        total.update(score(evening, cakeref.replay(write_film(evening, shot, folder / f"{preset}-{seed}.mp4"))))
+    return total
