@@ -1,1 +1,1 @@
-"""Speed and memory, as ratios to the cost of decoding the same input. Run `python -m benchmarks`."""
+"""Speed and memory, mostly as ratios to a baseline in the same run. Run `python -m benchmarks`."""

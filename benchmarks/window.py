@@ -1,8 +1,9 @@
 """The real window on a 1080p camera at 30 frames a second: how many frames it shows, and how soon a foul appears.
 
-The camera is the demo game, enlarged, and sent as JPEG frames in real time like a webcam's MJPG. Use an idle machine:
+The camera is the demo game, enlarged, and sent as JPEG frames in real time like a webcam's MJPG. With --busy it is a
+simulated evening in which hands never rest, and only the frames are counted. Use an idle machine:
 
-    python -m benchmarks.window [--seconds 125]
+    python -m benchmarks.window [--seconds 125] [--busy]
 """
 
 import argparse
@@ -10,12 +11,14 @@ import itertools
 import sys
 import time
 from collections.abc import Generator
+from pathlib import Path
 
 import cv2
 import numpy as np
 from PySide6.QtCore import QEvent, QObject, QTimer
 from PySide6.QtWidgets import QApplication
 
+from benchmarks import films
 from cakeref.gui.open_game import DEMO, OpenedGame
 from cakeref.gui.settings import Settings
 from cakeref.gui.window import MainWindow
@@ -31,10 +34,10 @@ MOVED = 25  # grey levels by which a pixel must change, and
 MOVED_PIXELS = 20  # how many of a thumbnail's must, for a hand to be in the picture
 
 
-def film(seconds: float) -> tuple[list[float], list[np.ndarray], list[float]]:
+def film(path: Path, seconds: float) -> tuple[list[float], list[np.ndarray], list[float]]:
     """The time and the JPEG of each frame, and the times of those that differ from the one before."""
     times, jpegs, moving, last = [], [], [], None
-    with open_source(DEMO) as video:
+    with open_source(path) as video:
         for frame in itertools.takewhile(lambda frame: frame.time < seconds, video):
             times.append(frame.time)
             jpegs.append(cv2.imencode(".jpg", cv2.resize(frame.image, SIZE), [cv2.IMWRITE_JPEG_QUALITY, 85])[1])
@@ -80,8 +83,11 @@ class FoulClock(QObject):
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--seconds", type=float, default=125, help="of the game; the default holds its three fouls")
-    seconds = parser.parse_args().seconds
-    times, jpegs, moving = film(seconds)
+    parser.add_argument("--busy", action="store_true", help="play three turns of a busy evening instead")
+    parser.add_argument("--films", type=Path, default=films.FOLDER, help="the folder for the simulated film")
+    arguments = parser.parse_args()
+    path = films.three_busy_turns_1080p30(arguments.films) if arguments.busy else DEMO
+    times, jpegs, moving = film(path, arguments.seconds)
     application = QApplication([])
     window = MainWindow()
     window.settings.now = Settings(characters_asked=True)  # not saved
@@ -93,13 +99,15 @@ def main() -> int:
     assert window.play
     preview, clock = window.play.picture, FoulClock(window, camera, moving)
     window.play.ruling.title.installEventFilter(clock)
-    QTimer.singleShot(round(seconds * 1000), lambda: application.exit())
+    QTimer.singleShot(round(times[-1] * 1000), lambda: application.exit())
     application.exec()
     shown, sent = preview.frames_shown, int((time.monotonic() - camera.started) * RATE)
     window.close()
     waits = list(clock.waits.values())
     print(f"platform: {application.platformName()}, window {window.width()} x {window.height()}")
     print(f"frames shown: {shown} of {sent}, {shown / sent:.1%} (at least {LEAST_SHOWN:.0%})")
+    if arguments.busy:
+        return int(shown / sent < LEAST_SHOWN)
     print(
         f"fouls shown after: {', '.join(f'{wait:.2f} s' for wait in waits) or 'none seen'} (at most {LONGEST_WAIT} s)"
     )

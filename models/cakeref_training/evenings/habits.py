@@ -11,6 +11,7 @@ class Habits:
 
     players: tuple[int, ...] = (2, 3, 4)  # how many: one of these, at random
     turns: int = 15  # the players avoid ending the game before this turn, and then hasten to
+    safe_subjects: int = 2  # until then they try to leave everybody this many; a very long game needs more
     most_turns: int = 40  # they stop here even if it is not over
     house: HouseRules = HouseRules()
     pace: float = 1.0  # everything takes this many times as long

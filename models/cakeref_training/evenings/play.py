@@ -44,7 +44,6 @@ FOUL_RULES = {
 }
 COMMON_FOULS = {"jump": 0.13, "bonus_for_group": 0.17}  # most moves allow these, so only this share counts as a chance
 TRIES = 12  # how many turns are tried to find one that suits the length of the game
-SAFE_SUBJECTS = 2  # a player with this many is not about to end the game
 LONGEST_THOUGHT = 60.0
 
 
@@ -81,7 +80,8 @@ def _suitable_turn(rng: Random, habits: Habits, game: Game, hasten: bool) -> Tru
     tried = []
     for _ in range(TRIES):
         tried.append(turn := _TurnPlayer(rng, habits, game).play())
-        if fewest(turn.game) < fewest(game) if hasten else fewest(turn.game) >= min(SAFE_SUBJECTS, fewest(game)):
+        before, after = fewest(game), fewest(turn.game)
+        if after < before if hasten else after >= min(habits.safe_subjects, before):
             return turn
     return (min if hasten else max)(tried, key=lambda turn: fewest(turn.game))
 
