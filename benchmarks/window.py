@@ -75,7 +75,7 @@ class FoulClock(QObject):
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         table = self._window.table
         if event.type() == QEvent.Type.Paint and table and (ruling := table.view_state.ruling) and not ruling.query:
-            left = max(moment for moment in self._moving if moment <= table.snapshot.moments[-1].time + 0.1)
+            left = max(moment for moment in self._moving if moment <= table.snapshot.sights[-1].reading.time + 0.1)
             self.waits.setdefault(ruling.id, time.monotonic() - self._camera.started - left)
         return False
 

@@ -12,11 +12,12 @@ from cakeref.house_file import load_house_rules
 
 if TYPE_CHECKING:
     from cakeref.session.api import read_picture, replay
-    from cakeref.session.results import CalledFoul, PlayedTurn, Replay, Table
+    from cakeref.session.results import CalledFoul, Gap, PlayedTurn, Replay, Table
 
 __all__ = [
     "CakerefError",
     "CalledFoul",
+    "Gap",
     "NoLabError",
     "PlayedTurn",
     "Replay",

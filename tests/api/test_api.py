@@ -16,7 +16,7 @@ MANUAL = Path(__file__).parents[2] / "docs" / "python-api.md"
 
 def test_the_names():
     assert " ".join(cakeref.__all__) == (
-        "CakerefError CalledFoul NoLabError PlayedTurn Replay Table load_house_rules read_picture replay rules"
+        "CakerefError CalledFoul Gap NoLabError PlayedTurn Replay Table load_house_rules read_picture replay rules"
     )
     assert " ".join(cakeref.rules.__all__) == (
         "Action Activate BonusFor Card CardAction Cell Character Colour Due FirePortals Foul Game HouseRules "
@@ -37,7 +37,7 @@ def test_every_name_exists_and_is_in_the_manual(module):
     ("name", "parameters"),
     [
         ("read_picture", "path house profile"),
-        ("replay", "source players names house profile record report"),
+        ("replay", "source players names house profile record report rejudge"),
         ("load_house_rules", "path"),
     ],
 )
@@ -48,9 +48,10 @@ def test_the_parameters(name, parameters):
 @pytest.mark.parametrize(
     ("name", "names"),
     [
-        ("Table", "game centres unsure warnings"),
-        ("Replay", "players turns cakes game_over winners warnings"),
-        ("PlayedTurn", "player time majority cards game fouls questions"),
+        ("Table", "game centres unsure warnings covered"),
+        ("Replay", "players turns cakes game_over winners warnings trusted gaps"),
+        ("PlayedTurn", "player time majority cards game fouls questions guessed"),
+        ("Gap", "start end cause message"),
         ("CalledFoul", "rule message rooms"),
     ],
 )

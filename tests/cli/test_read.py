@@ -24,7 +24,7 @@ def test_json_has_the_rooms_of_the_sample(cakeref, picture, samples):
     truth = json.loads((samples / "table.json").read_text())["rooms"]
     assert (ran.status, table["source"], ran.out.isascii()) == (0, str(picture), True)
     assert table.keys() == {"source", "rooms", "cakes", "leaders", "game_over", "warnings"}
-    assert table["rooms"][0].keys() == {*truth[0], "majority", "centre", "sure", "name"}
+    assert table["rooms"][0].keys() == {*truth[0], "majority", "centre", "sure", "covered", "name"}
     fields = ("row", "x", "subjects", "cakes")
     assert [[room[f] for f in fields] for room in table["rooms"]] == [[room[f] for f in fields] for room in truth]
 

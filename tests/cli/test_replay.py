@@ -2,13 +2,16 @@ import json
 import os
 import signal
 import time
+from dataclasses import replace
 from pathlib import Path
 
 import av
 import pytest
 
+from cakeref.referee import Answer, Answered, News, Notice
 from cakeref.session import Session
 from cakeref.sources import load_picture, open_source, save_picture
+from tests.session.table import rewrite_verdict, with_a_gap
 
 CLIP_SECONDS = 24
 
@@ -88,9 +91,19 @@ def test_a_video_without_a_lab_says_so_and_costs_no_file(cakeref, bare_table):
 def test_the_json_of_a_turn(cakeref, record):
     (game,) = cakeref("replay", record, "--json").json
     (turn,) = game.pop("turns")
-    assert game.keys() == {"players", "names", "cakes", "game_over", "winners", "notices", "warnings"}
+    assert game.keys() == {
+        "players",
+        "names",
+        "cakes",
+        "game_over",
+        "winners",
+        "notices",
+        "warnings",
+        "trusted",
+        "gaps",
+    }
     assert (game["players"], game["game_over"], game["winners"]) == (["red", "blue"], False, [])
-    assert turn.keys() == {"player", "time", "majority", "cards", "rooms", "fouls", "questions"}
+    assert turn.keys() == {"player", "time", "majority", "cards", "rooms", "fouls", "questions", "guessed"}
     assert (turn["player"], turn["time"], min(room["x"] for room in turn["rooms"])) == ("red", 10.0, 0)
     (foul,) = turn["fouls"]
     names = {(room["row"], room["x"]): room["name"] for room in turn["rooms"]}
@@ -155,3 +168,41 @@ def test_a_report_replaces_an_earlier_report(cakeref, record):
 def test_players_that_the_table_contradicts_are_named(cakeref, record, players, warned):
     (result,) = cakeref("replay", record, "--json", "--players", players).json
     assert [warning for warning in result["warnings"] if "players given" in warning] == warned
+
+
+def test_a_gap_is_in_the_json_the_log_and_the_report(cakeref, record):
+    rewrite_verdict(record, with_a_gap)
+    (game,) = cakeref("replay", record, "--json").json
+    cure = "The picture has no colour. Switch a light on."
+    assert game["gaps"] == [{"start": 5.0, "end": 10.0, "cause": "no-colour", "message": cure}]
+    assert (game["trusted"], game["turns"][0]["guessed"], len(game["warnings"])) == (False, True, 1)
+    ran = cakeref("replay", record, "--report", "a.html")
+    for text in (ran.out, Path("a.html").read_text(encoding="utf-8")):
+        assert f"not followed from 0:05 to 0:10. {cure}" in text and "are a guess" in text
+        assert "count the cakes yourselves" in text
+    assert ran.status == 0 and "Rozsviťte" in cakeref("replay", record, "--language", "cs").out
+
+
+def test_a_record_gives_its_own_turns_unless_it_is_judged_again(cakeref, record):
+    (today,) = cakeref("replay", record, "--json").json
+    rewrite_verdict(record, lambda verdict: replace(verdict, turns=()))
+    before = record.read_bytes()
+    assert cakeref("replay", record, "--json").json[0]["turns"] == []
+    (again,) = cakeref("replay", record, "--json", "--rejudge").json
+    assert again["turns"] == today["turns"] and "Before: 0 turns" in again["warnings"][0]
+    assert record.read_bytes() == before
+
+
+@pytest.mark.parametrize(
+    ("changes", "warning"),
+    [
+        ({"other_games": 2}, "also saw 2 other games. This is the last game."),
+        ({"notices": (Notice(News.OTHER_DIRECTION, 5.0, 1),)}, "in the other direction"),
+        ({"unmatched_answers": (Answered("2:second-move:red:", Answer.LET_STAND),)}, "“Let it stand”"),
+        ({"unmatched_answers": (Answered("?", Answer.LET_STAND),)}, "no longer makes"),
+    ],
+)
+def test_what_concerns_the_whole_game_is_a_warning(cakeref, record, changes, warning):
+    rewrite_verdict(record, lambda verdict: replace(verdict, **changes))
+    (game,) = cakeref("replay", record, "--json").json
+    assert [warning in text for text in game["warnings"]] == [True]

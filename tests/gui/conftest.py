@@ -61,9 +61,9 @@ class Players:
         self.game = Game.start([Colour.RED, Colour.BLUE], [Rewards(card=1)] * 15)
 
     def show(self, change=lambda reading: reading):
-        seen = len(self.app.table.snapshot.moments)
+        seen = len(self.app.table.snapshot.sights)
         self.watcher.lay(self.game.lab, change)
-        self.app.wait(lambda: len(self.app.table.snapshot.moments) > seen)
+        self.app.wait(lambda: len(self.app.table.snapshot.sights) > seen)
         self.app.settle()
 
     def do(self, *actions, cheating=False):

@@ -217,12 +217,12 @@ def test_nothing_is_judged_during_a_pause(players):
     app = players.app
     first_turn(players)
     app.click("Pause")
-    seen = len(app.table.snapshot.moments)
+    seen = len(app.table.snapshot.sights)
     players.watcher.lay(Move(Cell(1, 1), Cell(1, 7), 2).force(players.game).lab)
     app.wait(lambda: app.table.watch.sight.reading.time > app.table.snapshot.sight.reading.time)
-    assert app.play.header.title.text() == "Paused" and len(app.table.snapshot.moments) == seen
+    assert app.play.header.title.text() == "Paused" and len(app.table.snapshot.sights) == seen
     app.click("Resume")
-    app.wait(lambda: len(app.table.snapshot.moments) > seen)
+    app.wait(lambda: len(app.table.snapshot.sights) > seen)
     assert not any(turn.fouls for turn in app.verdict.all_turns)
 
 
@@ -307,14 +307,14 @@ def test_an_unplugged_camera_is_reported_and_reconnected(players):
 def test_what_happened_under_a_closed_lid_is_no_foul(players, monkeypatch):
     app = players.app
     first_turn(players)
-    seen = len(app.table.snapshot.moments)
+    seen = len(app.table.snapshot.sights)
 
     def sleep_for_an_hour(session):
         monkeypatch.setattr(game_runner, "time", SimpleNamespace(time=lambda: time.time() + 3600))
         players.watcher.lay(Move(Cell(1, 1), Cell(1, 7), 2).force(players.game).lab)
 
     app.table.runner.call(sleep_for_an_hour)
-    app.wait(lambda: len(app.table.snapshot.moments) > seen)
+    app.wait(lambda: len(app.table.snapshot.sights) > seen)
     assert app.shown(Cell(1, 7)).subjects == {BLUE: 2}
     assert not app.verdict.paused and not any(turn.fouls for turn in app.verdict.all_turns)
 

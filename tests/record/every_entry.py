@@ -1,7 +1,9 @@
-"""One of everything that a record can hold. `version-1.cakeref` was written from these, and must never be rewritten."""
+"""One of everything that a record can hold. The files `version-N.cakeref` hold these, and are never rewritten."""
+
+from dataclasses import replace
 
 from cakeref import referee, rules
-from cakeref.reading import Doubt, Piece, Reading, RoomReading
+from cakeref.reading import Cause, Doubt, Piece, Reading, RoomReading
 from cakeref.rules import Cell, Colour, Phase, Prize, Rewards, Token
 from cakeref.vision import Advice, Sight, Sighting
 from cakeref_calibration.view import View
@@ -19,9 +21,10 @@ ROOM = RoomReading(
     sure=False,
     doubts=(Doubt(Piece("cake", BLUE), Piece(Token.TURRET), 0.25), Doubt(None, Piece("subject"), 0.5)),
     in_view=False,
+    covered=True,
 )
 SIGHT = Sight(
-    Reading((ROOM, RoomReading(THERE), RoomReading(Cell(2, -2), rewards=Rewards())), 1.5, False, True),
+    Reading((ROOM, RoomReading(THERE), RoomReading(Cell(2, -2), rewards=Rewards())), 1.5, after_gap=True),
     View((20.0, 0.1, 90.0, 0.2, 21.0, 30.0, 0.001, 0.002, 1.0), (64, 36), -0.1),
     (Sighting(Piece("subject", RED), HERE, (10.5, 20.25), 0.9, (0.5, 0.6, 0.4)),),
     (Advice.GLARE,),
@@ -80,4 +83,61 @@ ENTRIES = (
     referee.Resumed(),
     referee.EndedNow(),
     referee.NotOverYet(),
+)
+
+# Since format 2
+PARTIAL = Reading((replace(ROOM, seen=0.5),), 4.5, hidden=frozenset({THERE}), trouble=Cause.NO_COLOUR)
+ENTRIES_2 = (*ENTRIES, replace(SIGHT, reading=PARTIAL), referee.SourceEnded())
+GAME = rules.Game(
+    lab=rules.Lab(
+        {HERE: rules.Room.of({RED: 2}, {BLUE: 1}, [Token.CUBE], Rewards(1, 2, 3, 4, 5)), THERE: rules.Room()}
+    ),
+    players=(rules.Player(BLUE, 1, 2, 3, False), rules.Player(RED)),
+    turn=RED,
+    house=HOUSE,
+    character=CHARACTER,
+    done=frozenset({Phase.MOVE, Phase.CARDS}),
+    bonus_due=True,
+    activated=HERE,
+    owed=(rules.Due(BLUE, Prize.CAKE),),
+    play_on=True,
+)
+FOUL = rules.Foul(rules.Rule.PIECE_MOVED, (HERE, THERE), BLUE, "cake")
+QUERIES = "unclear-table", "unknown-rewards", "character", "unseen-portals", "unseen-play", "unexplained"
+NEWS = "started", "joined", "lost-track", "take-back", "put-right", "other-direction"
+CAUSES = "no-picture", "no-lab", "no-colour", "covered", "out-of-view", "frozen", "too-quick", "unexplained"
+TURN = referee.Turn(
+    number=1,
+    player=BLUE,
+    time=4.5,
+    steps=(referee.Step(ACTIONS[0], 0, 1.5, GAME), *(referee.Step(action, None, 3.5) for action in ACTIONS[1:])),
+    activated=HERE,
+    majority=RED,
+    game=GAME,
+    rulings=(
+        referee.Ruling("ruling", BLUE, FOUL, None, (THERE,), 4.5, 0, 1, referee.Answer.LET_STAND),
+        *(referee.Ruling(query, RED, None, referee.Query(query), (), 4.5, None, None) for query in QUERIES),
+    ),
+    before=0,
+    first_reading=1,
+    last_reading=1,
+    guessed=True,
+)
+VERDICT = referee.Verdict(
+    stage=referee.Stage.PLAYING,
+    game=GAME,
+    start=rules.Game.start([RED, BLUE], house=HOUSE),
+    turns=(TURN,),
+    current=replace(TURN, number=2, steps=(), rulings=(), guessed=False),
+    notices=tuple(referee.Notice(referee.News(news), 1.5, 0) for news in NEWS),
+    turn_known=True,
+    character_unnamed=True,
+    paused=True,
+    trusted=False,
+    gaps=tuple(referee.Gap(1.5, 4.5, Cause(cause), cause == "frozen") for cause in CAUSES),
+    may_be_over=True,
+    look_again_at=9.5,
+    first_reading=0,
+    other_games=2,
+    unmatched_answers=(referee.Answered("0:move-not-adjacent:red:subject", referee.Answer.WILL_FIX),),
 )

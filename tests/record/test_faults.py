@@ -56,7 +56,7 @@ def test_a_record_gives_the_verdict_of_the_game_and_is_the_only_file(tmp_path):
         (lambda path: path.write_bytes(b""), "empty"),
         (lambda path: path.write_text("a shopping list"), "not a cakeref record"),
         (foreign_database, "not a cakeref record"),
-        (lambda path: execute(path, "PRAGMA user_version = 2"), "newer"),
+        (lambda path: execute(path, "PRAGMA user_version = 3"), "newer"),
         (lambda path: path.write_bytes(path.read_bytes()[:50]), "damaged"),
         (lambda path: path.write_bytes(path.read_bytes()[:40_000]), "damaged"),
         (lambda path: path.write_bytes(path.read_bytes().replace(b'"red":2', b'"red":3')), "damaged"),

@@ -8,15 +8,17 @@ import numpy as np
 import pytest
 
 from cakeref.reading import Reading, RoomReading
-from cakeref.record import Heading, Record
-from cakeref.record.file import RecordFile
+from cakeref.record import Heading, Record, Standing, stored_verdict
 from cakeref.record.stored_readings import StoredRoom, StoredSight, StoredSighting
-from cakeref.referee import EVENT_TYPES, Seen
+from cakeref.referee import EVENT_TYPES, Gap, Notice, Ruling, Seen, Step, Turn, Verdict
+from cakeref.rules import Foul, Game
 from cakeref.sources import save_picture
 from cakeref.vision import Sight, Sighting
 from cakeref_calibration.view import View
 from cakeref_training import labels
-from tests.record.every_entry import BLUE, ENTRIES, HOUSE, RED, SIGHT
+from tests.record.every_entry import BLUE, ENTRIES, ENTRIES_2, HOUSE, RED, SIGHT, VERDICT
+
+EARLIER = Standing((RED, BLUE), 3, {RED: 1, BLUE: 2}, True, (BLUE,))
 
 
 @pytest.fixture
@@ -32,17 +34,30 @@ def test_a_version_1_file_still_means_the_same(version_1):
         assert record.picture(0).image.shape == (36, 64, 3)
 
 
-def test_entries_are_still_written_as_in_version_1(version_1, tmp_path):
+def write_everything(path):
     with closing(Record(Heading.now(HOUSE))) as record:
-        for entry in ENTRIES:
-            record.append(entry)
-        record.save_as(tmp_path / "new.cakeref")
-    with closing(RecordFile.open(version_1)) as old, closing(RecordFile.open(tmp_path / "new.cakeref")) as new:
-        assert new.entries() == old.entries()
+        for number, entry in enumerate(ENTRIES_2):
+            record.append(entry, same_edit=number == 2)
+        record.set_verdict(VERDICT)
+        record.set_earlier(EARLIER)
+        record.save_as(path)
+    return path
+
+
+def test_everything_comes_back_as_it_was_written(tmp_path):
+    with closing(Record.open(write_everything(tmp_path / "new.cakeref"))) as record:
+        assert (tuple(record.entries.values()), record.same_edit) == (ENTRIES_2, {3})
+        assert (record.verdict, record.earlier) == (VERDICT, EARLIER)
 
 
 def test_every_kind_of_event_is_in_the_kept_file():
-    assert {type(entry) for entry in ENTRIES} == {*EVENT_TYPES.values(), Sight} - {Seen}
+    assert {type(entry) for entry in ENTRIES_2} == {*EVENT_TYPES.values(), Sight} - {Seen}
+
+
+@pytest.mark.parametrize("kind", [Verdict, Turn, Step, Ruling, Notice, Gap, Game, Foul])
+def test_no_field_of_a_verdict_is_left_out(kind):
+    stored = getattr(stored_verdict, f"Stored{kind.__name__}").__struct_fields__
+    assert {field.name for field in fields(kind)} - {"house"} <= set(stored)
 
 
 @pytest.mark.parametrize(
@@ -50,7 +65,7 @@ def test_every_kind_of_event_is_in_the_kept_file():
     [(StoredRoom, [RoomReading]), (StoredSighting, [Sighting]), (StoredSight, [Sight, Reading, View])],
 )
 def test_no_field_of_a_sight_is_left_out(stored, kinds):
-    names = {field.name for kind in kinds for field in fields(kind)} - {"reading", "view"}
+    names = {field.name for kind in kinds for field in fields(kind)} - {"reading", "view", "anchored"}
     assert names == set(stored.__struct_fields__)
 
 

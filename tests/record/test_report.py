@@ -82,7 +82,7 @@ def test_a_report_that_is_cancelled_or_cannot_be_saved_leaves_nothing(tmp_path):
 def test_labelled_pictures_have_the_corrected_rooms_and_the_stored_pictures_pixels(tmp_path):
     with watch([], keep=Keep.TEMPORARY) as session:
         sight = sight_of(START.lab, size=(2400, 1200))
-        session.feed(Shown(sight))
+        session.feed(Shown(sight, alone=True))
         session.do(RoomCorrected(Cell(1, 5), cakes={BLUE: 1}))
         assert session.export(tmp_path / "labelled") == 1
     picture, labels = sorted((tmp_path / "labelled").iterdir())

@@ -1,13 +1,15 @@
 """A table without a camera: games from the engine, and a stand-in for the watcher that reads them perfectly."""
 
 import random
+from contextlib import closing
 from dataclasses import replace
 from functools import cache
 
 import numpy as np
 
-from cakeref.reading import Piece
-from cakeref.referee import reading_of
+from cakeref.reading import Cause, Piece
+from cakeref.record import Record
+from cakeref.referee import Gap, reading_of
 from cakeref.rules import Activate, Cell, Colour, Game, Move, Phase, Recycle, Rewards, TakeBonus, apply, legal_actions
 from cakeref.session import Keep, Session
 from cakeref.sources import Frame, Kind, Source
@@ -85,10 +87,10 @@ def sight_of(lab, time=0.0, size=SIZE, shades=BOXED):
 class Shown(Frame):
     """A frame that carries its own right answer."""
 
-    def __init__(self, sight):
+    def __init__(self, sight, alone=False):
         width, height = sight.view.size
         noise = np.random.default_rng(int(sight.reading.time)).integers(0, 255, (height, width, 3), np.uint8)
-        super().__init__(sight.reading.time, noise)
+        super().__init__(sight.reading.time, noise, alone=alone)
         self.sight = sight
 
 
@@ -124,6 +126,34 @@ class Webcam(Source):
 
     def __iter__(self):
         return iter(())
+
+
+def covering(sight, *cells, **changes):
+    """The same sight with a hand over these rooms, and any other changes to its reading."""
+    rooms = tuple(replace(room, covered=room.cell in cells) for room in sight.reading.rooms)
+    return replace(sight, reading=replace(sight.reading, rooms=rooms, **changes))
+
+
+def fidgeting(games, between):
+    """Frames in which, after each position, a hand comes and goes over one room `between` times."""
+    shown = []
+    for game in games:
+        for number in range(2 * between + 1):
+            shown.append(Shown(covering(sight_of(game.lab, float(len(shown))), *sorted(game.lab)[: number % 2])))
+    return shown
+
+
+def rewrite_verdict(path, change):
+    """Makes a record look as if another referee had judged it, and returns that verdict."""
+    with closing(Record.open(path, write=True)) as record:
+        record.set_verdict(change(record.verdict))
+        record.commit()
+        return record.verdict
+
+
+def with_a_gap(verdict):
+    turns = (replace(verdict.turns[0], guessed=True), *verdict.turns[1:])
+    return replace(verdict, turns=turns, trusted=False, gaps=(Gap(5.0, 10.0, Cause.NO_COLOUR),))
 
 
 def watch(games, source=None, keep=Keep.NOTHING, **options):

@@ -31,15 +31,14 @@ def test_a_snapshot_stays_as_it_was_taken():
     snapshot = session.snapshot()
     session.set_names({RED: "Eva"})
     session.feed(frames(positions())[3])
-    assert (snapshot.names, len(snapshot.moments), snapshot.words.player(RED)) == ({RED: "Ada"}, 3, "Ada")
+    assert (snapshot.names, len(snapshot.sights), snapshot.words.player(RED)) == ({RED: "Ada"}, 3, "Ada")
     assert session.snapshot().words.player(RED) == "Eva"
 
 
 def test_the_timeline_has_the_picture_and_the_game_at_each_reading():
     with watch(positions()[:7], keep=Keep.TEMPORARY) as session:
-        moments = session.snapshot().moments
-        assert [moment.turn for moment in moments] == [None, 1, 1, 2, 2, 3, 3]
-        assert moments[2].game.lab.shape == positions()[2].lab.shape
+        assert session.snapshot().stops == tuple(range(7))
+        assert session.verdict.game_at(2).lab.shape == positions()[2].lab.shape
         assert session.picture(2).sight == frames(positions())[2].sight
         assert session.picture(7) is None
         assert session.snapshot().path is None
@@ -81,7 +80,7 @@ def test_a_corrected_room_is_no_longer_unsure():
     rooms = tuple(replace(room, sure=room.cell.x > 0) for room in sight.reading.rooms)
     session.feed(Shown(replace(sight, reading=replace(sight.reading, rooms=rooms))))
     session.do(RoomCorrected(Cell(0, 0), {RED: 1, BLUE: 1}))
-    assert session.snapshot().unsure == {Cell(2, 0)}
+    assert session.snapshot().unsure(0) == {Cell(2, 0)}
 
 
 def test_nothing_is_read_during_a_pause():

@@ -12,6 +12,7 @@ from cakeref.rules import Cell, Colour, Token
 from cakeref.session.results import Table
 
 HALF_WIDTH = 6  # characters for each step in x
+COVERED = "..."
 _STYLES = {Colour.RED: "red", Colour.BLUE: "bright_blue", Colour.YELLOW: "yellow", Colour.PURPLE: "magenta"}
 _TOKENS = {Token.TURRET: "T", Token.CUBE: "#", Token.ORANGE_PORTAL: "(o)", Token.BLUE_PORTAL: "(b)", Token.GLADOS: "G"}
 
@@ -45,7 +46,9 @@ def legend(table: Table) -> str:
     ]
     parts += [f"{_letter(colour)} {colour_name(colour).lower()}" for colour in lab.colours]
     parts += [f"{sign} {token_name(token)}" for token, sign in _TOKENS.items() if lab.find(token)]
-    return "; ".join([*parts, "? " + tr("unsure")] if table.unsure else parts)
+    parts += ["? " + tr("unsure")] if table.unsure - table.covered else []
+    parts += [f"{COVERED} {tr('covered')}"] if table.covered else []
+    return "; ".join(parts)
 
 
 def _letter(colour: Colour) -> str:
@@ -63,8 +66,9 @@ def _lines(table: Table, cell: Cell, words: Wording) -> list[str]:
     subjects = [f"{count}{_letter(colour)}" for colour, count in room.subject_counts.items()]
     cakes = [f"{count}{_letter(colour).lower()}" for colour, count in room.cake_counts.items()]
     tokens = [sign for token, sign in _TOKENS.items() if token in room.tokens]
-    pieces = textwrap.wrap(" ".join(subjects + cakes + tokens), 2 * HALF_WIDTH - 1)
-    return [words.room(cell) + (" ?" if cell in table.unsure else ""), *(pieces or [""])]
+    unknown = [COVERED] if cell in table.covered else []
+    pieces = textwrap.wrap(" ".join(subjects + cakes + tokens + unknown), 2 * HALF_WIDTH - 1)
+    return [words.room(cell) + (" ?" if cell in table.unsure - table.covered else ""), *(pieces or [""])]
 
 
 def _coloured(pieces: str) -> Text:

@@ -109,6 +109,7 @@ def replay(
     report: Annotated[Path | None, typer.Option(metavar="OUT.html", readable=False, help="Write a report.")] = None,
     profile: ProfileFile = None,
     rules: RulesFile = None,
+    rejudge: Annotated[bool, typer.Option("--rejudge", help="Judge a record's readings again.")] = False,
     force: Force = False,
     language: Language = None,
 ) -> None:
@@ -120,7 +121,8 @@ def replay(
     from cakeref.cli.replay import replay_source
     from cakeref.session.playback import Playback
 
-    playback = Playback(source, order, names, arguments.house(rules), arguments.profile(profile), overwrite=force)
+    house, taught = arguments.house(rules), arguments.profile(profile)
+    playback = Playback(source, order, names, house, taught, overwrite=force, rejudge=rejudge, tell=console.tell)
     replay_source(playback, json, record, report)
 
 

@@ -75,7 +75,8 @@ def _show_table(title: str | None, table: Table, player: Colour | None) -> None:
         show(f"  {words.player(colour)}: {words.rooms(held) or '-'}")
     show(tr("On the old edge:"))
     for cell in game.old_edge:
-        show(f"  {words.room(cell)}: {words.payout(game, cell)}")
+        payout = tr("This room is covered.") if cell in table.covered else words.payout(game, cell)
+        show(f"  {words.room(cell)}: {payout}")
     if table.cakes:
         show(tr("Cakes: {counts}", counts=", ".join(f"{words.player(c)} {n}" for c, n in table.cakes.items())))
         show(words.standing(game, table.game_over))

@@ -7,9 +7,9 @@ from pathlib import Path
 from cakeref.cli import outputs
 from cakeref.cli.console import EXPECTED, progress_bar, show, show_json, tell
 from cakeref.i18n import say, tr, trc
-from cakeref.i18n.names import clock, news_text
+from cakeref.i18n.names import clock, distrust_text, gap_text, news_text
 from cakeref.i18n.wording import Wording
-from cakeref.referee import News, Notice, Turn, Verdict
+from cakeref.referee import Gap, News, Notice, Turn, Verdict
 from cakeref.rules import Game
 from cakeref.session import Keep, Session
 from cakeref.session.playback import Playback
@@ -60,10 +60,12 @@ def _finish(session: Session, as_json: bool, report: Path | None, warnings: tupl
 
 def _show_log(verdict: Verdict, words: Wording) -> None:
     notices = [notice for notice in verdict.notices if notice.news is not News.STARTED]
-    items: list[Notice | Turn] = [*notices, *listed_turns(verdict)]
-    for item in sorted(items, key=lambda item: item.time):
+    items: list[Notice | Gap | Turn] = [*notices, *verdict.gaps, *listed_turns(verdict)]
+    for item in sorted(items, key=lambda item: item.start if isinstance(item, Gap) else item.time):
         if isinstance(item, Turn):
             _show_turn(item, words)
+        elif isinstance(item, Gap):
+            show(f"{clock(item.start):>7}  {gap_text(item)}")
         else:
             show(f"{clock(item.time):>7}  {news_text(item.news)}")
     if verdict.game:
@@ -72,6 +74,8 @@ def _show_log(verdict: Verdict, words: Wording) -> None:
         show()
         show(tr("The game is over.") if verdict.over else tr("The game is not over."))
     show(words.result(verdict))
+    if verdict.game and not verdict.trusted:
+        show(distrust_text())
 
 
 def _show_turn(turn: Turn, words: Wording) -> None:

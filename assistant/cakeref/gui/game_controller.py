@@ -1,6 +1,6 @@
 """One game as the window holds it: the latest snapshot, what the players have picked, and what they ask for."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from concurrent.futures import Future
 from dataclasses import replace
 from typing import Any
@@ -19,6 +19,7 @@ from cakeref.sources import Image, Kind
 
 REPLAY_STEP_MS = 900
 PICTURES_KEPT = 6
+PictureKey = tuple[int, bool]  # the arguments of `Session.picture`
 
 
 class GameController(QObject):
@@ -28,7 +29,7 @@ class GameController(QObject):
     file_ended = Signal()
     judged = Signal(object)  # the Snapshot before this one
     failed = Signal(str)
-    _fetched = Signal(int, object)
+    _fetched = Signal(object, object)
 
     def __init__(self, parent: QObject, opened: OpenedGame, judging: bool = True, speed: float = FLAT_OUT) -> None:
         super().__init__(parent)
@@ -39,8 +40,8 @@ class GameController(QObject):
         self.view_state = ViewState(session.snapshot(), still=bool(source and source.kind is Kind.PICTURE))
         self.watch = Watch(source.kind if source else None)
         self.image: Image | None = None
-        self._pictures: dict[int, StoredPicture | None] = {}
-        self._fetching: dict[int, Future[None]] = {}
+        self._pictures: dict[PictureKey, StoredPicture | None] = {}
+        self._fetching: dict[PictureKey, Future[None]] = {}
         self._replay = QTimer(self, interval=REPLAY_STEP_MS)
         self._replay.timeout.connect(self._replay_step)
         self.runner = GameRunner(self, session, source, judging, speed)
@@ -81,7 +82,11 @@ class GameController(QObject):
 
     def seek(self, position: int, replaying: bool = False) -> None:
         past = position < self.view_state.last_position
-        self.look(position=max(position, 0) if past else None, replaying=replaying and past, ruling=None)
+        self.look(
+            position=max(position, self.view_state.stops[0]) if past else None,
+            replaying=replaying and past,
+            ruling=None,
+        )
 
     def toggle_replay(self) -> None:
         starting = not self.focus.replaying
@@ -99,22 +104,18 @@ class GameController(QObject):
         else:
             self.refocus(Focus(set_aside=focus.set_aside))
 
-    def pictures(self, readings: Iterable[int | None]) -> list[StoredPicture | None]:
-        """The record's pictures. Those not to hand are fetched, and `changed` follows."""
-        wanted = list(readings)
+    def picture(self, reading: int | None, earlier: bool = False) -> StoredPicture | None:
+        """One of the record's pictures. If it is not to hand it is fetched, and `changed` follows."""
+        if reading is None:
+            return None
         while len(self._fetching) > PICTURES_KEPT:  # scrubbed past before their turn came
             self._fetching.pop(next(iter(self._fetching))).cancel()
-        for number in wanted:
-            if number is not None and number not in self._pictures and number not in self._fetching:
-                self._fetch(number)
-            elif number in self._pictures and number is not None:
-                self._pictures[number] = self._pictures.pop(number)  # now the last to be dropped
-        return [None if reading is None else self._pictures.get(reading) for reading in wanted]
-
-    def _fetch(self, reading: int) -> None:
-        self._fetching[reading] = self.runner.call(
-            lambda session: self._fetched.emit(reading, session.picture(reading))
-        )
+        key = reading, earlier
+        if key in self._pictures:
+            self._pictures[key] = self._pictures.pop(key)  # now the last to be dropped
+        elif key not in self._fetching:
+            self._fetching[key] = self.runner.call(lambda session: self._fetched.emit(key, session.picture(*key)))
+        return self._pictures.get(key)
 
     # Telling the referee
 
@@ -155,6 +156,9 @@ class GameController(QObject):
     def redo(self) -> None:
         self.runner.change(Session.redo)
 
+    def judge_again(self) -> None:
+        self.runner.change(Session.judge_again)
+
     def toggle_pause(self) -> None:
         self.runner.change(Session.resume if self.snapshot.verdict.paused else Session.pause)
 
@@ -169,7 +173,7 @@ class GameController(QObject):
 
     def _take_snapshot(self, snapshot: Snapshot) -> None:
         before = self.snapshot
-        if len(snapshot.moments) < len(before.moments):  # a rematch
+        if len(snapshot.sights) < len(before.sights):  # a rematch
             self._pictures.clear()
         self.view_state = replace(
             self.view_state, snapshot=snapshot, focus=corrections.moved_on(self.view_state, snapshot)
@@ -187,12 +191,12 @@ class GameController(QObject):
         self.image = self.runner.take_image()
         self.image_changed.emit()
 
-    def _take_picture(self, reading: int, picture: StoredPicture | None) -> None:
-        self._fetching.pop(reading, None)
-        self._pictures[reading] = picture
+    def _take_picture(self, key: PictureKey, picture: StoredPicture | None) -> None:
+        self._fetching.pop(key, None)
+        self._pictures[key] = picture
         if len(self._pictures) > PICTURES_KEPT:
             del self._pictures[next(iter(self._pictures))]
         self.changed.emit()
 
     def _replay_step(self) -> None:
-        self.seek(self.view_state.position + 1, replaying=True)
+        self.seek(self.view_state.next_stop, replaying=True)

@@ -157,6 +157,8 @@ class GameRunner(QObject):
                 session.pause()  # what happened unseen is then explained or accepted, but never called as a foul
                 session.resume()
             frame = self.source.newest(self._last, GLANCE)
+            if frame is None and self._judging and session.wait_for_frame():
+                self.judged.emit(session.snapshot())
         elif frame := self._next_of_file():
             self._pace(frame)
         if frame is None:
@@ -170,7 +172,8 @@ class GameRunner(QObject):
     def _next_of_file(self) -> Frame | None:
         frame = next(self._frames or iter(()), None)
         if frame is None:
-            if self._judging and self._session.flush():
+            if self._judging:
+                self._session.end_source()
                 self.judged.emit(self._session.snapshot())
             if self._last:
                 self._offer(self._last.image)

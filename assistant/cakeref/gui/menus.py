@@ -81,7 +81,7 @@ class Menus(QObject):
         menu.addSeparator()
         self._add(menu, tr("Save a report…"), menu_actions.save_report, "Ctrl+R", _has_game)
         self._add(menu, tr("Save the record as…"), menu_actions.save_record, "Ctrl+S", _has_game)
-        self._add(menu, tr("Export labelled pictures…"), menu_actions.export, "", lambda table: table.snapshot.moments)
+        self._add(menu, tr("Export labelled pictures…"), menu_actions.export, "", lambda table: table.snapshot.sights)
         menu.addSeparator()
         self._add(menu, tr("Quit"), self._window.close, "Ctrl+Q").setMenuRole(QAction.MenuRole.QuitRole)
 
@@ -108,6 +108,7 @@ class Menus(QObject):
         self._act(menu, tr("Pause or resume"), GameController.toggle_pause, "P", _can_pause)
         self._act(menu, tr("End now"), lambda table: table.tell(EndedNow()), "Ctrl+E", partial(_at, Stage.PLAYING))
         self._act(menu, tr("Not over yet"), lambda table: table.tell(NotOverYet()), "", partial(_at, Stage.OVER))
+        self._act(menu, tr("Judge the game again"), GameController.judge_again, "", lambda t: not t.view_state.still)
         self._act(menu, tr("Rematch"), lambda _: self._window.rematch(), "Ctrl+Shift+N", _has_game)
 
     def _view(self, menu: QMenu) -> None:
@@ -117,8 +118,8 @@ class Menus(QObject):
         self._act(menu, tr("Endings"), lambda t: t.open_panel(endings=not t.focus.endings), "E", _always)
         self._act(menu, tr("Close the panel"), GameController.close_panel, "Esc", _always)
         menu.addSeparator()
-        self._act(menu, tr("Step back"), lambda t: t.seek(t.view_state.position - 1), "PgUp ,", _always)
-        self._act(menu, tr("Step forward"), lambda t: t.seek(t.view_state.position + 1), "PgDown .", _always)
+        self._act(menu, tr("Step back"), lambda t: t.seek(t.view_state.previous_stop), "PgUp ,", _always)
+        self._act(menu, tr("Step forward"), lambda t: t.seek(t.view_state.next_stop), "PgDown .", _always)
         self._act(menu, tr("Play the replay"), GameController.toggle_replay, "R", _always)
         self._act(menu, tr("Back to the start"), lambda table: table.seek(0), "Home", _always)
         self._act(menu, tr("Forward to now"), lambda t: t.seek(t.view_state.last_position), "End", _always)

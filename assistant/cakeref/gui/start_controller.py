@@ -174,7 +174,7 @@ class StartController(QObject):
             if opened.source is None:
                 self.note_record(Path(path).absolute())
                 if table.snapshot.verdict.over:
-                    table.seek(next((moment.reading for moment in table.snapshot.moments if moment.game), 0))
+                    table.seek(0)
             window.show_play()
 
         self._load(lambda: open_target(Path(path).absolute(), house, names), show)

@@ -3,7 +3,8 @@
 from collections.abc import Iterable
 
 from cakeref.i18n.catalogue import mark, tr, trc, trn
-from cakeref.referee import Answer, News
+from cakeref.reading import Cause
+from cakeref.referee import Answer, Gap, News, Verdict
 from cakeref.rules import Card, Colour, Phase, Prize, Rewards, Token
 from cakeref.vision.sight import Advice
 
@@ -168,11 +169,54 @@ _NEWS = {
     News.LOST_TRACK: mark("Lost track of the game, and went on from the table as it stands."),
     News.TAKE_BACK: mark("That was taken back."),
     News.PUT_RIGHT: mark("The foul has been put right."),
+    News.OTHER_DIRECTION: mark(
+        "This table plays in the other direction than the house rules say. cakeref follows the table."
+    ),
 }
 
 
 def news_text(news: News) -> str:
     return tr(_NEWS[news])
+
+
+_CAUSES = {
+    Cause.NO_PICTURE: mark("The camera sends no picture. Check its cable or its connection."),
+    Cause.NO_LAB: mark("The lab is not in the picture. Point the camera at the tiles, and hold it steady."),
+    Cause.NO_COLOUR: _ADVICE[Advice.NO_COLOUR],
+    Cause.COVERED: mark("Something hides part of the lab. Take it off the tiles, or move the camera higher."),
+    Cause.OUT_OF_VIEW: mark("Part of the lab is outside the picture. Slide the lab back in, or move the camera back."),
+    Cause.FROZEN: mark("The picture is stuck or repeats itself. Reconnect the camera, or restart its app."),
+    Cause.TOO_QUICK: mark("The moves came too quickly to follow. Take your hands away for a moment after each move."),
+    Cause.UNEXPLAINED: mark("cakeref could not work out which moves were made. Check that its map matches the table."),
+}
+
+
+def cause_text(cause: Cause) -> str:
+    """Why a game cannot be followed, and what to do about it."""
+    return tr(_CAUSES[cause])
+
+
+def gap_text(gap: Gap) -> str:
+    span = tr("The game was not followed from {start} to {end}.", start=clock(gap.start), end=clock(gap.end))
+    return f"{span} {cause_text(gap.cause)}"
+
+
+def ongoing_cause(verdict: Verdict) -> Cause | None:
+    return next((gap.cause for gap in verdict.gaps if gap.ongoing), None)
+
+
+def gap_news(before: Verdict, now: Verdict) -> str | None:
+    """What to say at the table when cakeref loses the game, or finds it again."""
+    if (cause := ongoing_cause(now)) is ongoing_cause(before):
+        return None
+    if cause:
+        return f"{tr('cakeref cannot follow the game.')} {cause_text(cause)}"
+    caught_up = tr("cakeref has caught up with the game.")
+    return caught_up if now.trusted else f"{caught_up} {tr('It may have missed something, so check the map.')}"
+
+
+def distrust_text() -> str:
+    return tr("cakeref could not follow all of this game. Turns may be missing, so count the cakes yourselves.")
 
 
 def listed(items: Iterable[str]) -> str:

@@ -101,7 +101,7 @@ class Wording:
 
     def turn_lines(self, turn: Turn) -> list[str]:
         """What the turn was taken to be, one line for each action. Like rewards share a line."""
-        lines = []
+        lines = [tr("This turn was not seen, so its actions are a guess.")] if turn.guessed else []
         rewards = Counter(action for action in turn.actions if isinstance(action, rules.TakeReward))
         for action in turn.actions:
             if isinstance(action, rules.TakeReward):
@@ -115,6 +115,8 @@ class Wording:
 
     def turn_spoken(self, turn: Turn) -> str:
         """Short enough to be said before the next player has moved."""
+        if turn.guessed:
+            return f"{self.turn_title(turn)}. {tr('This turn was not seen, so its actions are a guess.')}"
         said = [self.turn_title(turn), *map(card_name, turn.cards)]
         if turn.activated is not None:
             said.append(_capital(self._majority(turn.majority)))

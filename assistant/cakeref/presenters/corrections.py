@@ -26,7 +26,7 @@ def unpicked(focus: Focus) -> Focus:
 def moved_on(view_state: ViewState, now: Snapshot) -> Focus:
     """Nobody may be at the computer, so what was picked earlier must not hide what the camera has just seen."""
     before, focus = view_state.snapshot, view_state.focus
-    if focus.position is not None or len(now.moments) <= len(before.moments):
+    if focus.position is not None or len(now.sights) <= len(before.sights):
         return focus
     known = {ruling.id for ruling in before.verdict.rulings}
     if any(ruling.id not in known for ruling in now.verdict.open_rulings):

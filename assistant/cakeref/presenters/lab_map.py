@@ -25,7 +25,7 @@ class MapRoom:
     majority: Colour | None
     old: bool
     sure: bool
-    in_view: bool
+    covered: bool
     description: str
 
 
@@ -49,10 +49,10 @@ def lab_map(view_state: ViewState, guide: Guide, sight: Sight | None) -> LabMap:
         return LabMap(empty=tr("The rematch begins once the start position is laid out."))
     if game is None or not game.lab:
         return LabMap(empty=tr("The map appears once the lab is in view."))
-    unseen = {room.cell for room in sight.reading.rooms if not room.in_view} if sight else set()
+    covered = {room.cell for room in sight.reading.rooms if room.covered} if sight else set()
     guided = ruling is None and not view_state.focus.adding_tile
     return LabMap(
-        rooms=tuple(_room(view_state, game, cell, cell not in unseen) for cell in sorted(game.lab)),
+        rooms=tuple(_room(view_state, game, cell, cell in covered) for cell in sorted(game.lab)),
         turned=_turned(sight),
         mirrored=bool(sight and sight.view.mirrored),
         old_side=game.forward,
@@ -83,13 +83,13 @@ def describe_room(view_state: ViewState, game: Game, cell: Cell) -> str:
     return f"{held} · {rewards_text(game.lab[cell].rewards)}"
 
 
-def _room(view_state: ViewState, game: Game, cell: Cell, in_view: bool) -> MapRoom:
+def _room(view_state: ViewState, game: Game, cell: Cell, covered: bool) -> MapRoom:
     room, sure = game.lab[cell], cell not in view_state.unsure
     lines = [describe_room(view_state, game, cell)]
     if not sure:
         lines.append(tr("The camera is unsure of this room. Please check it."))
-    if not in_view:
-        lines.append(tr("Out of view, so shown as it was last seen."))
+    if covered:
+        lines.append(tr("The camera cannot see this room just now. The map shows what is known of it."))
     return MapRoom(
         cell=cell,
         name=view_state.words.room(cell),
@@ -100,6 +100,6 @@ def _room(view_state: ViewState, game: Game, cell: Cell, in_view: bool) -> MapRo
         majority=game.majority(cell),
         old=cell in game.old_edge,
         sure=sure,
-        in_view=in_view,
+        covered=covered,
         description="\n".join(lines),
     )

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from cakeref.i18n import tr
-from cakeref.i18n.names import answer_name, card_name, clock, news_text
+from cakeref.i18n.names import answer_name, card_name, clock, distrust_text, gap_text, news_text
 from cakeref.presenters.view_state import ViewState
 from cakeref.referee import CharacterNamed, NoCardPlayed, Ruling, Turn
 from cakeref.rules import CardAction, Colour
@@ -27,7 +27,7 @@ class CharacterChoice:
 
 @dataclass(frozen=True, slots=True)
 class Entry:
-    """A turn or, with no colour, a notice."""
+    """A turn or, with no colour, a notice or a gap."""
 
     text: str
     colour: Colour | None = None
@@ -38,6 +38,7 @@ class Entry:
     no_card: NoCardPlayed | None = None
     characters: tuple[CharacterChoice, ...] = ()
     chosen: bool = False
+    doubtful: bool = False  # a gap, or a turn that was guessed
 
 
 def log(view_state: ViewState) -> tuple[Entry, ...]:
@@ -45,6 +46,7 @@ def log(view_state: ViewState) -> tuple[Entry, ...]:
     shown = view_state.turn_at(view_state.position) if view_state.past else None
     timed = [(turn.time, _entry(view_state, turn, turn is shown)) for turn in verdict.all_turns]
     timed += [(notice.time, Entry(news_text(notice.news))) for notice in verdict.notices]
+    timed += [(gap.start, Entry(gap_text(gap), doubtful=True)) for gap in verdict.gaps if not gap.ongoing]
     return tuple(entry for _, entry in sorted(timed, key=lambda pair: pair[0]))
 
 
@@ -60,6 +62,7 @@ def _entry(view_state: ViewState, turn: Turn, chosen: bool) -> Entry:
         no_card=NoCardPlayed(first, last) if turn.cards and first is not None and last is not None else None,
         characters=_characters(view_state.snapshot, turn) if view_state.snapshot.house.use_characters else (),
         chosen=chosen,
+        doubtful=turn.guessed,
     )
 
 
@@ -77,7 +80,7 @@ def _characters(snapshot: Snapshot, turn: Turn) -> tuple[CharacterChoice, ...]:
     for reading, card in cards.items():
         options = [(one.name, CharacterNamed(one.name, reading)) for one in snapshot.house.characters]
         options.append((tr("Another"), CharacterNamed(None, reading)))
-        game = snapshot.verdict.game if reading is None else snapshot.moments[reading].game
+        game = snapshot.verdict.game if reading is None else snapshot.verdict.game_at(reading)
         named = CharacterNamed(game.character.name, reading) if game and game.character else None
         choices.append(CharacterChoice(tr("The character behind {card}:", card=card_name(card)), tuple(options), named))
     return tuple(choices)
@@ -91,4 +94,6 @@ def announcements(snapshot: Snapshot) -> dict[object, str]:
         said[ruling.id] = words.ruling(ruling) if ruling.query else tr("Foul. {what}", what=words.ruling(ruling))
     if verdict.over:
         said[verdict.winners] = f"{tr('Game over')}. {words.result(verdict)}"
+        if not verdict.trusted:
+            said[verdict.winners] += f" {distrust_text()}"
     return said

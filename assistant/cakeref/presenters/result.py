@@ -4,8 +4,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from cakeref.i18n import trn
+from cakeref.i18n.names import distrust_text, gap_text
 from cakeref.rules import Colour
 from cakeref.session import Snapshot
+
+MOST_GAPS = 3  # the log has the rest
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,6 +26,7 @@ class Result:
     detail: str
     placings: tuple[Placing, ...]
     series: Mapping[Colour, list[int]]
+    warnings: tuple[str, ...]
 
 
 def result(snapshot: Snapshot) -> Result:
@@ -47,4 +51,13 @@ def result(snapshot: Snapshot) -> Result:
         detail=" · ".join(detail),
         placings=tuple(sorted(placings, key=lambda placing: (not placing.won, -placing.cakes))),
         series={colour: [counts.get(colour, 0) for counts in history] for colour in verdict.players if history},
+        warnings=warnings(snapshot),
     )
+
+
+def warnings(snapshot: Snapshot) -> tuple[str, ...]:
+    """What to know before relying on the count, with the longest gaps."""
+    verdict = snapshot.verdict
+    longest = sorted(verdict.gaps, key=lambda gap: gap.start - gap.end)[:MOST_GAPS]
+    distrust = [distrust_text(), *(gap_text(gap) for gap in verdict.gaps if gap in longest)]
+    return (*([] if verdict.trusted else distrust), *snapshot.warnings)

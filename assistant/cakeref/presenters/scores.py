@@ -88,7 +88,7 @@ def headline(view_state: ViewState, finished: bool = False) -> Headline:
         name = view_state.snapshot.source
         if game is None:
             return Headline(tr("No lab in this picture.") if finished else tr("Looking for the lab…"), name)
-        return Headline(words.standing(game, shows_the_end(game)), name)
+        return Headline(words.standing(game, not view_state.covered and shows_the_end(game)), name)
     if finished and verdict.game is None:
         return Headline(tr("No game was found"), view_state.snapshot.source)
     if game is None or not view_state.begun:
@@ -100,6 +100,8 @@ def headline(view_state: ViewState, finished: bool = False) -> Headline:
         standing += " " + tr("Character: {name}.", name=game.character.name)
     if verdict.paused and not view_state.past:
         return Headline(tr("Paused"), tr("Nothing is judged until you resume."))
+    if verdict.may_be_over and not view_state.past:
+        return Headline(tr("The game seems to be over"), standing)
     if not verdict.turn_known:
         return Headline(tr("Next player, please") if verdict.all_turns else tr("Ready for the first move"), standing)
     title = tr("{player} to play", player=words.player(game.turn))

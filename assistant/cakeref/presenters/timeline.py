@@ -7,11 +7,16 @@ from cakeref.i18n.names import clock
 from cakeref.presenters.view_state import ViewState
 from cakeref.referee import Ruling, Turn
 from cakeref.rules import Colour
+from cakeref.session.timeline import gap_readings
 
 
 @dataclass(frozen=True, slots=True)
 class Timeline:
-    players: tuple[Colour | None, ...] = ()  # who acted to reach each position
+    """Everything is placed by its index in `stops`."""
+
+    stops: tuple[int, ...] = ()
+    players: tuple[Colour | None, ...] = ()  # who acted to reach each stop
+    gaps: tuple[tuple[int, int], ...] = ()
     fouls: tuple[int, ...] = ()
     questions: tuple[int, ...] = ()
     position: int = 0
@@ -21,20 +26,25 @@ class Timeline:
 
 def timeline(view_state: ViewState) -> Timeline:
     snapshot = view_state.snapshot
-    if not (snapshot.moments or snapshot.by_hand):
+    if not (snapshot.sights or snapshot.by_hand):
         return Timeline()
 
     def place(turn: Turn, ruling: Ruling) -> int:
-        return ruling.after if ruling.after is not None else view_state.position_of(turn) or 0
+        return view_state.stop_at(ruling.after if ruling.after is not None else view_state.position_of(turn) or 0)
 
-    turns = [view_state.turn_at(position) for position in range(view_state.last_position + 1)]
-    shown = turns[view_state.position]
+    turns = [view_state.turn_at(position) for position in view_state.stops]
+    shown = view_state.turn_at(view_state.position)
+    gaps = (gap_readings(gap, snapshot.sights) for gap in snapshot.verdict.gaps)
     caption = tr("Turn {number}", number=shown.number) if shown else tr("Start")
+    if not snapshot.by_hand:
+        caption += f" · {clock(snapshot.sights[view_state.position].reading.time)}"
     return Timeline(
+        stops=tuple(view_state.stops),
+        gaps=tuple((view_state.stop_at(start), view_state.stop_at(end)) for start, end in gaps),
         players=tuple(turn.player if turn else None for turn in turns),
         fouls=tuple(place(turn, foul) for turn in snapshot.verdict.all_turns for foul in turn.fouls),
         questions=tuple(place(turn, question) for turn in snapshot.verdict.all_turns for question in turn.questions),
-        position=view_state.position,
+        position=view_state.stop_at(view_state.position),
         playing=view_state.focus.replaying,
-        caption=caption if snapshot.by_hand else f"{caption} · {clock(snapshot.moments[view_state.position].time)}",
+        caption=caption,
     )

@@ -1,5 +1,7 @@
 """The game, together with where in it the players are looking."""
 
+from bisect import bisect_left, bisect_right
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -49,7 +51,7 @@ class Watch:
 
 @dataclass(frozen=True)
 class ViewState:
-    """The timeline has a position for each reading or, with no camera, for the start and each turn."""
+    """A position is a reading's number or, with no camera, a turn's, with 0 for the start."""
 
     snapshot: Snapshot
     focus: Focus = Focus()
@@ -64,7 +66,24 @@ class ViewState:
     @property
     def last_position(self) -> int:
         snapshot = self.snapshot
-        return len(snapshot.verdict.all_turns) if snapshot.by_hand else max(len(snapshot.moments) - 1, 0)
+        return len(snapshot.verdict.all_turns) if snapshot.by_hand else max(len(snapshot.sights) - 1, 0)
+
+    @property
+    def stops(self) -> Sequence[int]:
+        """The positions that the timeline steps through."""
+        return range(self.last_position + 1) if self.snapshot.by_hand else self.snapshot.stops or (0,)
+
+    def stop_at(self, position: int) -> int:
+        """Which of the stops is the last one up to this position."""
+        return max(bisect_right(self.stops, position) - 1, 0)
+
+    @property
+    def previous_stop(self) -> int:
+        return self.stops[self.stop_at(self.position - 1)]
+
+    @property
+    def next_stop(self) -> int:
+        return self.stops[min(bisect_left(self.stops, self.position + 1), len(self.stops) - 1)]
 
     @property
     def position(self) -> int:
@@ -92,7 +111,7 @@ class ViewState:
     @property
     def begun(self) -> bool:
         if self.past and not self.snapshot.by_hand:
-            return self.snapshot.moments[self.position].game is not None
+            return self.game is not None
         return self.snapshot.verdict.game is not None
 
     @cached_property
@@ -104,12 +123,17 @@ class ViewState:
         if self.past and snapshot.by_hand:
             return verdict.all_turns[self.position - 1].game if self.position else verdict.start
         if self.past:
-            return snapshot.moments[self.position].game
+            return verdict.game_at(self.position)
         return verdict.game or snapshot.as_seen
 
-    @property
+    @cached_property
     def unsure(self) -> frozenset[Cell]:
-        return self.snapshot.moments[self.position].unsure if self.snapshot.moments else frozenset()
+        return self.snapshot.unsure(self.position) if self.snapshot.sights else frozenset()
+
+    @property
+    def covered(self) -> frozenset[Cell]:
+        rooms = self.snapshot.sights[self.position].reading.rooms if self.snapshot.sights else ()
+        return frozenset(room.cell for room in rooms if room.covered)
 
     @property
     def room(self) -> Cell | None:
@@ -122,8 +146,9 @@ class ViewState:
     def turn_at(self, position: int) -> Turn | None:
         """The turn whose actions led to this position."""
         turns = self.snapshot.verdict.all_turns
-        number = position if self.snapshot.by_hand else self.snapshot.moments[position].turn
-        return next((turn for turn in turns if turn.number == number), None)
+        by_hand = self.snapshot.by_hand
+        begun = bisect_right(turns, position, key=lambda turn: turn.number if by_hand else turn.first_reading or 0)
+        return turns[begun - 1] if begun else None
 
     @property
     def waiting(self) -> tuple[Ruling, ...]:

@@ -53,5 +53,6 @@ def _labels(sight: Sight, lab: Lab) -> dict[str, object]:
                 "foot": [round(float(value), 1) for value in seen.foot],
             }
             for seen in sight.sightings
+            if seen.cell in lab
         ],
     }

@@ -1,4 +1,4 @@
-"""The SQLite file behind a record: numbered entries, their pictures and a few facts, all opaque at this level."""
+"""The SQLite file behind a record: numbered entries, their pictures and named facts, all opaque at this level."""
 
 import errno
 import os
@@ -17,7 +17,7 @@ from cakeref_calibration.message import Message, cannot_read, cannot_write
 from cakeref_calibration.storage import write_atomically
 
 SUFFIX = ".cakeref"
-FORMAT = 1
+FORMAT = 2
 APPLICATION_ID = int.from_bytes(b"CAKE")
 MAX_FILE_BYTES = 4 << 30
 MAX_ROW_BYTES = 32 << 20
@@ -26,7 +26,6 @@ MAX_ENTRIES = 100_000
 _SQLITE_MAGIC = b"SQLite format 3\0"
 _SCHEMA = f"""
 PRAGMA application_id = {APPLICATION_ID};
-PRAGMA user_version = {FORMAT};
 CREATE TABLE facts (name TEXT PRIMARY KEY, body TEXT NOT NULL, crc INTEGER NOT NULL);
 CREATE TABLE entries (id INTEGER PRIMARY KEY, body TEXT NOT NULL, crc INTEGER NOT NULL);
 CREATE TABLE pictures (entry INTEGER PRIMARY KEY REFERENCES entries, jpeg BLOB NOT NULL);
@@ -39,11 +38,11 @@ class RecordError(CakerefError):
 
 @dataclass
 class Changes:
-    """What one transaction writes. An entry of None is deleted."""
+    """What one transaction writes. A value of None deletes its row."""
 
-    facts: dict[str, str] = field(default_factory=dict)
+    facts: dict[str, str | None] = field(default_factory=dict)
     entries: dict[int, str | None] = field(default_factory=dict)
-    pictures: dict[int, bytes] = field(default_factory=dict)
+    pictures: dict[int, bytes | None] = field(default_factory=dict)
 
     def __bool__(self) -> bool:
         return bool(self.facts or self.entries or self.pictures)
@@ -117,11 +116,17 @@ class RecordFile:
             kinds = {kind for (kind,) in self._db.execute("SELECT type FROM sqlite_master")}
             if not kinds <= {b"table", b"index"} or self._db.execute("PRAGMA quick_check(1)").fetchone() != (b"ok",):
                 raise damaged(self.path)
-            self._db.execute("SELECT entry FROM pictures LIMIT 1").fetchall()
 
-    def facts(self) -> dict[str, bytes]:
+    @property
+    def format(self) -> int:
         with self._reading():
-            rows = self._db.execute("SELECT name, body, crc FROM facts LIMIT 100").fetchall()
+            return int(self._db.execute("PRAGMA user_version").fetchone()[0])
+
+    def facts(self, *names: str) -> dict[str, bytes]:
+        """Those that are named, or else all."""
+        which = f"WHERE name IN ({', '.join('?' * len(names))})" if names else f"LIMIT {MAX_ENTRIES}"
+        with self._reading():
+            rows = self._db.execute(f"SELECT name, body, crc FROM facts {which}", names).fetchall()
             return {name.decode(): self._verified(body, crc) for name, body, crc in rows}
 
     def entries(self) -> dict[int, bytes]:
@@ -131,13 +136,18 @@ class RecordFile:
             rows = self._db.execute("SELECT id, body, crc FROM entries ORDER BY id")
             return {entry: self._verified(body, crc) for entry, body, crc in rows}
 
+    def pictured(self) -> set[int]:
+        """The entries that have a picture."""
+        with self._reading():
+            return {entry for (entry,) in self._db.execute("SELECT entry FROM pictures")}
+
     def picture(self, entry: int) -> bytes | None:
         with self._reading():
             row = self._db.execute("SELECT jpeg FROM pictures WHERE entry = ?", (entry,)).fetchone()
         return row[0] if row and isinstance(row[0], bytes) else None
 
     def write(self, changes: Changes) -> None:
-        """Commits all of the changes or none."""
+        """Commits all of the changes or none. The same transaction brings an older file to this format."""
         with _writing(self.path):
             _write(self._db, changes)
 
@@ -165,14 +175,21 @@ class RecordFile:
 
 
 def _write(db: sqlite3.Connection, changes: Changes) -> None:
-    def rows(bodies: Mapping[str, str] | Mapping[int, str | None]) -> list[tuple[object, str, int]]:
+    def rows(bodies: Mapping[str, str | None] | Mapping[int, str | None]) -> list[tuple[object, str, int]]:
         return [(key, body, zlib.crc32(body.encode())) for key, body in bodies.items() if body is not None]
 
+    def deleted(values: Mapping[str, object] | Mapping[int, object]) -> list[tuple[object]]:
+        return [(key,) for key, value in values.items() if value is None]
+
     with db:
+        db.execute("BEGIN")  # Python would begin the transaction only after the pragma
+        db.execute(f"PRAGMA user_version = {FORMAT}")
+        db.executemany("DELETE FROM facts WHERE name = ?", deleted(changes.facts))
+        db.executemany("DELETE FROM entries WHERE id = ?", deleted(changes.entries))
+        db.executemany("DELETE FROM pictures WHERE entry = ?", deleted(changes.pictures))
         db.executemany("REPLACE INTO facts VALUES (?, ?, ?)", rows(changes.facts))
         db.executemany("REPLACE INTO entries VALUES (?, ?, ?)", rows(changes.entries))
-        db.executemany("DELETE FROM entries WHERE id = ?", [(n,) for n, body in changes.entries.items() if not body])
-        db.executemany("REPLACE INTO pictures VALUES (?, ?)", changes.pictures.items())
+        db.executemany("REPLACE INTO pictures VALUES (?, ?)", [row for row in changes.pictures.items() if row[1]])
 
 
 @contextmanager

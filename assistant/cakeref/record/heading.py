@@ -31,7 +31,7 @@ class Heading(Struct, frozen=True):
 
 
 class Standing(Struct, frozen=True):
-    """How the game stood at its last step. It serves lists of games only: the log has the last word."""
+    """How a game stands, in brief. It serves lists of games, and is all that format 1 kept of its verdict."""
 
     players: tuple[Colour, ...] = ()
     turns: int = 0

@@ -1,4 +1,4 @@
-"""The picture that a record keeps of each reading."""
+"""The pictures that a record keeps of its readings."""
 
 import io
 from dataclasses import dataclass, replace
@@ -12,6 +12,9 @@ from cakeref.vision.sight import Sight
 
 LONGEST_SIDE = 1920
 QUALITY = 85
+FRAME_SIDE = 1280
+FRAME_QUALITIES = (80, 60, 40, 25)
+FRAME_BYTES = 80_000  # an hour of play keeps about 400 frames
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,11 +27,24 @@ class StoredPicture:
 
 
 def to_jpeg(image: Image, longest_side: int = LONGEST_SIDE, quality: int = QUALITY) -> bytes:
+    return cv2.imencode(".jpg", _shrunk(image, longest_side), [cv2.IMWRITE_JPEG_QUALITY, quality])[1].tobytes()
+
+
+def frame_to_jpeg(image: Image) -> bytes:
+    """A game has far more frames than photographs, so a frame is kept smaller, however noisy it is."""
+    small = _shrunk(image, FRAME_SIDE)
+    for quality in FRAME_QUALITIES:
+        if len(jpeg := to_jpeg(small, FRAME_SIDE, quality)) <= FRAME_BYTES:
+            break
+    return jpeg
+
+
+def _shrunk(image: Image, longest_side: int) -> Image:
     scale = longest_side / max(image.shape[:2])
-    if scale < 1:
-        size = max(1, round(image.shape[1] * scale)), max(1, round(image.shape[0] * scale))
-        image = np.asarray(cv2.resize(image, size, interpolation=cv2.INTER_AREA if scale < 0.5 else cv2.INTER_LINEAR))
-    return cv2.imencode(".jpg", image, [cv2.IMWRITE_JPEG_QUALITY, quality])[1].tobytes()
+    if scale >= 1:
+        return image
+    size = max(1, round(image.shape[1] * scale)), max(1, round(image.shape[0] * scale))
+    return np.asarray(cv2.resize(image, size, interpolation=cv2.INTER_AREA if scale < 0.5 else cv2.INTER_LINEAR))
 
 
 def from_jpeg(jpeg: bytes, sight: Sight) -> StoredPicture | None:

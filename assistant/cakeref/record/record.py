@@ -1,7 +1,8 @@
-"""One game's log, in memory and in its file."""
+"""One game's log and verdict, in memory and in its file."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import chain
 from pathlib import Path
 from typing import Self
 
@@ -13,7 +14,8 @@ from cakeref.record.heading import Heading, Standing
 from cakeref.record.pictures import StoredPicture, from_jpeg
 from cakeref.record.stored_inputs import StoredInput, load_input, store_input
 from cakeref.record.stored_readings import StoredSight
-from cakeref.referee import Event, Seen
+from cakeref.record.stored_verdict import StoredVerdict, changed_facts
+from cakeref.referee import Event, Seen, SourceEnded, Verdict
 from cakeref.vision.sight import Sight
 
 Entry = Sight | Event
@@ -21,7 +23,7 @@ MOST_UNSAVED_PICTURES = 40
 
 
 class Record:
-    """The readings and the players' inputs, in order. Turns are not stored: the referee derives them.
+    """The readings and the players' inputs, in order, and the verdict that they were last given.
 
     Changes wait in memory until `commit`, and stay there if it fails. So a game outlasts a full disk.
     """
@@ -30,9 +32,13 @@ class Record:
         self.heading = heading
         self.entries: dict[int, Entry] = {}
         self.sights: list[Sight] = []
+        self.same_edit: set[int] = set()  # inputs that were made together with the entry before them
+        self.pictured: set[int] = set()  # the readings that have a picture
+        self.verdict: Verdict | None = None
+        self.judged = 0  # how many entries that verdict covers
+        self.earlier: Standing | None = None  # the result as it was before the game was judged again
         self._sight_entries: list[int] = []
         self._last_entry = 0
-        self._standing = Standing()
         self._unsaved = Changes()
         self._file: RecordFile | None = None
         self.writable = False
@@ -44,16 +50,35 @@ class Record:
             file.check()
             heading, standing = read_facts(file)
             record = cls(heading)
-            decoder: msgspec.json.Decoder[StoredSight | StoredInput] = msgspec.json.Decoder(StoredSight | StoredInput)
-            for number, body in file.entries().items():
-                with _making_sense(path):
-                    stored = decoder.decode(body)
-                    record._place(number, stored.load() if isinstance(stored, StoredSight) else load_input(stored))
+            with _making_sense(path):
+                record._load(file)
+            if file.format == 1:
+                record.set_earlier(standing)
+                if standing.over:
+                    record.append(SourceEnded())  # format 1 did not note that, and an ending may wait for it
         except BaseException:
             file.close()
             raise
-        record._file, record._standing, record.writable = file, standing, write
+        record._file, record.writable = file, write
         return record
+
+    def _load(self, file: RecordFile) -> None:
+        facts = file.facts()  # first, so that a game being written meanwhile has no verdict beyond its log
+        decoder: msgspec.json.Decoder[StoredSight | StoredInput] = msgspec.json.Decoder(StoredSight | StoredInput)
+        for number, body in file.entries().items():
+            stored = decoder.decode(body)
+            self._place(number, stored.load() if isinstance(stored, StoredSight) else load_input(stored))
+            if not isinstance(stored, StoredSight) and stored.same_edit:
+                self.same_edit.add(number)
+        pictured = file.pictured()
+        self.pictured = {reading for reading, entry in enumerate(self._sight_entries) if entry in pictured}
+        if "verdict" in facts:
+            summary = msgspec.json.decode(facts["verdict"], type=StoredVerdict)
+            self.verdict, self.judged = summary.load(facts), summary.entries
+            if self.judged > len(self.entries):
+                raise damaged(file.path)
+        if "earlier" in facts:
+            self.earlier = msgspec.json.decode(facts["earlier"], type=Standing)
 
     @property
     def path(self) -> Path | None:
@@ -63,17 +88,24 @@ class Record:
     def events(self) -> list[Event]:
         return [Seen(entry.reading) if isinstance(entry, Sight) else entry for entry in self.entries.values()]
 
-    def append(self, entry: Entry, jpeg: bytes | None = None) -> int:
+    def append(self, entry: Entry, jpeg: bytes | None = None, same_edit: bool = False) -> int:
         """Adds to the end of the log, and returns the entry's number."""
         number = self._last_entry + 1
-        self._unsaved.entries[number] = _encoded(entry)
+        self._unsaved.entries[number] = _encoded(entry, same_edit)
         self._place(number, entry)
+        if same_edit:
+            self.same_edit.add(number)
         if jpeg:
-            pictures = self._unsaved.pictures
-            pictures[number] = jpeg
-            if len(pictures) > MOST_UNSAVED_PICTURES:
-                del pictures[min(pictures)]
+            self._unsaved.pictures[number] = jpeg
+            self.pictured.add(len(self.sights) - 1)
+            waiting = [entry for entry, picture in self._unsaved.pictures.items() if picture]
+            if len(waiting) > MOST_UNSAVED_PICTURES:
+                self.drop_picture(self._sight_entries.index(waiting[0]))
         return number
+
+    def drop_picture(self, reading: int) -> None:
+        self.pictured.discard(reading)
+        self._unsaved.pictures[self._sight_entries[reading]] = None
 
     def withdraw(self, number: int) -> None:
         """Takes back one of the players' inputs. Readings are evidence, and always stay."""
@@ -82,21 +114,33 @@ class Record:
 
     def restore(self, number: int, event: Event) -> None:
         self.entries = dict(sorted({**self.entries, number: event}.items()))
-        self._unsaved.entries[number] = _encoded(event)
+        self._unsaved.entries[number] = _encoded(event, number in self.same_edit)
 
     def amend(self, **fields: object) -> None:
         """Changes fields of the heading."""
         self.heading = msgspec.structs.replace(self.heading, **fields)
         self._unsaved.facts["heading"] = _text(self.heading)
 
-    def note(self, standing: Standing) -> None:
-        if standing != self._standing:
-            self._standing = standing
-            self._unsaved.facts["standing"] = _text(standing)
+    def set_verdict(self, verdict: Verdict) -> None:
+        """Takes the verdict on the log as it now stands."""
+        old, self.verdict, self.judged = self.verdict, verdict, len(self.entries)
+        if self.writable:
+            self._unsaved.facts |= self._verdict_facts(old)
 
-    def picture(self, reading: int) -> StoredPicture | None:
-        jpeg = self._jpeg(self._sight_entries[reading]) if 0 <= reading < len(self.sights) else None
-        return from_jpeg(jpeg, self.sights[reading]) if jpeg else None
+    def set_earlier(self, standing: Standing | None) -> None:
+        if standing != self.earlier:
+            self.earlier = standing
+            self._unsaved.facts["earlier"] = _text(standing) if standing else None
+
+    def picture(self, reading: int, earlier: bool = False) -> StoredPicture | None:
+        """That of a reading or, if it has none, the next one: the next before it, with `earlier`."""
+        if not 0 <= reading < len(self.sights):
+            return None
+        before, after = range(reading, -1, -1), range(reading, len(self.sights))
+        found = next((n for n in (before if earlier else chain(after, before)) if n in self.pictured), None)
+        if found is None or not (jpeg := self._jpeg(self._sight_entries[found])):
+            return None
+        return from_jpeg(jpeg, self.sights[found])
 
     def commit(self) -> None:
         """Writes what has changed to the file. Where space is short, the log goes before its pictures."""
@@ -116,8 +160,9 @@ class Record:
         if self.writable and self.path and self.path.resolve() == path.resolve():
             self.commit()
             return
-        facts = {"heading": _text(self.heading), "standing": _text(self._standing)}
-        entries: dict[int, str | None] = {number: _encoded(entry) for number, entry in self.entries.items()}
+        facts = {"heading": _text(self.heading), **self._verdict_facts(None)}
+        facts["earlier"] = _text(self.earlier) if self.earlier else None
+        entries: dict[int, str | None] = {n: _encoded(entry, n in self.same_edit) for n, entry in self.entries.items()}
         file = RecordFile.create(path, Changes(facts, entries), overwrite)
         try:
             for number in self._sight_entries:
@@ -142,12 +187,17 @@ class Record:
             self.sights.append(entry)
             self._sight_entries.append(number)
 
+    def _verdict_facts(self, old: Verdict | None) -> dict[str, str | None]:
+        facts = {"standing": Standing.of(self.verdict or Verdict())}
+        changed = changed_facts(old or Verdict(), self.verdict, self.judged) if self.verdict else ()
+        return {name: _text(fact) if fact else None for name, fact in chain(facts.items(), changed)}
+
     def _jpeg(self, number: int) -> bytes | None:
         return self._unsaved.pictures.get(number) or (self._file.picture(number) if self._file else None)
 
 
 def read_facts(file: RecordFile) -> tuple[Heading, Standing]:
-    facts = file.facts()
+    facts = file.facts("heading", "standing")
     with _making_sense(file.path):
         heading = msgspec.json.decode(facts["heading"], type=Heading)
         _ = heading.house
@@ -158,12 +208,14 @@ def read_facts(file: RecordFile) -> tuple[Heading, Standing]:
 def _making_sense(path: Path) -> Iterator[None]:
     try:
         yield
+    except RecordError:
+        raise
     except (msgspec.MsgspecError, ValueError, KeyError, RecursionError, CakerefError):
         raise damaged(path) from None
 
 
-def _encoded(entry: Entry) -> str:
-    return _text(StoredSight.of(entry) if isinstance(entry, Sight) else store_input(entry))
+def _encoded(entry: Entry, same_edit: bool) -> str:
+    return _text(StoredSight.of(entry) if isinstance(entry, Sight) else store_input(entry, same_edit))
 
 
 def _text(stored: msgspec.Struct) -> str:

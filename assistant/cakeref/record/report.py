@@ -15,11 +15,12 @@ from cakeref.record.chart import chart_of
 from cakeref.record.file import RecordError
 from cakeref.record.pictures import to_jpeg
 from cakeref.record.record import Record
-from cakeref.referee import News, Notice, Turn, Verdict
+from cakeref.record.warnings import warnings_of
+from cakeref.referee import News, Turn, Verdict
 from cakeref.rules import Cell, Colour, Game, HouseRules, Token
 from cakeref_calibration.message import cannot_write
 from cakeref_calibration.storage import write_atomically
-from cakeref_calibration.view import HEXAGON, plane_point
+from cakeref_calibration.view import HEXAGON, View, plane_point
 
 PICTURE_SIDE = 960
 PICTURE_QUALITY = 72
@@ -61,20 +62,18 @@ def render_report(record: Record, verdict: Verdict, progress: Callable[[float], 
     words, turns = Wording.of(verdict, record.heading.names), verdict.all_turns
 
     @cache
-    def encoded(reading: int) -> tuple[str, tuple[int, int]] | None:
+    def encoded(reading: int, earlier: bool) -> tuple[str, View] | None:
         if progress:
             progress(reading / len(record.sights))
-        if picture := record.picture(reading):
-            return base64.b64encode(
-                to_jpeg(picture.image, PICTURE_SIDE, PICTURE_QUALITY)
-            ).decode(), picture.sight.view.size
+        if picture := record.picture(reading, earlier):
+            return base64.b64encode(to_jpeg(picture.image, PICTURE_SIDE, PICTURE_QUALITY)).decode(), picture.sight.view
         return None
 
-    def photo(reading: int | None, rooms: Iterable[Cell] = ()) -> Photo | None:
-        if reading is None or not (found := encoded(reading)):
+    def photo(reading: int | None, rooms: Iterable[Cell] = (), earlier: bool = False) -> Photo | None:
+        if reading is None or not (found := encoded(reading, earlier)):
             return None
-        view = record.sights[reading].view.resized(found[1])
-        return Photo(*found, [_points(view.outline(cell)) for cell in rooms])
+        data, view = found
+        return Photo(data, view.size, [_points(view.outline(cell)) for cell in rooms])
 
     environment = jinja2.Environment(
         loader=jinja2.FileSystemLoader(Path(__file__).with_name("templates")),
@@ -95,6 +94,7 @@ def render_report(record: Record, verdict: Verdict, progress: Callable[[float], 
         photo=photo,
         map_of=lambda game: _map(game, words),
         notices=lambda turn: _notices(verdict, turn),
+        warnings=warnings_of(record, verdict),
         hexagon=_points(HEXAGON * MAP_SCALE * 0.96),
     )
 
@@ -124,6 +124,7 @@ def _labels(record: Record, verdict: Verdict) -> dict[str, object]:
         "chart": trc("report", "Cakes over the turns"),
         "turns": trc("report", "Turn by turn"),
         "in_progress": trc("report", "in progress"),
+        "guessed": trc("report", "guessed"),
         "foul": trc("report", "Foul"),
         "question": trc("report", "Question"),
         "before": trc("report", "Before"),
@@ -139,12 +140,14 @@ def _labels(record: Record, verdict: Verdict) -> dict[str, object]:
     }
 
 
-def _notices(verdict: Verdict, turn: Turn) -> list[Notice]:
-    """Those since the turn before. The last turn also takes any that came after it."""
+def _notices(verdict: Verdict, turn: Turn) -> list[tuple[float, str]]:
+    """The notices and gaps since the turn before, with their times. The last turn also takes any that came after."""
     turns = verdict.all_turns
     since = max((other.time for other in turns if other.number < turn.number), default=float("-inf"))
     until = float("inf") if turn is turns[-1] else turn.time
-    return [notice for notice in verdict.notices if since < notice.time <= until and notice.news is not News.STARTED]
+    said = [(one.time, names.news_text(one.news)) for one in verdict.notices if one.news is not News.STARTED]
+    said += [(gap.start, names.gap_text(gap)) for gap in verdict.gaps]
+    return sorted((time, text) for time, text in said if since < time <= until)
 
 
 def _map(game: Game, words: Wording) -> ReportMap:

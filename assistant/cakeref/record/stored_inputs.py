@@ -17,8 +17,8 @@ ReadingNumber = Annotated[int, Meta(ge=0)]
 Players = Annotated[list[Colour], Meta(max_length=4)]
 
 
-class _Input(Struct, forbid_unknown_fields=True, tag_field="type"):
-    pass
+class _Input(Struct, forbid_unknown_fields=True, tag_field="type", kw_only=True, omit_defaults=True):
+    same_edit: bool = False  # it was made together with the entry before it, and is undone with it
 
 
 class _Answered(_Input, tag="answered"):
@@ -106,6 +106,10 @@ class _NotOverYet(_Input, tag="not-over-yet"):
     pass
 
 
+class _SourceEnded(_Input, tag="source-ended"):
+    pass
+
+
 StoredInput = (
     _Answered
     | _NoCardPlayed
@@ -123,13 +127,15 @@ StoredInput = (
     | _Resumed
     | _EndedNow
     | _NotOverYet
+    | _SourceEnded
 )
 
 
-def store_input(event: Event) -> StoredInput:
+def store_input(event: Event, same_edit: bool = False) -> StoredInput:
     if isinstance(event, PositionSet):
-        return _PositionSet(list(event.players), [StoredRoom.of(room) for room in event.rooms], event.time)
-    fields = msgspec.to_builtins(event) | {"type": event.kind}
+        rooms = [StoredRoom.of(room) for room in event.rooms]
+        return _PositionSet(list(event.players), rooms, event.time, same_edit=same_edit)
+    fields = msgspec.to_builtins(event) | {"type": event.kind, "same_edit": same_edit}
     if isinstance(event, RewardsCorrected):
         fields["rewards"] = store_rewards(event.rewards)
     return msgspec.convert(fields, StoredInput)

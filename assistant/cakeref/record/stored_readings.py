@@ -6,7 +6,7 @@ from typing import Annotated, Literal, Self
 
 from msgspec import Meta, Struct
 
-from cakeref.reading import Doubt, Piece, Reading, RoomReading
+from cakeref.reading import Cause, Doubt, Piece, Reading, RoomReading
 from cakeref.rules.parts import Cell, Colour, Rewards, Token
 from cakeref.vision.sight import Advice, Sight, Sighting
 from cakeref_calibration.view import View
@@ -73,6 +73,8 @@ class StoredRoom(Struct, omit_defaults=True):
     sure: bool = True
     doubts: list[StoredDoubt] = []
     in_view: bool = True
+    covered: bool = False
+    seen: float | None = None
 
     @classmethod
     def of(cls, room: RoomReading) -> Self:
@@ -86,6 +88,8 @@ class StoredRoom(Struct, omit_defaults=True):
             sure=bool(room.sure),
             doubts=[_store_doubt(doubt) for doubt in room.doubts],
             in_view=bool(room.in_view),
+            covered=bool(room.covered),
+            seen=None if room.seen is None else _number(room.seen),
         )
 
     def load(self) -> RoomReading:
@@ -102,6 +106,8 @@ class StoredRoom(Struct, omit_defaults=True):
                 for seen, instead, chance in self.doubts
             ),
             in_view=self.in_view,
+            covered=self.covered or not self.in_view,  # format 1 has only `in_view`
+            seen=self.seen,
         )
 
 
@@ -128,10 +134,11 @@ class StoredSight(Struct, omit_defaults=True, tag="reading"):
     homography: Annotated[list[float], Meta(min_length=9, max_length=9)]
     size: tuple[Side, Side]
     bend: float = 0.0
-    anchored: bool = True
     after_gap: bool = False
     sightings: list[StoredSighting] = []
     advice: list[str] = []
+    hidden: list[StoredCell] = []
+    trouble: Cause | None = None
 
     @classmethod
     def of(cls, sight: Sight) -> Self:
@@ -142,15 +149,22 @@ class StoredSight(Struct, omit_defaults=True, tag="reading"):
             homography=[_number(number) for number in view.homography],
             size=(int(view.size[0]), int(view.size[1])),
             bend=_number(view.bend),
-            anchored=bool(reading.anchored),
             after_gap=bool(reading.after_gap),
             sightings=[StoredSighting.of(sighting) for sighting in sight.sightings],
             advice=[str(advice) for advice in sight.advice],
+            hidden=sorted(map(store_cell, reading.hidden)),
+            trouble=reading.trouble,
         )
 
     def load(self) -> Sight:
         return Sight(
-            Reading(tuple(room.load() for room in self.rooms), self.time, self.anchored, self.after_gap),
+            Reading(
+                rooms=tuple(room.load() for room in self.rooms),
+                time=self.time,
+                after_gap=self.after_gap,
+                hidden=frozenset(Cell(*cell) for cell in self.hidden),
+                trouble=self.trouble,
+            ),
             View(tuple(self.homography), self.size, self.bend),
             tuple(sighting.load() for sighting in self.sightings),
             tuple(advice for name in self.advice for advice in Advice if advice == name),

@@ -3,6 +3,6 @@
 from cakeref.record import GameEntry, StoredPicture, is_record, recent_games
 from cakeref.session.autosave import Keep
 from cakeref.session.session import Session
-from cakeref.session.snapshot import Snapshot, TimelineEntry
+from cakeref.session.snapshot import Snapshot
 
-__all__ = ["GameEntry", "Keep", "TimelineEntry", "StoredPicture", "Session", "Snapshot", "is_record", "recent_games"]
+__all__ = ["GameEntry", "Keep", "StoredPicture", "Session", "Snapshot", "is_record", "recent_games"]

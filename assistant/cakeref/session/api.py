@@ -34,14 +34,18 @@ def replay(
     profile: File | None = None,
     record: File | None = None,
     report: File | None = None,
+    rejudge: bool = False,
 ) -> Replay:
-    """Referees a video, a folder of photographs or a record. Neither `record` nor `report` may exist yet."""
+    """Referees a video, a folder of photographs or a record. Neither `record` nor `report` may exist yet.
+
+    A record gives its turns as they were judged. With `rejudge`, its readings are judged again.
+    """
     colours = Game.start(players).colours if players else ()
     for path in (record, report):
         if path and Path(path).exists():
             raise already_exists(Path(path))
     keep = Path(record) if record else Keep.TEMPORARY if report else Keep.NOTHING
-    playback = Playback(Path(source), colours, names or {}, house, _profile(profile), keep)
+    playback = Playback(Path(source), colours, names or {}, house, _profile(profile), keep, rejudge=rejudge)
     with playback.run() as session:
         if report:
             session.write_report(Path(report))

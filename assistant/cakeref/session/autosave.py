@@ -1,13 +1,21 @@
-"""Where a session's record goes, and when."""
+"""Where a session's record goes, when, and with which pictures."""
 
+from collections import deque
 from enum import Enum, auto
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from cakeref.record import SUFFIX, Record, RecordError, Standing
+from cakeref.record import SUFFIX, Record, RecordError
 from cakeref.record.library import new_game_path
+from cakeref.record.pictures import frame_to_jpeg, to_jpeg
 from cakeref.referee import Verdict
+from cakeref.session.timeline import shown_readings
+from cakeref.sources import Image
+from cakeref.vision.sight import Sight
 from cakeref_calibration.message import cannot_write
+
+RECENT_PICTURES = 60  # all of these are kept, since the referee may still revise the last few turns
+SPARE_PICTURE_EVERY = 30  # readings, so that one is near whatever a later correction points at
 
 
 class Keep(Enum):
@@ -24,6 +32,7 @@ class Autosave:
         self.trouble: RecordError | None = None
         self._record = record
         self._overwrite = overwrite
+        self._recent: deque[int] = deque()  # readings whose pictures may yet be dropped
         self._scratch: TemporaryDirectory[str] | None = None
 
     @property
@@ -34,9 +43,26 @@ class Autosave:
     def unsaved(self) -> bool:
         return self.trouble is not None and self.keep is not Keep.TEMPORARY
 
-    def commit(self, verdict: Verdict, worth_keeping: bool) -> None:
+    def add_reading(self, sight: Sight, image: Image | None, photograph: bool) -> None:
+        if image is None or self.keep is Keep.NOTHING:
+            self._record.append(sight)
+        elif photograph:
+            self._record.append(sight, to_jpeg(image))
+        else:
+            self._recent.append(len(self._record.sights))
+            self._record.append(sight, frame_to_jpeg(image))
+
+    def take_verdict(self, verdict: Verdict) -> None:
+        """Stores it, and drops the older pictures that it has no use for."""
+        self._record.set_verdict(verdict)
+        if len(self._recent) > RECENT_PICTURES:
+            shown = shown_readings(self._record, verdict)
+            while len(self._recent) > RECENT_PICTURES:
+                if (reading := self._recent.popleft()) not in shown and reading % SPARE_PICTURE_EVERY:
+                    self._record.drop_picture(reading)
+
+    def commit(self, worth_keeping: bool) -> None:
         record = self._record
-        record.note(Standing.of(verdict))
         try:
             if record.path is None and (path := self._place(worth_keeping)):
                 record.save_as(path, self._overwrite)

@@ -47,6 +47,7 @@ class CameraPipeline:
         self._store = ProfileStore() if camera and given is None else None
         self._reader: vision.Reader | None = None
         self._watcher: Watching | None = None
+        self._right_to_left = False
         if self._store:
             try:
                 self.profile = self._store.load(camera)
@@ -55,7 +56,8 @@ class CameraPipeline:
 
     def watcher(self, right_to_left: bool, last: Sight | None) -> Watching:
         """Made on first use, since reading a record or playing by hand needs no network."""
-        if self._watcher is None:
+        if self._watcher is None or right_to_left != self._right_to_left:
+            self._right_to_left = right_to_left
             if self.stand_in:
                 self._watcher = self.stand_in
             else:

@@ -8,15 +8,20 @@ from pathlib import Path
 
 from cakeref.errors import NoLabError
 from cakeref.i18n import say, tr
+from cakeref.i18n.names import cause_text, distrust_text, gap_news
 from cakeref.i18n.wording import Wording
+from cakeref.reading import Cause
 from cakeref.record import is_record
 from cakeref.referee import EndedNow, HouseChanged, PlayersGiven
 from cakeref.rules import Colour, HouseRules
 from cakeref.session.autosave import Keep
 from cakeref.session.session import Session
-from cakeref.sources import Kind, LiveSource, Source, open_source
+from cakeref.sources import Kind, Link, LiveSource, Source, open_source
 from cakeref_calibration.message import Message
 from cakeref_calibration.profile import Profile
+
+JUDGE_A_FILE_EVERY = 20.0  # seconds of the file
+FRAME_WAIT = 0.25  # seconds; on Windows Ctrl-C does not break a long wait
 
 
 @dataclass
@@ -30,6 +35,8 @@ class Playback:
     profile: Profile | None = None
     keep: Keep | Path = Keep.NOTHING
     overwrite: bool = False
+    rejudge: bool = False
+    tell: Callable[[str], None] = lambda _: None  # hears at once when a live game is lost, and when it is found again
     warnings: list[str] = field(default_factory=list)
     session: Session | None = None  # set as soon as there is one, for a caller that is interrupted
 
@@ -39,24 +46,35 @@ class Playback:
         with ExitStack() as stack:
             if is_record(self.source):
                 session = self.session = stack.enter_context(Session.open(self.source))
-                self._judge_again(session)
+                self._amend(session)
             else:
                 with open_source(self.source) as source:
                     session = self.session = stack.enter_context(self._new_session(source))
                     self._watch(session, source, progress)
                     if not session.verdict.over and session.verdict.game and session.verdict.game.over:
                         session.do(EndedNow())  # it had ended before the first picture, and no new game followed
-            if session.verdict.game is None:
-                self.warnings.append(tr("A lab was seen, but no game in it."))
-            self.warnings += self._contradictions(session)
+            self.warnings += [*session.snapshot().warnings, *self._doubts(session), *self._contradictions(session)]
             yield session
+
+    def _doubts(self, session: Session) -> Iterator[str]:
+        verdict = session.verdict
+        if verdict.game is None:
+            yield tr("A lab was seen, but no game in it.")
+            troubles = (sight.reading.trouble for sight in session.snapshot().sights)
+            yield from map(cause_text, dict.fromkeys(filter(None, troubles)))
+        elif not verdict.trusted:
+            yield distrust_text()
 
     def _contradictions(self, session: Session) -> Iterator[str]:
         """Wrong colours would otherwise show only as a game that nothing explains."""
         if not self.players:
             return
         snapshot, words = session.snapshot(), Wording()
-        games = [game for game in (snapshot.as_seen, *(moment.game for moment in snapshot.moments)) if game]
+        games = [
+            game
+            for game in (snapshot.as_seen, snapshot.verdict.start, *(turn.game for turn in snapshot.verdict.all_turns))
+            if game
+        ]
         presence = Counter(colour for game in games for colour in game.lab.colours)
         if left_out := [c for c in Colour if c not in self.players and presence[c] > len(games) / 2]:
             yield tr("On the table, but not among the players given: {players}.", players=words.players(left_out))
@@ -75,29 +93,42 @@ class Playback:
         )
 
     def _watch(self, session: Session, source: Source, progress: Callable[[float | None], None]) -> None:
-        if isinstance(source, LiveSource):
-            source.wait()
         try:
-            for frame in source:
-                session.feed(frame)
-                progress(source.progress)
-                if source.live and session.verdict.over:
-                    break
-            session.flush()
+            if isinstance(source, LiveSource):
+                self._watch_live(session, source)
+            else:
+                session.judge_every = JUDGE_A_FILE_EVERY
+                for frame in source:
+                    session.feed(frame)
+                    progress(source.progress)
+                session.end_source()
         except KeyboardInterrupt:
             if not (source.live and session.readings):  # a camera has no end, so this is how people stop it
                 raise
             self.warnings.append(tr("Interrupted."))
         self.warnings += map(say, source.warnings)
-        if not session.readings:
+        if all(sight.reading.trouble is Cause.NO_LAB for sight in session.snapshot().sights):
             messages = {
                 Kind.PICTURE: Message("{file}: no lab in this picture.", file=source.name),
                 Kind.FOLDER: Message("{file}: no lab in these pictures.", file=source.name),
             }
             raise NoLabError(messages.get(source.kind, Message("{file}: no lab in this video.", file=source.name)))
 
-    def _judge_again(self, session: Session) -> None:
+    def _watch_live(self, session: Session, source: LiveSource) -> None:
+        source.wait()
+        last = None
+        while source.link is not Link.CLOSED and not (before := session.verdict).over:
+            if frame := source.newest(last, FRAME_WAIT):
+                session.feed(last := frame)
+            else:
+                session.wait_for_frame()
+            if news := gap_news(before, session.verdict):
+                self.tell(news)
+
+    def _amend(self, session: Session) -> None:
         """The record itself is only read. What is given here lasts in a copy, if one is asked for."""
+        if self.rejudge:
+            session.judge_again()
         if self.players:
             session.do(PlayersGiven(tuple(self.players)))
         if self.house:

@@ -1,11 +1,12 @@
 """What `read` and `replay` give to other programs, in Python and as JSON. All of it is public: add, never change."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from typing import Any
 
-from cakeref.i18n.names import news_text
+from cakeref.i18n.names import cause_text, news_text
 from cakeref.i18n.wording import Wording
+from cakeref.reading import Cause
 from cakeref.record.room_json import room_fields
 from cakeref.referee import Turn, Verdict
 from cakeref.rules import Card, Cell, Colour, Game, Rule, moves
@@ -20,6 +21,7 @@ class Table:
     centres: Mapping[Cell, tuple[float, float]]  # in pixels
     unsure: frozenset[Cell]
     warnings: tuple[str, ...]
+    covered: frozenset[Cell] = frozenset()  # rooms that something hides. They are unsure too
 
     @property
     def cakes(self) -> dict[Colour, int]:
@@ -32,7 +34,7 @@ class Table:
 
     @property
     def game_over(self) -> bool:
-        return shows_the_end(self.game)
+        return not self.covered and shows_the_end(self.game)
 
 
 def shows_the_end(game: Game) -> bool:
@@ -60,6 +62,17 @@ class PlayedTurn:
     game: Game  # after the turn; its smallest `x` is 0
     fouls: tuple[CalledFoul, ...]
     questions: tuple[str, ...]
+    guessed: bool = False  # it was not seen, and is only the likeliest way from one table to the next
+
+
+@dataclass(frozen=True, slots=True)
+class Gap:
+    """A span of the source, in seconds, in which the game could not be followed."""
+
+    start: float
+    end: float
+    cause: Cause
+    message: str  # the cause and the cure
 
 
 @dataclass(frozen=True, slots=True)
@@ -72,6 +85,8 @@ class Replay:
     game_over: bool
     winners: tuple[Colour, ...]
     warnings: tuple[str, ...]
+    trusted: bool = True  # False: turns may be missing or the count may be wrong
+    gaps: tuple[Gap, ...] = ()
 
 
 def listed_turns(verdict: Verdict) -> tuple[Turn, ...]:
@@ -82,7 +97,9 @@ def listed_turns(verdict: Verdict) -> tuple[Turn, ...]:
 
 def replay_of(verdict: Verdict, words: Wording, warnings: tuple[str, ...] = ()) -> Replay:
     turns = tuple(_played(turn, words) for turn in listed_turns(verdict))
-    return Replay(verdict.players, turns, verdict.cakes, verdict.over, verdict.winners, warnings)
+    gaps = tuple(Gap(round(gap.start, 2), round(gap.end, 2), gap.cause, cause_text(gap.cause)) for gap in verdict.gaps)
+    trusted = verdict.trusted and verdict.game is not None
+    return Replay(verdict.players, turns, verdict.cakes, verdict.over, verdict.winners, warnings, trusted, gaps)
 
 
 def _played(turn: Turn, words: Wording) -> PlayedTurn:
@@ -94,14 +111,15 @@ def _played(turn: Turn, words: Wording) -> PlayedTurn:
     )
     game = turn.game.but(lab=turn.lab.normalised(), activated=None, owed=())
     questions = tuple(map(words.ruling, turn.questions))
-    return PlayedTurn(turn.player, round(turn.time, 2), turn.majority, turn.cards, game, fouls, questions)
+    return PlayedTurn(turn.player, round(turn.time, 2), turn.majority, turn.cards, game, fouls, questions, turn.guessed)
 
 
 def table_json(table: Table, player: Colour | None = None) -> dict[str, Any]:
     rooms = _rooms_json(table.game, Wording.of_game(table.game))
     for room in rooms:
         cell = Cell(room["row"], room["x"])
-        room |= {"centre": [round(value, 1) for value in table.centres[cell]], "sure": cell not in table.unsure}
+        centre = [round(value, 1) for value in table.centres[cell]]
+        room |= {"centre": centre, "sure": cell not in table.unsure, "covered": cell in table.covered}
     fields = {
         "rooms": rooms,
         "cakes": table.cakes,
@@ -129,6 +147,7 @@ def replay_json(verdict: Verdict, words: Wording, warnings: tuple[str, ...] = ()
             "rooms": _rooms_json(turn.game, words),
             "fouls": [{"rule": foul.rule, "message": foul.message, "rooms": foul.rooms} for foul in played.fouls],
             "questions": played.questions,
+            "guessed": played.guessed,
         }
         for played, turn in zip(replay.turns, listed_turns(verdict), strict=True)
     ]
@@ -144,6 +163,8 @@ def replay_json(verdict: Verdict, words: Wording, warnings: tuple[str, ...] = ()
             for notice in verdict.notices
         ],
         "warnings": replay.warnings,
+        "trusted": replay.trusted,
+        "gaps": [asdict(gap) for gap in replay.gaps],
     }
 
 

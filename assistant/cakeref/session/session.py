@@ -10,34 +10,39 @@ from cakeref import vision
 from cakeref.errors import CakerefError
 from cakeref.i18n import say
 from cakeref.i18n.wording import Wording
-from cakeref.record import Heading, Record, StoredPicture
+from cakeref.reading import Cause, Reading
+from cakeref.record import Heading, Record, Standing, StoredPicture
 from cakeref.record.export import export_pictures
 from cakeref.record.file import damaged
-from cakeref.record.pictures import to_jpeg
+from cakeref.record.warnings import warnings_of
 from cakeref.referee import (
     Event,
+    HouseChanged,
     Paused,
     Played,
     PositionSet,
-    Referee,
     Resumed,
     RoomCorrected,
     Seen,
+    SourceEnded,
     Stage,
     Verdict,
 )
 from cakeref.rules import Action, Colour, HouseRules
 from cakeref.session.autosave import Autosave, Keep
 from cakeref.session.camera_pipeline import CameraPipeline, Watching, read_again
+from cakeref.session.judging import GoingOn, Judging
 from cakeref.session.new_game import Names, is_laid_afresh, named, origin
 from cakeref.session.snapshot import Snapshot
-from cakeref.session.timeline import agreed_labs, moments, table_as_seen
+from cakeref.session.timeline import agreed_labs, corrected_rooms, stops, table_as_seen
 from cakeref.session.undo import Edit, UndoHistory
-from cakeref.sources import Frame, Source
+from cakeref.sources import Frame, Image, Source
+from cakeref.vision.sight import Sight
 from cakeref_calibration.palette import Palette
 from cakeref_calibration.profile import Profile
 
 Progress = Callable[[float], None]
+NO_PICTURE_AFTER = 5.0  # seconds without a frame from a live source
 
 
 class Session:
@@ -46,12 +51,16 @@ class Session:
     def __init__(self, record: Record, autosave: Autosave, pipeline: CameraPipeline) -> None:
         self._record, self._autosave, self._pipeline = record, autosave, pipeline
         self._history = UndoHistory(record)
-        self._referee = Referee(record.heading.house, record.heading.players)
-        self.house = self._referee.house
-        self._was_away = False
+        self._judging = Judging(record)
+        self.house = self._house_in_force()
+        self.judge_every = 0.0  # seconds of the source; with nobody watching, a verdict at each reading is wasted work
         self._awaiting_set_up = False  # a rematch judges nothing while the last game is cleared away
-        self._judge()
+        self._no_picture = False  # the live source has stopped sending, and the referee has been told
+        self._looked_again_at: float | None = None
         self._restart_clock()
+        self._take_verdict()
+        if record.earlier == Standing.of(self._latest):
+            record.set_earlier(None)
 
     @classmethod
     def new(
@@ -119,9 +128,11 @@ class Session:
             self.watcher.look_again()
 
     def close(self) -> None:
-        if self._autosave.trouble:
-            self._commit()
-        self._autosave.close()
+        try:
+            if self._autosave.trouble or self._record.judged != len(self._record.entries):
+                self._changed()
+        finally:
+            self._autosave.close()
 
     def __enter__(self) -> Self:
         return self
@@ -137,9 +148,7 @@ class Session:
 
     @property
     def watcher(self) -> Watching:
-        return self._pipeline.watcher(
-            self.house.right_to_left, self._record.sights[-1] if self._record.sights else None
-        )
+        return self._pipeline.watcher(self._right_to_left, self._record.sights[-1] if self._record.sights else None)
 
     @property
     def profile(self) -> Profile:
@@ -157,49 +166,92 @@ class Session:
 
     def feed(self, frame: Frame) -> bool:
         """Watches one frame. True if it brought a new reading."""
-        return self._take(self.watcher.feed(frame))
+        self._now, self._frame_came = frame.time + self._time_before, time.monotonic()
+        if self._no_picture or self._time_to_look_again():
+            self._no_picture = False
+            self.watcher.look_again()
+        taken = self._take(self.watcher.feed(frame), frame.alone)
+        if self._record.judged != len(self._record.entries):
+            if self._latest.stage is Stage.SETTING_UP or self._now - self._judged_at >= self.judge_every:
+                self._changed()
+            elif taken:
+                self._commit()
+        return taken
 
-    def flush(self) -> bool:
-        """Reads the table as the source left it. True if that brought a new reading."""
-        return self._take(self.watcher.flush())
-
-    def _take(self, rest: vision.Capture | None) -> bool:
-        if rest is None or self.verdict.paused:
+    def wait_for_frame(self) -> bool:
+        """Notes that a live source has sent nothing. True if that has lasted, and so brought a reading."""
+        silence, sights = time.monotonic() - self._frame_came, self._record.sights
+        if silence < NO_PICTURE_AFTER or not sights or self._latest.paused:
             return False
-        if self._awaiting_set_up:
-            if not is_laid_afresh(rest.sight.reading, self.house):
-                return False
-            self.stop_waiting()
-            rest = read_again(self.watcher, rest)
-        if self.verdict.stage is Stage.SETTING_UP:
-            rest = self._pipeline.learn_start(rest)
-        sight = rest.sight.sharing(self._record.sights[-1]) if self._record.sights else rest.sight
-        seen = sight.reading
-        reading = replace(seen, time=seen.time + self._time_before, after_gap=seen.after_gap or self._was_away)
-        self._referee.feed(Seen(reading))
-        jpeg = None if self._autosave.keep is Keep.NOTHING else to_jpeg(rest.image)
-        self._record.append(replace(sight, reading=reading), jpeg)
-        self._was_away = False
-        self._commit()
+        self._now, self._frame_came = self._now + silence, time.monotonic()
+        if self._no_picture and not self._time_to_look_again():
+            return False
+        rooms = tuple(replace(room, covered=True) for room in sights[-1].reading.rooms)
+        self._add(Sight(Reading(rooms, self._now, trouble=Cause.NO_PICTURE), sights[-1].view))
+        self._no_picture = self._was_away = True
+        self._changed()
         return True
 
+    def end_source(self) -> None:
+        """A file has been read to its end. This is not for one that was stopped, nor for a camera."""
+        self._take(self.watcher.flush(), photograph=False)
+        if self.readings and not isinstance(next(reversed(self._record.entries.values())), SourceEnded):
+            self._note(SourceEnded())
+
+    def _time_to_look_again(self) -> bool:
+        """True once for each time that the referee names."""
+        due = self._latest.look_again_at
+        if due is None or due > self._now or due == self._looked_again_at:
+            return False
+        self._looked_again_at = due
+        return True
+
+    def _take(self, capture: vision.Capture | None, photograph: bool) -> bool:
+        if capture is None or self._latest.paused:
+            return False
+        if self._awaiting_set_up:
+            if not is_laid_afresh(capture.sight.reading, self.house):
+                return False
+            self.stop_waiting()
+            capture = read_again(self.watcher, capture)
+        if self._latest.stage is Stage.SETTING_UP:
+            capture = self._pipeline.learn_start(capture)
+        reading = _later(capture.sight.reading, self._time_before)
+        reading = replace(reading, after_gap=reading.after_gap or self._was_away)
+        self._add(replace(capture.sight, reading=reading), capture.image, photograph)
+        self._was_away = False
+        return True
+
+    def _add(self, sight: Sight, image: Image | None = None, photograph: bool = False) -> None:
+        sight = sight.sharing(self._record.sights[-1]) if self._record.sights else sight
+        self._autosave.add_reading(sight, image, photograph)
+        self._judging.feed(Seen(sight.reading))
+        self._record.set_earlier(None)  # the game has moved on from it
+
     def _restart_clock(self) -> None:
-        times = (e.reading.time if isinstance(e, Seen) else getattr(e, "time", 0.0) for e in self._referee.events)
-        self._time_before = max(times, default=0.0)
-        self._opened = time.monotonic()
+        times = (e.reading.time if isinstance(e, Seen) else getattr(e, "time", 0.0) for e in self._record.events)
+        self._now = self._time_before = max(times, default=0.0)
+        self._opened = self._frame_came = time.monotonic()
         self._was_away = bool(self._record.sights)
 
     # The players' say
 
     def do(self, *events: Event) -> None:
         """Takes answers and corrections, and judges again all that follows them. Together they are one undo step."""
-        self._referee.judge((*self._referee.events, *events))  # first, so that what it refuses is never recorded
-        numbered = {self._record.append(event): event for event in events}
+        if not all(isinstance(event, GoingOn) for event in events):
+            self._judging.judge_again()
+        self._judging.judge((*self._record.events, *events))  # first, so that what it refuses is never recorded
+        numbered = {self._record.append(event, same_edit=at > 0): event for at, event in enumerate(events)}
         untaught, sights = self.profile.palette, self._record.sights
         for event in events:
             if isinstance(event, RoomCorrected) and sights and (event.reading or 0) < len(sights):
                 self._pipeline.learn_room(sights[-1 if event.reading is None else event.reading], event)
         self._history.add(Edit(numbered, untaught, self.profile.palette))
+        self._edited()
+
+    def judge_again(self) -> None:
+        """Replaces the recorded verdict with that of today's referee."""
+        self._judging.judge_again()
         self._changed()
 
     def play(self, action: Action) -> None:
@@ -208,26 +260,27 @@ class Session:
 
     def undo(self) -> None:
         if self._history.done:
+            self._judging.judge_again()
             edit = self._history.undo()
             self._swap_palette(edit.taught, edit.untaught)
-            self._changed()
+            self._judging.judge(self._record.events)
+            self._edited()
 
     def redo(self) -> None:
         if self._history.undone:
             edit = self._history.redo()
             self._swap_palette(edit.untaught, edit.taught)
-            self._changed()
+            self._judging.judge(self._record.events)
+            self._edited()
 
     def pause(self) -> None:
-        if not self.verdict.paused:
-            self._record.append(Paused())
-            self._changed()
+        if not self._latest.paused:
+            self._note(Paused())
 
     def resume(self) -> None:
-        if self.verdict.paused:
-            self._record.append(Resumed())
+        if self._latest.paused:
             self._pipeline.look_again()
-            self._changed()
+            self._note(Resumed())
 
     def set_names(self, names: Names) -> None:
         self._record.amend(names=named(names))
@@ -237,25 +290,41 @@ class Session:
         if new is not None and old == self.profile.palette:  # a later lesson is not thrown away
             self._pipeline.set_palette(new)
 
+    def _note(self, event: Event) -> None:
+        """Adds an event that is no undo step."""
+        self._judging.feed(event)
+        self._record.append(event)
+        self._changed()
+
+    def _house_in_force(self) -> HouseRules:
+        changes = (entry.house for entry in reversed(self._record.entries.values()) if isinstance(entry, HouseChanged))
+        return next(changes, None) or self._record.heading.house
+
+    def _edited(self) -> None:
+        self.house = self._house_in_force()
+        self._changed()
+
     def _changed(self) -> None:
-        self._judge()
+        self._take_verdict()
         self._commit()
 
-    def _judge(self) -> None:
-        self._referee.judge(self._record.events)
-        if self._referee.house.right_to_left != self.house.right_to_left:
-            self._pipeline.start_over()
-        self.house = self._referee.house
+    def _take_verdict(self) -> None:
+        self._latest, self._judged_at = self.verdict, self._now
+        self._autosave.take_verdict(self._latest)
 
     def _commit(self) -> None:
-        verdict = self.verdict
-        self._autosave.commit(verdict, bool(verdict.all_turns or (verdict.game and self._history.done)))
+        self._autosave.commit(bool(self._latest.all_turns or (self._latest.game and self._history.done)))
+
+    @property
+    def _right_to_left(self) -> bool:
+        """The table's own direction wins over the setting."""
+        return (self._latest.game.house if self._latest.game else self.house).right_to_left
 
     # What came of it
 
     @property
     def verdict(self) -> Verdict:
-        return self._referee.verdict
+        return self._judging.verdict
 
     @property
     def readings(self) -> int:
@@ -267,15 +336,18 @@ class Session:
         return self._autosave.trouble or self._pipeline.trouble
 
     def snapshot(self) -> Snapshot:
-        heading, sights = self._record.heading, self._record.sights
+        record, heading, verdict = self._record, self._record.heading, self.verdict
+        corrected = corrected_rooms(record)
         return Snapshot(
-            verdict=self.verdict,
+            verdict=verdict,
             house=self.house,
             names=heading.names,
-            words=Wording.of(self.verdict, heading.names),
-            sight=sights[-1] if sights else None,
-            as_seen=table_as_seen(self._referee),
-            moments=moments(self._record, self._referee),
+            words=Wording.of(verdict, heading.names),
+            sights=tuple(record.sights),
+            stops=stops(record.sights, verdict, corrected),
+            corrected=corrected,
+            as_seen=table_as_seen(record, self.house),
+            warnings=warnings_of(record, verdict),
             can_undo=bool(self._history.done),
             can_redo=bool(self._history.undone),
             path=self._autosave.path,
@@ -287,8 +359,8 @@ class Session:
             awaiting_set_up=self._awaiting_set_up,
         )
 
-    def picture(self, reading: int) -> StoredPicture | None:
-        return self._record.picture(reading)
+    def picture(self, reading: int, earlier: bool = False) -> StoredPicture | None:
+        return self._record.picture(reading, earlier)
 
     def save_as(self, path: str | Path, overwrite: bool = False) -> None:
         """Copies the game to a new file, and goes on there."""
@@ -301,4 +373,12 @@ class Session:
 
     def export(self, folder: str | Path, progress: Progress | None = None) -> int:
         """Writes labelled pictures, and returns how many."""
-        return export_pictures(self._record, agreed_labs(self._record, self._referee), Path(folder), progress)
+        return export_pictures(self._record, agreed_labs(self._record, self.verdict), Path(folder), progress)
+
+
+def _later(reading: Reading, by: float) -> Reading:
+    """A source's clock starts at 0, but a game that is continued goes on from where it stopped."""
+    if not by:
+        return reading
+    rooms = tuple(room if room.seen is None else replace(room, seen=room.seen + by) for room in reading.rooms)
+    return replace(reading, rooms=rooms, time=reading.time + by)

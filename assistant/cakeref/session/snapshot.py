@@ -9,18 +9,8 @@ from cakeref.i18n.wording import Wording
 from cakeref.record.chart import cake_history
 from cakeref.referee import Verdict
 from cakeref.rules import Cell, Colour, Game, HouseRules
+from cakeref.session.timeline import Corrected, was_checked
 from cakeref.vision.sight import Sight
-
-
-@dataclass(frozen=True, slots=True)
-class TimelineEntry:
-    """One reading on the timeline."""
-
-    reading: int
-    time: float
-    game: Game | None  # None while the table was being set up
-    turn: int | None  # the number of the last turn that had begun
-    unsure: frozenset[Cell]  # the rooms that somebody should check, and nobody has
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,9 +19,11 @@ class Snapshot:
     house: HouseRules
     names: Mapping[Colour, str]
     words: Wording
-    sight: Sight | None  # the last at rest
+    sights: tuple[Sight, ...]  # one for each reading
+    stops: tuple[int, ...]  # the readings at which something happened
+    corrected: Corrected
     as_seen: Game | None  # the last reading as corrected, and not judged
-    moments: tuple[TimelineEntry, ...]
+    warnings: tuple[str, ...]
     can_undo: bool
     can_redo: bool
     path: Path | None  # of the record, once there is one that will last
@@ -43,8 +35,13 @@ class Snapshot:
     awaiting_set_up: bool  # a rematch, whose start position has not been seen yet
 
     @property
-    def unsure(self) -> frozenset[Cell]:
-        return self.moments[-1].unsure if self.moments else frozenset()
+    def sight(self) -> Sight | None:
+        return self.sights[-1] if self.sights else None
+
+    def unsure(self, reading: int) -> frozenset[Cell]:
+        """The rooms that somebody should check, and nobody has. A covered room is unknown, and needs no check."""
+        rooms = (room for room in self.sights[reading].reading.rooms if not room.sure and not room.covered)
+        return frozenset(room.cell for room in rooms if not was_checked(room, reading, self.sights, self.corrected))
 
     @property
     def cake_history(self) -> list[dict[Colour, int]]:

@@ -1,49 +1,89 @@
-"""The game at each reading."""
+"""The readings at which something happened, and what the players have said about readings."""
 
+from bisect import bisect_left
 from collections import defaultdict
+from collections.abc import Mapping, Sequence
 from functools import reduce
 
+from cakeref.reading import RoomReading
 from cakeref.record import Record
-from cakeref.referee import PortalsCorrected, Referee, RewardsCorrected, RoomCorrected, Seen, lab_of
+from cakeref.referee import Gap, PortalsCorrected, RewardsCorrected, RoomCorrected, Verdict, lab_of
 from cakeref.referee.search.corrections import with_rooms_corrected
-from cakeref.rules import Cell, Game, Lab
-from cakeref.session.snapshot import TimelineEntry
+from cakeref.rules import Cell, Game, HouseRules, Lab
+from cakeref.vision.sight import Sight
+
+Corrected = Mapping[Cell, Sequence[int]]  # the readings at which a player has entered each room
 
 
-def moments(record: Record, referee: Referee) -> tuple[TimelineEntry, ...]:
-    checked: dict[int, set[Cell]] = defaultdict(set)
+def corrected_rooms(record: Record) -> Corrected:
+    corrected: dict[Cell, list[int]] = defaultdict(list)
     latest = -1
-    for event in referee.events:
-        if isinstance(event, Seen):
+    for entry in record.entries.values():
+        if isinstance(entry, Sight):
             latest += 1
-        elif isinstance(event, RoomCorrected):
-            checked[latest if event.reading is None else event.reading].add(event.cell)
-    begun = {turn.first_reading: turn.number for turn in referee.verdict.all_turns}
-    found, turn = [], None
-    for number, sight in enumerate(record.sights):
-        turn = begun.get(number, turn)
-        unsure = frozenset(room.cell for room in sight.reading.rooms if not room.sure) - checked[number]
-        found.append(TimelineEntry(number, sight.reading.time, referee.game_at(number), turn, unsure))
-    return tuple(found)
+        elif isinstance(entry, RoomCorrected) and latest >= 0:
+            corrected[entry.cell].append(latest if entry.reading is None else entry.reading)
+    return dict(corrected)
 
 
-def table_as_seen(referee: Referee) -> Game | None:
+def was_checked(room: RoomReading, reading: int, sights: Sequence[Sight], corrected: Corrected) -> bool:
+    """Whether a player has entered this room while the camera read the same pieces in it as at this reading."""
+    then = (other for at in corrected.get(room.cell, ()) if at <= reading for other in sights[at].reading.rooms)
+    return any((other.cell, other.subjects, other.cakes) == (room.cell, room.subjects, room.cakes) for other in then)
+
+
+def gap_readings(gap: Gap, sights: Sequence[Sight]) -> tuple[int, int]:
+    """The first reading in a gap, and the one that ended it."""
+    start, end = (bisect_left(sights, time, key=lambda sight: sight.reading.time) for time in (gap.start, gap.end))
+    return min(start, len(sights) - 1), min(end, len(sights) - 1)
+
+
+def stops(sights: Sequence[Sight], verdict: Verdict, corrected: Corrected) -> tuple[int, ...]:
+    """The readings that the timeline steps through. Most others differ only in where the hands are."""
+    found = {0 if verdict.first_reading is None else verdict.first_reading, len(sights) - 1}
+    for turn in verdict.all_turns:
+        readings = turn.last_reading, *(step.reading for step in turn.steps), *(one.after for one in turn.rulings)
+        found.update(reading for reading in readings if reading is not None)
+    found.update(notice.reading for notice in verdict.notices if notice.reading is not None)
+    found.update(reading for gap in verdict.gaps for reading in gap_readings(gap, sights))
+    found.update(*corrected.values())
+    return tuple(sorted(reading for reading in found if 0 <= reading < len(sights)))
+
+
+def shown_readings(record: Record, verdict: Verdict) -> set[int]:
+    """The readings whose pictures the timeline, the rulings and the report show."""
+    before = (ruling.before for ruling in verdict.rulings if ruling.before is not None)
+    return {*stops(record.sights, verdict, corrected_rooms(record)), *before}
+
+
+def table_as_seen(record: Record, house: HouseRules) -> Game | None:
     """What the last reading shows, as corrected since, whatever the referee makes of it."""
     corrections = []
-    for event in reversed(referee.events):
-        if isinstance(event, RoomCorrected | RewardsCorrected | PortalsCorrected):
-            corrections.append(event)
-        elif isinstance(event, Seen):
-            table = Game.of(lab_of(event.reading.rooms), house=referee.house)
-            return Game.of(reduce(with_rooms_corrected, reversed(corrections), table).lab, house=referee.house)
+    for entry in reversed(record.entries.values()):
+        if isinstance(entry, RoomCorrected | RewardsCorrected | PortalsCorrected):
+            corrections.append(entry)
+        elif isinstance(entry, Sight):
+            table = Game.of(lab_of(entry.reading.rooms), house=house)
+            return Game.of(reduce(with_rooms_corrected, reversed(corrections), table).lab, house=house)
     return None
 
 
-def agreed_labs(record: Record, referee: Referee) -> dict[int, Lab]:
-    """The lab as the referee and the players came to see it, at each reading that shows the same tiles."""
-    labs = {}
-    for number, sight in enumerate(record.sights):
-        game = referee.game_at(number)
-        if game and game.lab.shape == {room.cell for room in sight.reading.rooms}:
-            labs[number] = game.lab
+def agreed_labs(record: Record, verdict: Verdict) -> dict[int, Lab]:
+    """The rooms in view as the referee and the players came to see them, at each picture that shows them clearly."""
+    labs, corrected = {}, corrected_rooms(record)
+    for number in sorted(record.pictured):
+        reading, game = record.sights[number].reading, verdict.game_at(number)
+        if game is None or reading.trouble or game.lab.shape != {room.cell for room in reading.rooms}:
+            continue
+        rooms = [room for room in reading.rooms if room.in_view]
+        # Where the camera is sure of other pieces than the game has, one of them is probably in somebody's hand.
+        differing = (room for room in rooms if room.sure and not _holds_the_same(room, game.lab))
+        if not any(room.covered for room in rooms) and all(
+            was_checked(room, number, record.sights, corrected) for room in differing
+        ):
+            labs[number] = Lab((room.cell, game.lab[room.cell]) for room in rooms)
     return labs
+
+
+def _holds_the_same(room: RoomReading, lab: Lab) -> bool:
+    return (room.subjects, room.cakes) == (lab[room.cell].subject_counts, lab[room.cell].cake_counts)

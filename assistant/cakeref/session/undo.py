@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from cakeref.record import Record
-from cakeref.referee import Event, Paused, Resumed
+from cakeref.referee import Event, Paused, Resumed, SourceEnded
 from cakeref.vision.sight import Sight
 from cakeref_calibration.palette import Palette
 
@@ -21,7 +21,13 @@ class UndoHistory:
     def __init__(self, record: Record) -> None:
         self._record = record
         entries = list(record.entries.items())[record.heading.by_hand :]  # a game by hand keeps its first position
-        self.done = [Edit({n: entry}) for n, entry in entries if not isinstance(entry, Sight | Paused | Resumed)]
+        self.done: list[Edit] = []
+        for number, entry in entries:
+            if isinstance(entry, Sight | Paused | Resumed | SourceEnded):
+                continue
+            if number not in record.same_edit or not self.done:
+                self.done.append(Edit({}))
+            self.done[-1].events[number] = entry
         self.undone: list[Edit] = []
 
     def add(self, edit: Edit) -> None:

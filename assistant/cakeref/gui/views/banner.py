@@ -42,6 +42,8 @@ class Banner(QWidget):
 
     def withdraw(self, topic: str | None = None) -> None:
         """Take back one topic, or all."""
+        if topic is not None and topic not in self._messages:
+            return
         self._messages = {key: message for key, message in self._messages.items() if topic not in (None, key)}
         self.refresh()
 

@@ -23,6 +23,8 @@ class EndScreen(QWidget):
         super().__init__()
         self._table = table
         self.title, self.detail = label(role="display", wrap=True), label(role="lead")
+        self.warnings = label(wrap=True)
+        self._warnings = frame(column(self.warnings, margin=10), "question")
         self.chart = CakeChart()
         self._placings = column(spacing=8)
         self.rematch = button(tr("Rematch"), self.rematch_wanted.emit, "hero")
@@ -39,7 +41,7 @@ class EndScreen(QWidget):
         middle.addWidget(
             frame(column(label(tr("Cakes in the lab, turn by turn"), "heading"), self.chart, margin=16), "card"), 3
         )
-        layout = column(column(self.title, self.detail, spacing=2), spacing=20, margin=28)
+        layout = column(column(self.title, self.detail, spacing=2), self._warnings, spacing=20, margin=28)
         layout.addLayout(middle, 1)
         layout.addLayout(row(self.rematch, self.replay, self.report, None, self.go_on, self.home))
         self.setLayout(layout)
@@ -48,6 +50,8 @@ class EndScreen(QWidget):
         shown = result(self._table.snapshot)
         self.title.setText(shown.title)
         self.detail.setText(shown.detail)
+        self.warnings.setText("\n".join(shown.warnings))
+        self._warnings.setVisible(bool(shown.warnings))
         self.chart.show_series(shown.series)
         clear(self._placings)
         for placing in shown.placings:

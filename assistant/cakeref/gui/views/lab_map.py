@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, Qt, Signal
-from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPolygonF, QTransform
+from PySide6.QtGui import QBrush, QColor, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPolygonF, QTransform
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from cakeref.gui import glyphs, theme
@@ -137,8 +137,11 @@ class MapView(QWidget):
         if room.cell == self._hovered:
             fill = theme.blend(fill, now.text, 0.09)
         painter.setPen(edge)
-        painter.setBrush(fill if room.in_view else theme.faded(fill, 0.35))
+        painter.setBrush(fill)
         painter.drawPolygon(self._outline(room.cell))
+        if room.covered:
+            painter.setBrush(QBrush(theme.faded(now.muted, 0.35), Qt.BrushStyle.BDiagPattern))
+            painter.drawPolygon(self._outline(room.cell))
         if room.old:
             beyond = self._transform.map(QPointF(*plane_point(room.cell) + (1.1 * lab.old_side, 0)))
             glyphs.draw(painter, glyphs.flame, beyond, self._side * 0.34)

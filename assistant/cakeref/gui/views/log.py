@@ -69,7 +69,8 @@ class LogView(QFrame):
             if (position := entry.position) is not None:
                 head.addWidget(button(entry.time, lambda: self.sought.emit(position), "link", tip=tr("Show this turn")))
             body.addLayout(head)
-        body.addWidget(label(entry.text, None if entry.colour else "muted", wrap=True))
+        role = "warning" if entry.doubtful else None if entry.colour else "muted"
+        body.addWidget(label(entry.text, role, wrap=True))
         for flag in entry.flags:
             body.addLayout(self._flag(flag))
         for choice in entry.characters:

@@ -14,6 +14,8 @@ from cakeref.sources.frame import Image
 from cakeref.vision.sight import Sight, Sighting
 
 BACKDROP = QColor("#0c0e11")
+SURE = QColor(70, 235, 220, 190)
+COVERED = QColor(235, 238, 242, 150)
 UNSURE = QColor("#ffb547")
 FLAGGED = QColor("#ff4d57")
 
@@ -161,11 +163,15 @@ class PictureView(QWidget):
         painter.setBrush(Qt.BrushStyle.NoBrush)
         if self.overlay:
             for room in sight.reading.rooms:
-                sure = glyphs.pen(QColor(70, 235, 220, 190), 1.3)
-                painter.setPen(sure if room.sure else glyphs.pen(UNSURE, 2, Qt.PenStyle.DashLine))
+                if room.covered:
+                    painter.setPen(glyphs.pen(COVERED, 1.3, Qt.PenStyle.DotLine))
+                else:
+                    painter.setPen(glyphs.pen(SURE, 1.3) if room.sure else glyphs.pen(UNSURE, 2, Qt.PenStyle.DashLine))
                 painter.drawPolygon(self._outline(room.cell))
+            covered = {room.cell for room in sight.reading.rooms if room.covered}
             for sighting in sight.sightings:
-                self._paint_sighting(painter, sighting)
+                if sighting.cell not in covered:
+                    self._paint_sighting(painter, sighting)
         painter.setPen(glyphs.pen(FLAGGED, 3))
         for cell in self._flagged:
             painter.drawPolygon(self._outline(cell))

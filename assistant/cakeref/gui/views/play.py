@@ -169,9 +169,9 @@ class PlayScreen(QWidget):
             self.picture.show_picture(self.table.image)
             self.picture.show_sight(watch.sight)
             self.picture.show_caption(camera_caption(watch))
-        elif view_state.snapshot.moments:
+        elif view_state.snapshot.sights:
             # The last picture stays up while the next is fetched, so that scrubbing does not flicker.
-            if stored := self.table.pictures([view_state.position])[0]:
+            if stored := self.table.picture(view_state.position):
                 self._sight = stored.sight
                 self.picture.show_picture(stored.image)
                 self.picture.show_sight(stored.sight)

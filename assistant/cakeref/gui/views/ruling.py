@@ -54,7 +54,7 @@ class RulingView(QFrame):
         for answer, one in self.answers.items():
             one.setChecked(answer is ruling.answer)
         self.answers[Answer.CAMERA_WRONG].setVisible(not view_state.snapshot.by_hand)
-        stored = self._table.pictures([ruling.before, ruling.after])
+        stored = self._table.picture(ruling.before, earlier=True), self._table.picture(ruling.after)
         for view, picture, caption in zip(self.pictures, stored, (tr("Before"), tr("After")), strict=True):
             view.setVisible(ruling.after is not None)
             view.show_picture(picture.image if picture else None)

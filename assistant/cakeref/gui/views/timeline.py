@@ -13,7 +13,7 @@ END_GAP = 10
 
 
 class Track(QAbstractSlider):
-    """A slider coloured by whose turn it was, with fouls and questions marked."""
+    """A slider coloured by whose turn it was, with fouls, questions and gaps marked."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -52,6 +52,9 @@ class Track(QAbstractSlider):
                     left, right = round(self.x_of(step - 1)), round(self.x_of(step))
                     ink = theme.blend(now.window, now.player(colour), 0.85 if step <= self.value() else 0.3)
                     painter.fillRect(QRectF(left, middle - 3, right - left, 6), ink)
+            painter.setPen(glyphs.pen(now.warning, 3, Qt.PenStyle.DotLine))
+            for start, end in self.shown.gaps:
+                painter.drawLine(QPointF(self.x_of(start) - 4, middle + 8), QPointF(self.x_of(end) + 4, middle + 8))
             for step in self.shown.questions:
                 glyphs.draw(painter, glyphs.query, QPointF(self.x_of(step), 7), 13)
             for step in self.shown.fouls:
@@ -68,15 +71,18 @@ class TimelineBar(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.track = Track()
-        self.track.valueChanged.connect(self.sought)
+        self.track.valueChanged.connect(self._seek)
         self.back = button("", lambda: self.step(-1), "chip", glyphs.symbol("back"), tr("Step back"))
         self.play = button("", self.play_toggled.emit, "chip", glyphs.symbol("play"), tr("Play the replay"))
         self.forward = button("", lambda: self.step(1), "chip", glyphs.symbol("forward"), tr("Step forward"))
-        self.now = button(trc("timeline", "Now"), lambda: self.sought.emit(self.track.maximum()), "chip")
+        self.now = button(trc("timeline", "Now"), lambda: self._seek(self.track.maximum()), "chip")
         self._caption = label(role="muted")
         self._caption.setMinimumWidth(120)
         self._caption.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         self.setLayout(row(self.back, self.play, self.forward, self.track, self._caption, self.now, spacing=6))
+
+    def _seek(self, stop: int) -> None:
+        self.sought.emit(self.track.shown.stops[stop])
 
     def step(self, by: int) -> None:
         self.track.setValue(self.track.value() + by)

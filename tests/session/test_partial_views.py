@@ -1,0 +1,116 @@
+"""Many readings a turn, most of them with a room covered."""
+
+import json
+from contextlib import closing
+from dataclasses import replace
+
+from cakeref.reading import Cause
+from cakeref.record import Record
+from cakeref.referee import SourceEnded
+from cakeref.rules import Cell, Room
+from cakeref.session import Keep, Session
+from cakeref.session import session as session_module
+from cakeref.session.autosave import RECENT_PICTURES
+from cakeref.session.read_picture import table_of
+from cakeref.session.results import table_json
+from cakeref.sources import Frame
+from tests.rules.positions import position
+from tests.session.table import (
+    RED,
+    START,
+    Shown,
+    StandIn,
+    covering,
+    fidgeting,
+    frames,
+    positions,
+    recorded,
+    sight_of,
+    watch,
+)
+
+
+def fed(shown, keep=Keep.TEMPORARY):
+    session = watch([], keep=keep)
+    for frame in shown:
+        session.feed(frame)
+    return session
+
+
+def test_only_pictures_that_show_something_are_kept_and_each_has_its_own_overlay(tmp_path):
+    shown = fidgeting(positions()[:11], between=8)
+    with fed(shown, tmp_path / "game.cakeref") as session:
+        stops = session.snapshot().stops
+    assert stops == (*range(0, len(shown), 17), len(shown) - 1)
+    with closing(Record.open(tmp_path / "game.cakeref")) as record:
+        assert len(record.pictured) < RECENT_PICTURES + 15 < len(shown)
+        assert [record.picture(stop).sight for stop in stops] == [shown[stop].sight for stop in stops]
+        assert (record.picture(5).sight, record.picture(5, earlier=True).sight) == (shown[17].sight, shown[0].sight)
+
+
+def test_only_what_was_seen_clearly_is_exported(tmp_path):
+    lifted = START.lab.with_rooms({Cell(1, 1): START.lab[Cell(1, 1)].minus((RED,))})
+    outside = covering(sight_of(START.lab, 3), Cell(0, 8))
+    rooms = tuple(replace(room, in_view=not room.covered) for room in outside.reading.rooms)
+    sights = (
+        sight_of(START.lab),
+        covering(sight_of(START.lab, 1), Cell(1, 1)),
+        sight_of(lifted, 2),
+        replace(outside, reading=replace(outside.reading, rooms=rooms)),
+    )
+    with fed(map(Shown, sights)) as session:
+        session.export(tmp_path)
+    labels = {path.stem[-1]: json.loads(path.read_text()) for path in tmp_path.glob("*.json")}
+    assert {reading: len(one["rooms"]) for reading, one in labels.items()} == {"0": 15, "3": 14}
+
+
+def test_a_covered_room_of_a_picture_is_unknown_and_ends_no_game():
+    sight = sight_of(position({13: "Rr", 4: "bb"}).lab.with_rooms({Cell(0, 0): Room()}))
+    assert table_of(sight).game_over
+    table = table_json(table_of(covering(sight, Cell(0, 0))))
+    assert [(room["name"], room["sure"]) for room in table["rooms"] if room["covered"]] == [("A5", False)]
+    assert not table["game_over"] and "cannot see all of A5" in table["warnings"][0]
+
+
+def test_the_times_of_rooms_go_on_in_a_continued_game(tmp_path):
+    recorded(tmp_path / "game.cakeref", positions()[:3])
+    sight = sight_of(positions()[3].lab, 2.0)
+    rooms = tuple(replace(room, seen=1.5) for room in sight.reading.rooms)
+    with Session.open(tmp_path / "game.cakeref", watcher=StandIn()) as session:
+        session.feed(Shown(replace(sight, reading=replace(sight.reading, rooms=rooms))))
+        reading = session.snapshot().sight.reading
+    assert (reading.time, {room.seen for room in reading.rooms}) == (12.0, {11.5})
+
+
+def test_the_end_of_a_file_is_noted_once_and_is_no_undo_step(tmp_path):
+    with watch(positions()[:3], keep=tmp_path / "game.cakeref") as session:
+        session.end_source()
+        session.end_source()
+    with Session.open(tmp_path / "game.cakeref") as session:
+        assert (session._record.events.count(SourceEnded()), session.snapshot().can_undo) == (1, False)
+
+
+def test_the_watcher_looks_again_once_when_an_ending_has_had_time_to_last():
+    session = watch(positions()[:3])
+    empty = positions()[2].lab
+    empty = empty.with_rooms({cell: room.minus((RED,) * 8) for cell, room in empty.items()})
+    session.feed(Shown(sight_of(empty, 15.0)))
+    due, image = session.verdict.look_again_at, frames([START])[0].image
+    asked = []
+    for time in (due - 1, due + 1, due + 2):
+        session.feed(Frame(time, image))
+        asked.append(session.watcher.asked_again)
+    assert [count - asked[0] for count in asked] == [0, 1, 1]
+
+
+def test_a_camera_that_stops_sending_is_a_gap(monkeypatch):
+    session, now = watch(positions()[:3]), session_module.time.monotonic()
+    assert not session.wait_for_frame()
+    for silence in range(1, 16):
+        monkeypatch.setattr(session_module.time, "monotonic", lambda silence=silence: now + silence)
+        session.wait_for_frame()
+    (gap,) = session.verdict.gaps
+    assert (gap.cause, gap.ongoing) == (Cause.NO_PICTURE, True)
+    session.feed(Shown(sight_of(positions()[3].lab, 30.0)))
+    assert [gap.ongoing for gap in session.verdict.gaps] == [False]
+    assert session.verdict.game.lab.subjects(RED) == positions()[3].lab.subjects(RED)
