@@ -3,10 +3,11 @@
 import random
 from dataclasses import dataclass, replace
 
+from cakeref.referee.model.illegal_actions import with_piece
+
 from cakeref.reading import Doubt, Piece
 from cakeref.referee import reading_of
 from cakeref.referee.model.evidence import CAKE, SUBJECT, PieceAt, spots
-from cakeref.referee.model.illegal_actions import with_piece
 from cakeref.rules import Colour, Prize, Rewards, Token
 
 

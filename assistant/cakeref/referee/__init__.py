@@ -23,9 +23,11 @@ from cakeref.referee.model.events import (
     SourceEnded,
     TurnCorrected,
 )
+from cakeref.referee.model.games import is_start_position
 from cakeref.referee.model.labs import lab_of, reading_of
 from cakeref.referee.referee import Referee
 from cakeref.referee.results.verdict import Gap, News, Notice, Query, Ruling, Stage, Step, Turn, Verdict
+from cakeref.referee.search.corrections import with_rooms_corrected
 
 __all__ = [
     "Answer",
@@ -59,6 +61,8 @@ __all__ = [
     "Turn",
     "TurnCorrected",
     "Verdict",
+    "is_start_position",
     "lab_of",
     "reading_of",
+    "with_rooms_corrected",
 ]

@@ -1,14 +1,21 @@
 """The referee: a log of events in, a verdict out."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
-from cakeref.errors import CakerefError
-from cakeref.referee.model.event_order import AnnotatedReading, write_script
-from cakeref.referee.model.events import Event
-from cakeref.referee.results.transcript import game_at, transcribe
+from cakeref.referee.model.costs import PROBABILITIES, Costs, Probabilities
+from cakeref.referee.model.events import Event, Seen
+from cakeref.referee.model.games import Beginning, Beginnings
+from cakeref.referee.model.log import Log
+from cakeref.referee.results.gaps import gaps_before_a_game
+from cakeref.referee.results.summary import summarise
+from cakeref.referee.results.take_backs import TakeBacks
 from cakeref.referee.results.verdict import Verdict
 from cakeref.referee.search.following import Belief, follow
-from cakeref.rules import Colour, Game, HouseRules
+from cakeref.referee.search.plan import Plan, first_belief, plan_game
+from cakeref.rules import Colour, HouseRules
+
+FEWEST_TURNS = 2  # of an abandoned game that is worth a mention
 
 
 class Referee:
@@ -17,45 +24,90 @@ class Referee:
     `players` gives the colours in turn order; without it they are worked out from the play.
     """
 
-    def __init__(self, house: HouseRules | None = None, players: Sequence[Colour] = ()) -> None:
-        self._given = (house or HouseRules(), tuple(players))
-        self._lines: list[AnnotatedReading | Event] = []
-        self._beliefs = [Belief(*self._given)]  # before the first line, and after each
-        self.events: tuple[Event, ...] = ()
-        self.verdict = self.judge(())
+    def __init__(
+        self,
+        house: HouseRules | None = None,
+        players: Sequence[Colour] = (),
+        probabilities: Probabilities = PROBABILITIES,
+    ) -> None:
+        self._given, self._costs = (house or HouseRules(), tuple(players)), Costs(probabilities)
+        self._judged: dict[
+            int, tuple[Plan, list[Belief]]
+        ] = {}  # by game: the beliefs before its first line and after each
+        self._verdict: Verdict | None = None
+        self._start_over(Log(*self._given), [])
+
+    @property
+    def events(self) -> tuple[Event, ...]:
+        return tuple(self._events)
 
     @property
     def house(self) -> HouseRules:
-        return self._beliefs[0].house
+        return self._log.house
 
-    def feed(self, event: Event) -> Verdict:
-        """Add one event to the log."""
-        return self.judge((*self.events, event))
+    @property
+    def verdict(self) -> Verdict:
+        """Worked out when it is asked for, and only from the first checkpoint that has changed."""
+        if self._verdict is None:
+            self._verdict = self._judge_games()
+        return self._verdict
+
+    def feed(self, event: Event) -> None:
+        """Add one event to the log. If it is refused with a `CakerefError`, nothing changes."""
+        self._log.add(event)
+        self._events.append(event)
+        self._verdict = None
+        self._inputs_changed |= not isinstance(event, Seen)
 
     def judge(self, events: Iterable[Event]) -> Verdict:
-        """Replace the log, as for undo and redo. Only what follows the first difference is judged again.
-
-        If an event is refused with a `CakerefError`, nothing changes.
-        """
-        events = tuple(events)
-        script = write_script(events, *self._given)
-        if script.players and not 2 <= len(set(script.players)) == len(script.players):
-            raise CakerefError("A game needs 2 to 4 players, each of a different colour.")
-        beliefs = [Belief(script.house, script.players)]
-        if beliefs[0] == self._beliefs[0]:
-            pairs = zip(self._lines, script.lines, strict=False)
-            same = next(
-                (n for n, (old, new) in enumerate(pairs) if old != new), min(len(self._lines), len(script.lines))
-            )
-            beliefs = self._beliefs[: same + 1]
-        for line in script.lines[len(beliefs) - 1 :]:
-            beliefs.append(follow(beliefs[-1], line))
-        evidence = {b.moment.reading: b.evidence for b in beliefs if b.evidence and b.moment.reading is not None}
-        self.verdict = transcribe(beliefs[-1], script.answers, evidence)
-        self.events, self._lines, self._beliefs = events, script.lines, beliefs
+        """Replace the log, as for undo and redo. If an event is refused with a `CakerefError`, nothing changes."""
+        events, log = list(events), Log(*self._given)
+        for event in events:
+            log.add(event)
+        self._start_over(log, events)
         return self.verdict
 
-    def game_at(self, reading: int) -> Game | None:
-        """The game as it is now thought to have stood at an earlier reading, in that reading's cells."""
-        hypotheses = self._beliefs[-1].hypotheses
-        return game_at(hypotheses[0], reading) if hypotheses else None
+    def _start_over(self, log: Log, events: list[Event]) -> None:
+        self._log, self._events = log, events
+        self._beginnings, self._take_backs = Beginnings(), TakeBacks()
+        self._verdict = None
+        self._inputs_changed = True
+
+    def _judge_games(self) -> Verdict:
+        """The first game that was finished, or else the last."""
+        log = self._log
+        beginnings: Sequence[Beginning | None] = self._beginnings.update(log.history)
+        if log.by_hand:
+            beginnings = beginnings[:1] or [None]
+        lasts = [following.reading - 1 for following in beginnings[1:] if following] + [log.last]
+        verdicts = [self._judge_game(number, *game) for number, game in enumerate(zip(beginnings, lasts, strict=False))]
+        self._inputs_changed = False
+        chosen = next((v for v in verdicts if v and v.over and v.turns), verdicts[-1] if verdicts else None)
+        if chosen is None:
+            gaps = gaps_before_a_game(log.history)
+            return Verdict(paused=log.paused, gaps=gaps, trusted=not any(gap.ongoing for gap in gaps))
+        others = [
+            v
+            for v in verdicts
+            if v and v is not chosen and (len(v.turns) >= FEWEST_TURNS or v is verdicts[-1] and v.turns)
+        ]
+        return replace(chosen, other_games=len(others))
+
+    def _judge_game(self, number: int, beginning: Beginning | None, last: int) -> Verdict | None:
+        old, beliefs = self._judged.get(number, (None, []))
+        known = old.contexts if old and not self._inputs_changed else {}
+        plan, same = plan_game(self._log, beginning, last, self._costs, known), 0
+        if old and old.outset == plan.outset:
+            while same < min(len(old.lines), len(plan.lines)) and (
+                old.lines[same] is plan.lines[same] or old.lines[same] == plan.lines[same]
+            ):
+                same += 1
+            beliefs = beliefs[: same + 1]
+        else:
+            beliefs = [first_belief(plan.outset, self._costs)]
+        for line in plan.lines[same:]:
+            beliefs.append(follow(beliefs[-1], line, self._costs))
+        self._judged[number] = plan, beliefs
+        if not beliefs[-1].hypotheses:
+            return None
+        return summarise(beliefs[-1], plan, self._log, self._take_backs.update(self._log.history), self._costs)

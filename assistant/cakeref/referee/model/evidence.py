@@ -1,143 +1,365 @@
-"""One reading as evidence: how a lab differs from it, and how likely the camera is to be wrong in that way."""
+"""How well a lab agrees with what was seen around one checkpoint.
 
-import math
-from collections import Counter
-from collections.abc import Iterable
-from itertools import product
+Each kind of piece in each room is weighed on its own. A room that was covered at the checkpoint may have held what it
+held before, or what it was found to hold afterwards. A room that was not seen again says next to nothing.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import pairwise
+from math import inf, log
 from typing import NamedTuple
 
-from cakeref.reading import Doubt, Piece, Reading, RoomReading
-from cakeref.referee.model import costs
-from cakeref.referee.model.labs import lab_of
-from cakeref.rules import Cell, Colour, Lab, Room, Token
+from cakeref.reading import RoomReading
+from cakeref.referee.model.checkpoints import LONGEST_IN_HAND, Checkpoint
+from cakeref.referee.model.costs import Costs
+from cakeref.referee.model.events import PortalsCorrected, RoomCorrected
+from cakeref.referee.model.history import History, State
+from cakeref.referee.model.labs import THE_TILE, TILE, Counts, Kind, PieceAt, counts_in
+from cakeref.referee.model.log import Log
+from cakeref.rules import Cell, Colour, Rewards, Room, Token
 from cakeref.rules.parts import PORTALS
 
-SUBJECT, CAKE, ROOM, FACE = "subject", "cake", "room", "face"
-WORTH_ASKING = 0.15  # a doubt this likely turns a foul into a question
+IMPOSSIBLE = 1000.0
+LOOKS_WEIGHED = 3  # of a room that is read the same several times
+LEAST_DOUBT = 0.4  # what the camera chose is always a little likelier than what it doubts
+SWAP_SHARE = 0.6  # of a mix-up's cost that each of its two halves bears
 
 
-class PieceAt(NamedTuple):
-    """A kind of piece in one room; or, with the kinds `ROOM` and `FACE`, the tile itself and what it prints."""
+class Sighting(NamedTuple):
+    """One state of a room, and what it costs to hold that the room was so at the checkpoint."""
 
-    cell: Cell
-    kind: str
-    colour: Colour | None = None
-
-
-Difference = dict[PieceAt, int]  # how many more the reading shows than the lab has
-
-
-def spots(cell: Cell, room: Room) -> list[PieceAt]:
-    return [
-        *(PieceAt(cell, SUBJECT, colour) for colour in room.subjects),
-        *(PieceAt(cell, CAKE, colour) for colour in room.cakes),
-        *(PieceAt(cell, token) for token in sorted(room.tokens)),
-    ]
+    cost: float
+    counts: Counts
+    reading: int  # the first that showed it
+    last_reading: int
+    looks: tuple[RoomReading, ...]
+    comes_back: float  # the cost instead, for a count that is back to what it was when the turn began
 
 
+class Face(NamedTuple):
+    rewards: Rewards | None = None
+    sure: bool = False
+    entered: bool = False  # by a player
+
+
+class Gone(NamedTuple):
+    """How a tile was last seen before it left."""
+
+    last: Counts
+    fullest: Counts  # before it was cleared
+    reading: int
+
+
+class Place(NamedTuple):
+    """All that bears on one place of the lattice."""
+
+    sightings: tuple[Sighting, ...]  # in order, from the start of the turn
+    now: int  # which of them was the latest at the checkpoint
+    covered_cost: float  # for each piece that came or went unseen; infinite where the room was seen
+    in_hand: Counts  # the most that was here lately
+    face: Face
+    turned: Face | None  # the new face of a tile that was turned over in its own place
+    gone: Gone | None
+    certain: Mapping[Kind, int] | None  # as a player has said at this checkpoint
+    suggested: tuple[Counts, ...]  # as one has said later, while the camera read the same
+
+
+class Misfit(NamedTuple):
+    """A kind of piece in a room, of which the evidence would rather have another number."""
+
+    piece: PieceAt
+    held: int
+    seen: int
+    cost: float
+
+
+@dataclass(eq=True)
 class Evidence:
-    """A reading whose cells have been moved by `shift` onto the referee's own."""
+    places: dict[Cell, Place]
+    unseen_places: frozenset[Cell] | None  # bare as far as anybody knows; None: all of them
+    portals: Mapping[Token, Cell | None]  # as a player has said at this checkpoint
+    costs: Costs = field(compare=False)
+    _tables: dict[PieceAt, tuple[float, ...]] = field(default_factory=dict, compare=False)
+    _misfits: dict[tuple[Cell, Room | None], tuple[Misfit, ...]] = field(default_factory=dict, compare=False)
 
-    def __init__(self, reading: Reading, shift: int = 0, corrected: Iterable[Cell] = ()) -> None:
-        self.rooms: dict[Cell, RoomReading] = {Cell(r.cell.row, r.cell.x + shift): r for r in reading.rooms}
-        self.lab = Lab(sorted(lab_of(reading.rooms).shifted(shift).items()))
-        self.corrected = frozenset(Cell(cell.row, cell.x + shift) for cell in corrected)
-        self.blind = tuple(cell for cell, room in self.rooms.items() if not room.in_view)
-        rows = Counter(cell.row for cell in self.rooms)
-        # The only tile of a row can be laid back where it was, and then nothing but its face shows the recycling.
-        self.lone = tuple(cell for cell in self.rooms if rows[cell.row] == 1)
-        self.hints: dict[PieceAt, None] = {}  # pieces that may be there unseen
-        # By spot and whether the reading has too many: a price, and the other half of the mistake if it has one.
-        self._doubts: dict[tuple[PieceAt, bool], list[tuple[float, PieceAt | None]]] = {}
-        self._differences: dict[tuple[Cell, Room], Difference] = {}
-        for cell, room in self.rooms.items():
-            for doubt in room.doubts:
-                self._note(cell, doubt)
+    def cost(self, piece: PieceAt, count: int) -> float:
+        """Nothing for the likeliest count."""
+        table = self._tables.get(piece) or self._table(piece)
+        if count < len(table):
+            return table[count] if count >= 0 else IMPOSSIBLE
+        return table[-1] + (count - len(table) + 1) * max(table[-1] - table[-2], 0)
 
-    def _note(self, cell: Cell, doubt: Doubt) -> None:
-        chance = min(max(doubt.chance, 1e-4), 0.5)
-        price = (costs.DOUBT + math.log((1 - chance) / chance)) / (2 if doubt.seen and doubt.instead else 1)
-        for seen, instead in product(_meant(cell, doubt.seen), _meant(cell, doubt.instead)):
-            if seen is not None:
-                # A missing GLaDOS is never a difference, so taking her for a piece has no other half.
-                other = None if instead is None or instead.kind == Token.GLADOS else instead
-                self._doubts.setdefault((seen, True), []).append((price, other))
-            if instead is not None:
-                self._doubts.setdefault((instead, False), []).append((price, seen))
-                self.hints[instead] = None
+    def seen(self, piece: PieceAt) -> int:
+        return (self._tables.get(piece) or self._table(piece)).index(0.0)
 
-    def difference(self, lab: Lab) -> Difference:
-        """The pieces of a room that the reading lacks are not listed: the room stands for them."""
-        found: Difference = {}
-        for key in lab.items():
-            known = self._differences.get(key)
-            if known is None:
-                known = self._differences[key] = self._compare(*key)
-            if known:
-                found.update(known)
-        for cell in self.lone:
-            faces = (lab[cell].rewards if cell in lab else None, self.lab[cell].rewards)
-            if None not in faces and faces[0] != faces[1] and self.rooms[cell].rewards_sure:
-                found[PieceAt(cell, FACE)] = 1
-        for cell in sorted(self.lab.shape - lab.shape):
-            found[PieceAt(cell, ROOM)] = 1
-            found.update(self._compare(cell, Room()))
+    def read(self, piece: PieceAt) -> int:
+        """What the camera last reported, whatever has been said or seen since."""
+        place = self.places.get(piece.cell)
+        return place.sightings[place.now].counts.get(piece[1:], 0) if place else 0
+
+    def misfits(self, cell: Cell, room: Room | None) -> tuple[Misfit, ...]:
+        """A tile that is missing, or too many, stands for its pieces."""
+        found = self._misfits.get((cell, room))
+        if found is None:
+            held, place, tile = counts_in(room), self.places.get(cell), PieceAt(cell, TILE)
+            kinds = dict.fromkeys([THE_TILE])
+            if room is not None and (self.seen(tile) or not (place and place.gone)):
+                kinds |= dict.fromkeys(held)
+                for counts in (*(s.counts for s in place.sightings), place.certain or {}) if place else ():
+                    kinds |= dict.fromkeys(counts)
+                kinds |= dict.fromkeys((portal, None) for portal in self.portals)
+            pieces = ((PieceAt(cell, *kind), held.get(kind, 0)) for kind in kinds)
+            found = tuple(Misfit(p, n, self.seen(p), self.cost(p, n)) for p, n in pieces if self.cost(p, n))
+            self._misfits[cell, room] = found
         return found
 
-    def _compare(self, cell: Cell, room: Room) -> Difference:
-        if cell not in self.lab:
-            return {PieceAt(cell, ROOM): -1}
-        if self.lab[cell][:3] == room[:3]:
-            return {}
-        more = Counter(spots(cell, self.lab[cell]))
-        more.subtract(spots(cell, room))
-        # Players often skip GLaDOS, so her absence says nothing.
-        return {spot: count for spot, count in more.items() if count > 0 or (count and spot.kind != Token.GLADOS)}
+    def cost_when_recycled(self, piece: PieceAt, count: int, moved_at: int | None = None) -> float:
+        """Pieces are often moved onto a tile, or cleared off it, under the hand that lifts it.
 
-    def price(self, spot: PieceAt, difference: Difference) -> float:
-        """The surprise of the camera being wrong about this spot, as one part of that difference."""
-        count = difference[spot]
-        if spot.kind == FACE:
-            return costs.HIDDEN_ROOM
-        if spot.cell in self.corrected and spot.kind != Token.GLADOS:
-            return costs.CORRECTED * abs(count)
-        if spot.kind == ROOM:
-            return costs.PHANTOM if count > 0 else costs.HIDDEN_ROOM
-        each = self._usual_price(spot, count)
-        first = each
-        for price, other in self._doubts.get((spot, count > 0), ()):
-            if other is None or difference.get(other, 0) * count < 0:
-                first = min(first, price)
-        return first + each * (abs(count) - 1)
+        But one that was seen there after the reading of the move had not been taken by a card.
+        """
+        place = self.places.get(piece.cell)
+        if place is None or place.gone is None or piece.kind in (Token.GLADOS, *PORTALS):
+            return 0.0
+        fewest, most = place.gone.last.get(piece[1:], 0), place.gone.fullest.get(piece[1:], 0)
+        taken = self.costs.phantom_piece if moved_at is not None and place.gone.reading >= moved_at else self.costs.late
+        return self.costs.unseen / 2 * max(0, count - most) + taken * max(0, fewest - count)
 
-    def _usual_price(self, spot: PieceAt, count: int) -> float:
-        room = self.rooms[spot.cell]
-        if not room.in_view:
-            return costs.OUT_OF_VIEW
-        if spot.kind == Token.GLADOS:
-            return costs.PHANTOM_GLADOS
-        if spot.kind in PORTALS:
-            return costs.PHANTOM_PORTAL if count > 0 else costs.HIDDEN_PORTAL
-        if count < 0 and room.sure and not (room.subjects or room.cakes or room.tokens):
-            return costs.HIDDEN_IN_EMPTY_ROOM
-        if count < 0:
-            return costs.HIDDEN if room.sure else costs.HIDDEN_IN_UNSURE_ROOM
-        if room.sure:
-            return costs.PHANTOM
-        return costs.PHANTOM_BESIDE_DOUBT if room.doubts else costs.PHANTOM_IN_UNSURE_ROOM
+    def since(self, piece: PieceAt, count: int) -> int | None:
+        """The reading of this turn at which a room came to hold so many."""
+        place, kind = self.places.get(piece.cell), piece[1:]
+        if place is None:
+            return None
+        pairs = enumerate(pairwise(place.sightings), 1)
+        found = [
+            (at, new.reading) for at, (old, new) in pairs if old.counts.get(kind, 0) != count == new.counts.get(kind, 0)
+        ]
+        past = [reading for at, reading in found if at <= place.now]
+        return past[-1] if past else found[0][1] if found else None
 
-    def doubtful(self, cell: Cell, kind: str | None, colour: Colour | None) -> bool:
-        """Whether the camera doubts this room's pieces of that kind and colour; None means any."""
-        room = self.rooms[cell]
-        if not room.in_view or not (room.sure or room.doubts):
-            return True
-        pieces = (p for doubt in room.doubts if doubt.chance >= WORTH_ASKING for p in (doubt.seen, doubt.instead) if p)
-        return any(kind in (None, p.kind) and (colour is None or p.colour in (None, colour)) for p in pieces)
+    def arrival(self, piece: PieceAt, count: int) -> tuple[int, int] | None:
+        """The last reading before a room held so many or more, and the first after."""
+        place, kind = self.places.get(piece.cell), piece[1:]
+        pairs = enumerate(pairwise(place.sightings), 1) if place else enumerate(())
+        found = [
+            (at, (old.last_reading, new.reading))
+            for at, (old, new) in pairs
+            if old.counts.get(kind, 0) < count <= new.counts.get(kind, 0)
+        ]
+        past = [span for at, span in found if place and at <= place.now]
+        return past[-1] if past else found[0][1] if found else None
+
+    @cached_property
+    def pending(self) -> dict[PieceAt, int]:
+        """What covered rooms were later found to hold, where that is news."""
+        found: dict[PieceAt, int] = {}
+        for cell, place in self.places.items():
+            if place.covered_cost < inf and place.now + 1 < len(place.sightings):
+                old, new = (sighting.counts for sighting in place.sightings[place.now : place.now + 2])
+                found |= {PieceAt(cell, *k): new.get(k, 0) for k in old | new if old.get(k, 0) != new.get(k, 0)}
+        return found
+
+    def covered(self, cell: Cell) -> bool:
+        place = self.places.get(cell)
+        return place.covered_cost < inf if place else self.unseen_places is None or cell in self.unseen_places
+
+    def face(self, cell: Cell) -> Face:
+        return self.places[cell].face if cell in self.places else Face()
+
+    def _table(self, piece: PieceAt) -> tuple[float, ...]:
+        place, kind = self.places.get(piece.cell), piece[1:]
+        if place is None:
+            each = self.costs.unseen if self.covered(piece.cell) else self.costs.missed_piece
+            costs = [0.0, each, 2 * each]
+        else:
+            most = max(counts.get(kind, 0) for counts in (*(s.counts for s in place.sightings), place.certain or {}))
+            costs = [self._cost(place, kind, count) for count in range(most + 3)]
+        if piece.kind in self.portals:
+            costs = [IMPOSSIBLE * (count != (self.portals[Token(piece.kind)] == piece.cell)) for count in range(3)]
+        least = min(costs)
+        table = self._tables[piece] = tuple(cost - least for cost in costs)
+        return table
+
+    def _cost(self, place: Place, kind: Kind, count: int) -> float:
+        costs, now = self.costs, place.sightings[place.now].counts.get(kind, 0)
+        if place.certain is not None and kind[0] != Token.GLADOS:
+            return IMPOSSIBLE * abs(count - place.certain.get(kind, 0))
+        before = place.sightings[0].counts.get(kind, 0)
+        best = inf
+        for at, sighting in enumerate(place.sightings):
+            seen, timing = sighting.counts.get(kind, 0), sighting.cost
+            if (
+                kind == THE_TILE
+                and timing >= costs.late
+                and not place.now <= at <= place.now + (place.covered_cost < inf)
+            ):
+                continue
+            if now != seen == before:  # it was lifted or misread for a while
+                timing = min(timing, sighting.comes_back + costs.unseen * (now > seen))
+            if timing < best:
+                best = min(best, timing + self._misread(sighting, kind, seen, count))
+                if place.covered_cost < inf and place.now <= at <= place.now + 1:
+                    best = min(best, timing + place.covered_cost * abs(count - seen))
+        if place.covered_cost < inf and place.now + 1 < len(place.sightings):
+            ends = place.sightings[place.now : place.now + 2]
+            if (count - now) * (ends[1].counts.get(kind, 0) - count) > 0:  # some came before the checkpoint, some after
+                best = min(best, min(end.cost for end in ends) + costs.unseen)
+        if now < count <= place.in_hand.get(kind, 0):
+            best = min(best, costs.in_hand * (count - now) ** 0.5)  # a hand takes a whole group as readily
+        if any(counts.get(kind, 0) == count for counts in place.suggested):
+            best = min(best, costs.unseen / 2)
+        return best
+
+    def _misread(self, sighting: Sighting, kind: Kind, seen: int, count: int) -> float:
+        if count == seen:
+            return 0.0
+        if kind == THE_TILE or not sighting.looks:
+            return self.costs.missed_piece * abs(count - seen)
+        each = (self._misread_once(room, kind, count - seen) for room in sighting.looks)
+        return sum(each) / len(sighting.looks)
+
+    def _misread_once(self, room: RoomReading, kind: Kind, more: int) -> float:
+        """The cost of the room holding so many more than this reading of it says, or fewer."""
+        costs = self.costs
+        if kind[0] == Token.GLADOS:  # players often do without her
+            return costs.unseen * (more < 0)
+        if kind[0] in PORTALS:  # nobody knows what they look like
+            usual = costs.unseen if more > 0 else costs.early
+        elif more > 0:
+            usual = costs.missed_piece if room.subjects or room.cakes or room.tokens else costs.missed_in_empty_room
+        else:
+            usual = costs.phantom_piece
+        if not room.sure and not room.doubts:
+            usual /= 2
+        doubted = []
+        for doubt in room.doubts:
+            piece = doubt.instead if more > 0 else doubt.seen
+            if piece is not None and piece.kind == kind[0] and piece.colour in (None, kind[1]):
+                chance = min(max(doubt.chance, 1e-4), 0.5) / (len(Colour) - 1 if piece.colour != kind[1] else 1)
+                share = SWAP_SHARE if doubt.seen and doubt.instead else 1
+                doubted.append(share * (LEAST_DOUBT + log((1 - chance) / chance)))
+        return sum(sorted([*doubted, *[usual] * abs(more)])[: abs(more)])
 
 
-def _meant(cell: Cell, piece: Piece | None) -> list[PieceAt | None]:
-    if piece is None:
-        return [None]
-    if piece.colour is None and piece.kind in (SUBJECT, CAKE):
-        return [PieceAt(cell, piece.kind, colour) for colour in Colour]
-    return [PieceAt(cell, piece.kind, piece.colour)]
+def gather_evidence(game_log: Log, checkpoint: Checkpoint, costs: Costs) -> Evidence:
+    history = game_log.history
+    numbers = (checkpoint.turn_start, checkpoint.reading, checkpoint.horizon)
+    said = [event for reading, event in game_log.corrections if reading == checkpoint.reading]
+    cells = {cell for number in numbers for cell in history.rooms[number]}
+    cells |= {event.cell for event in said if isinstance(event, RoomCorrected)}
+    portals: dict[Token, Cell | None] = {}
+    for event in said:
+        if isinstance(event, PortalsCorrected):
+            portals = dict(zip(PORTALS, (event.orange, event.blue), strict=True))
+    reading = history.readings[checkpoint.reading]
+    next_begins = _next_turn_begins(history, checkpoint)
+    places = {cell: _place(game_log, checkpoint, cell, next_begins, costs) for cell in sorted(cells)}
+    return Evidence(places, None if reading.trouble else reading.hidden, portals, costs)
+
+
+def _next_turn_begins(history: History, checkpoint: Checkpoint) -> int:
+    """The first reading after the checkpoint in which a piece leaves a room. Until then a turn may be catching up."""
+    found = [checkpoint.late_until + 1]
+    for cell in history.rooms[checkpoint.reading] if checkpoint.recyclings else ():
+        first = history.index(cell, checkpoint.reading) + history.hidden(cell, checkpoint.reading)
+        for old, new in pairwise(history.states[cell][first : history.index(cell, checkpoint.late_until) + 1]):
+            before, after = old.counts or {}, new.counts or {}
+            if (Token.TURRET, None) not in after and any(
+                kind[1] and n > after.get(kind, 0) for kind, n in before.items()
+            ):
+                found.append(new.reading)
+    return min(found)
+
+
+def _place(game_log: Log, checkpoint: Checkpoint, cell: Cell, next_begins: int, costs: Costs) -> Place:
+    history, time = game_log.history, game_log.history.readings[checkpoint.reading].time
+    if cell in history.states:
+        numbers = (checkpoint.turn_start, checkpoint.reading, checkpoint.horizon)
+        first, now, last = (history.index(cell, number) for number in numbers)
+        states, now = history.states[cell][first : last + 1], now - first
+    else:
+        states, now = [State(None, {}, -1, time, time)], 0
+    covered = history.hidden(cell, checkpoint.reading)
+    timings = _timings(states, now, checkpoint, next_begins, time, covered, costs)
+    sightings = []
+    for at, (state, timing) in enumerate(zip(states, timings, strict=True)):
+        looks = tuple(room for number, room in state.looks if number <= checkpoint.horizon)[-LOOKS_WEIGHED:]
+        comes_back = inf if at <= now else costs.in_hand if state.reading <= checkpoint.late_until else costs.early
+        last_reading = history.reading_at(state.last) if at + 1 < len(states) else checkpoint.reading
+        counts = state.counts or counts_in(Room() if looks else None)
+        sightings.append(Sighting(timing, counts, state.reading, last_reading, looks, comes_back))
+    covered_cost = inf
+    if covered or states[now].counts is None:
+        covered_cost = (
+            costs.passing if history.seen_after(cell, checkpoint.reading, checkpoint.horizon) else costs.unseen
+        )
+    in_hand: Counts = {}
+    for state, following in zip(states[:now], states[1:], strict=False) if checkpoint.open else ():
+        if history.readings[checkpoint.horizon].time - following.first < LONGEST_IN_HAND:
+            in_hand |= {kind: max(count, in_hand.get(kind, 0)) for kind, count in (state.counts or {}).items()}
+    tile = next((state.tile for state in states if state.tile is not None), None)
+    certain, suggested = None, []
+    for reading, event in game_log.corrections:
+        if isinstance(event, RoomCorrected) and event.cell == cell and reading >= checkpoint.reading:
+            counts = counts_in(Room.of(event.subjects, event.cakes, event.tokens) if event.present else None)
+            if reading == checkpoint.reading:
+                certain = counts
+            elif history.state(cell, reading) in states[now : now + 1 + covered]:
+                suggested.append(counts)
+    face = _face(game_log, cell, tile, checkpoint.horizon)
+    turned = None
+    if checkpoint.recyclings and states[now].tile not in (None, tile):
+        turned = _face(game_log, cell, states[now].tile, checkpoint.horizon)
+    gone = _gone(history, states, tile)
+    return Place(tuple(sightings), now, covered_cost, in_hand, face, turned, gone, certain, tuple(suggested))
+
+
+def _timings(
+    states: list[State], now: int, checkpoint: Checkpoint, next_begins: int, time: float, covered: bool, costs: Costs
+) -> list[float]:
+    """For each state, the cost of its being the one that held at the checkpoint."""
+    timings = [*[inf] * now, 0.0]
+    for state in states[now + 1 :]:
+        timings.append(
+            costs.late
+            if state.reading < next_begins
+            else costs.passing
+            if state.reading <= checkpoint.late_until
+            else inf
+        )
+    if (after := checkpoint.recycled_after) is not None:
+        for at in range(now):
+            if states[at + 1].first > after:
+                timings[at] = costs.unseen if states[at].last > after else costs.early
+    if covered and now + 1 < len(states) and states[now].last < time:
+        changed_by_now = (time - states[now].last) / max(states[now + 1].first - states[now].last, 1e-6)
+        for at, chance in ((now, 1 - changed_by_now), (now + 1, changed_by_now)):
+            timings[at] = min(-log(min(max(chance, 1e-6), 1)), costs.late)
+        if states[now].counts is None:
+            timings[now : now + 2] = [inf, 0.0]
+    return timings
+
+
+def _gone(history: History, states: list[State], tile: int | None) -> Gone | None:
+    if tile is None or states[-1].tile == tile:
+        return None
+    held = [state.counts or {} for state in states if state.tile == tile]
+    last = fullest = held.pop()
+    while held and all(held[-1].get(kind, 0) >= count for kind, count in fullest.items() if kind[1]):
+        fullest = held.pop()
+    seen = max(state.last for state in states if state.tile == tile)
+    return Gone(last, fullest, history.reading_at(seen))
+
+
+def _face(game_log: Log, cell: Cell, tile: int | None, horizon: int) -> Face:
+    """The latest reading of a face is the best, but one that was read in two ways is never certain."""
+    if (cell, tile) in game_log.faces:
+        return Face(game_log.faces[cell, tile], True, True)
+    states = (state for state in game_log.history.states.get(cell, ()) if state.tile == tile)
+    looks = [room for state in states for number, room in state.looks if number <= horizon and room.rewards is not None]
+    if not looks:
+        return Face()
+    sure = {room.rewards for room in looks if room.rewards_sure}
+    return Face(looks[-1].rewards, looks[-1].rewards_sure and len(sure) == 1)

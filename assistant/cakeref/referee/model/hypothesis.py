@@ -1,21 +1,24 @@
-"""A story is one account of the game so far: its last note, and a link to all that went before."""
+"""A hypothesis is one account of the game so far: where it stands, how it got there, and how surprising that is."""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any, NamedTuple
 
-from cakeref.referee.model.evidence import PieceAt
+from cakeref.referee.model.evidence import Evidence
+from cakeref.referee.model.labs import TILE, PieceAt, changes, count_of
 from cakeref.referee.results.verdict import News, Query
-from cakeref.rules import Action, Cell, Colour, Due, Foul, Game, Room
+from cakeref.rules import Action, Activate, Cell, Colour, Due, Foul, Game, Recycle, Room
 
 
 class Moment(NamedTuple):
-    """When something happened: at a reading, or at something entered by hand."""
+    """The checkpoint at which something was inferred, or an entry by hand."""
 
-    name: str  # the same however the game is judged, and so a part of each ruling's id
+    name: str
     time: float
     reading: int | None = None
-    shift: int = 0  # from the cells that the players see to the referee's own
+    evidence: Evidence | None = None
+    guessed: bool = False  # whole turns, or the end of one, were played unseen before it
 
 
 class Call(NamedTuple):
@@ -25,130 +28,122 @@ class Call(NamedTuple):
     query: Query | None = None
     rooms: tuple[Cell, ...] = ()  # where there is no foul to name them
 
-    def id(self, moment: Moment) -> str:
-        about = (self.foul.rule, self.foul.colour, self.foul.piece) if self.foul else (Query.UNEXPLAINED,)
-        return ":".join(str(part) for part in (moment.name, *about) if part)
+    @property
+    def about(self) -> str:
+        """A ruling's id, less its reading."""
+        parts = (self.foul.rule, self.foul.colour, self.foul.piece) if self.foul else (Query.UNEXPLAINED,)
+        return ":".join(str(part) for part in parts if part)
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@dataclass(eq=False, repr=False)
 class InferredAction:
-    """Something done in a turn, or left undone."""
+    """Something done in a turn, or left undone. Hypotheses share the actions that they agree on."""
 
+    previous: "InferredAction | None"
     moment: Moment
     turn: int
     player: Colour | None  # None where it does not show whose turn it is
+    before: Game
+    after: Game
     action: Action | None = None
     calls: tuple[Call, ...] = ()
-    timed: bool = True  # False: it came to light later, so the turn's time and lab stay as they were
-    majority: Colour | None = None
-    strikes: "InferredAction | None" = None  # an earlier deed that this one undoes or makes good
+    cancels: "InferredAction | None" = None  # an earlier one that this undoes or makes good
+    news: News | None = None
+
+    @cached_property
+    def changes(self) -> dict[PieceAt, int]:
+        return changes(self.before.lab, self.after.lab)
+
+    @cached_property
+    def reading(self) -> int | None:
+        """The reading that first showed it, if any did. Where a piece travelled, its arrival counts."""
+        evidence, changed = self.moment.evidence, self.changes
+        if evidence is None:
+            return None
+        if isinstance(self.action, Recycle):
+            changed = {piece: more for piece, more in changed.items() if piece.kind == TILE}
+        for arriving in (True, False):
+            pieces = (piece for piece, more in changed.items() if (more > 0) == arriving)
+            if found := [n for p in pieces if (n := evidence.since(p, count_of(self.after.lab, p))) is not None]:
+                return max(found)
+        return evidence.since(PieceAt(self.action.room, TILE), 0) if isinstance(self.action, Activate) else None
+
+    def back(self) -> Iterator["InferredAction"]:
+        step: InferredAction | None = self
+        while step is not None:
+            yield step
+            step = step.previous
 
 
-@dataclass(frozen=True, slots=True, eq=False)
-class Checkpoint:
-    """The story has caught up with a reading or a correction."""
-
-    moment: Moment
-    firm: bool = False  # the players said so, and no take-back goes behind it
-
-
-@dataclass(frozen=True, slots=True, eq=False)
-class Aside:
-    moment: Moment
-    news: News | None
-    abandoned: "Hypothesis | None" = None  # what was taken back
-
-
-class LastRecycle(NamedTuple):
-    """What a recycling leaves behind, for rewards that come late and pieces that should have gone with the tile."""
+class Earnings(NamedTuple):
+    """What one turn allows to be put on the new edge. Players do it in any order, and some of it late."""
 
     turn: int
-    cell: Cell
-    room: Room
+    mover: Colour
     edge: tuple[Cell, ...]  # the new edge before the tile was laid
-    owed: tuple[Due, ...]
-    paid: tuple[Colour, ...]  # the winners
-    unread: bool  # the face was not read for certain
-    short: bool  # all but one of several rewards were placed
-    charge: InferredAction | None = None  # where what is owed was called as a foul
-
-
-class PendingBonus(NamedTuple):
-    """The mover may still put down a bonus subject, in place of the card that they were taken to have drawn."""
-
-    turn: int
-    colour: Colour
-    edge: tuple[Cell, ...]
-    card: InferredAction | None  # None: no bonus was earned
+    moved: bool = False
+    bonuses: tuple[InferredAction, ...] = ()  # taken to be cards, unless a subject turns up after all
+    activated: Cell | None = None
+    room: Room = Room()  # as it was when it was activated
+    paid: tuple[Colour, ...] = ()
+    owed: tuple[Due, ...] = ()
+    rewarded: bool = False  # some of it has been placed
+    face_sure: bool = False
+    face_entered: bool = False
+    unpaid: InferredAction | None = None  # where what is still owed was weighed
 
 
 class UnexplainedPiece(NamedTuple):
-    """A piece that came (1) or went (-1) on the camera's word alone or against the rules, and may yet go or return."""
+    """A piece that came (1) or went (-1) against the rules or on the camera's word alone, and may yet go or return."""
 
-    spot: PieceAt
-    sign: int
-    deed: InferredAction
+    piece: PieceAt
+    more: int
+    step: InferredAction
 
 
 class Mistake(NamedTuple):
-    """How far the camera is taken to be wrong about a spot, and what has been paid for that. Nothing: it is excused."""
+    """How many more there are than the camera says, and what that has cost. Nothing: the players said so."""
 
-    excess: int
+    more: int
     paid: float
 
 
 @dataclass(eq=False, repr=False)
 class Hypothesis:
-    """Never changed once made, so stories share their past."""
+    """Never changed once it is made."""
 
     game: Game
     cost: float = 0.0
-    note: InferredAction | Checkpoint | Aside | None = None
-    past: "Hypothesis | None" = None
+    last: InferredAction | None = None
     turn: int = 0
     begun: bool = False  # the player on turn has done something
-    told: bool = False  # the players have said whose turn it is
+    partly_seen: bool = False  # this turn began before the referee could follow it
     seated: tuple[Colour, ...] = ()  # the turn order as far as it has shown itself
-    orderly: int = 0  # turns that have borne that order out
-    last_recycle: LastRecycle | None = None
-    bonus: PendingBonus | None = None
-    loose: tuple[UnexplainedPiece, ...] = ()
-    mistakes: Mapping[PieceAt, Mistake] = field(default_factory=dict)
-    joined: bool = False
-    adrift: bool = False  # how far this turn has got is a guess
+    told: int | None = None  # the turn of which the players have said whose it is
     unnamed: bool = False  # a character is active, and nobody has said which
-    armed: bool = False  # somebody has held a card, and so may have fired the portals
-    stray_portal: Cell | None = None  # where one turned up unfired, so that its twin may be unseen
-    miscounted: frozenset[Colour] = frozenset()  # those who might hold a card more than is counted
-    accusations: int = 0  # readings at which it has called something
-    in_reserve: bool = False  # it calls a foul that a cheaper story excuses with a card
-    # Since the last reading:
-    turns_ended: int = 0
-    turns_begun: int = 0
-    fouled: tuple[Call, ...] = ()
-    redone: bool = False
+    earnings: tuple[Earnings, ...] = ()  # of this turn and the last, the latest first
+    unexplained: tuple[UnexplainedPiece, ...] = ()
+    mistakes: Mapping[PieceAt, Mistake] = field(default_factory=dict)
+    card_holders: frozenset[Colour] = frozenset()  # those who may ever have held a card
+    foul_turns: frozenset[int] = frozenset()
+    doubted_turns: frozenset[int] = frozenset()  # a hypothesis with no foul there was nearly as likely
+    laid: tuple[Cell, ...] = ()  # since the last checkpoint
 
-    def but(self, **changes: Any) -> "Hypothesis":
-        return Hypothesis(**{**vars(self), **changes})
+    def but(self, **fields: Any) -> "Hypothesis":
+        copy = object.__new__(Hypothesis)
+        copy.__dict__ = self.__dict__ | fields
+        return copy
 
-    def then(self, note: InferredAction | Checkpoint | Aside | None, cost: float = 0.0, **changes: Any) -> "Hypothesis":
-        return self.but(note=note, past=self, cost=self.cost + cost, **changes)
-
-    def back(self) -> Iterator["Hypothesis"]:
-        """This story and each earlier state of it."""
-        hypothesis: Hypothesis | None = self
-        while hypothesis is not None:
-            yield hypothesis
-            hypothesis = hypothesis.past
+    def steps(self, turn: int | None = None) -> Iterator[InferredAction]:
+        """The latest first: all of them, or those of one turn."""
+        for step in self.last.back() if self.last else ():
+            if turn is None or step.turn == turn:
+                yield step
+            elif step.turn < turn and step.player is not None:
+                return
 
     def position(self) -> tuple[object, ...]:
-        """What decides how the story can go on, but for the cards in hand."""
-        game, last_recycle = self.game, self.last_recycle
-        turn = (game.turn, game.done, game.bonus_due, game.activated, game.owed, self.begun, self.adrift)
-        return (
-            game.lab,
-            turn,
-            self.seated,
-            last_recycle.owed if last_recycle else (),
-            bool(self.bonus and self.bonus.card),
-        )
+        """What decides how the game can go on, but for the cards in hand."""
+        game = self.game
+        owed = tuple(earned.owed for earned in self.earnings if earned.owed)
+        return game.lab, game.colours, game.turn, game.done, game.activated, owed, self.seated, self.partly_seen

@@ -1,13 +1,25 @@
 """Between the camera's readings and the rules' labs."""
 
+from collections import Counter
 from collections.abc import Iterable
-from dataclasses import fields, is_dataclass, replace
-from typing import Any, TypeVar
+from functools import lru_cache
+from typing import NamedTuple
 
 from cakeref.reading import Reading, RoomReading
-from cakeref.rules import Cell, Character, HouseRules, Lab, Room
+from cakeref.rules import Cell, Colour, Lab, Room, Token
 
-T = TypeVar("T")
+SUBJECT, CAKE, TILE = "subject", "cake", "tile"
+Kind = tuple[str, Colour | None]  # a subject or a cake and its colour, a token, or the tile itself
+Counts = dict[Kind, int]
+THE_TILE: Kind = (TILE, None)
+
+
+class PieceAt(NamedTuple):
+    """A kind of piece in one room."""
+
+    cell: Cell
+    kind: str
+    colour: Colour | None = None
 
 
 def lab_of(rooms: Iterable[RoomReading]) -> Lab:
@@ -21,17 +33,38 @@ def reading_of(lab: Lab, time: float = 0.0) -> Reading:
     return Reading(tuple(RoomReading(c, r.subject_counts, r.cake_counts, r.tokens, r.rewards) for c, r in rooms), time)
 
 
-def shifted(value: T, by: int) -> T:
-    """Any value of the rules or the referee, with every cell in it moved `by` along its row."""
-    if not by:
-        return value
-    moved: Any = value
-    if isinstance(value, Cell):
-        moved = Cell(value.row, value.x + by)
-    elif isinstance(value, Lab):
-        moved = value.shifted(by)
-    elif type(value) is tuple:
-        moved = tuple(shifted(part, by) for part in moved)
-    elif is_dataclass(value) and not isinstance(value, HouseRules | Character):
-        moved = replace(moved, **{field.name: shifted(getattr(value, field.name), by) for field in fields(value)})
-    return moved
+@lru_cache(maxsize=4096)
+def counts_in(room: Room | None) -> Counts:
+    """How many of each kind a room holds. None stands for a bare place."""
+    if room is None:
+        return {}
+    tokens = ((token, None) for token in sorted(room.tokens))
+    return dict(Counter([THE_TILE, *((SUBJECT, c) for c in room.subjects), *((CAKE, c) for c in room.cakes), *tokens]))
+
+
+def count_of(lab: Lab, piece: PieceAt) -> int:
+    return counts_in(lab.get(piece.cell)).get(piece[1:], 0)
+
+
+def changes(before: Lab, after: Lab) -> dict[PieceAt, int]:
+    """How many more of each piece there are afterwards."""
+    found: dict[PieceAt, int] = {}
+    for cell in sorted(before.shape | after.shape):
+        if before.get(cell) != after.get(cell):
+            old, new = counts_in(before.get(cell)), counts_in(after.get(cell))
+            found |= {PieceAt(cell, *k): n for k in old | new if (n := new.get(k, 0) - old.get(k, 0))}
+    return found
+
+
+def with_piece(lab: Lab, piece: PieceAt, more: int) -> Lab:
+    """The lab with so many more of this piece, or fewer."""
+    cell, kind, colour = piece
+    if kind == TILE:
+        return lab.with_rooms({cell: Room()}) if more > 0 else lab.without_room(cell)
+    if cell not in lab:
+        return lab
+    if colour is None:
+        elsewhere = more < 0 and kind not in lab[cell].tokens
+        return lab if elsewhere else lab.with_token(Token(kind), cell if more > 0 else None)
+    change, pieces = lab[cell].plus if more > 0 else lab[cell].minus, (colour,) * abs(more)
+    return lab.with_rooms({cell: change(pieces, ()) if kind == SUBJECT else change((), pieces)})

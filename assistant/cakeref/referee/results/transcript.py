@@ -1,170 +1,152 @@
-"""From the best story to the verdict: its deeds gathered into turns, in the cells that the players see."""
+"""From the best hypothesis to turns: its steps gathered, timed and given their rulings."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import accumulate
 
-from cakeref.referee.model import costs
-from cakeref.referee.model.context import Context
-from cakeref.referee.model.events import Answer
-from cakeref.referee.model.evidence import CAKE, SUBJECT, Evidence
-from cakeref.referee.model.hypothesis import Aside, Call, Checkpoint, Hypothesis, InferredAction
-from cakeref.referee.model.labs import shifted
-from cakeref.referee.results.verdict import Notice, Query, Ruling, Stage, Step, Turn, Verdict
-from cakeref.referee.search.following import Belief
-from cakeref.referee.search.turn_order import call_debts
-from cakeref.rules import Activate, Colour, Foul, Game, Phase, Prize, Rule, TakeBonus, TakeReward
-
-SECOND_LOOKS = 3  # a doubtful room that is clear in one of this many readings counts as seen
+from cakeref.referee.model.events import Answered
+from cakeref.referee.model.hypothesis import Call, Hypothesis, InferredAction
+from cakeref.referee.model.labs import with_piece
+from cakeref.referee.model.log import Log, reading_of_ruling
+from cakeref.referee.results.verdict import News, Notice, Query, Ruling, Step, Turn
+from cakeref.rules import Activate, Colour, Game, Recycle, Rule, TakeBonus, TakeReward
 
 
-@dataclass(slots=True)
-class _Draft:
-    player: Colour
-    game: Game  # after its last action
-    ended: InferredAction
-    seen_playing: bool = False
-    deeds: list[InferredAction] = field(default_factory=list)
+class Transcript:
+    """`turns` are all in which something was done, by the hypothesis's own numbers."""
 
+    def __init__(self, hypothesis: Hypothesis, log: Log, over: bool) -> None:
+        self._hypothesis, self._log = hypothesis, log
+        self.steps = list(hypothesis.steps())[::-1]
+        self.matched: set[str] = set()  # the ids of the answers that found their ruling
+        self._cancelled = {step.cancels: step for step in self.steps if step.cancels}
+        self._index = {step: at for at, step in enumerate(self.steps)}
+        latest = accumulate((step.turn for step in self.steps), max)
+        self._late = [step for step, turn in zip(self.steps, latest, strict=True) if step.turn < turn]
+        self._by_turn: dict[int, list[InferredAction]] = {}
+        for step in self.steps:
+            if step.action or step.calls or step.player or step.turn in self._by_turn:
+                self._by_turn.setdefault(step.turn, []).append(step)
+        if self.steps[0].news is News.JOINED and not any(step.player for step in self._by_turn.get(0, ())):
+            self._by_turn.pop(0, None)  # not even whose turn it was is known
+        self._over = over
+        self.turns: dict[int, Turn] = {}
+        for turn in sorted(self._by_turn):
+            if any(step not in self._cancelled and not step.cancels or step.action for step in self._by_turn[turn]):
+                self.turns[turn] = self._turn(turn)
 
-def transcribe(belief: Belief, answers: Mapping[str, Answer], evidence: Mapping[int, Evidence]) -> Verdict:
-    if not belief.hypotheses:
-        return Verdict(paused=belief.paused)
-    best = belief.hypotheses[0]
-    over = belief.ended or (best.game.over and (best.turn > 0 or best.begun))
-    last = next((s.note for s in best.back() if isinstance(s.note, InferredAction)), None)
-    if best.game.over and last is not None and Phase.RECYCLE in best.game.done:
-        best = call_debts(best, Context(last.moment))  # no next turn will come to call them
-    hypotheses = list(best.back())[::-1]
-    drafts = _drafts(hypotheses)
-    if best.joined and 0 in drafts and not drafts[0].seen_playing:
-        del drafts[0]
-    writer = _Writer(answers, evidence, hypotheses)
-    turns = [
-        writer.turn(n, draft, quiet=best.joined and turn == 0) for n, (turn, draft) in enumerate(drafts.items(), 1)
-    ]
-    current = turns.pop() if best.turn in drafts and not over else None
-    notes = (hypothesis.note for hypothesis in hypotheses)
-    return Verdict(
-        Stage.OVER if over else Stage.PLAYING,
-        shifted(_from_first_player(best.game, turns[0] if turns else current), -belief.moment.shift),
-        shifted(hypotheses[0].game, -hypotheses[0].note.moment.shift if hypotheses[0].note else 0),
-        tuple(turns),
-        current,
-        tuple(Notice(n.news, n.moment.time, n.moment.reading) for n in notes if isinstance(n, Aside) and n.news),
-        turn_known=_turn_known(best, belief),
-        character_unnamed=best.unnamed,
-        paused=belief.paused,
-    )
+    def notices(self) -> list[Notice]:
+        found = (Notice(step.news, self.time(step), self._reading(step)) for step in self.steps if step.news)
+        return list(dict.fromkeys(found))
 
+    def time(self, step: InferredAction) -> float:
+        return step.moment.time if step.reading is None else self._log.history.readings[step.reading].time
 
-def game_at(hypothesis: Hypothesis, reading: int) -> Game | None:
-    for past in hypothesis.back():
-        note = past.note
-        if isinstance(note, Checkpoint) and note.moment.reading is not None and note.moment.reading <= reading:
-            return shifted(past.game, -note.moment.shift)
-        if isinstance(note, Aside) and note.abandoned is not None and (note.moment.reading or 0) > reading:
-            return game_at(note.abandoned, reading)
-    return None
+    @staticmethod
+    def _reading(step: InferredAction) -> int | None:
+        return step.moment.reading if step.reading is None else step.reading
 
-
-def _turn_known(hypothesis: Hypothesis, belief: Belief) -> bool:
-    if hypothesis.begun or hypothesis.told:
-        return True
-    return not hypothesis.adrift if belief.players else len(hypothesis.seated) >= len(hypothesis.game.players) - 1
-
-
-def _from_first_player(game: Game, first: Turn | None) -> Game:
-    at = game.colours.index(first.player) if first and first.player in game.colours else 0
-    return game.but(players=game.players[at:] + game.players[:at])
-
-
-def _drafts(hypotheses: list[Hypothesis]) -> dict[int, _Draft]:
-    struck = {hypothesis.note.strikes for hypothesis in hypotheses if isinstance(hypothesis.note, InferredAction)}
-    latest = {
-        s.note.moment: s.note.turn
-        for s in hypotheses
-        if isinstance(s.note, InferredAction) and s.note.action and s.note.player
-    }
-    drafts: dict[int, _Draft] = {}
-    for hypothesis in hypotheses:
-        deed = hypothesis.note
-        if not isinstance(deed, InferredAction):
-            continue
-        if deed.turn not in drafts:
-            if deed in struck or not (deed.action or deed.calls or deed.timed):
-                continue
-            drafts[deed.turn] = _Draft((hypothesis.past or hypothesis).game.turn, hypothesis.game, deed)
-        draft = drafts[deed.turn]
-        if deed.player is not None:
-            draft.player, draft.seen_playing = deed.player, True
-        # A piece that turns up only under the next player's hand was late or unseen: the turn had ended before.
-        placed = deed.player is None and isinstance(deed.action, TakeBonus | TakeReward)
-        overtaken = deed.moment != draft.ended.moment and latest.get(deed.moment, 0) > deed.turn
-        if deed.timed and not (overtaken and deed.player is None):
-            draft.game, draft.ended = hypothesis.game, deed
-        elif placed and deed.action and deed.action.rooms[0] in draft.game.lab:
-            draft.game = draft.game.but(lab=deed.action.effect(draft.game.but(turn=draft.player)).lab)
-        if deed not in struck:
-            draft.deeds.append(deed)
-    return dict(sorted(drafts.items()))
-
-
-class _Writer:
-    def __init__(
-        self, answers: Mapping[str, Answer], evidence: Mapping[int, Evidence], hypotheses: list[Hypothesis]
-    ) -> None:
-        self.answers, self.evidence = answers, evidence
-        self.rests = {
-            hypothesis.note.moment: hypothesis for hypothesis in hypotheses if isinstance(hypothesis.note, Checkpoint)
-        }
-
-    def turn(self, number: int, draft: _Draft, quiet: bool) -> Turn:
-        deeds, end = draft.deeds or [draft.ended], draft.ended.moment
-        steps = (Step(shifted(d.action, -d.moment.shift), d.moment.reading, d.moment.time) for d in deeds if d.action)
-        activation = next((deed for deed in deeds if isinstance(deed.action, Activate)), None)
-        rulings = {c.id(d.moment): self._ruling(c, d, draft.player) for d in deeds for c in d.calls if not quiet}
-        first = deeds[0].moment.reading
+    def _turn(self, turn: int) -> Turn:
+        steps = self._by_turn[turn]
+        player = next((step.player for step in reversed(steps) if step.player), steps[0].before.turn)
+        next_begins = min(
+            (step.reading for step in self._by_turn.get(turn + 1, ()) if step.reading is not None), default=None
+        )
+        seen = [step.reading for step in steps if step.reading is not None]
+        in_time = [n for step in steps if (n := self._ending_reading(step, next_begins)) is not None]
+        last = max(in_time, default=steps[-1].moment.reading)
+        first = min([*seen, *in_time], default=last)
+        by_hand = steps[-1].moment.reading is None or last is None
+        time = steps[-1].moment.time if by_hand or last is None else self._log.history.readings[last].time
+        activation = next((step for step in steps if isinstance(step.action, Activate)), None)
+        cell = activation.action.rooms[0] if activation and activation.action else None
+        span = (first or 0, (self._log.last if next_begins is None else max(next_begins, last or 0)))
+        rulings = {call.about: self._ruling(call, step, player, span) for step, call in self._calls(turn)}
         return Turn(
-            number,
-            draft.player,
-            end.time,
-            tuple(steps),
-            shifted(activation.action.rooms[0], -end.shift) if activation and activation.action else None,
-            activation.majority if activation else None,
-            shifted(draft.game, -end.shift),
+            len(self.turns) + 1,
+            player,
+            time,
+            self._listed(steps, first),
+            cell,
+            activation.before.majority(cell) if activation and cell else None,
+            self._game_after(turn),
             tuple(rulings.values()),
             first - 1 if first else None,
             first,
-            end.reading,
+            last,
+            any(step.moment.guessed or (step.news is News.LOST_TRACK and step.player) for step in steps),
         )
 
-    def _ruling(self, call: Call, deed: InferredAction, player: Colour) -> Ruling:
-        moment, name = deed.moment, call.id(deed.moment)
-        query = call.query or (Query.UNCLEAR_TABLE if call.foul and self._unclear(call.foul, deed) else None)
-        foul, rooms = shifted((call.foul, call.foul.rooms if call.foul else call.rooms), -moment.shift)
-        before = moment.reading - 1 if moment.reading else None
-        return Ruling(name, player, foul, query, rooms, moment.time, before, moment.reading, self.answers.get(name))
+    def _ending_reading(self, step: InferredAction, next_begins: int | None) -> int | None:
+        """A step that came to light only after the next player had begun does not put off the end of its turn."""
+        reading = step.reading
+        if reading is not None and (next_begins is None or reading < next_begins):
+            return reading
+        return step.moment.reading if isinstance(step.action, Recycle) or (step.player and not step.action) else None
 
-    def _unclear(self, foul: Foul, deed: InferredAction) -> bool:
-        number, rest = deed.moment.reading, self.rests.get(deed.moment)
-        if number is None or rest is None or number not in self.evidence:
-            return False
-        if foul.rule is Rule.REWARD_MISSING and foul.piece == Prize.TURRET:
-            return True  # it may have gone with the tile, or there and back
-        if any(m.paid >= costs.HIDDEN and s[1:] == (foul.piece, foul.colour) for s, m in rest.mistakes.items()):
-            return True  # the story itself needs the camera to be wrong about such pieces
-        looks = [self.evidence[n] for n in range(number, number + SECOND_LOOKS) if n in self.evidence]
-        kind = foul.piece if foul.piece in (SUBJECT, CAKE) else None
-        colour = foul.colour if kind and foul.rule is not Rule.TOO_MANY_CAKES else None
-        cells = foul.rooms
-        if foul.rule is Rule.REWARD_MISSING:
-            cells = (*rest.game.new_edge, *(rest.last_recycle.edge if rest.last_recycle else ()))
-        elif foul.rule is Rule.MOVE_MISSING:
-            cells, kind, colour = tuple(looks[0].rooms), SUBJECT, foul.colour
-        elif foul.rule in (Rule.NOT_ON_OLD_EDGE, Rule.TILE_MISPLACED, Rule.LAB_SPLIT):
-            return bool(looks[0].blind)
-        return any(
-            all(look.doubtful(cell, kind, colour) for look in looks if cell in look.rooms)
-            for cell in cells
-            if cell in looks[0].rooms
+    def _calls(self, turn: int) -> list[tuple[InferredAction, Call]]:
+        """Rewards may come after the tile, so they are not missed until the next player acts."""
+        may_come = not self._over and turn + 1 not in self._by_turn
+        return [
+            (step, call)
+            for step in self._by_turn[turn]
+            for call in step.calls
+            if step not in self._cancelled
+            and not (may_come and step.moment.evidence and call.about.startswith(Rule.REWARD_MISSING))
+        ]
+
+    def _listed(self, steps: Sequence[InferredAction], first: int | None) -> tuple[Step, ...]:
+        """In the order of the rules: a late bonus takes the place of the card, and rewards precede the tile."""
+        replacements = (
+            self._cancelled.get(step, step)
+            for step in steps
+            if not isinstance(step.cancels and step.cancels.action, TakeBonus)
         )
+        listed = [step for step in replacements if step.action]
+        recycled = next((at for at, step in enumerate(listed) if isinstance(step.action, Recycle)), len(listed))
+        late = [
+            step
+            for step in listed[recycled:]
+            if isinstance(step.action, TakeReward) and step.action.target in listed[recycled].before.lab
+        ]
+        listed = [*listed[:recycled], *late, *(step for step in listed[recycled:] if step not in late)]
+        result, reading = [], first
+        for step in listed:
+            assert step.action is not None
+            reading = (
+                step.reading if step.reading is not None else reading if step.moment.evidence else step.moment.reading
+            )
+            time = step.moment.time if reading is None else self._log.history.readings[reading].time
+            result.append(Step(step.action, reading, time, step.after))
+        return tuple(result)
+
+    def _game_after(self, turn: int) -> Game:
+        """A step that was inferred only after a later turn had begun is added to the lab as it stood then."""
+        begins = self._index[self._by_turn[turn][0]]
+        ends = next((at for at in range(begins, len(self.steps)) if self.steps[at].turn > turn), len(self.steps))
+        game = self.steps[ends - 1].after
+        for step in self._late:
+            if self._index[step] >= ends and (step.turn == turn or (step.turn < turn and step.news is None)):
+                for piece, more in step.changes.items():
+                    game = game.but(lab=with_piece(game.lab, piece, more))
+        return game
+
+    def _ruling(self, call: Call, step: InferredAction, player: Colour, span: tuple[int, int]) -> Ruling:
+        reading = self._reading(step)
+        name = f"{step.moment.name if reading is None else reading}:{call.about}"
+        query = call.query or (Query.UNCLEAR_TABLE if step.turn in self._hypothesis.doubted_turns else None)
+        rooms, before = call.foul.rooms if call.foul else call.rooms, reading - 1 if reading else None
+        ruling = Ruling(name, player, call.foul, query, rooms, self.time(step), before, reading)
+        answered = self._log.answers.get(name) or (None if reading is None else self._answer_nearby(call, span))
+        if answered is None:
+            return ruling
+        self.matched.add(answered.ruling)
+        return replace(ruling, id=answered.ruling, answer=answered.answer)
+
+    def _answer_nearby(self, call: Call, span: tuple[int, int]) -> Answered | None:
+        """Hindsight can move a ruling to another reading of its turn."""
+        for name, answered in self._log.answers.items():
+            reading = reading_of_ruling(name)
+            if name.partition(":")[2] == call.about and reading is not None and span[0] <= reading <= span[1]:
+                return answered
+        return None

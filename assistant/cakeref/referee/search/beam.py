@@ -1,51 +1,45 @@
-"""Which stories are worth keeping for the next reading."""
+"""Which hypotheses are worth keeping for the next checkpoint."""
 
 from collections.abc import Sequence
 
-from cakeref.referee.model import costs
+from cakeref.referee.model.costs import Costs
 from cakeref.referee.model.hypothesis import Hypothesis
-from cakeref.rules import Colour
+
+BEAM = 8
 
 
-def cull(hypotheses: Sequence[Hypothesis]) -> list[Hypothesis]:
-    """The cheapest stories, one for each position unless they disagree about the cards in hand.
-
-    A far-fetched story with a card to spare would be revived to explain away the next foul. It goes, and only leaves
-    its doubt about that player's hand behind. But one that called a foul where the best spent a card is held in
-    reserve: if the player turns out to have that card still, it was a foul after all.
-    """
+def cull(hypotheses: Sequence[Hypothesis], costs: Costs) -> list[Hypothesis]:
+    """The cheapest hypothesis for each position. One that is dropped leaves its doubts with the one that beat it."""
     ranked = sorted(hypotheses, key=lambda hypothesis: hypothesis.cost)
-    ranked[0] = ranked[0].but(in_reserve=False)
-    kept: list[Hypothesis] = []
-    rivals: dict[object, list[int]] = {}
+    kept: dict[object, Hypothesis] = {}
     for hypothesis in ranked:
-        if hypothesis.cost > ranked[0].cost + costs.MARGIN or len(kept) == costs.BEAM:
+        if hypothesis.cost > ranked[0].cost + costs.margin:
             break
-        same = rivals.setdefault((hypothesis.position(), hypothesis.game.colours), [])
-        if not all(_richer(hypothesis, kept[rival]) for rival in same):
-            continue
-        best = kept[same[0]] if same else hypothesis
-        if hypothesis.cost > best.cost + costs.TOSS_UP:
-            reserve = _in_reserve(hypothesis, best)
-            if reserve is None:
-                if hypothesis.cost <= best.cost + costs.FAR_FETCHED:
-                    kept[same[0]] = best.but(miscounted=best.miscounted | _richer(hypothesis, best))
-                continue
-            hypothesis = reserve
-        same.append(len(kept))
-        kept.append(hypothesis)
-    return sorted(kept, key=lambda hypothesis: hypothesis.cost)
+        position = hypothesis.position()
+        if position in kept:
+            kept[position] = _with_hands_of(doubting(kept[position], hypothesis, costs), hypothesis, costs)
+        elif len(kept) < BEAM:
+            kept[position] = hypothesis
+        else:
+            best = ranked[0].position()
+            kept[best] = doubting(kept[best], hypothesis, costs)
+    return list(kept.values())
 
 
-def _in_reserve(hypothesis: Hypothesis, best: Hypothesis) -> Hypothesis | None:
-    if hypothesis.accusations != best.accusations + 1:
-        return None
-    if not hypothesis.in_reserve:
-        hypothesis = hypothesis.but(cost=hypothesis.cost + costs.HINDSIGHT, in_reserve=True)
-    return hypothesis if hypothesis.cost <= best.cost + costs.DEAREST_RESERVE else None
+def doubting(hypothesis: Hypothesis, rival: Hypothesis, costs: Costs) -> Hypothesis:
+    """A foul is only a question if a rival without it is nearly as likely."""
+    doubted = hypothesis.foul_turns - rival.foul_turns
+    if not doubted or rival.cost > hypothesis.cost + costs.doubt or rival.foul_turns - hypothesis.foul_turns:
+        return hypothesis
+    return hypothesis.but(doubted_turns=hypothesis.doubted_turns | doubted)
 
 
-def _richer(hypothesis: Hypothesis, other: Hypothesis) -> set[Colour]:
-    return {
-        player.colour for player in hypothesis.game.players if player.cards > other.game.player(player.colour).cards
-    }
+def _with_hands_of(hypothesis: Hypothesis, rival: Hypothesis, costs: Costs) -> Hypothesis:
+    """A hand is a range: it reaches as far as any likely account without a further foul allows."""
+    if rival.cost > hypothesis.cost + costs.doubt or rival.foul_turns - hypothesis.foul_turns:
+        return hypothesis
+    game = hypothesis.game
+    for player, other in zip(game.players, rival.game.players, strict=True):
+        if (most := other.cards + other.maybe_cards) > player.cards + player.maybe_cards:
+            game = game.with_player(player._replace(maybe_cards=most - player.cards))
+    return hypothesis.but(game=game, card_holders=hypothesis.card_holders | rival.card_holders)

@@ -1,164 +1,222 @@
-"""The search for the cheapest stories that lead to a reading. Its steps are bounded, whatever the table."""
+"""The search for the cheapest actions that lead to a checkpoint. Its steps are bounded, whatever the table."""
 
 import heapq
-import math
-from collections.abc import Sequence
+from collections.abc import Callable
+from functools import partial
 from itertools import count
-from typing import NamedTuple
+from math import inf
 
-from cakeref.referee.model import costs
-from cakeref.referee.model.context import Context
-from cakeref.referee.model.evidence import CAKE, ROOM, SUBJECT, Difference, Evidence, PieceAt
-from cakeref.referee.model.hypothesis import Hypothesis, Mistake
-from cakeref.referee.search.advance import Option, take
+from cakeref.referee.model.hypothesis import Hypothesis
+from cakeref.referee.model.labs import TILE, PieceAt, counts_in
+from cakeref.referee.search import candidates
+from cakeref.referee.search.advance import abandoned, openings, play
 from cakeref.referee.search.beam import cull
+from cakeref.referee.search.context import Context
 from cakeref.referee.search.differences import Differences
-from cakeref.referee.search.misreads import as_it_stands, at_rest, misread_cost, strangeness
-from cakeref.referee.search.options import Options
-from cakeref.referee.search.takebacks import takebacks
-from cakeref.rules import Phase, Rule, Token
+from cakeref.referee.search.leftovers import as_it_stands, finish
+from cakeref.referee.search.rewards import pay_what_shows, take_bonus
+from cakeref.rules import Action, Activate, Card, Cell, Move, Phase, Recycle
 
-GREED = 0.05  # how strongly the search prefers stories that have less left to explain
-SPECULATIVE_MARGIN = 0.5
-
-
-def explain(hypotheses: Sequence[Hypothesis], evidence: Evidence, context: Context) -> list[Hypothesis]:
-    """The best ways to carry these stories on to the reading, the cheapest first. There is always one."""
-    found = _carry_on([hypothesis for hypothesis in hypotheses if not hypothesis.in_reserve], evidence, context)
-    # A story in reserve is so far behind that a common search would drop it at the first surprise.
-    if reserves := [hypothesis for hypothesis in hypotheses if hypothesis.in_reserve]:
-        search = _Search(evidence, context, reserves[0].cost)
-        search.run(reserves, costs.EVIDENT_STEPS // 2, 2 * costs.CARD, speculate=False)
-        found += search.survivors()
-    return cull(found)
+MOST_STEPS = 1500  # for one checkpoint
+GREED = 0.05  # how strongly the search prefers hypotheses that have less left to explain
+MOVES_TRIED = 8  # from one position
 
 
-def _carry_on(hypotheses: Sequence[Hypothesis], evidence: Evidence, context: Context) -> list[Hypothesis]:
-    search = _Search(evidence, context, hypotheses[0].cost)
-    best = hypotheses[0]
-    margin = costs.MARGIN / 2 if best.adrift else costs.MARGIN  # with so little known, near misses are countless
-    search.run(hypotheses, costs.EVIDENT_STEPS, margin, speculate=False)
-    if search.best > best.cost + costs.PROMISED:
-        redone = list(takebacks(best, evidence, context))
-        search.run(redone, costs.EVIDENT_STEPS // 2, costs.CARD, speculate=False)
-    if search.best > best.cost + costs.CARD + costs.UNSEEN:
-        # What looks like a card and the move may be two cards, with the move still to come.
-        spare = best.game.player(best.game.turn).cards > 1 and not best.adrift
-        search.run(hypotheses, costs.SPECULATIVE_STEPS, SPECULATIVE_MARGIN + 2 * costs.CARD * spare, speculate=True)
-    elif search.leaves_rewards_unpaid():  # cheap so far, but a foul once the next player acts
-        search.run(hypotheses, costs.SPECULATIVE_STEPS // 2, costs.foul(Rule.REWARD_MISSING), speculate=True)
-    return search.survivors()
-
-
-class _Fork(NamedTuple):
-    """A story whose options are yet to be listed."""
-
-    hypothesis: Hypothesis
-    clues: Differences
-    urge: float
-    listed: float = -1.0  # those up to this cost have been
+def explain(hypotheses: list[Hypothesis], context: Context) -> list[Hypothesis]:
+    """The best ways to carry these hypotheses on to the checkpoint, the cheapest first. There is always one."""
+    return cull(_Search(context).run(hypotheses), context.costs)
 
 
 class _Search:
-    def __init__(self, evidence: Evidence, context: Context, cost_so_far: float) -> None:
-        self.evidence, self.context, self.cost_so_far = evidence, context, cost_so_far
-        self.best = math.inf
-        self._ends: list[tuple[float, int, Hypothesis, float, dict[PieceAt, Mistake]]] = []
-        self._nearest: tuple[float, Hypothesis, Difference] | None = None
+    """Work is queued with the least that it could cost in the end, and dropped once that is too far from the best."""
+
+    def __init__(self, context: Context) -> None:
+        self.context, self.costs = context, context.costs
+        self._best = inf
+        self._steps = 0
+        self._found: list[Hypothesis] = []
+        self._queue: list[tuple[float, int, float, float, Callable[[], None]]] = []
         self._order = count()
+        self._visited: dict[object, float] = {}
+        self._nearest: tuple[float, Hypothesis] | None = None
+        self._margin = self.costs.doubt * 2 if context.open else self.costs.margin
 
-    def run(self, hypotheses: Sequence[Hypothesis], steps: int, margin: float, speculate: bool) -> None:
-        queue: list[tuple[float, int, float, Hypothesis | Option | _Fork]] = []
-        visited: dict[object, float] = {}
-
-        def push(least: float, urge: float, item: Hypothesis | Option | _Fork) -> None:
-            if least <= self._limit(margin):
-                heapq.heappush(queue, (least + urge, -next(self._order), least, item))
-
+    def run(self, hypotheses: list[Hypothesis]) -> list[Hypothesis]:
         for hypothesis in hypotheses:
-            push(hypothesis.cost, 0.0, hypothesis)
-        while queue and steps:
-            _, _, least, item = heapq.heappop(queue)
-            if least > self._limit(margin):
-                continue
-            steps -= 1
-            if isinstance(item, _Fork):
-                # Fouls are many and seldom needed, so they are not even listed until the legal options have run out.
-                hypothesis, clues, urge, listed = item
-                limit = min(
-                    self._limit(margin), hypothesis.cost + costs.CHEAPEST_FOUL - 0.1 if listed < 0 else math.inf
-                )
-                for option in Options(hypothesis, clues, self.context, limit, speculate):
-                    if listed < (cost := option.hypothesis.cost + option.cost) <= limit:
-                        push(max(least, cost), urge, option)
-                if listed < 0:
-                    push(hypothesis.cost + costs.CHEAPEST_FOUL, urge, item._replace(listed=limit))
-                continue
-            hypothesis = item if isinstance(item, Hypothesis) else take(item, self.context)
-            key = (hypothesis.position(), hypothesis.game.players)
-            if visited.get(key, math.inf) <= hypothesis.cost:
-                continue
-            visited[key] = hypothesis.cost
-            difference = self.evidence.difference(hypothesis.game.lab)
-            left = self._end(hypothesis, difference)
-            least = hypothesis.cost + min(left, remaining_cost(hypothesis, difference, self.evidence, self.context))
-            if difference and least <= self._limit(margin):
-                urge = GREED * sum([self.evidence.price(spot, difference) for spot in difference])
-                push(least, urge, _Fork(hypothesis, Differences(hypothesis.game, self.evidence, difference), urge))
+            self._push(hypothesis.cost, 0.0, partial(self._visit, hypothesis))
+        while self._queue and self._steps < MOST_STEPS:
+            _, _, least, margin, work = heapq.heappop(self._queue)
+            if least <= self._best + margin:
+                self._steps += 1
+                work()
+        assert self._nearest is not None
+        nearest = self._nearest[1]
+        found = self._found or finish(nearest, self.context)
+        if self._best > nearest.cost + self.costs.foul / 2 and (taken := as_it_stands(nearest, self.context)):
+            found.append(taken)
+        if any(least < self._best - self.costs.doubt for _, _, least, _, _ in self._queue):
+            # The search was cut short, so a legal explanation may have been missed.
+            known = hypotheses[0].foul_turns
+            found = [h.but(doubted_turns=h.doubted_turns | (h.foul_turns - known)) for h in found]
+        return found
 
-    def _limit(self, margin: float) -> float:
-        """The dearest story worth trying. A surprising reading has so many rivals that only the near ones are."""
-        return self.best + max(margin / 2, margin - (self.best - self.cost_so_far) / 2)
+    def _push(self, least: float, urge: float, work: Callable[[], None], margin: float | None = None) -> None:
+        margin = self._margin if margin is None else margin
+        if least <= self._best + margin:
+            heapq.heappush(self._queue, (least + urge, -next(self._order), least, margin, work))
 
-    def _end(self, hypothesis: Hypothesis, difference: Difference) -> float:
-        """Note that the story could stop here, and say what that would cost."""
-        left, mistakes = misread_cost(hypothesis, difference, self.evidence, self.context)
-        total = hypothesis.cost + left
-        if total <= self.best + costs.MARGIN:
-            self._ends.append((total, next(self._order), hypothesis, left, mistakes))
-            self.best = min(self.best, total)
-        distance = hypothesis.cost + strangeness(difference)
-        if not hypothesis.fouled and not hypothesis.redone and (self._nearest is None or distance < self._nearest[0]):
-            self._nearest = (distance, hypothesis, difference)
-        return left
-
-    def leaves_rewards_unpaid(self) -> bool:
-        last_recycle = min(self._ends)[2].last_recycle
-        return last_recycle is not None and bool(last_recycle.owed) and last_recycle.charge is None
-
-    def survivors(self) -> list[Hypothesis]:
-        ends = sorted(end for end in self._ends if end[0] <= self.best + costs.MARGIN)
-        hypotheses = [
-            at_rest(hypothesis, left, mistakes, self.context)
-            for _, _, hypothesis, left, mistakes in ends[: 4 * costs.BEAM]
-        ]
-        if self._nearest and (adopted := as_it_stands(*self._nearest[1:], self.evidence, self.context)):
-            ignored = ends[0][3] >= costs.IGNORED_READING  # then anything is better than being stuck
-            hypotheses.append(adopted.but(cost=min(adopted.cost, self.best - 1)) if ignored else adopted)
-        return hypotheses
-
-
-def remaining_cost(hypothesis: Hypothesis, difference: Difference, evidence: Evidence, context: Context) -> float:
-    """Roughly the least that the rest of the difference will cost. Without it the search would try every dead end."""
-    game = hypothesis.game
-    if hypothesis.adrift or evidence.corrected or context.answers or game.character is not None:
-        return 0.0
-    moved, turret = Phase.MOVE in game.done, evidence.lab.find(Token.TURRET)
-    landings = (*game.new_edge, *(hypothesis.last_recycle.edge if hypothesis.last_recycle else ()), turret)
-    lifted = any(spot.kind == ROOM and excess < 0 for spot, excess in difference.items())
-    cleared = (turret, game.activated, *(() if lifted else game.old_edge))
-    stuck = 0.0
-    for spot, excess in difference.items():
-        cell, kind, colour = spot
-        if (
-            cell not in game.lab
-            or spot in hypothesis.mistakes
-            or (hypothesis.loose and any(spot == p.spot for p in hypothesis.loose))
+    def _visit(self, hypothesis: Hypothesis, unfinished: frozenset[Cell] = frozenset()) -> None:
+        """`unfinished` are the rooms of a card that explained nothing by itself, so that the next must build on it."""
+        game, context = hypothesis.game, self.context
+        key = (hypothesis.position(), game.players, hypothesis.begun, hypothesis.foul_turns, id(hypothesis.mistakes))
+        if self._visited.get(key, inf) <= hypothesis.cost:
+            return
+        self._visited[key] = hypothesis.cost
+        differences = Differences(hypothesis, context)
+        tiles = sum([misfit.cost for misfit in differences.misfits if misfit.piece.kind == TILE])
+        skipped = self.costs.missed_piece * max(len(differences.turned), differences.turns_to_go)
+        distance = hypothesis.cost + tiles + skipped + self.costs.late * len(differences.misfits)
+        if (self._nearest is None or distance < self._nearest[0]) and not (
+            self._nearest and _has_calls(hypothesis, context)
         ):
-            continue
-        if kind in (SUBJECT, CAKE) and cell not in (landings if excess > 0 else cleared):
-            beyond_a_move = kind == SUBJECT and colour != game.turn and hypothesis.begun
-            stuck += evidence.price(spot, difference) * (moved or beyond_a_move)
-    if not moved or context.gap:
-        return min(stuck, 0.0 if context.gap else costs.CARD)
-    return min(stuck, costs.CHARACTER_FOUL if hypothesis.unnamed else costs.TWO_TURNS_IN_ONE_REACH)
+            self._nearest = distance, hypothesis
+        stop = hypothesis.but(cost=hypothesis.cost + skipped)
+        self._push(
+            stop.cost + differences.after_move + tiles / 2,
+            tiles + _urge(differences),
+            partial(self._finish, stop),
+        )
+        if game.over:
+            return
+        unexplained = differences.misfits or differences.turned or context.evidence.pending
+        if hypothesis.begun or game.done:
+            self._continue(differences, True, unfinished)
+            if Phase.MOVE in game.done and differences.after_move:
+                least = hypothesis.cost + self.costs.excusable_foul * (Phase.RECYCLE not in game.done)
+                self._push(least, _urge(differences), partial(self._abandon, hypothesis), self.costs.doubt)
+        elif unexplained and self._may_begin_turn(differences):
+            for opened, in_turn in openings(hypothesis, context):
+                same = opened.game.turn == game.turn and opened.cost == hypothesis.cost
+                work = partial(self._open, opened, in_turn)
+                self._push(opened.cost, _urge(differences), work, None if in_turn or same else self.costs.doubt)
+
+    def _may_begin_turn(self, differences: Differences) -> bool:
+        """At a recycling, the next player's actions belong to the next checkpoint."""
+        context, laid = self.context, differences.hypothesis.laid
+        tiles = (m for m in differences.misfits if m.piece.kind == TILE and m.cost >= self.costs.missed_piece)
+        more_tiles = {misfit.seen for misfit in tiles} == {0, 1}
+        return not laid or not context.recyclings or len(laid) < context.recyclings or context.gap or more_tiles
+
+    def _abandon(self, hypothesis: Hypothesis) -> None:
+        given_up = abandoned(hypothesis, self.context)
+        self._push(given_up.cost, 0.0, partial(self._visit, given_up), self.costs.doubt)
+
+    def _open(self, hypothesis: Hypothesis, in_turn: bool) -> None:
+        self._continue(Differences(hypothesis, self.context), in_turn)
+
+    def _continue(self, differences: Differences, in_turn: bool, unfinished: frozenset[Cell] = frozenset()) -> None:
+        hypothesis, costs, context = differences.hypothesis, self.costs, self.context
+        game, urge = hypothesis.game, _urge(differences)
+        player = game.player(game.turn)
+        able = bool(player.cards + player.maybe_cards) or not game.house.portal_gun_needs_card
+        moved, carded = Phase.MOVE in game.done, Phase.CARDS in game.done
+        least = hypothesis.cost + differences.beyond_move
+        self._push(
+            least + costs.excusable_foul * moved,
+            urge,
+            partial(self._moves, differences),
+            costs.doubt if moved else None,
+        )
+        if not in_turn:
+            return
+        # Cards come before the move whenever they were seen, unless the move is known from an earlier checkpoint.
+        if not context.no_cards and (not carded or not _acted_here(hypothesis, context)):
+            least = hypothesis.cost + costs.card + costs.excusable_foul * (carded or not able)
+            self._push(
+                least,
+                urge,
+                partial(self._cards, differences, unfinished),
+                costs.doubt + costs.card * (able and differences.pending),
+            )
+        least = hypothesis.cost + differences.after_move
+        if Phase.ACTIVATE not in game.done:
+            skipped = not moved and game.phase is not Phase.ACTIVATE
+            for cell, cost in candidates.activation_candidates(game, differences).items():
+                self._push(least + cost + costs.late * skipped, urge, partial(self._activate, hypothesis, cell, cost))
+        elif game.activated is not None:
+            for recycle in candidates.recycle_candidates(game, differences):
+                self._push(least, urge, partial(self._recycle, hypothesis, recycle))
+
+    def _moves(self, differences: Differences) -> None:
+        hypothesis, costs = differences.hypothesis, self.costs
+        game, ranked = hypothesis.game, []
+        for move, legal, change in candidates.move_candidates(game, differences):
+            unseen = costs.unseen * 1.25 * game.deadly(move.target)  # a little dearer than a subject in the hand
+            ranked.append((differences.after_move + change + unseen + costs.excusable_foul * (not legal), unseen, move))
+        for least, unseen, move in sorted(ranked, key=lambda entry: entry[0])[:MOVES_TRIED]:
+            urge = GREED * least + _urge(differences) - GREED * differences.after_move
+            self._push(hypothesis.cost + least, urge, partial(self._play, hypothesis, move, unseen))
+
+    def _cards(self, differences: Differences, unfinished: frozenset[Cell]) -> None:
+        hypothesis = differences.hypothesis
+        for card in candidates.card_candidates(hypothesis.game, differences):
+            if unfinished and unfinished.isdisjoint(card.rooms) and card.kind is not Card.TURRET:
+                continue
+            after = play(hypothesis, card, self.context)
+            assert after.last is not None
+            changes, pending = after.last.changes, self.context.evidence.pending
+            left = differences.after_move + sum(differences.change(piece, more) for piece, more in changes.items())
+            beyond = sum(differences.change(p, n) for p, n in changes.items() if differences.is_beyond_move(p))
+            least = after.cost + min(differences.beyond_move + beyond, self.costs.card)
+            # A further card never pays off later, unless it accounts for what a covered room turns out to hold.
+            margin = self.costs.doubt + self.costs.card * (bool(changes) and changes.keys() <= pending.keys())
+            idle = left > differences.after_move - self.costs.unseen
+            rooms = frozenset(piece.cell for piece, more in changes.items() if more > 0 and idle) or frozenset(
+                card.rooms * idle
+            )
+            self._push(
+                least,
+                _urge(differences) + GREED * (left - differences.after_move),
+                partial(self._visit, after, rooms),
+                margin,
+            )
+
+    def _play(self, hypothesis: Hypothesis, action: Action, cost: float = 0.0) -> None:
+        after = play(hypothesis, action, self.context, cost)
+        if isinstance(action, Move):
+            self._visit(after)
+        else:
+            self._push(after.cost, 0.0, partial(self._visit, after))
+
+    def _activate(self, hypothesis: Hypothesis, cell: Cell, cost: float) -> None:
+        self._play(take_bonus(hypothesis, cell, self.context), Activate(cell), cost)
+
+    def _recycle(self, hypothesis: Hypothesis, recycle: Recycle) -> None:
+        hypothesis = pay_what_shows(hypothesis, self.context)
+        cell, evidence = hypothesis.game.activated, self.context.evidence
+        assert cell is not None
+        held, place = counts_in(hypothesis.game.lab[cell]), evidence.places.get(cell)
+        kinds = held | (place.gone.last if place and place.gone else {})
+        moves = (step.reading for step in hypothesis.steps(hypothesis.turn) if isinstance(step.action, Move))
+        moved_at = next(moves, None)
+        cost = sum(evidence.cost_when_recycled(PieceAt(cell, *kind), held.get(kind, 0), moved_at) for kind in kinds)
+        self._play(hypothesis, recycle, cost)
+
+    def _finish(self, hypothesis: Hypothesis) -> None:
+        for finished in finish(hypothesis, self.context, self._best + self._margin):
+            if finished.cost <= self._best + self._margin:
+                self._found.append(finished)
+                self._best = min(self._best, finished.cost)
+
+
+def _urge(differences: Differences) -> float:
+    """Among several missed turns, one way through all of them is worth more than many ways through the first."""
+    return GREED * differences.after_move + differences.context.costs.foul * max(0, differences.turns_to_go - 1)
+
+
+def _acted_here(hypothesis: Hypothesis, context: Context) -> bool:
+    return any(step.turn == hypothesis.turn for step in context.steps_here(hypothesis))
+
+
+def _has_calls(hypothesis: Hypothesis, context: Context) -> bool:
+    return any(step.calls for step in context.steps_here(hypothesis))

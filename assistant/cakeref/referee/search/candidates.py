@@ -1,14 +1,10 @@
-"""From a difference to the moves and cards that could have made it.
+"""From the differences to the actions that could have made them. They need not be legal: the rules weigh them."""
 
-An evident guess shows at both its ends, or has a reason not to. A speculative one shows at one end only, as when a card
-and the move take the same subject two rooms on. Guesses need not be legal: the rules weigh them afterwards.
-"""
-
+from collections import Counter
 from collections.abc import Iterator
 from itertools import product
 
-from cakeref.referee.model import costs
-from cakeref.referee.model.evidence import CAKE, SUBJECT
+from cakeref.referee.model.labs import CAKE, SUBJECT, PieceAt
 from cakeref.referee.search.differences import Differences
 from cakeref.rules import (
     Action,
@@ -17,6 +13,7 @@ from cakeref.rules import (
     FirePortals,
     Game,
     Move,
+    Phase,
     PlayCake,
     PlayCube,
     PlayFunnel,
@@ -25,151 +22,160 @@ from cakeref.rules import (
     PlayPlate,
     PlayRedirection,
     PlayTurret,
+    Recycle,
     Token,
+    moves,
 )
 from cakeref.rules.parts import PORTALS, ROWS
-
-Guess = tuple[Action, float]  # with what it costs beyond its fouls
-
-
-def _ways(game: Game, clues: Differences, colour: Colour, speculate: bool) -> Iterator[tuple[Cell, Cell, float]]:
-    """From where to where subjects of this colour may have gone."""
-    left, came, departed = clues.gone(SUBJECT, colour), clues.come(SUBJECT, colour), clues.departed(colour)
-    if not (departed or came or clues.lifted):
-        return
-    # A bonus or a reward can refill the room that was left.
-    refilled = [cell for cell in clues.new_edge if colour in game.lab[cell].subjects and cell not in departed]
-    sinks = [cell for cell in clues.sinks(colour) if cell not in came]
-    for source in (*departed, *refilled):
-        near = game.reach(source)
-        masked = 0 if source in left else costs.UNSEEN * (1 if source in refilled else 0.2)
-        for target in came:
-            if target != source:
-                yield source, target, masked
-        for target in sinks:
-            if target in near and (source in left or clues.lifted):
-                yield source, target, masked + costs.UNSEEN * (0.2 if target in clues.lifted else 1)
-            elif source in left and target in clues.lifted:
-                yield source, target, 2 * costs.UNSEEN
-    if speculate:
-        for source in departed:
-            yield from ((source, to, 0.1) for to in game.reach(source) if to not in came and to not in sinks)
-        for target in came:
-            others = (cell for cell in game.reach(target) if cell not in departed and cell not in refilled)
-            yield from ((cell, target, 0.2) for cell in others if colour in game.lab[cell].subjects)
+from cakeref.rules.play import loads
 
 
-def moves(game: Game, clues: Differences, speculate: bool) -> Iterator[Guess]:
-    left, came = clues.gone(SUBJECT, game.turn), clues.come(SUBJECT, game.turn)
-    for source, target, cost in _ways(game, clues, game.turn, speculate):
-        present = game.lab[source].subjects.count(game.turn)
-        most = min(left.get(source, present), came.get(target, present))
-        plain = source in left and source not in clues.new_edge and target not in clues.new_edge
-        if source in clues.new_edge:
-            most = min(present, came.get(target, present))
-        sizes = range(present, 0, -1) if speculate else [most] if plain else range(most, 0, -1)
-        for subjects, cakes in product(sizes, clues.cargoes(source, target, speculate)):
-            yield Move(source, target, subjects, cakes), cost + 0.1 * max(0, subjects - left.get(source, 0))
+def move_candidates(game: Game, differences: Differences) -> Iterator[tuple[Move, bool, float]]:
+    """Each with whether it is legal, and what it would add to the differences. An illegal one must show."""
+    legal = [] if Phase.MOVE in game.done else list(moves(game))
+    own, lifted = (SUBJECT, game.turn), differences.lifted
+    left, came = differences.gone(*own), differences.come(*own)
+    sources = [cell for cell in dict.fromkeys((*left, *game.new_edge, *lifted)) if game.turn in game.lab[cell].subjects]
+    illegal = [
+        Move(source, target, subjects, cakes)
+        for source, target in product(sources, (*came, *lifted))
+        if source != target and (source in left or target in came)
+        for subjects in range(1, game.lab[source].subjects.count(game.turn) + 1)
+        for cakes in loads(game.lab[source].cakes, len(game.lab[source].cakes))
+    ]
+    known: dict[tuple[PieceAt, int], float] = {}
 
+    def change(piece: PieceAt, more: int) -> float:
+        if (piece, more) not in known:
+            known[piece, more] = differences.change(piece, more)
+        return known[piece, more]
 
-def cards(game: Game, clues: Differences, speculate: bool) -> Iterator[Guess]:
-    yield from _pushes(game, clues, speculate)
-    yield from _funnels(game, clues, speculate)
-    yield from _funnel_over_rows(game, clues)
-    yield from _tokens(game, clues, speculate)
-    yield from _losses(game, clues, speculate)
-    cakes = [*clues.come(CAKE, game.turn)]
-    if speculate and cakes:
-        cakes += [cell for cell in clues.new_edge if cell not in cakes]
-    yield from ((PlayCake(cell), 0.0) for cell in cakes)
-
-
-def _pushes(game: Game, clues: Differences, speculate: bool) -> Iterator[Guess]:
-    gelled = set()
-    for colour in game.colours:
-        for source, target, cost in _ways(game, clues, colour, speculate):
-            if source not in clues.gone(SUBJECT, colour) and target not in clues.come(SUBJECT, colour):
-                if not speculate:
-                    continue
-                cost += costs.UNSEEN
-            crowd = game.lab[source].subjects
-            cleared = speculate or all(source in (*clues.departed(c), *clues.new_edge) for c in crowd)
-            for cakes in clues.cargoes(source, target, speculate=False):
-                yield PlayPlate(source, target, colour, cakes), cost
-                if len(crowd) > 1 and cleared and (source, target, cakes) not in gelled:
-                    gelled.add((source, target, cakes))
-                    yield PlayGel(source, target, cakes), cost + 0.05
-
-
-def _funnels(game: Game, clues: Differences, speculate: bool) -> Iterator[Guess]:
-    colour, step = game.turn, 2 * game.forward
-    left, came = clues.gone(SUBJECT, colour), clues.come(SUBJECT, colour)
-    for row in ROWS:
-        if not any(cell.row == row for cell in (*left, *came)):
-            continue
-        ahead = {c: Cell(row, c.x + step) for c, room in game.lab.items() if c.row == row and colour in room.subjects}
-        cells = sorted((cell for cell in ahead if ahead[cell] in game.lab), key=lambda cell: cell.x * step)
-        ends = (*came, *clues.sinks(colour))
-        for sizes in product(*(range(game.lab[cell].subjects.count(colour) + 1) for cell in cells)):
-            if sum(sizes) < 2:
-                continue  # a plate does the same
-            net: dict[Cell, int] = {}
-            for cell, size in zip(cells, sizes, strict=True):
-                net[cell] = net.get(cell, 0) - size
-                net[ahead[cell]] = size
-            unseen = sum(
-                (change < -left.get(cell, 0) and cell not in clues.new_edge)
-                or (change > 0 and (cell not in ends or change > came.get(cell, change)))
-                for cell, change in net.items()
+    allowed = set(legal)
+    for move in dict.fromkeys((*legal, *illegal)):
+        total = change(PieceAt(move.source, *own), -move.subjects)
+        total += 0 if game.deadly(move.target) else change(PieceAt(move.target, *own), move.subjects)
+        for colour in set(move.cakes):
+            carried = move.cakes.count(colour)
+            total += change(PieceAt(move.source, CAKE, colour), -carried) + change(
+                PieceAt(move.target, CAKE, colour), carried
             )
-            if unseen <= speculate:
-                yield PlayFunnel(tuple(c for c, size in zip(cells, sizes, strict=True) for _ in range(size))), 0.1
+        if move in allowed or total < 0:
+            yield move, move in allowed, total
 
 
-def _funnel_over_rows(game: Game, clues: Differences) -> Iterator[Guess]:
-    """A foul: subjects in several rows have each gone one room toward the old edge."""
-    left, came, step = clues.gone(SUBJECT, game.turn), clues.come(SUBJECT, game.turn), 2 * game.forward
-    sources = tuple(c for c, n in left.items() for _ in range(min(n, came.get(Cell(c.row, c.x + step), 0))))
-    if len({cell.row for cell in sources}) > 1:
-        yield PlayFunnel(sources), 0.0
+def card_candidates(game: Game, differences: Differences) -> list[Action]:
+    """Those that show at one end at least, or that could have gone with the recycled tile."""
+    found = [*_pushes(game, differences), *_funnels(game, differences), *_tokens(game, differences)]
+    found += _losses(game, differences)
+    if came := differences.come(CAKE, game.turn):
+        found += map(PlayCake, (*came, *game.new_edge))
+    return list(dict.fromkeys(found))
 
 
-def token_targets(game: Game, clues: Differences, token: Token, speculate: bool) -> Iterator[tuple[Cell, float]]:
-    """Where a card or a reward may have put the turret or the cube."""
-    came, now = clues.come(token), game.lab.find(token)
-    yield from ((cell, 0.0) for cell in came)
-    if clues.gone(token) and not came:
-        yield from ((cell, 0.0) for cell in clues.lifted)
-    elif now is None and not came:
-        yield from ((cell, costs.UNSEEN) for cell in clues.hinted(token))
-        if token is Token.CUBE and speculate:
-            yield from ((cell, costs.UNSEEN) for cell in clues.lifted)
-    if speculate and token is Token.TURRET and (came or clues.departures):
-        yield from ((cell, 0.2) for cell in (game.neighbours(now) if now else clues.new_edge) if cell not in came)
+def _pushes(game: Game, differences: Differences) -> Iterator[Action]:
+    for colour in game.colours:
+        left, came = differences.gone(SUBJECT, colour), differences.come(SUBJECT, colour)
+        ways = [(source, target) for source in left for target in (*game.neighbours(source), *came)]
+        ways += [(source, target) for target in came for source in game.neighbours(target)]
+        for source, target in dict.fromkeys(ways):
+            room = game.lab[source]
+            if colour not in room.subjects or source == target:
+                continue
+            carried = tuple(
+                c for c in room.cakes if source in differences.gone(CAKE, c) and target in differences.come(CAKE, c)
+            )
+            for cakes in loads(carried, len(room.subjects)):
+                yield PlayPlate(source, target, colour, cakes)
+                if len(room.subjects) > 1:
+                    yield PlayGel(source, target, cakes)
 
 
-def _tokens(game: Game, clues: Differences, speculate: bool) -> Iterator[Guess]:
-    yield from ((PlayTurret(cell), cost) for cell, cost in token_targets(game, clues, Token.TURRET, speculate))
-    yield from ((PlayCube(cell), cost) for cell, cost in token_targets(game, clues, Token.CUBE, speculate))
-    if any(map(clues.come, PORTALS)):
-        orange, blue = (clues.evidence.lab.find(portal) or game.lab.find(portal) for portal in PORTALS)
-        if orange is not None and blue is not None:
-            yield FirePortals(orange, blue), 0.0
+def _funnels(game: Game, differences: Differences) -> Iterator[Action]:
+    own, step = (SUBJECT, game.turn), 2 * game.forward
+    left, came = differences.gone(*own), differences.come(*own)
+    ahead = {
+        cell: Cell(cell.row, cell.x + step) for cell, room in sorted(game.lab.items()) if game.turn in room.subjects
+    }
+    for row in ROWS:
+        cells = [cell for cell in ahead if cell.row == row and ahead[cell] in game.lab]
+        if not any(cell in left or ahead[cell] in came for cell in cells):
+            continue
+        for sizes in product(*(range(game.lab[cell].subjects.count(game.turn) + 1) for cell in cells)):
+            sources = tuple(cell for cell, size in zip(cells, sizes, strict=True) for _ in range(size))
+            net = Counter(ahead[cell] for cell in sources)
+            net.subtract(sources)
+            worse = sum(differences.change(PieceAt(cell, *own), more) > 0 for cell, more in net.items() if more)
+            if len(sources) > 1 and worse < 2:  # a plate does as much for one, and the move can mend one room
+                yield PlayFunnel(sources)
+    in_any_row = tuple(cell for cell in left if ahead.get(cell) in came)
+    if len({cell.row for cell in in_any_row}) > 1:
+        shortfall = {
+            c: game.lab[c].subjects.count(game.turn) - differences.context.evidence.seen(PieceAt(c, *own))
+            for c in in_any_row
+        }
+        yield PlayFunnel(tuple(Counter(shortfall).elements()))
 
 
-def _losses(game: Game, clues: Differences, speculate: bool) -> Iterator[Guess]:
-    for cell, kind, colour in clues.departures:
+def _tokens(game: Game, differences: Differences) -> Iterator[Action]:
+    turret, came = game.lab.find(Token.TURRET), differences.come(Token.TURRET)
+    steps = game.neighbours(turret) if turret else game.new_edge
+    if came or differences.gone(Token.TURRET):  # a reward or another card may have taken it further
+        yield from map(PlayTurret, (*came, *steps))
+    elif turret in differences.lifted:
+        yield from (PlayTurret(cell) for cell in steps if any(gone.cell == cell for gone in differences.departures()))
+    yield from map(PlayCube, differences.come(Token.CUBE))
+    yield from (
+        PlayCube(cell) for cell in differences.lifted if game.lab[cell].subjects or differences.gone(Token.CUBE)
+    )
+    if any(map(differences.come, PORTALS)):
+        orange, blue = (differences.come(p) or [c for c in game.lab if p in game.lab[c].tokens] for p in PORTALS)
+        for pair in product(orange, blue):
+            both_moved = all(cell != game.lab.find(portal) for cell, portal in zip(pair, PORTALS, strict=True))
+            # A portal is easily misread, so an illegal shot must show at both ends.
+            if both_moved or not any(FirePortals(*pair).misuses(game)):
+                yield FirePortals(*pair)
+
+
+def _losses(game: Game, differences: Differences) -> Iterator[Action]:
+    for cell, kind, colour in differences.departures():
         if kind == CAKE and colour is not None:
-            if speculate or not clues.come(kind, colour) or set(clues.come(kind, colour)) <= set(clues.new_edge):
-                yield PlayIncinerator(cell, colour), 0.0
-        elif kind not in PORTALS:
-            yield PlayRedirection(cell, colour or kind), 0.0
-            if colour == game.turn and not clues.come(kind, colour).keys() - set(clues.new_edge):
-                # The one that left may have moved into the place of the one destroyed.
-                replaced = (near for near in game.reach(cell) if colour in game.lab[near].subjects)
-                yield from ((PlayRedirection(near, colour), costs.UNSEEN) for near in replaced)
-    if speculate:
-        for cell in clues.lifted:
-            room = game.lab[cell]
-            for victim in (*room.subject_counts, *(room.tokens & {Token.CUBE})):
-                yield PlayRedirection(cell, victim), 2 * costs.UNSEEN
+            yield PlayIncinerator(cell, colour)
+        elif kind in (SUBJECT, Token.TURRET, Token.CUBE):
+            yield PlayRedirection(cell, colour or kind)
+        if (kind, colour) == (SUBJECT, game.turn):  # the one that left may have taken the place of the one destroyed
+            yield from (
+                PlayRedirection(near, game.turn) for near in game.reach(cell) if game.turn in game.lab[near].subjects
+            )
+    for cell in differences.lifted:
+        room = game.lab[cell]
+        victims: list[Colour | Token] = [*room.subject_counts, *(room.tokens & {Token.CUBE})]
+        yield from (PlayRedirection(cell, victim) for victim in victims)
+
+
+def activation_candidates(game: Game, differences: Differences) -> dict[Cell, float]:
+    """Each with what it costs that nothing shows it."""
+    context, found = differences.context, {}
+    if not differences.lifted and (differences.laid or differences.misfits):
+        arrivals = {misfit.piece.colour for misfit in differences.misfits if misfit.seen > misfit.held}
+        for cell in game.old_edge:
+            paying = not context.recyclings and arrivals.intersection((None, *game.lab[cell].strongest))
+            cleared = not context.recyclings and not game.house.recycle_before_ending
+            if context.evidence.covered(cell) or ((paying or cleared) and game.lab[cell].subjects):
+                found[cell] = context.costs.unseen * (not context.recyclings)
+    for cell in (*differences.come(Token.GLADOS), *differences.lifted):
+        if cell in game.old_edge or (cell in differences.lifted and differences.laid):
+            found[cell] = 0.0
+    return found
+
+
+def recycle_candidates(game: Game, differences: Differences) -> Iterator[Recycle]:
+    evidence, activated = differences.context.evidence, game.activated
+    assert activated is not None
+    if activated in differences.turned:
+        yield Recycle(activated, (evidence.places[activated].turned or evidence.face(activated)).rewards)
+    elif activated in differences.lifted or evidence.covered(activated):
+        for cell in differences.laid or filter(evidence.covered, game.places(activated)):
+            if cell not in game.lab:
+                yield Recycle(cell, evidence.face(cell).rewards)
+    elif not game.house.recycle_before_ending:  # then a recycling that ends the game lays no tile
+        yield from (Recycle(cell) for cell in game.places(activated)[:1] if Recycle(cell).force(game).over)

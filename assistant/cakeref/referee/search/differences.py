@@ -1,72 +1,92 @@
-"""The difference between a story's lab and the reading, sorted for those who look for its cause."""
+"""Where a hypothesis's lab differs from the evidence, and how much of that the rest of a turn could still mend."""
 
 from collections import defaultdict
-from collections.abc import Iterator
 
-from cakeref.referee.model.evidence import CAKE, FACE, ROOM, SUBJECT, Difference, Evidence, PieceAt
-from cakeref.rules import Cell, Colour, Game, Token
-from cakeref.rules.play import loads
+from cakeref.referee.model.evidence import Misfit
+from cakeref.referee.model.hypothesis import Hypothesis
+from cakeref.referee.model.labs import CAKE, SUBJECT, TILE, Kind, PieceAt, count_of
+from cakeref.referee.search.context import Context
+from cakeref.rules import Cell, Colour, Token
 
-Counts = dict[Cell, int]
-_NONE: Counts = {}
+SLIGHT = 0.1  # what is left of a difference that a reward would mend; it only orders the search
+LATER_TURNS = 0.3  # the weight of a difference that later turns of the same checkpoint could mend
+
+
+def misfits(hypothesis: Hypothesis, context: Context) -> list[Misfit]:
+    """Each at its price for this hypothesis."""
+    evidence, lab = context.evidence, hypothesis.game.lab
+    found = [misfit for cell, room in lab.items() for misfit in evidence.misfits(cell, room)]
+    found += [misfit for cell in evidence.places if cell not in lab for misfit in evidence.misfits(cell, None)]
+    return [Misfit(piece, count, seen, context.price(hypothesis, piece, count)) for piece, count, seen, _ in found]
+
+
+def misread_cost(hypothesis: Hypothesis, context: Context) -> float:
+    return sum([misfit.cost for misfit in misfits(hypothesis, context)])
 
 
 class Differences:
-    def __init__(self, game: Game, evidence: Evidence, difference: Difference) -> None:
-        self.game, self.evidence, self.difference = game, evidence, difference
-        self.new_edge = game.new_edge
-        self._gone: dict[tuple[str, Colour | None], Counts] = defaultdict(dict)
-        self._come: dict[tuple[str, Colour | None], Counts] = defaultdict(dict)
-        self.arrivals: list[PieceAt] = []  # pieces that the reading adds to the lab's rooms
-        self.departures: list[PieceAt] = []
-        for spot, count in difference.items():
-            cell, kind, colour = spot
-            if count < 0:
-                self._gone[kind, colour][cell] = -count
-            elif kind == ROOM or cell in game.lab:
-                self._come[kind, colour][cell] = count
-            else:
-                continue
-            if kind not in (ROOM, FACE, Token.GLADOS):
-                (self.arrivals if count > 0 else self.departures).append(spot)
-        self.lifted = (*self.gone(ROOM), *self.come(FACE))
-        self.laid = (*self.come(ROOM), *self.come(FACE))
-        turrets = (game.lab.find(Token.TURRET), evidence.lab.find(Token.TURRET))
-        self.turrets = tuple(dict.fromkeys(cell for cell in turrets if cell is not None and cell in game.lab))
-        self.blind = tuple(cell for cell in evidence.blind if cell in game.lab)
+    def __init__(self, hypothesis: Hypothesis, context: Context) -> None:
+        self.hypothesis, self.context = hypothesis, context
+        game, evidence = hypothesis.game, context.evidence
+        self.misfits = misfits(hypothesis, context)
+        self._gone: dict[Kind, list[Cell]] = defaultdict(list)
+        self._come: dict[Kind, list[Cell]] = defaultdict(list)
+        wanted = evidence.pending | {misfit.piece: misfit.seen for misfit in self.misfits}
+        for piece, seen in wanted.items():
+            if (more := seen - count_of(game.lab, piece)) and (piece.kind == TILE or piece.cell in game.lab):
+                (self._come if more > 0 else self._gone)[piece[1:]].append(piece.cell)
+        self.turned = [c for c, p in evidence.places.items() if p.turned and c in game.lab and c not in hypothesis.laid]
+        self.lifted, self.laid = self.gone(TILE) + self.turned, self.come(TILE) + self.turned
+        self.turns_to_go = min(context.recyclings - len(hypothesis.laid), len(self.laid) or len(self.lifted))
+        self._landings = {*game.new_edge, *self.laid, *(c for earned in hypothesis.earnings for c in earned.edge)}
+        paying = self.lifted if self.lifted and context.recyclings else game.old_edge
+        self._payees = {game.turn, *(colour for cell in paying for colour in game.lab[cell].subjects)}
+        self._payees.update(c for e in hypothesis.earnings for c in (*e.paid, *(e.mover for _ in e.bonuses)))
+        faces = [evidence.face(cell) for cell in paying]
+        self._token_paid = any(not face.sure or (face.rewards and any(face.rewards[3:])) for face in faces)
+        self._token_paid |= any(earned.owed for earned in hypothesis.earnings)
+        self._shot = {game.lab.find(Token.TURRET), *(self.come(Token.TURRET) if self._token_paid else ())}
+        pieces = [(m.piece, self.remaining(m.piece, m.held)) for m in self.misfits if m.piece.cell not in self.lifted]
+        self.after_move = sum([cost for _, cost in pieces])
+        self.beyond_move = sum([cost for piece, cost in pieces if self.is_beyond_move(piece)])
+        self.pending = any(
+            piece.kind != TILE and count_of(game.lab, piece) > n for piece, n in evidence.pending.items()
+        )
 
-    def gone(self, kind: str, colour: Colour | None = None) -> Counts:
-        return self._gone.get((kind, colour), _NONE)
+    def is_beyond_move(self, piece: PieceAt) -> bool:
+        return piece.kind != CAKE and piece[1:] != (SUBJECT, self.hypothesis.game.turn)
 
-    def come(self, kind: str, colour: Colour | None = None) -> Counts:
-        return self._come.get((kind, colour), _NONE)
+    def gone(self, kind: str, colour: Colour | None = None) -> list[Cell]:
+        return self._gone.get((kind, colour), [])
 
-    def hinted(self, kind: str, colour: Colour | None = None) -> list[Cell]:
-        """Rooms where such a piece may have arrived unseen."""
-        hints = (s.cell for s in self.evidence.hints if s[1:] == (kind, colour) and s not in self.difference)
-        return [cell for cell in hints if cell in self.game.lab] + list(self.blind)
+    def come(self, kind: str, colour: Colour | None = None) -> list[Cell]:
+        return self._come.get((kind, colour), [])
 
-    def sinks(self, colour: Colour) -> list[Cell]:
-        """Rooms that a subject can enter without being seen there."""
-        return list(dict.fromkeys((*self.lifted, *self.turrets, *self.hinted(SUBJECT, colour))))
+    def departures(self) -> list[PieceAt]:
+        return [PieceAt(cell, *kind) for kind, cells in self._gone.items() for cell in cells if kind[0] != TILE]
 
-    def departed(self, colour: Colour) -> list[Cell]:
-        """Rooms that subjects of this colour have left, or may have left before the tile was lifted."""
-        unseen = (cell for cell in (*self.lifted, *self.blind) if colour in self.game.lab[cell].subjects)
-        return list(dict.fromkeys((*self.gone(SUBJECT, colour), *unseen)))
+    def remaining(self, piece: PieceAt, count: int) -> float:
+        """Roughly the least that this count will cost once the move has been made."""
+        context = self.context
+        if piece.cell in self.lifted:
+            return context.evidence.cost_when_recycled(piece, count) * (self.turns_to_go < 2)
+        if piece.kind in (TILE, Token.GLADOS):
+            return 0.0
+        price = context.price(self.hypothesis, piece, count)
+        if not price:
+            return 0.0
+        short = context.evidence.seen(piece) - count
+        if piece.colour is None:
+            mendable = self._token_paid and piece.kind in (Token.TURRET, Token.CUBE)
+        elif short > 0:
+            mendable = piece.cell in self._landings and piece.colour in self._payees
+        else:
+            mendable = piece.kind == SUBJECT and piece.cell in self._shot
+        # One foul can account for the two ends of a piece's way.
+        least = min(price, SLIGHT * abs(short) if mendable else context.costs.foul / 2 + SLIGHT * abs(short))
+        return least * (LATER_TURNS if self.turns_to_go > 1 else 1)
 
-    def cargoes(self, source: Cell, target: Cell, speculate: bool) -> Iterator[tuple[Colour, ...]]:
-        """The sets of cakes that may have gone this way, the largest first."""
-        room = self.game.lab[source]
-        if not room.cakes:
-            yield ()
-            return
-        cakes: list[Colour] = []
-        for colour, present in room.cake_counts.items():
-            left, came = self.gone(CAKE, colour).get(source, 0), self.come(CAKE, colour).get(target, 0)
-            if came and (speculate or source in self.lifted or source in self.new_edge):
-                left = present
-            if left and (speculate or target in self.lifted or target in self.hinted(CAKE, colour)):
-                came = present
-            cakes += [colour] * min(left, came)
-        yield from reversed(loads(tuple(cakes), len(cakes)))
+    def change(self, piece: PieceAt, more: int) -> float:
+        """What so many more of a piece would add to `after_move`."""
+        count = count_of(self.hypothesis.game.lab, piece)
+        return self.remaining(piece, count + more) - self.remaining(piece, count)

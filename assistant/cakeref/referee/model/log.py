@@ -1,0 +1,105 @@
+"""The events, sorted into what the camera saw and what the players said."""
+
+from collections.abc import Sequence
+
+from cakeref.errors import CakerefError
+from cakeref.referee.model.events import (
+    Answered,
+    CharacterNamed,
+    CountsCorrected,
+    Event,
+    HouseChanged,
+    NoCardPlayed,
+    Paused,
+    Played,
+    PlayersGiven,
+    PortalsCorrected,
+    PositionSet,
+    Resumed,
+    RewardsCorrected,
+    RoomCorrected,
+    Seen,
+    SourceEnded,
+    TurnCorrected,
+)
+from cakeref.referee.model.history import History
+from cakeref.rules import Cell, Colour, HouseRules, Rewards
+
+Correction = CharacterNamed | RoomCorrected | RewardsCorrected | PortalsCorrected | TurnCorrected | CountsCorrected
+
+
+def check_players(players: Sequence[Colour]) -> None:
+    if not 2 <= len(set(players)) == len(players):
+        raise CakerefError("A game needs 2 to 4 players, each of a different colour.")
+
+
+class Log:
+    """Events that name a reading which is not in the log are left out: an undo may have removed it."""
+
+    def __init__(self, house: HouseRules, players: tuple[Colour, ...]) -> None:
+        if players:
+            check_players(players)
+        self.house, self.players = house, players
+        self.history = History()
+        self.inputs: dict[int, list[Event]] = {}  # by the reading after which they take effect; -1 is before the first
+        self.corrections: list[tuple[int, RoomCorrected | PortalsCorrected]] = []  # of the camera, by reading
+        self.faces: dict[tuple[Cell, int | None], Rewards] = {}  # as entered, by place and tile
+        self.answers: dict[str, Answered] = {}
+        self.answered_at: dict[str, int] = {}
+        self.no_cards: list[NoCardPlayed] = []
+        self.resumed: list[int] = []  # the first reading after each pause
+        self.paused = self.source_ended = self.by_hand = False
+        self._watching = False  # nothing has been entered by hand since the last reading
+
+    @property
+    def last(self) -> int:
+        return len(self.history.readings) - 1
+
+    def add(self, event: Event) -> None:
+        """Raises CakerefError, before it changes anything, for an event that makes no sense."""
+        match event:
+            case Seen(reading=reading):
+                self.history.add(self.history.readings[-1] if self.paused and self.last >= 0 else reading)
+                self._watching, self.source_ended = True, False
+            case SourceEnded():
+                self.source_ended = True
+            case Answered(ruling=ruling):
+                self.answers[ruling], self.answered_at[ruling] = event, self.last
+            case NoCardPlayed():
+                self.no_cards.append(event)
+            case HouseChanged():
+                self.house = event.house
+            case PlayersGiven(players=players):
+                if players:
+                    check_players(players)
+                self.players = players
+            case Resumed():
+                self.resumed += [self.last + 1] * self.paused
+                self.paused = False
+            case _ if isinstance(event, Correction) and (event.reading is not None or self._watching):
+                self._correct(event, self.last if event.reading is None else event.reading)
+            case _:
+                if isinstance(event, PositionSet):
+                    check_players(event.players)
+                self.inputs.setdefault(self.last, []).append(event)
+                self.paused |= isinstance(event, Paused)
+                self.by_hand |= isinstance(event, PositionSet)
+                self._watching &= not isinstance(event, Played | PositionSet)
+
+    def _correct(self, event: Correction, reading: int) -> None:
+        if not 0 <= reading <= self.last:
+            return
+        if isinstance(event, RewardsCorrected):
+            if state := self.history.state(event.cell, reading):
+                self.faces[event.cell, state.tile] = event.rewards
+        elif isinstance(event, RoomCorrected | PortalsCorrected):
+            self.corrections.append((reading, event))
+            self.inputs.setdefault(reading, [])
+        else:
+            self.inputs.setdefault(reading, []).append(event)
+
+
+def reading_of_ruling(ruling: str) -> int | None:
+    """A ruling's id is `reading:rule:colour:piece`. One about an action entered by hand has no reading."""
+    head = ruling.partition(":")[0]
+    return int(head) if head.isdecimal() else None

@@ -1,0 +1,71 @@
+"""The spans in which a game could not be followed."""
+
+from collections.abc import Iterator, Sequence
+
+from cakeref.reading import Cause
+from cakeref.referee.model.history import History
+from cakeref.referee.results.transcript import Transcript
+from cakeref.referee.results.verdict import Gap, News, Turn
+
+TURNS_UNSEEN = 3  # a room that stays covered through so many recyclings has more on it than a resting hand
+LONGEST_REST = 30.0  # seconds; in quicker play than this, a hand can outlast them
+
+
+def find_gaps(history: History, transcript: Transcript, ends: Sequence[int], first: int, last: int) -> tuple[Gap, ...]:
+    """Between two readings. `ends` are the readings at which tiles were recycled."""
+    gaps = list(_named_by_the_camera(history, first, last))
+    for gap in (*_covered_rooms(history, ends, last), *_lost(transcript)):
+        if not any(other.start < gap.end and gap.start < other.end for other in gaps):
+            gaps.append(gap)
+    return tuple(sorted(gaps, key=lambda gap: gap.start))
+
+
+def gaps_before_a_game(history: History) -> tuple[Gap, ...]:
+    """A camera that is still being aimed sees no lab, and that is no gap."""
+    gaps = _named_by_the_camera(history, 0, len(history.readings) - 1)
+    return tuple(gap for gap in gaps if gap.cause is not Cause.NO_LAB)
+
+
+def _named_by_the_camera(history: History, first: int, last: int) -> Iterator[Gap]:
+    gap = None
+    for number in range(first, last + 1):
+        reading = history.readings[number]
+        if gap and reading.trouble is not gap.cause:
+            yield Gap(gap.start, reading.time, gap.cause)
+        if reading.trouble is None:
+            gap = None
+        elif gap is None or gap.cause is not reading.trouble:
+            # The camera waits before it raises the alarm, so the gap began when the rooms were last seen.
+            seen = [room.seen for room in reading.rooms if room.covered and room.seen is not None]
+            began = reading.time if gap else max(seen, default=history.readings[max(0, number - 1)].time)
+            gap = Gap(min(began, reading.time), reading.time, reading.trouble)
+    if gap:
+        yield Gap(gap.start, history.readings[last].time, gap.cause, ongoing=True)
+
+
+def _covered_rooms(history: History, ends: Sequence[int], last: int) -> Iterator[Gap]:
+    """A mug, say. It is no gap while the game goes on around it and it is moved in the end."""
+    if len(ends) < TURNS_UNSEEN:
+        return
+    since, now = ends[-TURNS_UNSEEN], history.readings[last].time
+    for cell, room in history.rooms[last].items():
+        start = history.states[cell][history.index(cell, last)].last
+        if cell in history.rooms[since] and now - start > LONGEST_REST and not history.seen_after(cell, since, last):
+            yield Gap(start, now, Cause.COVERED if room.in_view else Cause.OUT_OF_VIEW, ongoing=True)
+
+
+def _lost(transcript: Transcript) -> Iterator[Gap]:
+    """Guessed turns, and tables that nothing explained."""
+    turns = transcript.turns
+    lost = {step.turn: step for step in transcript.steps if step.news is News.LOST_TRACK}
+    start, cause = None, Cause.TOO_QUICK
+    for number in sorted({*turns, *lost}):
+        turn: Turn | None = turns.get(number)
+        if number in lost or (turn and turn.guessed):
+            if start is None:
+                start = turns[number - 1].time if number - 1 in turns else transcript.steps[0].moment.time
+            cause = Cause.UNEXPLAINED if number in lost else cause
+            end = max(turn.time if turn else start, lost[number].moment.time if number in lost else start)
+            if not (number + 1 in lost or (number + 1 in turns and turns[number + 1].guessed)):
+                yield Gap(start, end, cause)
+                start, cause = None, Cause.TOO_QUICK

@@ -1,0 +1,157 @@
+"""From what is believed at the end of a log to the verdict: whether the game is over, and how far to trust it."""
+
+from itertools import takewhile
+
+from cakeref.referee.model.checkpoints import LONGEST_IN_HAND
+from cakeref.referee.model.costs import Costs
+from cakeref.referee.model.events import Answer
+from cakeref.referee.model.hypothesis import Hypothesis, InferredAction
+from cakeref.referee.model.labs import CAKE, SUBJECT, count_of
+from cakeref.referee.model.log import Log, reading_of_ruling
+from cakeref.referee.results.gaps import find_gaps
+from cakeref.referee.results.transcript import Transcript
+from cakeref.referee.results.verdict import Gap, News, Notice, Stage, Turn, Verdict
+from cakeref.referee.search.following import Belief, best_of
+from cakeref.referee.search.plan import HALF_DONE, Plan
+from cakeref.rules import Due, Game, Prize, Recycle, Rule
+
+
+def summarise(belief: Belief, plan: Plan, log: Log, take_backs: list[Notice], costs: Costs) -> Verdict:
+    best, history = best_of(belief, costs), log.history
+    rivals = [rival for rival in belief.hypotheses[1:] if rival.cost <= best.cost + costs.doubt]
+    ending = _ending(best)
+    over = belief.ended or (ending is not None and (belief.put_away or _is_certain(ending, best, rivals, plan, log)))
+    transcript = Transcript(best, log, over)
+    turns = list(transcript.turns.values())
+    current = turns.pop() if best.turn in transcript.turns and not over and ending is None else None
+    game = best.game.but(play_on=True) if ending and not over else best.game
+    gaps: tuple[Gap, ...] = ()
+    if plan.last >= 0:
+        last = (
+            max(ending.reading or 0, ending.moment.reading or 0)
+            if over and ending and ending.moment.reading
+            else plan.last
+        )
+        ends = [recycling.reading for recycling in plan.recyclings if recycling.reading <= last]
+        # What kept the camera from seeing a game that it then joined has cost turns too.
+        gaps = find_gaps(
+            history, transcript, ends, 0 if plan.outset.joined else plan.outset.reading, min(last, plan.last)
+        )
+    may_be_over = not over and (ending is not None or _colour_out(best, plan, log) or any(map(_ending, rivals)))
+    trusted = not any(_may_hide_turns(gap, turns) for gap in gaps) and not any(turn.guessed for turn in turns)
+    if over or plan.closed:
+        trusted = trusted and not may_be_over and _count_is_sure(best, rivals, turns, costs)
+    since = plan.outset.reading
+    notices = [
+        *transcript.notices(),
+        *(
+            n
+            for n in take_backs
+            if since < (n.reading or 0) <= plan.last and not (over and turns and n.time > turns[-1].time)
+        ),
+    ]
+    if belief.house.right_to_left != log.house.right_to_left:
+        notices.append(Notice(News.OTHER_DIRECTION, plan.outset.time, since))
+    unmatched = [
+        a
+        for name, a in log.answers.items()
+        if name not in transcript.matched and (reading_of_ruling(name) or 0) <= log.last
+    ]
+    notices = _with_promises_kept(notices, [a.ruling for a in unmatched if a.answer is Answer.WILL_FIX], log)
+    return Verdict(
+        Stage.OVER if over else Stage.PLAYING,
+        _from_first_player(game, turns[0] if turns else current),
+        transcript.steps[0].after,
+        tuple(turns),
+        current,
+        tuple(sorted(notices, key=lambda notice: notice.time)),
+        turn_known=_turn_known(best, belief),
+        character_unnamed=best.unnamed,
+        paused=log.paused,
+        trusted=trusted,
+        gaps=gaps,
+        may_be_over=may_be_over,
+        look_again_at=None if over or plan.closed else _look_again_at(belief, ending, transcript, log),
+        first_reading=None if plan.outset.lab is None else since,
+        unmatched_answers=tuple(a for a in unmatched if a.answer not in (Answer.WILL_FIX, Answer.CAMERA_WRONG)),
+    )
+
+
+def _ending(hypothesis: Hypothesis) -> InferredAction | None:
+    """The step with which the game ended. A table that was joined after its end has none."""
+    if not hypothesis.game.over:
+        return None
+    ending = [*takewhile(lambda step: step.after.over, hypothesis.steps())][-1:]
+    return ending[0] if ending and ending[0].news is not News.JOINED else None
+
+
+def _is_certain(ending: InferredAction, best: Hypothesis, rivals: list[Hypothesis], plan: Plan, log: Log) -> bool:
+    """An ending must be seen clearly, and one that a piece in a hand could explain must last."""
+    history, evidence, number = log.history, ending.moment.evidence, ending.moment.reading
+    if evidence is None or number is None:
+        return True
+    seen_at = number if ending.reading is None else min(number, ending.reading)
+    lasted = plan.closed or history.readings[plan.last].time - history.readings[seen_at].time >= LONGEST_IN_HAND
+    turn_began = max((r.reading for r in plan.recyclings if r.reading < seen_at), default=plan.outset.reading)
+    clear = all(history.seen_after(cell, turn_began if lasted else seen_at, plan.last) for cell in best.game.lab)
+    if not clear or any(not rival.game.over for rival in rivals):
+        return False
+    lost = [piece for piece, more in ending.changes.items() if more < 0 and piece.kind in (SUBJECT, CAKE)]
+    if isinstance(ending.action, Recycle):
+        lost = [piece for piece in lost if evidence.cost_when_recycled(piece, count_of(ending.before.lab, piece))]
+    owed = (Due(colour, Prize.SUBJECT) for colour in best.game.colours if not best.game.lab.subjects(colour))
+    return lasted or not (lost or any(due in earned.owed for due in owed for earned in best.earnings[:1]))
+
+
+def _colour_out(best: Hypothesis, plan: Plan, log: Log) -> bool:
+    return (
+        plan.last >= 0
+        and not best.game.play_on
+        and not log.history.totals[plan.last].playing.issuperset(best.game.colours)
+    )
+
+
+def _may_hide_turns(gap: Gap, turns: list[Turn]) -> bool:
+    return gap.ongoing or any(gap.start < turn.time <= gap.end for turn in turns) or gap.cause == "unexplained"
+
+
+def _count_is_sure(best: Hypothesis, rivals: list[Hypothesis], turns: list[Turn], costs: Costs) -> bool:
+    disputed = any(piece.kind == CAKE and mistake.paid > costs.doubt for piece, mistake in best.mistakes.items())
+    asked = (ruling.foul for turn in turns for ruling in turn.questions if ruling.foul and ruling.answer is None)
+    strange = any(foul.piece == CAKE and foul.rule in (Rule.PIECE_ADDED, Rule.PIECE_REMOVED) for foul in asked)
+    return not disputed and not strange and all(rival.game.cakes == best.game.cakes for rival in rivals)
+
+
+def _look_again_at(belief: Belief, ending: InferredAction | None, transcript: Transcript, log: Log) -> float | None:
+    evidence, readings = belief.moment.evidence, log.history.readings
+    if evidence is None:
+        return None
+    times = [transcript.time(ending) + LONGEST_IN_HAND] if ending else []
+    for piece, mistake in belief.hypotheses[0].mistakes.items():
+        if piece.colour and mistake.paid and (since := evidence.since(piece, evidence.seen(piece))) is not None:
+            times.append(readings[since].time + (LONGEST_IN_HAND if mistake.more > 0 else HALF_DONE))
+    return min((time for time in times if time > readings[-1].time), default=None)
+
+
+def _with_promises_kept(notices: list[Notice], promised: list[str], log: Log) -> list[Notice]:
+    """A foul that the players meant to fix, and that is no longer called, has been put right."""
+    for ruling in promised:
+        number = min(log.answered_at[ruling] + 1, log.last)
+        if number >= 0 and not any(n.news is News.PUT_RIGHT and (n.reading or 0) >= number for n in notices):
+            undone = next((n for n in notices if n.news is News.TAKE_BACK and (n.reading or 0) >= number), None)
+            notices = [
+                *(n for n in notices if n is not undone),
+                Notice(News.PUT_RIGHT, log.history.readings[number].time, number),
+            ]
+    return notices
+
+
+def _turn_known(hypothesis: Hypothesis, belief: Belief) -> bool:
+    if hypothesis.begun or hypothesis.told == hypothesis.turn:
+        return True
+    return not hypothesis.partly_seen if belief.players else len(hypothesis.seated) >= len(hypothesis.game.players) - 1
+
+
+def _from_first_player(game: Game, first: Turn | None) -> Game:
+    at = game.colours.index(first.player) if first and first.player in game.colours else 0
+    return game.but(players=game.players[at:] + game.players[:at])

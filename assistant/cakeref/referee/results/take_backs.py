@@ -1,0 +1,38 @@
+"""Notices a move or a turn that was taken back. The search never meets one, since it leaves no difference."""
+
+from cakeref.referee.model.history import History
+from cakeref.referee.model.labs import TILE, changes, lab_of
+from cakeref.referee.results.verdict import News, Notice
+from cakeref.rules import Lab
+
+READINGS_KEPT = 24
+
+
+class TakeBacks:
+    def __init__(self) -> None:
+        self.found: list[Notice] = []
+        self._seen = 0
+        self._tables: list[Lab] = []
+
+    def update(self, history: History) -> list[Notice]:
+        for number in range(self._seen, len(history.readings)):
+            rooms = history.rooms[number].values()
+            table = Lab({cell: room._replace(rewards=None, tokens=frozenset()) for cell, room in lab_of(rooms).items()})
+            if table not in self._tables:
+                self._tables = [*self._tables[-READINGS_KEPT:], table]
+                continue
+            at = self._tables.index(table)
+            if any(_shows_a_move(table, other) for other in self._tables[at + 1 :]):
+                self.found.append(Notice(News.TAKE_BACK, history.readings[number].time, number))
+            del self._tables[at + 1 :]
+        self._seen = len(history.readings)
+        return self.found
+
+
+def _shows_a_move(before: Lab, after: Lab) -> bool:
+    """A piece that was only lifted, or misread, does not arrive anywhere else."""
+    changed = changes(before, after)
+    left = {piece[1:] for piece, more in changed.items() if more < 0}
+    return any(
+        more > 0 and piece[1:] in left and (piece.colour or piece.kind == TILE) for piece, more in changed.items()
+    )
