@@ -11,6 +11,7 @@ import cakeref_models
 from cakeref_training.evaluate import evaluate as evaluate_folder
 from cakeref_training.evaluate import evaluate_teaching
 from cakeref_training.evenings.presets import FILMED, FROM_READINGS, score_films, score_readings
+from cakeref_training.evenings.probabilities import NAMES, check_probabilities
 from cakeref_training.scenes.generate import generate
 from cakeref_training.validation import SETS, write_validation
 
@@ -75,13 +76,27 @@ def evenings(
     work: Work = WORK,
 ) -> None:
     """Score the referee on simulated evenings, from their readings or with the vision from films."""
-    known = list(FILMED if filmed else FROM_READINGS)
-    if unknown := set(preset or ()) - set(known):
-        raise typer.BadParameter(f"{min(unknown)!r} is not one of {', '.join(known)}.", param_hint="--preset")
     seeds = range(first_seed, first_seed + (games or (1 if filmed else 10)))
-    for name in preset or known:
+    for name in _chosen(preset, list(FILMED if filmed else FROM_READINGS), "--preset"):
         total = score_films(name, seeds, work / "evenings") if filmed else score_readings(name, seeds)
         print(name, json.dumps(total), flush=True)
+
+
+@app.command()
+def probabilities(
+    games: Annotated[int, typer.Option(min=1, help="How many evenings each value is tried on.")] = 6,
+    name: Annotated[list[str] | None, typer.Option(help="A probability; all if not given.")] = None,
+    first_seed: FirstSeed = 0,
+) -> None:
+    """Score the referee on simulated evenings with each of its probabilities divided and multiplied by 3."""
+    for line in check_probabilities(range(first_seed, first_seed + games), _chosen(name, list(NAMES), "--name")):
+        print(line, flush=True)
+
+
+def _chosen(given: list[str] | None, known: list[str], option: str) -> list[str]:
+    if unknown := set(given or ()) - set(known):
+        raise typer.BadParameter(f"{min(unknown)!r} is not one of {', '.join(known)}.", param_hint=option)
+    return given or known
 
 
 def main() -> None:
