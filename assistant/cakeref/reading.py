@@ -72,7 +72,6 @@ class Reading:
 
     rooms: tuple[RoomReading, ...]
     time: float = 0.0  # seconds into the source
-    anchored: bool = True  # False: the lab or camera moved, and the cells were matched by looks alone
     after_gap: bool = False  # the source was away before this reading, so play may have gone on unseen
     hidden: frozenset[Cell] = frozenset()  # empty places beside the lab where a new tile would not be seen just now
     trouble: Cause | None = None  # why the game cannot be followed just now; the rooms concerned are covered

@@ -65,7 +65,7 @@ def test_no_field_of_a_verdict_is_left_out(kind):
     [(StoredRoom, [RoomReading]), (StoredSighting, [Sighting]), (StoredSight, [Sight, Reading, View])],
 )
 def test_no_field_of_a_sight_is_left_out(stored, kinds):
-    names = {field.name for kind in kinds for field in fields(kind)} - {"reading", "view", "anchored"}
+    names = {field.name for kind in kinds for field in fields(kind)} - {"reading", "view"}
     assert names == set(stored.__struct_fields__)
 
 

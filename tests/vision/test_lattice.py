@@ -1,14 +1,8 @@
 import numpy as np
 import pytest
 
-from cakeref.reading import Piece, Reading
-from cakeref.rules.parts import Cell, Colour
-from cakeref.vision.detection.piece_detection import Detection
-from cakeref.vision.sight import Sight, Sighting
-from cakeref.vision.tracking.memory import hidden_pieces
 from cakeref_calibration.lattice import ARMS, Mark, fit_marks, patches
 from cakeref_calibration.view import View, plane_point
-from cakeref_models.heads import KINDS
 
 SIZE = (1280, 720)
 PLACES = [(row, x + row % 2) for row in range(3) for x in range(0, 10, 2)]
@@ -50,12 +44,3 @@ def test_a_spare_tile_is_not_part_of_the_lab():
 def test_up_is_recovered_from_the_plane_alone(elevation):
     view, zenith = camera(elevation, 25)
     assert np.allclose(view.zenith, zenith, atol=0.06 * np.linalg.norm(zenith))
-
-
-@pytest.mark.parametrize(("side", "hidden"), [(0.8, True), (-0.8, False)], ids=["in front", "behind"])
-def test_a_piece_behind_glados_has_not_left(side, hidden):
-    view, _ = camera(40, 0)
-    cell, cake = Cell(1, 5), Piece("cake", Colour.RED)
-    before = Sight(Reading(()), view, (Sighting(cake, cell, view.centre(cell), 1.0),))
-    glados = Detection(plane_point(cell) + (0, side), 1, np.equal(KINDS, "glados") * 1.0, np.zeros(4), np.zeros(3), 0.1)
-    assert hidden_pieces([glados], before, view) == ({cell: [cake]} if hidden else {})

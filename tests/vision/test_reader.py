@@ -117,7 +117,7 @@ def glare(image):
     ("spoil", "advice"),
     [
         (lambda image: image, ()),
-        (lambda image: image[:, 190:], (Advice.NO_SPACE,)),
+        (lambda image: image[:, 190:], (Advice.SLIDE_RIGHT,)),
         (lambda image: cv2.resize(image, None, fx=0.3, fy=0.3, interpolation=cv2.INTER_AREA), (Advice.TOO_FAR,)),
         (lambda image: cv2.resize(image, None, fx=1, fy=0.45, interpolation=cv2.INTER_AREA), (Advice.TOO_LOW,)),
         (lambda image: lit(image, 0.2, 0.2, 0.2), (Advice.DARK,)),

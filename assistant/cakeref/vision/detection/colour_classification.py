@@ -18,15 +18,17 @@ def _density(gap: Points, spread: Points) -> Points:
     return np.asarray((1 + (gap / spread) ** 2 / TAIL) ** (-(TAIL + 3) / 2) / spread**3)
 
 
-def _by_palette(spot: Detection, palette: Palette) -> Points:
+def _by_palette(spots: Sequence[Detection], palette: Palette) -> Points:
     """Log likelihoods. Cherries follow their discs' swatches, and any of their own count as well."""
-    scores = []
-    for colour in COLOURS:
-        own = [s.shade for s in palette.swatches if s.colour == colour and s.kind in ("subject", spot.kind)]
-        shades = np.array([*own, np.mean(own, 0)] if own else [BOXED[colour]])
-        spread = np.hypot(TAUGHT_SPREAD if own else UNTAUGHT_SPREAD, spot.spread)
-        scores.append(np.log(_density(gaps(shades, spot.shade), spread).mean()) - (0 if own else 2))
-    return np.array(scores)
+    seen, spreads = np.array([[spot.shade] for spot in spots]), np.array([[spot.spread] for spot in spots])
+    scores, cakes = np.zeros((len(spots), len(COLOURS))), np.array([spot.kind == "cake" for spot in spots])
+    for kind, rows in (("subject", ~cakes), ("cake", cakes)):
+        for column, colour in enumerate(COLOURS if rows.any() else ()):
+            own = [s.shade for s in palette.swatches if s.colour == colour and s.kind in ("subject", kind)]
+            shades = np.array([*own, np.mean(own, 0)] if own else [BOXED[colour]])
+            spread = np.hypot(TAUGHT_SPREAD if own else UNTAUGHT_SPREAD, spreads[rows])
+            scores[rows, column] = np.log(_density(gaps(shades, seen[rows]), spread).mean(1)) - (0 if own else 2)
+    return scores
 
 
 def _votes(spots: Sequence[Detection], scores: Points) -> Points:
@@ -54,7 +56,7 @@ def name_colours(spots: Sequence[Detection], palette: Palette) -> Points:
         return np.zeros((0, len(COLOURS)))
     scores = np.array([spot.colours for spot in spots])
     if palette.swatches:
-        taught = np.array([_by_palette(spot, palette) for spot in spots])
+        taught = _by_palette(spots, palette)
         scores = 0.7 * scores + 0.5 * taught if palette.looks_boxed else taught
     # Not every colour is in play, so one that no other piece has is the less likely.
     votes = _votes(spots, scores)

@@ -32,7 +32,7 @@ class Pyramid:
         self.size = (image.shape[1], image.shape[0])
         self._levels = [image]
 
-    def _level(self, number: int) -> Image:
+    def level(self, number: int) -> Image:
         while len(self._levels) <= number:
             last = self._levels[-1]
             even = last[: len(last) // 2 * 2, : last.shape[1] // 2 * 2]
@@ -46,9 +46,9 @@ class Pyramid:
         matrix = zoom(0.5**level) @ to_picture @ zoom(1 / fine)
         flags, larger = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP, (size[0] * fine, size[1] * fine)
         if matrix[2, :2].any():
-            part = cv2.warpPerspective(self._level(level), matrix, larger, flags=flags)
+            part = cv2.warpPerspective(self.level(level), matrix, larger, flags=flags)
         else:
-            part = cv2.warpAffine(self._level(level), matrix[:2], larger, flags=flags)
+            part = cv2.warpAffine(self.level(level), matrix[:2], larger, flags=flags)
         return np.asarray(cv2.resize(part, size, interpolation=cv2.INTER_AREA) if fine > 1 else part)
 
 

@@ -11,12 +11,13 @@ from cakeref.vision.detection.crops import Pyramid, wall_whites
 from cakeref.vision.detection.tile_detection import EDGE, TileDetection, look_at_tiles
 from cakeref.vision.detection.tile_finder import GLANCES, find_marks
 from cakeref_calibration.lattice import ARMS, Place, around, fit_marks, patches
-from cakeref_calibration.view import HALF_WIDTH, HEXAGON, ROW_STEP, Points, View, plane_point, plane_points
+from cakeref_calibration.view import HALF_WIDTH, ROW_STEP, Points, View, plane_point, plane_points
 
 ROOMS, ROWS = 15, 3
 FEWEST = 5  # clearly seen rooms that make a lab
 ROUNDS = 8
 CONVINCING = 11.5  # the merit at which no other seed is tried
+SHARP = 0.6  # the merit for each clear room of a fit that can be believed
 LEAST_MERIT = 2.0
 CORE = 5  # the sharpest tiles, from which a doubtful lattice is grown again
 BEYOND_DOUBT = 0.999  # how certain a sixteenth room must be
@@ -45,11 +46,9 @@ class LabFit:
     def centres(self) -> Points:
         return plane_points(self.rooms)
 
-    @cached_property
-    def cut_off(self) -> set[Place]:
-        """The rooms in which a piece could stand outside the picture."""
-        whole = self.view.shows(self.centres[:, None] + 0.8 * HEXAGON).all(1)
-        return {place for place, shown in zip(self.rooms, np.ravel(whole), strict=True) if not shown}
+    @property
+    def sharp(self) -> bool:
+        return self.merit > SHARP * self.clear
 
     def moved(self, rows: int, xs: int) -> "LabFit":
         looks = {(row + rows, x + xs): look for (row, x), look in self.looks.items()}
@@ -143,9 +142,9 @@ def survey_from(
     return survey if survey.clear >= FEWEST else None
 
 
-def _attempts(picture: Pyramid, bend: float | None) -> Iterator[LabFit]:
+def _attempts(picture: Pyramid, bend: float | None, thorough: bool) -> Iterator[LabFit]:
     """Surveys from one seed after another, the likeliest first."""
-    for side, untinted in GLANCES:
+    for side, untinted in GLANCES if thorough else GLANCES[:1]:
         marks = find_marks(picture, side, untinted)
         hints = np.array([mark.pixels[0] for mark in marks])
         for group in (group for group in patches(marks)[:2] if len(group) > 1):
@@ -166,12 +165,13 @@ def _alike(one: LabFit, other: LabFit) -> bool:
     return bool(np.abs(one.view.to_plane(other.view.to_pixels(other.centres)) - one.centres).max() < 0.15)
 
 
-def find_lab(picture: Pyramid, bend: float | None, was_mirrored: bool = False) -> LabFit | None:
+def find_lab(picture: Pyramid, bend: float | None, was_mirrored: bool = False, thorough: bool = True) -> LabFit | None:
+    """A search that is not `thorough` expects hands on the lab, and stops at the first fit that is sharp."""
     best: LabFit | None = None
-    for survey in _attempts(picture, bend):
+    for survey in _attempts(picture, bend, thorough):
         agreed = best is not None and _alike(best, survey)
         best = survey if best is None or survey.merit > best.merit else best
-        if best.merit >= CONVINCING or (agreed and len(best.rooms) >= ROOMS):
+        if best.merit >= CONVINCING or (agreed and len(best.rooms) >= ROOMS) or (best.sharp and not thorough):
             break
     if best is None or best.merit < LEAST_MERIT:
         return None

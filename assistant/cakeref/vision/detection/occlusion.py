@@ -13,6 +13,7 @@ SILHOUETTES = {
     "cube": (0.33, 0.55),
     "glados": (0.42, 1.3),
 }
+BASE_RADIUS, PORTAL_RADIUS = 0.24, 0.45
 STEP = 0.1
 ELBOW_ROOM = 0.35  # nothing stands nearer than this to a piece's foot
 
@@ -24,11 +25,11 @@ def _shadow(view: View, spot: Detection, height: float) -> Points:
     return np.asarray(behind[:2] / max(behind[2], 0.05) - spot.at)
 
 
-def hides(view: View, spot: Detection, point: Points) -> bool:
-    """Whether the line of sight to a piece's base at `point` passes through the spotted piece."""
-    shadow = _shadow(view, spot, 0.15)
-    along = float((point - spot.at) @ shadow / (shadow @ shadow + 1e-6))
-    return 0.2 < along < 1 and bool(np.linalg.norm(point - spot.at - along * shadow) < SILHOUETTES[spot.kind][0])
+def outline(view: View, spot: Detection) -> tuple[Points, Points, float]:
+    """What the piece hides of the ground: all within a radius of the line from its foot to behind its top."""
+    if spot.kind not in SILHOUETTES:
+        return spot.at, spot.at, PORTAL_RADIUS
+    return spot.at, spot.at + _shadow(view, spot, 0), max(SILHOUETTES[spot.kind][0], BASE_RADIUS)
 
 
 def blind_spots(view: View, spot: Detection) -> Points:

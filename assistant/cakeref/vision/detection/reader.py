@@ -1,6 +1,6 @@
 """Reads one picture."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -10,14 +10,15 @@ from cakeref.reading import Reading
 from cakeref.rules.parts import Cell
 from cakeref.sources.frame import Image
 from cakeref.vision.detection import crops
-from cakeref.vision.detection.advice import advise
+from cakeref.vision.detection.advice import advise_on_picture, advise_on_space
+from cakeref.vision.detection.cover import IN_VIEW, has_colour, share_in_view
 from cakeref.vision.detection.crops import ROOM_SIDE, Pyramid
 from cakeref.vision.detection.icon_detection import read_walls
 from cakeref.vision.detection.lab_detection import LabFit, find_lab, survey_from
 from cakeref.vision.detection.piece_detection import Detection, RoomCrop, look_at_rooms, pool
 from cakeref.vision.detection.room_contents import UNSURE, Contents, fill_rooms
 from cakeref.vision.detection.tile_detection import look_at_tiles
-from cakeref.vision.sight import Sight
+from cakeref.vision.sight import Advice, Sight
 from cakeref_calibration.lattice import Place, bend_of, fit_pins
 from cakeref_calibration.lens import Lens
 from cakeref_calibration.palette import Palette
@@ -61,7 +62,14 @@ class Reader:
         survey = read_walls(picture, survey.normalised())
         looks = look_at_rooms(survey.view, cut_rooms(picture, survey, survey.rooms))
         _, _, contents = self.look_closer(picture, survey, looks)
-        return Sight(Reading(tuple(contents.rooms.values())), survey.view, contents.sightings, advise(picture, survey))
+        rooms, view = tuple(contents.rooms.values()), survey.view
+        advice = advise_on_space(view, survey.rooms)
+        if any(room.covered and share_in_view(view, room.cell) > IN_VIEW for room in rooms):
+            advice = (Advice.COVERED, *advice)
+        if not has_colour(image):
+            rooms, advice = tuple(replace(room, sure=False) for room in rooms), (Advice.NO_COLOUR, *advice)
+        advice += advise_on_picture(picture, view, [room.cell for room in rooms if not room.covered] or survey.rooms)
+        return Sight(Reading(rooms), view, contents.sightings, advice)
 
     def survey(self, picture: Pyramid, was_mirrored: bool = False) -> LabFit | None:
         if min(picture.size) < SMALLEST_PICTURE:
@@ -77,11 +85,11 @@ class Reader:
         return LabFit(view, tuple(sorted({*pins, *(place for place in found.rooms if place[0] in rows)})), looks)
 
     def look_closer(
-        self, picture: Pyramid, survey: LabFit, looks: list[RoomCrop]
+        self, picture: Pyramid, survey: LabFit, looks: list[RoomCrop], others: Sequence[Detection] = ()
     ) -> tuple[list[RoomCrop], list[Detection], Contents]:
         """Reads the looks, after adding mirrored and resized ones at the most doubtful rooms that have had only one."""
         seen, spots = [look.place for look in looks], pool(looks)
-        contents = fill_rooms(survey, spots, self.palette)
+        contents = fill_rooms(survey, spots, self.palette, others)
         doubts = {cell: sum(doubt.chance for doubt in room.doubts) for cell, room in contents.rooms.items()}
         doubtful = [cell for cell, doubt in doubts.items() if doubt > UNSURE / 2 and seen.count(cell) == 1]
         if not doubtful:
@@ -89,4 +97,4 @@ class Reader:
         places = sorted(doubtful, key=lambda cell: -doubts[cell])[:SECOND_LOOKS]
         looks = looks + look_at_rooms(survey.view, cut_rooms(picture, survey, places, OTHER_LOOKS))
         spots = pool(looks)
-        return looks, spots, fill_rooms(survey, spots, self.palette)
+        return looks, spots, fill_rooms(survey, spots, self.palette, others)

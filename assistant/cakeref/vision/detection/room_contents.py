@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 
@@ -11,9 +11,11 @@ import numpy as np
 from cakeref.reading import Doubt, Piece, RoomReading
 from cakeref.rules.parts import Cell, Colour, Token
 from cakeref.vision.detection.colour_classification import name_colours
+from cakeref.vision.detection.cover import COVERED, TOUCHED, hidden_share, on_icons, pieces_near, share_in_view
 from cakeref.vision.detection.lab_detection import LabFit
 from cakeref.vision.detection.occlusion import STEP, blind_spots
 from cakeref.vision.detection.piece_detection import Detection
+from cakeref.vision.detection.tile_detection import TileDetection
 from cakeref.vision.sight import Sighting
 from cakeref_calibration.palette import Palette
 from cakeref_calibration.view import Points, reach
@@ -50,12 +52,14 @@ def _readings_of(spot: Detection, colours: Points) -> list[tuple[Piece, float]]:
 class Contents:
     rooms: dict[Cell, RoomReading]
     sightings: tuple[Sighting, ...]
+    hidden: dict[Cell, float]  # the share of each room that something other than a piece hides
+    on_icons: dict[Cell, int]  # how many things may hide its icons
 
 
-def _room(survey: LabFit, cell: Cell, pieces: list[Piece], doubts: list[Doubt]) -> RoomReading:
-    look = survey.looks.get(cell)
-    rewards, chance = look.rewards if look else (None, 0.0)
-    if unseen := max(0.3 * (cell in survey.cut_off), min(0.45, 2 * look.covered) if look and look.covered > 0.1 else 0):
+def _room(look: TileDetection, cell: Cell, pieces: list[Piece], doubts: list[Doubt], hidden: float) -> RoomReading:
+    rewards, chance = look.rewards
+    if hidden > TOUCHED:
+        unseen = min(0.45, hidden)
         doubts = [*doubts, Doubt(None, Piece("subject"), unseen), Doubt(None, Piece("cake"), unseen)]
     weighty = [d for d in doubts if any(piece and piece.kind not in UNSEEN_TOKENS for piece in (d.seen, d.instead))]
     return RoomReading(
@@ -65,7 +69,8 @@ def _room(survey: LabFit, cell: Cell, pieces: list[Piece], doubts: list[Doubt]) 
         tokens=frozenset(p.kind for p in pieces if isinstance(p.kind, Token)),
         rewards=rewards if chance > REWARDS_READ else None,
         rewards_sure=chance > (REWARDS_SURE_UNDER_PIECES if pieces else REWARDS_SURE),
-        sure=sum(d.chance for d in weighty) + (1 - look.present if look else 0) < UNSURE,
+        sure=sum(d.chance for d in weighty) + 1 - look.present < UNSURE,
+        covered=hidden > COVERED,
         doubts=tuple(Doubt(d.seen, d.instead, round(float(d.chance), 3)) for d in doubts),
     )
 
@@ -78,9 +83,9 @@ def _lurking(survey: LabFit, spots: Sequence[Detection]) -> dict[Cell, float]:
 
 
 def fill_rooms(
-    survey: LabFit, spots: Sequence[Detection], palette: Palette, hidden: Mapping[Cell, list[Piece]] | None = None
+    survey: LabFit, spots: Sequence[Detection], palette: Palette, others: Sequence[Detection] = ()
 ) -> Contents:
-    """`hidden` are pieces that were seen earlier, where something now stands in front of them."""
+    """Reads the rooms that the survey has looked at. `others` stand elsewhere, and help to name the colours."""
     cells, centres = [Cell(*place) for place in survey.rooms], survey.centres
     spots = sorted(spots, key=lambda spot: -spot.chance)
     points = np.array([spot.at for spot in spots]).reshape(-1, 2)
@@ -92,14 +97,14 @@ def fill_rooms(
     used: Counter[Piece] = Counter()
     sightings = []
     for spot, colours, reaches, (x, y) in zip(
-        spots, name_colours(spots, palette), all_reaches[inside], feet, strict=True
+        spots, name_colours([*spots, *others], palette)[: len(spots)], all_reaches[inside], feet, strict=True
     ):
         nearest, second = reaches.argsort()[:2]
         cell, chance = cells[nearest], spot.chance
         options = [(p, share) for p, share in _readings_of(spot, colours) if used[p] < (IN_THE_BOX if p.colour else 1)]
         if not options:
             continue
-        (piece, share), *others = options
+        (piece, share), *rivals = options
         if share < 0.15:  # most like something that the box has no more of
             chance *= 0.45
         if chance * share < 1 - chance:  # nothing at all is likelier than just this piece
@@ -110,13 +115,17 @@ def fill_rooms(
         used[piece] += 1
         pieces[cell].append(piece)
         across = 1 / (1 + math.exp(min(30, (reaches[second] - reaches[nearest]) / BORDER)))
-        doubts[cell] += [Doubt(piece, None, max(1 - chance, across)), *(Doubt(piece, *other) for other in others)]
+        doubts[cell] += [Doubt(piece, None, max(1 - chance, across)), *(Doubt(piece, *rival) for rival in rivals)]
         doubts[cells[second]].append(Doubt(None, piece, across))
         light, a, b = spot.shade.round(4).tolist()
         sightings.append(Sighting(piece, cell, (x, y), round(chance * share, 3), (light, a, b)))
     for cell, chance in _lurking(survey, spots).items():
         doubts[cell] += [Doubt(None, Piece("subject"), chance / 2), Doubt(None, Piece("cake"), chance / 2)]
-    for cell, unseen in (hidden or {}).items():
-        doubts[cell] += [Doubt(None, piece, 0.49) for piece in unseen]
-    rooms = {c: _room(survey, c, pieces[c], [d for d in doubts[c] if d.chance > WORTH_NOTING]) for c in cells}
-    return Contents(rooms, tuple(sightings))
+    rooms, hidden, in_the_way = {}, {}, {}
+    for cell in (cell for cell in cells if cell in survey.looks):
+        look, view, near = survey.looks[cell], survey.view, pieces_near(cell, spots)
+        hidden[cell] = max(hidden_share(view, cell, look, near), 1 - share_in_view(view, cell))
+        in_the_way[cell] = on_icons(view, cell, near) + 3 * (hidden[cell] > TOUCHED)
+        noted = [doubt for doubt in doubts[cell] if doubt.chance > WORTH_NOTING]
+        rooms[cell] = _room(look, cell, pieces[cell], noted, hidden[cell])
+    return Contents(rooms, tuple(sightings), hidden, in_the_way)

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
 
+import cv2
 import numpy as np
 from numpy.typing import NDArray
 
@@ -27,6 +28,7 @@ from cakeref_models.heads import ICONS, Tile
 
 EDGE = 4  # pixels by which a tile's centre may lie outside the picture
 GUESSWORK = 0.08  # an error at which the network only repeats where it was told to look
+PRINT_SIDE = TILE_SIDE // 2
 LOOSE_FIT = 0.015  # tile sides by which tiles lie off the lattice anyway
 
 
@@ -38,20 +40,26 @@ class TileDetection:
     mark: Mark
     aimed_at: Points  # the pixels at which the view expected the mark
     icons: Floats  # chances of ICONS in each of the four places
+    print: Floats  # the place from above, small, with the light's colour taken out
 
     def flipped(self) -> "TileDetection":
         """The same look, once the view's left and right have been swapped."""
         arms = [0, 2, 1, 3, 4]
         mark = Mark(self.mark.pixels[arms], self.mark.error)
-        return replace(self, mirrored=-self.mirrored, mark=mark, aimed_at=self.aimed_at[arms], icons=self.icons[::-1])
+        turned = replace(self, mirrored=-self.mirrored, mark=mark, aimed_at=self.aimed_at[arms])
+        return replace(turned, icons=self.icons[::-1], print=self.print[:, ::-1])
 
     @cached_property
     def rewards(self) -> tuple[Rewards, float]:
-        """The likeliest rewards and their chance, summed over every arrangement of icons that gives them."""
-        totals, groups = _arrangements()
-        a, b, c, d = self.icons
-        sums = np.bincount(groups, np.outer(np.outer(a, b), np.outer(c, d)).ravel())
-        return totals[int(sums.argmax())], float(sums.max())
+        return likeliest_rewards(self.icons)
+
+
+def likeliest_rewards(icons: Floats) -> tuple[Rewards, float]:
+    """The rewards and their chance, summed over every arrangement of icons that gives them."""
+    totals, groups = _arrangements()
+    a, b, c, d = icons
+    sums = np.bincount(groups, np.outer(np.outer(a, b), np.outer(c, d)).ravel())
+    return totals[int(sums.argmax())], float(sums.max())
 
 
 @cache
@@ -89,6 +97,7 @@ def look_at_tiles(picture: Pyramid, view: View, places: Iterable[Place], white: 
             Mark(arms[k], errors[k]),
             aims[k],
             icons[k],
+            cv2.resize(patches[k], (PRINT_SIDE, PRINT_SIDE)) * (white.mean() / white).astype(np.float32),
         )
         for k, index in enumerate(shown)
     }

@@ -1,108 +1,146 @@
-"""Reads the same lab again and again, looking only at the rooms that changed."""
+"""Keeps hold of the lab from picture to picture, and has the places that changed read."""
 
-from dataclasses import replace
+import math
 
-import cv2
-import numpy as np
-
-from cakeref.reading import Reading
-from cakeref.sources.frame import Image
-from cakeref.vision.detection.advice import advise, covered_places
+from cakeref.reading import RoomReading
+from cakeref.rules.parts import Cell
 from cakeref.vision.detection.crops import Pyramid
-from cakeref.vision.detection.icon_detection import read_walls
-from cakeref.vision.detection.lab_detection import ROOMS, LabFit, survey_from
-from cakeref.vision.detection.piece_detection import RoomCrop, look_at_rooms
-from cakeref.vision.detection.reader import Pins, Reader, cut_rooms
-from cakeref.vision.detection.room_contents import fill_rooms
+from cakeref.vision.detection.lab_detection import ROOMS, ROWS, LabFit
+from cakeref.vision.detection.reader import Pins, Reader
 from cakeref.vision.sight import Sight
-from cakeref.vision.tracking import memory
-from cakeref.vision.tracking.matching import best_shift
-from cakeref_calibration.lattice import bend_of
-from cakeref_calibration.view import Points, View, plane_point
+from cakeref.vision.tracking.anchor import aligned, find_again, misfit
+from cakeref.vision.tracking.follower import follow
+from cakeref.vision.tracking.lab_state import LabState
+from cakeref.vision.tracking.tiles import Tile
+from cakeref.vision.tracking.top_view import TopView
+from cakeref_calibration.lattice import Place, bend_of
+from cakeref_calibration.view import View
 
-JITTER = 0.035  # tile sides; a fit that moves less than this is left as it was
-NUDGE = 0.3  # tile sides; beyond this the lab is taken to have been moved
-CROP_CHANGE = 26  # grey levels
-
-
-def _drift(old: View, new: LabFit) -> float:
-    return float(np.linalg.norm(old.to_plane(new.view.to_pixels(new.centres)) - new.centres, axis=1).max())
-
-
-def _offset(survey: LabFit) -> Points:
-    seen = [place for place in survey.rooms if place in survey.looks]
-    misses = [survey.view.to_plane(survey.looks[place].mark.pixels[0]) - plane_point(place) for place in seen]
-    return np.asarray(np.median(misses or [np.zeros(2)], axis=0))
-
-
-def _same(old: Image, new: Image) -> bool:
-    return bool(cv2.absdiff(cv2.blur(old, (3, 3)), cv2.blur(new, (3, 3))).max() < CROP_CHANGE)
+WITNESSES = 3  # unchanged rooms, one of them with pieces, that show the lab has not moved by a whole tile
+ANCHOR_EVERY = 15.0  # seconds between checks of a view that is being followed
+OFF, FAR_OFF = 0.07, 0.2  # tile sides by which a view may miss a fit of the whole lab, and of a part
+SLOWEST_SEARCH = 10  # glances between searches; the first ones follow each other more closely
+CHECK_EVERY = 8  # glances between fits of a view that stands still
+ANOTHER_LAB = 5  # searches that find a whole lab which is not the known one, before it is taken instead
 
 
 class Tracker:
-    def __init__(self, reader: Reader, right_to_left: bool = False) -> None:
-        self.reader, self.right_to_left = reader, right_to_left
-        self.sight: Sight | None = None
-        self._looks: list[RoomCrop] = []
+    def __init__(self, reader: Reader) -> None:
+        self.reader = reader
+        self.lab: LabState | None = None
+        self.view: View | None = None
+        self.clear: set[Place] = set()  # the places that are, just now, as they were last read
+        self.lost = True
+        self.replaced = False  # whether another lab was taken, whose cells say nothing about the earlier ones
+        self._following = False
+        self._unchecked = 0  # glances since the view was last fitted, while it does not move
         self._pins: Pins | None = None
-        self._pinned: Points | None = None  # while a person's fit stands: how far the tiles seemed to be off it
+        self._pinned = False  # a person's fit stands for as long as it can be followed
+        self._anchored = -math.inf
+        self._searches = self._strangers = self._wait = 0
 
     def resume(self, sight: Sight) -> None:
-        self.sight, self._looks = sight, []
+        self.lab, self.view, self._following = LabState.of_sight(self.reader, sight), sight.view, False
 
     def pin(self, pins: Pins) -> None:
-        self._pins = pins or None
-        self._pinned = None
+        self._pins, self._pinned, self._following = pins or None, False, False
 
-    def locate(self, picture: Pyramid) -> tuple[LabFit | None, bool]:
-        """The lab, and whether it lies where it lay."""
+    def read_again(self) -> None:
+        self._wait = 0
+        if self.lab and self._following:
+            self.lab.rests.forget()
+
+    def glance(self, picture: Pyramid, time: float, settle: float | None) -> None:
+        """`settle` is the seconds of stillness that make a rest, or None for a picture that is at rest by itself."""
+        self.clear, self._wait = set(), self._wait - 1
+        alone = settle is None
+        top = self._follow(picture)
+        if top and self.lab:
+            self.lab.rests.glance(top, self.lab.places(), time, settle or 0)
+        if not top or not self._witnessed() or self._time_to_anchor(time) or (alone and not self._pinned):
+            if self._wait > 0 and not alone:
+                self.lost = self.lost and not top
+                return
+            if not (top := self._anchor(picture, top, time, alone)):
+                return
+        assert self.lab
+        lab, self.lost, self._searches = self.lab, False, 0
+        everything = alone or not lab.rests.any_read
+        due, examined = {*lab.places()} if everything else lab.rests.due, set[Place]()
+        while due:
+            lab.examine(picture, top.view, due, time)
+            examined |= due
+            # Several tiles may have been laid in a row.
+            if due := {*lab.places()} - examined if everything else set():
+                top = TopView(picture, top.view, [*lab.tiles])
+                lab.rests.glance(top, lab.places(), time, 0)
+        self.clear = set(lab.rests.same)
+        self.confirm(time)
+
+    def confirm(self, time: float) -> None:
+        for cell, tile in self.lab.tiles.items() if self.lab else ():
+            if cell in self.clear:
+                tile.seen = time
+
+    def _follow(self, picture: Pyramid) -> TopView | None:
+        if not (self.lab and self.view and self._following and self.view.size == picture.size):
+            return None
+        top, rests = TopView(picture, self.view, [*self.lab.tiles]), self.lab.rests
+        rests.span(top)
+        self._unchecked += 1
+        if self._unchecked < CHECK_EVERY and rests.is_steady(top):
+            return top
+        followed = follow(top, rests.known)
+        self._unchecked = 0 if followed is top else CHECK_EVERY
+        self.view = followed.view if followed else self.view
+        return followed
+
+    def _witnessed(self) -> bool:
+        assert self.lab
+        same = [tile for cell, tile in self.lab.tiles.items() if cell in self.lab.rests.same]
+        bare = not any(tile.has_pieces for tile in self.lab.tiles.values())
+        return len(same) >= WITNESSES and (bare or any(tile.has_pieces for tile in same))
+
+    def _time_to_anchor(self, time: float) -> bool:
+        assert self.lab
+        whole = len(self.lab.tiles.keys() - self.lab.rests.same) <= 1
+        return time - self._anchored > ANCHOR_EVERY and whole and not self._pinned and self._wait <= 0
+
+    def _anchor(self, picture: Pyramid, top: TopView | None, time: float, alone: bool) -> TopView | None:
+        """Checks or replaces the view by a search. None unless the tiles' cells are beyond doubt."""
+        self._anchored, pins = time, self._pins
+        fit, certain = self._search(picture, top, alone)
+        self._strangers = self._strangers + 1 if fit and not certain and fit.clear >= ROOMS - 1 else 0
+        if fit and not certain and (alone and self._strangers or pins or self._strangers >= ANOTHER_LAB):
+            self.lab, self.replaced, certain, top = None, True, True, None
+        if not fit or not certain:
+            self._searches += 1
+            self._wait, self.lost = min(self._searches // 2 + 1, SLOWEST_SEARCH), not top and not fit
+            return None
+        allowed = OFF if fit.clear >= ROOMS - 1 and not self._pinned else FAR_OFF
+        if top and self.lab and misfit(top.view, fit) < allowed:
+            return top
+        cells = [Cell(*place) for place in fit.rooms if fit.looks[place].present > 0.5]
+        self.lab = self.lab or LabState(self.reader, {c: Tile(RoomReading(c, rewards_sure=False)) for c in cells})
+        self.view, self._pinned = fit.view, bool(pins)
+        top = TopView(picture, fit.view, [*self.lab.tiles])
+        self._following = True
+        self.lab.start_afresh(top)
+        self.lab.rests.glance(top, self.lab.places(), time, 0)
+        return top
+
+    def _search(self, picture: Pyramid, top: TopView | None, alone: bool) -> tuple[LabFit | None, bool]:
         if self._pins:
-            survey = self.reader.survey_pinned(picture, self._pins)
-            self._pins, self._pinned = None, _offset(survey)
-            return survey, False
-        if self.sight is None or self.sight.view.size != picture.size:
-            return self.reader.survey(picture), False
-        view, cells = self.sight.view, [room.cell for room in self.sight.reading.rooms if room.in_view]
-        near = survey_from(
-            picture, view, cells, bend_of(self.reader.lens, picture.size), fixed=self._pinned is not None
-        )
-        drift = _drift(view, near) if near else np.inf
-        if near and self._pinned is not None:
-            drift = 2 * float(np.linalg.norm(_offset(near) - self._pinned))
-        if near and drift < NUDGE and (len(near.rooms) >= min(len(cells), ROOMS) - 1 or covered_places(near)):
-            return replace(near, view=view) if drift < JITTER else near, True
-        found = self.reader.survey(picture, view.mirrored)
-        if near and drift < NUDGE and (found is None or found.clear <= near.clear):
-            return near, True
-        self._pinned = None if found else self._pinned
-        return found or near, False
-
-    def read(self, picture: Pyramid, survey: LabFit, anchored: bool, time: float) -> Sight:
-        before, palette = self.sight, self.reader.palette
-        survey = read_walls(picture, survey if anchored else survey.normalised())
-        looks = self._look(picture, survey, reuse=before is not None and survey.view == before.view)
-        looks, spots, contents = self.reader.look_closer(picture, survey, looks)
-        if before:
-            old = {room.cell: room for room in before.reading.rooms}
-            shift = best_shift(old, contents.rooms, anchored)
-            if shift != (0, 0):
-                survey, anchored, looks = survey.moved(*shift), False, []
-                spots = [replace(spot, at=spot.at + plane_point(shift)) for spot in spots]
-            spots = memory.encouraged(spots, before)
-            contents = fill_rooms(survey, spots, palette, memory.hidden_pieces(spots, before, survey.view))
-        rooms = (
-            memory.remembered(contents, survey, before, self.right_to_left)
-            if before
-            else tuple(contents.rooms.values())
-        )
-        reading = Reading(rooms, time, anchored or before is None)
-        self.sight = Sight(reading, survey.view, contents.sightings, advise(picture, survey, self.right_to_left))
-        self._looks = looks
-        return self.sight
-
-    def _look(self, picture: Pyramid, survey: LabFit, reuse: bool) -> list[RoomCrop]:
-        cuts = cut_rooms(picture, survey, survey.rooms)
-        first = {look.place: look.crop for look in reversed(self._looks)} if reuse else {}
-        unchanged = {place for place, _, crop in cuts if place in first and _same(first[place], crop)}
-        fresh = look_at_rooms(survey.view, [cut for cut in cuts if cut[0] not in unchanged])
-        return [look for look in self._looks if look.place in unchanged] + fresh
+            fit, self._pins = self.reader.survey_pinned(picture, self._pins), None
+            return aligned(picture, fit, self.lab.tiles) if self.lab else (fit.normalised(), True)
+        if self.lab and self.view:
+            bend = bend_of(self.reader.lens, picture.size)
+            if bend is None and not alone and self.view.size == picture.size and not (top and self._witnessed()):
+                bend = self.view.bend  # part of a lab says little about the lens
+            thorough = alone or self._searches % 8 == 7
+            return find_again(picture, self.view, self.lab.tiles, bend, thorough)
+        found = self.reader.survey(picture)
+        # Until all three rows have been seen, nobody knows which is which.
+        whole = found is not None and (len({row for row, _ in found.rooms}) == ROWS or alone or self._searches > 8)
+        self._searches += found is None  # an empty table is not searched as often
+        return found and found.normalised(), whole

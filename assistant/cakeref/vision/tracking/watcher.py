@@ -1,29 +1,26 @@
-"""Watches a stream of frames, and reports the table each time it comes to rest changed."""
+"""Watches a stream of frames, and reports the lab whenever there is news of it."""
 
-from collections import deque
+import math
 from dataclasses import dataclass, replace
 from enum import StrEnum
 
-import cv2
 import numpy as np
 
-from cakeref.reading import Reading
+from cakeref.reading import Cause
 from cakeref.sources.frame import Frame, Image
-from cakeref.vision.detection.advice import advise, advise_without_lab, covered_places, may_go_on_outside
+from cakeref.vision.detection.advice import advise_on_picture, advise_on_space, advise_without_lab
+from cakeref.vision.detection.cover import has_colour
 from cakeref.vision.detection.crops import Pyramid
-from cakeref.vision.detection.lab_detection import ROOMS, LabFit
 from cakeref.vision.detection.reader import Pins, Reader
 from cakeref.vision.sight import Advice, Sight
-from cakeref.vision.tracking.stillness import Stillness
+from cakeref.vision.tracking.feed import Feed
+from cakeref.vision.tracking.news import News
 from cakeref.vision.tracking.tracker import Tracker
-from cakeref_calibration.lattice import Place
-from cakeref_calibration.view import HEXAGON
+from cakeref.vision.tracking.trouble import Alarm, cause_of
 
-AVERAGED = 3  # frames of a rest, against sensor noise
-RETRY = 2.0  # seconds between looks while there is no clear view of a lab
-PATIENCE = 12.0  # seconds after which whatever lies on the lab is taken to be there to stay
-GAP = 30.0  # seconds without a clear view in which turns may have been missed
-SURROUNDINGS = 1.7  # tile sides around each room in which movement counts
+ADVISE_EVERY = 3.0  # seconds
+IDLE_GLANCE = 0.5  # seconds between glances at a picture that does not change
+MISSED_TURNS = 2  # tiles laid at once that show that play went on unseen
 
 
 class Scene(StrEnum):
@@ -39,118 +36,120 @@ class Capture:
     image: Image
 
 
-def _is_news(old: Reading, new: Reading) -> bool:
-    def contents(reading: Reading) -> list[object]:
-        return [(room.cell, room.subjects, room.cakes, room.tokens, room.in_view) for room in reading.rooms]
-
-    return contents(old) != contents(new) or any(
-        b.sure and not a.sure for a, b in zip(old.rooms, new.rooms, strict=True)
-    )
-
-
 class Watcher:
     def __init__(self, reader: Reader, right_to_left: bool = False) -> None:
         self.reader = reader
+        self.right_to_left = right_to_left  # until the tiles that are laid say otherwise
         self.scene = Scene.SEARCHING
         self.advice: tuple[Advice, ...] = ()
-        self._tracker = Tracker(reader, right_to_left)
-        self._stillness = Stillness()
-        self._recent: deque[Frame] = deque(maxlen=AVERAGED)
-        self._told: Reading | None = None
-        self._read_rest: float | None = None  # the start of the rest that was last looked at
-        self._looked: float | None = None
-        self._blocked: float | None = None  # when the lab was first found covered
-        self._tolerated: set[Place] = set()
-        self._last_clear: float | None = None
+        self._tracker, self._feed, self._news, self._alarm = Tracker(reader), Feed(), News(), Alarm()
+        self._frame: Frame | None = None  # the last that was glanced at
+        self._coloured = True
+        self._looked = self._advised = -math.inf
+        self._laid = 0
 
     @property
     def sight(self) -> Sight | None:
-        """The latest sight, which follows slides and bumps that change nothing in the game."""
-        return self._tracker.sight
+        """The lab as it is known, where it lies in the latest frame."""
+        tracker = self._tracker
+        if not (tracker.lab and tracker.view):
+            return None
+        sight = tracker.lab.sight(tracker.view, self._frame.time if self._frame else 0.0, tracker.clear)
+        return replace(sight, reading=replace(sight.reading, trouble=self._alarm.trouble), advice=self.advice)
 
     def resume(self, sight: Sight) -> None:
         """Go on from a recorded sight, keeping its cells."""
         self._tracker.resume(sight)
-        self._told, self._read_rest, self._last_clear = sight.reading, None, -np.inf
 
     def pin(self, pins: Pins) -> None:
         self._tracker.pin(pins)
         self.look_again()
 
     def look_again(self) -> None:
-        """Report the next rest even if nothing has changed."""
-        self._told = self._read_rest = None
+        """Read every room again, and report them even if nothing has changed."""
+        self._tracker.read_again()
+        self._news, self._looked = News(), -math.inf
 
     def feed(self, frame: Frame) -> Capture | None:
         if frame.alone:
-            picture = Pyramid(frame.image)
-            survey, anchored = self._locate(picture, frame.time)
-            return self._read(picture, survey, anchored, frame.time, after_gap=False) if survey else None
-        still = self._stillness
-        if not still.feed(frame):
+            self._look(frame, None)
+            return self._report(at_once=True)
+        feed, tracker = self._feed, self._tracker
+        if not feed.glance(frame):
             return None
-        if still.since == frame.time:
-            self._recent.clear()
-        self._recent.append(frame)
-        self._looked = frame.time if self._looked is None else self._looked
-        retry = self.scene in (Scene.SEARCHING, Scene.COVERED) and frame.time - self._looked >= RETRY
-        if still.at_rest and (self._read_rest != still.since or retry):
-            return self._look_at_rest(frame.time)
-        if still.at_rest:
-            self._last_clear = frame.time if self.scene is Scene.AT_REST else self._last_clear
-        elif self.scene is not Scene.SEARCHING:
-            self.scene = Scene.MOVING
-        elif retry:
-            # People may never stop moving elsewhere in the picture, so find out which part of it matters.
-            self._locate(Pyramid(frame.image), frame.time)
-        return None
+        if feed.thawed is not None and (capture := self._after_standstill(frame, feed.thawed)):
+            return capture
+        settled = self._looked - feed.since > IDLE_GLANCE and frame.time - self._looked < IDLE_GLANCE
+        if feed.looping or feed.stuck:
+            self._frame, tracker.clear = frame, set()
+        elif feed.unchanged and settled:
+            self._frame = frame
+            tracker.confirm(frame.time)
+        else:
+            self._look(frame, feed.settle)
+        return self._report(at_once=False)
 
     def flush(self) -> Capture | None:
-        """At the end of a source: its last frames count as a rest, however short."""
-        unread = self._recent and self._read_rest != self._stillness.since
-        return self._look_at_rest(self._recent[-1].time) if unread else None
-
-    def _look_at_rest(self, now: float) -> Capture | None:
-        since = self._read_rest = self._stillness.since
-        image = self._recent[0].image
-        for count, frame in enumerate(list(self._recent)[1:], 2):
-            image = np.asarray(cv2.addWeighted(image, 1 - 1 / count, frame.image, 1 / count, 0))
-        picture = Pyramid(image)
-        survey, anchored = self._locate(picture, now)
-        if survey is None:
+        """At the end of a source: its last frame counts as a rest, however short."""
+        if self._frame is None or self._frame.alone:
             return None
-        covered = covered_places(survey)
-        if covered - self._tolerated or self._lost_a_room(survey):
-            self._blocked = since if self._blocked is None else self._blocked
-            if now - self._blocked < PATIENCE or now - since < RETRY:
-                self.scene = Scene.COVERED
-                return None
-        after_gap = self._last_clear is not None and since - self._last_clear > GAP
-        self._blocked, self._tolerated, self._last_clear = None, covered, now
-        self._stillness.note_clear()
-        return self._read(picture, survey, anchored, since, after_gap)
+        if self.scene is not Scene.AT_REST and self._alarm.trouble is not Cause.FROZEN:
+            self._look(self._frame, None)
+        self._news = News()
+        return self._report(at_once=True)
 
-    def _locate(self, picture: Pyramid, now: float) -> tuple[LabFit | None, bool]:
-        self._looked = now
-        survey, anchored = self._tracker.locate(picture)
-        if survey is None:
-            self.scene, self.advice = Scene.SEARCHING, advise_without_lab(picture)
-            self._stillness.watch_only(None)
+    def _look(self, frame: Frame, settle: float | None) -> None:
+        picture, tracker = Pyramid(frame.image), self._tracker
+        self._frame, self._looked = frame, frame.time
+        self._coloured = has_colour(picture.image)
+        if self._coloured:
+            tracker.glance(picture, frame.time, settle)
         else:
-            self.advice = advise(picture, survey.normalised(), self._tracker.right_to_left)
-            points = (survey.centres[:, None] + SURROUNDINGS * HEXAGON).reshape(-1, 2)
-            self._stillness.watch_only(survey.view.to_pixels(points), picture.size)
-        return survey, anchored
+            tracker.clear = set()
+        lab, view = tracker.lab, tracker.view
+        if lab and len(lab.laid) > self._laid:
+            xs = [x for _, x in lab.tiles]
+            self.right_to_left = bool(lab.laid[-1].x > np.median(xs))
+        if tracker.lost or not (lab and view):
+            self.scene, self.advice, self._advised = Scene.SEARCHING, advise_without_lab(picture), -math.inf
+            return
+        unseen = lab.tiles.keys() - tracker.clear
+        self.scene = Scene.MOVING if unseen & lab.rests.touched else Scene.COVERED if unseen else Scene.AT_REST
+        if settle is None or abs(frame.time - self._advised) > ADVISE_EVERY:
+            clear = [cell for cell in lab.tiles if cell in tracker.clear]
+            self.advice = advise_on_space(view, [*lab.tiles], self.right_to_left)
+            if not self._coloured:
+                self.advice = (Advice.NO_COLOUR,)
+            elif clear:
+                self.advice += advise_on_picture(picture, view, clear)
+                self._advised = frame.time
 
-    def _read(self, picture: Pyramid, survey: LabFit, anchored: bool, time: float, after_gap: bool) -> Capture | None:
-        sight = self._tracker.read(picture, survey, anchored, time)
-        self.scene = Scene.AT_REST
-        if self._told is not None and not _is_news(self._told, sight.reading):
+    def _after_standstill(self, frame: Frame, since: float) -> Capture | None:
+        """If the table has leapt on by several turns, the feed was stuck. That is told before the new table."""
+        before, last, lab = self.sight, self._frame, self._tracker.lab
+        if not (before and last and lab) or self._alarm.trouble:
             return None
-        self._told = sight.reading
-        return Capture(replace(sight, reading=replace(sight.reading, after_gap=after_gap)), picture.image)
+        self._look(frame, None)
+        if len(lab.laid) - self._laid < MISSED_TURNS:
+            return None
+        rooms = tuple(replace(r, covered=True, seen=r.seen and min(r.seen, since)) for r in before.reading.rooms)
+        reading = replace(before.reading, rooms=rooms, trouble=Cause.FROZEN)
+        self._news, self._laid = News(), len(lab.laid)
+        return Capture(replace(before, reading=reading), last.image)
 
-    def _lost_a_room(self, survey: LabFit) -> bool:
-        """A room that is missing is under a hand or in one, unless the lab has been pushed out of the picture."""
-        expected = sum(room.in_view for room in self.sight.reading.rooms) if self.sight else 0
-        return len(survey.rooms) < min(expected, ROOMS) and not may_go_on_outside(survey)
+    def _report(self, at_once: bool) -> Capture | None:
+        tracker, frame, feed = self._tracker, self._frame, self._feed
+        if not (tracker.lab and frame):
+            return None
+        frozen = not frame.alone and (feed.looping or feed.stuck)
+        self._alarm.update(cause_of(tracker, self._coloured, frozen, self.advice), frame)
+        rooms = {cell: tile.room for cell, tile in tracker.lab.tiles.items()}
+        hold = 0 if at_once or feed.quick else 1
+        if not self._news.is_due(rooms, tracker.clear, self._alarm.trouble, frame.time, hold):
+            return None
+        sight = self.sight
+        assert sight
+        feed.changes += self._news.tell(rooms, tracker.clear, self._alarm.trouble, frame.time)
+        sight = replace(sight, reading=replace(sight.reading, after_gap=tracker.replaced))
+        tracker.replaced, self._laid = False, len(tracker.lab.laid)
+        return Capture(sight, frame.image)

@@ -1,0 +1,73 @@
+"""A small picture of the lab from above, in which every place keeps its pixels however the camera moves."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from cakeref.sources.frame import Image
+from cakeref.vision.detection.crops import Pyramid
+from cakeref_calibration.lattice import Place
+from cakeref_calibration.view import HALF_WIDTH, ROW_STEP, Points, View, plane_point, reach
+
+X_STEP, Y_STEP = 14, 24  # pixels from one x, and one row, to the next; whole, so that places are alike
+SCALE = np.array([X_STEP / HALF_WIDTH, Y_STEP / ROW_STEP])
+TOP, HEIGHT = 32, 112  # the pixel row of the lab's row 0, and of all
+MARGIN = 6  # xs beside the outermost tiles
+LOG_UNIT = 80  # grey levels for a factor of e in brightness
+FLAT = 128  # the detail of a plain surface
+_COARSE = 8  # pixels between the points that are mapped exactly
+_LOG = (LOG_UNIT * np.log(np.arange(256) / 12 + 1)).astype(np.uint8)
+
+
+@lru_cache(2)
+def _map(view: View, left: int, width: int) -> tuple[int, NDArray[np.float32]]:
+    """Which level of a pyramid to sample, and where."""
+    xs, ys = (_COARSE * (np.arange(-1, size // _COARSE + 2) + 0.5) - 0.5 for size in (width, HEIGHT))
+    pixels = view.to_pixels((np.dstack(np.meshgrid(xs, ys)) + (left * X_STEP, -TOP)) / SCALE)
+    row = pixels[len(ys) // 2, len(xs) // 2 :]
+    level = int(np.clip(np.log2(np.linalg.norm(row[1] - row[0]) / _COARSE / 1.1 + 1e-9), 0, 4))
+    coarse = np.clip((pixels + 0.5) / 2**level - 0.5, -1e4, 1e4).astype(np.float32)
+    fine = cv2.resize(coarse, None, fx=_COARSE, fy=_COARSE)
+    return level, np.ascontiguousarray(fine[_COARSE : _COARSE + HEIGHT, _COARSE : _COARSE + width], np.float32)
+
+
+@lru_cache(2)
+def _labels(places: tuple[Place, ...], left: int, width: int) -> Image:
+    grid = (np.dstack(np.meshgrid(np.arange(width), np.arange(HEIGHT))) + (left * X_STEP, -TOP)) / SCALE
+    labels = np.full((HEIGHT, width), len(places), np.uint8)
+    for number, (row, x) in enumerate(places):
+        window = _window((row, x), left)
+        labels[window][reach(grid[window] - plane_point((row, x))) < 1.001] = number
+    return labels
+
+
+def _window(place: Place, left: int) -> tuple[slice, slice]:
+    x, y = (place[1] - left) * X_STEP, TOP + place[0] * Y_STEP
+    return slice(y - 16, y + 17), slice(x - X_STEP, x + X_STEP + 1)
+
+
+class TopView:
+    def __init__(self, picture: Pyramid, view: View, tiles: Sequence[Place]) -> None:
+        self.picture, self.view, self.tiles = picture, view, tiles
+        xs = [x for _, x in tiles]
+        self.left = min(xs) - MARGIN
+        self.width = (max(xs) + MARGIN - self.left) * X_STEP
+        level, where = _map(view, self.left, self.width)
+        sampled = cv2.remap(picture.level(level), where, None, cv2.INTER_LINEAR)
+        self._logs = cv2.LUT(cv2.GaussianBlur(sampled, (3, 3), 0), _LOG)
+        # Each pixel against its surroundings, so that exposure and soft shadows do not show.
+        self.detail: Image = np.asarray(cv2.addWeighted(self._logs, 1, cv2.blur(self._logs, (9, 9)), -1, FLAT))
+
+    def pixels(self, points: Points) -> Points:
+        return np.asarray(points * SCALE - (self.left * X_STEP, -TOP))
+
+    def labels(self, places: tuple[Place, ...]) -> Image:
+        """For each pixel the index of its place, or one more than the last."""
+        return _labels(places, self.left, self.width)
+
+    def middle(self, place: Place) -> Points:
+        """The log brightness of the pixels well inside a place: blue, green and red."""
+        return np.asarray(self._logs[_window(place, self.left)][6:-6:2, 4:-4:2].reshape(-1, 3).T / LOG_UNIT)
