@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QFileDialog
 from cakeref.gui import game_runner
 from cakeref.gui.open_game import usual_house
 from cakeref.presenters.library import past_games
+from cakeref.reading import Cause
 from cakeref.record import RecordError
 from cakeref.record.file import RecordFile
 from cakeref.referee import Answer, Stage
@@ -31,6 +32,7 @@ from cakeref.rules import (
 from cakeref.session import recent_games
 from cakeref.vision import Advice
 from cakeref_calibration.message import cannot_write
+from tests.session.table import jumped, recorded, rewrite_verdict
 
 RED, BLUE = Colour.RED, Colour.BLUE
 FACE = Rewards(card=1)
@@ -140,10 +142,12 @@ def test_a_correction_back_in_the_timeline_judges_what_follows_again(players):
     players.show()
     misread = app.table.view_state.position
     players.do(Activate(Cell(2, 8)), Recycle(Cell(2, -2), FACE))
+    players.do(Move(Cell(0, 0), Cell(0, 2), 1), TakeBonus())
+    players.do(Activate(Cell(1, 9)), Recycle(Cell(1, -1), FACE))
     assert app.verdict.rulings and app.verdict.cakes[RED] == 1
 
-    app.click(app.play.timeline.back)
-    assert app.table.view_state.position == misread
+    while app.table.view_state.position > misread:
+        app.click(app.play.timeline.back)
     app.click_room(Cell(1, 5))
     app.click(app.play.room_editor.cakes[RED].minus)
     assert not app.verdict.rulings and app.verdict.cakes[RED] == 0
@@ -183,7 +187,9 @@ def test_no_card_was_played_judges_the_turn_again(players):
     players.do(Move(Cell(0, 0), Cell(0, 2), 1), TakeBonus())
     assert app.verdict.current.cards == (Card.CAKE,) and not app.verdict.rulings
     app.click("No card was played")
-    assert not app.verdict.all_turns[-1].cards and app.verdict.rulings
+    players.do(Activate(Cell(1, 9)), Recycle(Cell(1, -1), FACE))
+    players.do(Move(Cell(0, 0), Cell(0, 2), 1), TakeBonus())
+    assert not app.verdict.turns[2].cards and app.verdict.rulings
 
 
 def test_characters_are_asked_about_once_and_named_in_one_click(players, launch):
@@ -302,6 +308,55 @@ def test_an_unplugged_camera_is_reported_and_reconnected(players):
     app.wait(lambda: not app.play.picture.caption)
     players.do(Move(Cell(1, 1), Cell(1, 3), 2))
     assert len(app.verdict.all_turns) == 2
+
+
+def covered(*cells, **changes):
+    return lambda seen: replace(seen, rooms=tuple(replace(r, covered=r.cell in cells) for r in seen.rooms), **changes)
+
+
+def test_a_covered_room_keeps_its_pieces_and_raises_no_alarm(players):
+    app = players.app
+    players.show(covered(Cell(1, 1)))
+    app.wait(lambda: app.shown(Cell(1, 1)).covered)
+    assert app.shown(Cell(1, 1)).sure and app.shown(Cell(1, 1)).subjects == {RED: 2, BLUE: 2}
+    assert not app.window.banner.texts
+
+
+def test_a_gap_is_told_once_stays_while_it_lasts_and_is_on_the_end_screen(players, monkeypatch):
+    app, said = players.app, []
+    first_turn(players)
+    monkeypatch.setattr(app.window.speaker, "say", lambda text: said.append(text) or True)
+    app.menu("Speak turns, fouls and the result")
+    for _ in range(3):
+        players.show(covered(*players.game.lab, trouble=Cause.NO_COLOUR))
+        assert "Switch a light on." in app.text(app.window.banner)
+    players.do(Move(Cell(1, 1), Cell(1, 3), 2), Activate(Cell(2, 8)), Recycle(Cell(2, -2), FACE))
+    assert "has caught up" in app.text(app.window.banner) and len(app.window.banner.texts) == 1
+    assert ["a light" in text for text in said].count(True) == ["caught up" in text for text in said].count(True) == 1
+    assert "was not followed" in app.text(app.play.log) and app.play.timeline.track.shown.gaps
+    app.click("End now")
+    assert "count the cakes yourselves" in app.text(app.window.end) and "a light" in app.text(app.window.end)
+
+
+def test_an_ending_that_a_hand_could_explain_waits_to_be_confirmed(players):
+    app = players.app
+    first_round(players)
+    lab = players.game.lab
+    players.game = players.game.but(lab=lab.with_rooms({cell: room.minus((BLUE,) * 4) for cell, room in lab.items()}))
+    players.show()
+    assert "seems to be over" in app.text(app.window.banner) and not app.verdict.over
+    app.click("Yes, count the cakes")
+    assert app.screen is app.window.end and "seems" not in app.text(app.window.banner)
+
+
+def test_an_old_game_is_judged_again_from_the_menu(launch, tmp_path):
+    today = recorded(tmp_path / "game.cakeref", jumped())
+    rewrite_verdict(tmp_path / "game.cakeref", lambda verdict: replace(verdict, turns=()))
+    app = launch()
+    app.open(tmp_path / "game.cakeref")
+    assert app.verdict.turns == ()
+    app.menu("Judge the game again")
+    assert app.verdict == today and "Before: 0 turns" in app.text(app.window.banner)
 
 
 def test_what_happened_under_a_closed_lid_is_no_foul(players, monkeypatch):

@@ -9,6 +9,7 @@ from cakeref.i18n.wording import Wording
 from cakeref.referee import Ruling, Stage, Turn
 from cakeref.rules import Card, Cell, Colour, Game, Phase
 from cakeref.session import Snapshot
+from cakeref.session.timeline import game_shown_at
 from cakeref.sources import Kind, Link
 from cakeref.vision import Advice, Scene, Sight
 
@@ -123,7 +124,7 @@ class ViewState:
         if self.past and snapshot.by_hand:
             return verdict.all_turns[self.position - 1].game if self.position else verdict.start
         if self.past:
-            return verdict.game_at(self.position)
+            return game_shown_at(self.position, verdict, snapshot.corrected)
         return verdict.game or snapshot.as_seen
 
     @cached_property

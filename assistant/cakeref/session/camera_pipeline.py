@@ -18,6 +18,8 @@ from cakeref_calibration.profile import Profile, ProfileStore
 class Watching(Protocol):
     """What a session needs of `vision.Watcher`."""
 
+    right_to_left: bool
+
     @property
     def scene(self) -> vision.Scene: ...
     @property
@@ -56,8 +58,7 @@ class CameraPipeline:
 
     def watcher(self, right_to_left: bool, last: Sight | None) -> Watching:
         """Made on first use, since reading a record or playing by hand needs no network."""
-        if self._watcher is None or right_to_left != self._right_to_left:
-            self._right_to_left = right_to_left
+        if self._watcher is None:
             if self.stand_in:
                 self._watcher = self.stand_in
             else:
@@ -65,10 +66,13 @@ class CameraPipeline:
                 self._watcher = vision.Watcher(self._reader, right_to_left)
             if last:
                 self._watcher.resume(last)
+        elif right_to_left != self._right_to_left:
+            self._watcher.right_to_left = right_to_left
+        self._right_to_left = right_to_left
         return self._watcher
 
     def start_over(self) -> None:
-        """Drops the watcher, so that the next is made for the rules as they are by then."""
+        """Drops the watcher, so that the next remembers no tiles."""
         self._watcher = None
 
     def look_again(self) -> None:

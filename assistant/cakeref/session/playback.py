@@ -12,7 +12,7 @@ from cakeref.i18n.names import cause_text, distrust_text, gap_news
 from cakeref.i18n.wording import Wording
 from cakeref.reading import Cause
 from cakeref.record import is_record
-from cakeref.referee import EndedNow, HouseChanged, PlayersGiven
+from cakeref.referee import EndedNow, HouseChanged, PlayersGiven, lab_of
 from cakeref.rules import Colour, HouseRules
 from cakeref.session.autosave import Keep
 from cakeref.session.session import Session
@@ -69,16 +69,11 @@ class Playback:
         """Wrong colours would otherwise show only as a game that nothing explains."""
         if not self.players:
             return
-        snapshot, words = session.snapshot(), Wording()
-        games = [
-            game
-            for game in (snapshot.as_seen, snapshot.verdict.start, *(turn.game for turn in snapshot.verdict.all_turns))
-            if game
-        ]
-        presence = Counter(colour for game in games for colour in game.lab.colours)
-        if left_out := [c for c in Colour if c not in self.players and presence[c] > len(games) / 2]:
+        labs, words = [lab_of(sight.reading.rooms) for sight in session.snapshot().sights], Wording()
+        presence = Counter(colour for lab in labs for colour in lab.colours)
+        if left_out := [c for c in Colour if c not in self.players and presence[c] > len(labs) / 2]:
             yield tr("On the table, but not among the players given: {players}.", players=words.players(left_out))
-        if games and (absent := [colour for colour in self.players if not presence[colour]]):
+        if labs and (absent := [colour for colour in self.players if not presence[colour]]):
             yield tr("Among the players given, but not on the table: {players}.", players=words.players(absent))
 
     def _new_session(self, source: Source) -> Session:

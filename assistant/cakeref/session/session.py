@@ -27,12 +27,13 @@ from cakeref.referee import (
     SourceEnded,
     Stage,
     Verdict,
+    is_start_position,
 )
 from cakeref.rules import Action, Colour, HouseRules
 from cakeref.session.autosave import Autosave, Keep
 from cakeref.session.camera_pipeline import CameraPipeline, Watching, read_again
 from cakeref.session.judging import GoingOn, Judging
-from cakeref.session.new_game import Names, is_laid_afresh, named, origin
+from cakeref.session.new_game import Names, named, origin
 from cakeref.session.snapshot import Snapshot
 from cakeref.session.timeline import agreed_labs, corrected_rooms, stops, table_as_seen
 from cakeref.session.undo import Edit, UndoHistory
@@ -210,7 +211,7 @@ class Session:
         if capture is None or self._latest.paused:
             return False
         if self._awaiting_set_up:
-            if not is_laid_afresh(capture.sight.reading, self.house):
+            if not is_start_position(capture.sight.reading):
                 return False
             self.stop_waiting()
             capture = read_again(self.watcher, capture)

@@ -7,28 +7,42 @@ from functools import reduce
 
 from cakeref.reading import RoomReading
 from cakeref.record import Record
-from cakeref.referee import Gap, PortalsCorrected, RewardsCorrected, RoomCorrected, Verdict, lab_of
-from cakeref.referee.search.corrections import with_rooms_corrected
-from cakeref.rules import Cell, Game, HouseRules, Lab
+from cakeref.referee import (
+    Gap,
+    PortalsCorrected,
+    RewardsCorrected,
+    RoomCorrected,
+    Verdict,
+    lab_of,
+    with_rooms_corrected,
+)
+from cakeref.rules import Game, HouseRules, Lab
 from cakeref.vision.sight import Sight
 
-Corrected = Mapping[Cell, Sequence[int]]  # the readings at which a player has entered each room
+Corrected = Mapping[int, Sequence[RoomCorrected]]  # by the reading that they concern
 
 
 def corrected_rooms(record: Record) -> Corrected:
-    corrected: dict[Cell, list[int]] = defaultdict(list)
+    corrected: dict[int, list[RoomCorrected]] = defaultdict(list)
     latest = -1
     for entry in record.entries.values():
         if isinstance(entry, Sight):
             latest += 1
         elif isinstance(entry, RoomCorrected) and latest >= 0:
-            corrected[entry.cell].append(latest if entry.reading is None else entry.reading)
+            corrected[latest if entry.reading is None else entry.reading].append(entry)
     return dict(corrected)
+
+
+def game_shown_at(reading: int, verdict: Verdict, corrected: Corrected) -> Game | None:
+    """The verdict has a position only after each action, so a correction made between two of them is added."""
+    game = verdict.game_at(reading)
+    return game and reduce(with_rooms_corrected, corrected.get(reading, ()), game)
 
 
 def was_checked(room: RoomReading, reading: int, sights: Sequence[Sight], corrected: Corrected) -> bool:
     """Whether a player has entered this room while the camera read the same pieces in it as at this reading."""
-    then = (other for at in corrected.get(room.cell, ()) if at <= reading for other in sights[at].reading.rooms)
+    entered = (at for at, made in corrected.items() if at <= reading and any(one.cell == room.cell for one in made))
+    then = (other for at in entered for other in sights[at].reading.rooms)
     return any((other.cell, other.subjects, other.cakes) == (room.cell, room.subjects, room.cakes) for other in then)
 
 
@@ -46,7 +60,7 @@ def stops(sights: Sequence[Sight], verdict: Verdict, corrected: Corrected) -> tu
         found.update(reading for reading in readings if reading is not None)
     found.update(notice.reading for notice in verdict.notices if notice.reading is not None)
     found.update(reading for gap in verdict.gaps for reading in gap_readings(gap, sights))
-    found.update(*corrected.values())
+    found.update(corrected)
     return tuple(sorted(reading for reading in found if 0 <= reading < len(sights)))
 
 
@@ -72,7 +86,7 @@ def agreed_labs(record: Record, verdict: Verdict) -> dict[int, Lab]:
     """The rooms in view as the referee and the players came to see them, at each picture that shows them clearly."""
     labs, corrected = {}, corrected_rooms(record)
     for number in sorted(record.pictured):
-        reading, game = record.sights[number].reading, verdict.game_at(number)
+        reading, game = record.sights[number].reading, game_shown_at(number, verdict, corrected)
         if game is None or reading.trouble or game.lab.shape != {room.cell for room in reading.rooms}:
             continue
         rooms = [room for room in reading.rooms if room.in_view]
