@@ -1,30 +1,19 @@
-import msgspec
+import cv2
 import numpy as np
 import pytest
 
-from cakeref.vision import Reader
-from cakeref.vision.detection import networks
-from cakeref.vision.detection.networks import WEIGHTS
-from cakeref_calibration.view import View, plane_point, reach
-from cakeref_training import labels
-from cakeref_training.evaluate import seen_pieces, true_pieces
-from cakeref_training.labels import Label, LabelledPiece, LabelledRoom
+from cakeref_calibration.view import plane_point, reach
+from cakeref_models.heads import KINDS
+from cakeref_training.labels import cover_of, hidden_share
+from cakeref_training.scenes import pieces, small_things
 from cakeref_training.scenes.camera import webcam
 from cakeref_training.scenes.layout import Thing, set_table
 from cakeref_training.scenes.meshes import placed, prism, rectangle
+from cakeref_training.scenes.overlays import obstruct
 from cakeref_training.scenes.pieces import paints
 from cakeref_training.scenes.render import render
-from cakeref_training.training.examples import Shot
-from cakeref_training.training.exported_pictures import reconciled
-from cakeref_training.training.mining import Miner
+from cakeref_training.scenes.sensor import compress_as_video
 from cakeref_training.validation import validation_scene
-
-VIEW = View.of(np.eye(3), (8, 8))
-
-
-@pytest.fixture(scope="module")
-def scene():
-    return validation_scene("plain", 0)
 
 
 def test_a_scene_depends_on_its_number_alone(scene):
@@ -52,75 +41,55 @@ def test_a_piece_is_labelled_hidden_only_if_it_cannot_be_seen():
     assert [piece.hidden for piece in label.pieces] == [True, False]
 
 
-def test_the_shipped_weights_read_the_generator(scene):
-    assert seen_pieces(Reader().read(scene[0])) == true_pieces(scene[1])
+@pytest.mark.parametrize("kind", ["glados", "orange_portal", "small thing"])
+def test_things_of_every_form_rest_on_the_table_and_fit_a_room(kind):
+    rng = np.random.default_rng(0)
+    for _ in range(150):
+        mesh, radius = (
+            small_things.small_thing(rng, [np.zeros(3)]) if kind == "small thing" else pieces.token(rng, kind)
+        )
+        assert np.isfinite(mesh).all()
+        assert mesh[..., 2].min() == pytest.approx(0, abs=0.03)
+        assert radius < 0.8
+        assert radius or mesh[..., 2].max() < 0.08  # only what is flat may lie under pieces
 
 
-def test_mining_keeps_the_rooms_that_are_misread(scene):
-    image, label = scene
-    miner = Miner(WEIGHTS / "room.onnx")
-
-    def kept(label):
-        rng = np.random.default_rng(0)
-        return sum(len(list(miner(rng, Shot.of(rng, image, label)))) for _ in range(4))
-
-    # With these labels, a piece or two in most rooms look like ghosts.
-    thinned = [msgspec.structs.replace(piece, hidden=k % 2 == 0) for k, piece in enumerate(label.pieces)]
-    assert kept(msgspec.structs.replace(label, pieces=thinned)) > 1.5 * kept(label) > 0
+def test_small_things_and_fallen_pieces_are_labelled():
+    rng = np.random.default_rng(1)
+    table = set_table(rng, paints(rng, repainted=False), start=False, natural=True, clumsiness=1, small_things=3)
+    _, label = render(rng, table, webcam(rng, table.centres, (80, 89), (640, 480)), [], glare=False)
+    assert 0 < len(label.small_things) <= 3  # a full room has no place for one
+    assert {piece.kind for piece in label.pieces} <= set(KINDS)
+    assert {piece.fallen for piece in label.pieces if piece.kind == "subject" and piece.row is not None} == {True}
 
 
-def test_a_label_of_a_newer_format_is_refused(tmp_path):
-    labels.save(tmp_path / "a.jpg", np.zeros((8, 8, 3), np.uint8), Label(VIEW, [], [], format=labels.FORMAT + 1))
-    with pytest.raises(ValueError, match="newer cakeref"):
-        labels.load(tmp_path / "a.json")
+def test_cover_is_labelled_over_rooms_and_empty_places_but_not_over_pieces():
+    rng = np.random.default_rng(0)
+    table = set_table(rng, paints(rng, repainted=False), start=True, natural=True)
+    table.things = [thing for thing in table.things if thing.cell]
+    for at in map(plane_point, [(0, 8), (0, 10)]):
+        table.things.append(Thing("clutter", placed(prism(rectangle(2, 2), 0, 0.1, (9, 9, 9)), None, (*at, 0)), at, 1))
+    _, label = render(rng, table, webcam(rng, np.r_[table.centres, [at]], (80, 89), (640, 480)), [], glare=False)
+    covered = {(room.row, room.x): room.covered for room in label.rooms}
+    assert covered[0, 8] > 0.9
+    assert hidden_share(cover_of(label), label.view, at) > 0.9
+    assert covered[0, 0] == covered[2, 0] == 0
 
 
-@pytest.mark.parametrize(
-    ("agreed", "colours"),
-    [
-        ({"red": 1, "blue": 1}, ["blue", "red"]),
-        ({"red": 1, "purple": 1}, ["purple", "red"]),
-        ({"red": 1}, ["red"]),
-        ({"red": 2, "blue": 1}, None),
-    ],
-    ids=["as seen", "renamed", "not there", "missed, so of unknown place"],
-)
-def test_corrections_mend_an_owners_labels(agreed, colours):
-    seen = [LabelledPiece("subject", colour, (1, 1), 0, 0) for colour in ("red", "blue")]
-    label = reconciled(Label(VIEW, [LabelledRoom(0, 0, agreed, {}, [])], seen))
-    assert (sorted(piece.colour for piece in label.pieces) if label.rooms else None) == colours
+@pytest.mark.parametrize("window", [False, True], ids=["cut-out", "window"])
+def test_an_overlay_is_labelled_as_cover_only_where_it_changed_the_picture(scene, window):
+    rng, added = np.random.default_rng(0), 0
+    for _ in range(6):
+        image, label = obstruct(rng, *scene, window)
+        new = cover_of(label) - cover_of(scene[1]) > 0.5
+        changed = cv2.resize(cv2.absdiff(image, scene[0]).max(2), new.shape[::-1], interpolation=cv2.INTER_AREA) > 0
+        assert (new & ~changed).sum() <= 0.02 * new.sum()
+        added += new.sum()
+    assert added
 
 
-def test_training_takes_an_owners_pictures_resumes_and_exports(scene, tmp_path):
-    torch = pytest.importorskip("torch", reason="needs the train extra")
-    import onnxruntime
-
-    from cakeref_training.training.export import export
-    from cakeref_training.training.train import train
-
-    image, label = scene
-    (tmp_path / "scenes").mkdir()
-    labels.save(tmp_path / "scenes/a.jpg", image, label)
-    labels.save(tmp_path / "own.jpg", image, msgspec.structs.replace(label, zenith=None))
-    for steps in (1, 2):
-        train("room", tmp_path / "scenes", tmp_path / "room.pt", steps, [tmp_path / "own.json"], imagenet=False)
-    assert torch.load(tmp_path / "room.pt")["step"] == 2
-    export("room", tmp_path / "room.pt", tmp_path / "scenes", tmp_path / "room.onnx")
-    (maps,) = onnxruntime.InferenceSession(tmp_path / "room.onnx").run(
-        None, {"pictures": np.zeros((3, 96, 96, 3), "f")}
-    )
-    assert maps.shape == (3, 24, 24, 17)
-
-
-@pytest.mark.parametrize("name", ["finder", "tile", "wall", "room"])
-def test_shipped_weights_are_restored_for_more_training(scene, tmp_path, name):
-    pytest.importorskip("torch", reason="needs the train extra")
-    from cakeref_training.training.restore import restore
-    from cakeref_training.training.train import COURSES, draw_batches
-
-    labels.save(tmp_path / "a.jpg", *scene)
-    pictures = next(draw_batches(np.random.default_rng(0), COURSES[name], tmp_path, []))["image"]
-    network = COURSES[name].network()
-    restore(network, WEIGHTS / f"{name}.onnx", [pictures])
-    restored, shipped = network.eval()(pictures).detach().numpy(), networks.run(name, pictures.numpy())
-    assert np.corrcoef(restored.ravel(), shipped.ravel())[0, 1] > 0.99
+def test_video_compression_keeps_an_odd_size_and_loses_only_detail(scene):
+    image = scene[0][:301, :401]
+    compressed = compress_as_video(np.random.default_rng(0), image)
+    assert compressed.shape == image.shape
+    assert 0 < cv2.absdiff(image, compressed).mean() < 8

@@ -8,18 +8,19 @@ import numpy as np
 
 from cakeref.vision.detection.crops import room_input
 from cakeref.vision.detection.networks import chance, load
-from cakeref_models.heads import STANDING, Room
+from cakeref_models.heads import KINDS, Room
 from cakeref_training.scenes.random_draws import Array, Rng
 from cakeref_training.training.examples import Example, Shot, room_examples
 
+COUNTED = KINDS.index("glados")  # the first kinds, whose look is known; a mistake among the others does no harm
 EASY_SHARE = 0.25  # of the other rooms are kept all the same, so that chances stay believable
 HOPELESS = 0.02  # a piece that warms the map no more than this is most likely all but out of sight
 
 
 def _fault(out: Array, example: Example) -> float:
     """How badly one thing is misread in a room that is otherwise clear. A room full of faults teaches little."""
-    heat, true = chance(out[..., Room.KIND][..., :STANDING]), example["kind"][..., :STANDING]
-    cared, around = example["care"][..., :STANDING] == 1, np.ones((3, 3), np.uint8)
+    heat, true = chance(out[..., Room.KIND][..., :COUNTED]), example["kind"][..., :COUNTED]
+    cared, around = example["care"][..., :COUNTED] == 1, np.ones((3, 3), np.uint8)
     ghosts = heat[cared & (cv2.dilate(true, around) == 0)]
     peaks = cv2.dilate(heat, around)[cared & (true > 0)]
     misses = np.maximum(0.8 - peaks[peaks > HOPELESS], 0)
