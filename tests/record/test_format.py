@@ -9,6 +9,7 @@ import pytest
 
 from cakeref.reading import Reading, RoomReading
 from cakeref.record import Heading, Record, Standing, stored_verdict
+from cakeref.record.file import RecordFile
 from cakeref.record.stored_readings import StoredRoom, StoredSight, StoredSighting
 from cakeref.referee import EVENT_TYPES, Gap, Notice, Ruling, Seen, Step, Turn, Verdict
 from cakeref.rules import Foul, Game
@@ -24,6 +25,11 @@ EARLIER = Standing((RED, BLUE), 3, {RED: 1, BLUE: 2}, True, (BLUE,))
 @pytest.fixture
 def version_1(tmp_path):
     return Path(shutil.copy(Path(__file__).with_name("version-1.cakeref"), tmp_path))
+
+
+@pytest.fixture
+def version_2(tmp_path):
+    return Path(shutil.copy(Path(__file__).with_name("version-2.cakeref"), tmp_path))
 
 
 def test_a_version_1_file_still_means_the_same(version_1):
@@ -44,8 +50,15 @@ def write_everything(path):
     return path
 
 
-def test_everything_comes_back_as_it_was_written(tmp_path):
-    with closing(Record.open(write_everything(tmp_path / "new.cakeref"))) as record:
+def test_everything_is_still_written_as_in_version_2(version_2, tmp_path):
+    new = write_everything(tmp_path / "new.cakeref")
+    with closing(RecordFile.open(version_2)) as kept, closing(RecordFile.open(new)) as written:
+        assert written.entries() == kept.entries()
+        assert written.facts() | kept.facts("heading") == kept.facts()
+
+
+def test_a_version_2_file_still_means_the_same(version_2):
+    with closing(Record.open(version_2)) as record:
         assert (tuple(record.entries.values()), record.same_edit) == (ENTRIES_2, {3})
         assert (record.verdict, record.earlier) == (VERDICT, EARLIER)
 

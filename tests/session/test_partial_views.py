@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from cakeref.reading import Cause
 from cakeref.record import Record
+from cakeref.record.pictures import clearest_after_turns
 from cakeref.referee import SourceEnded
 from cakeref.rules import Cell, Room
 from cakeref.session import Keep, Session
@@ -38,14 +39,14 @@ def fed(shown, keep=Keep.TEMPORARY):
 
 
 def test_only_pictures_that_show_something_are_kept_and_each_has_its_own_overlay(tmp_path):
-    shown = fidgeting(positions()[:11], between=8)
+    shown = fidgeting(positions()[:9], between=5)
     with fed(shown, tmp_path / "game.cakeref") as session:
         stops = session.snapshot().stops
-    assert stops == (*range(0, len(shown), 17), len(shown) - 1)
+    assert stops == (*range(0, len(shown), 11), len(shown) - 1)
     with closing(Record.open(tmp_path / "game.cakeref")) as record:
-        assert len(record.pictured) < RECENT_PICTURES + 15 < len(shown)
+        assert len(record.pictured) < RECENT_PICTURES + 10 < len(shown)
         assert [record.picture(stop).sight for stop in stops] == [shown[stop].sight for stop in stops]
-        assert (record.picture(5).sight, record.picture(5, earlier=True).sight) == (shown[17].sight, shown[0].sight)
+        assert (record.picture(5).sight, record.picture(5, earlier=True).sight) == (shown[11].sight, shown[0].sight)
 
 
 def test_only_what_was_seen_clearly_is_exported(tmp_path):
@@ -70,6 +71,19 @@ def test_a_covered_room_of_a_picture_is_unknown_and_ends_no_game():
     table = table_json(table_of(covering(sight, Cell(0, 0))))
     assert [(room["name"], room["sure"]) for room in table["rooms"] if room["covered"]] == [("A5", False)]
     assert not table["game_over"] and "cannot see all of A5" in table["warnings"][0]
+
+
+def test_a_picture_in_which_no_room_is_sure_ends_no_game():
+    sight = sight_of(position({13: "Rr", 4: "bb"}).lab)
+    rooms = tuple(replace(room, sure=False) for room in sight.reading.rooms)
+    assert not table_of(replace(sight, reading=replace(sight.reading, rooms=rooms))).game_over
+
+
+def test_a_turn_is_pictured_once_the_hand_has_left():
+    first, moved, recycled = (game.lab for game in positions()[:3])
+    under_a_hand = covering(sight_of(recycled, 10), max(recycled))
+    with fed(map(Shown, (sight_of(first), sight_of(moved, 5), under_a_hand, sight_of(recycled, 11)))) as session:
+        assert clearest_after_turns(session.verdict, session.snapshot().sights) == {1: 3}
 
 
 def test_the_times_of_rooms_go_on_in_a_continued_game(tmp_path):

@@ -84,7 +84,7 @@ class Notifier(QObject):
             self._warned = texts
             self._window.banner.withdraw("warnings")
             if texts:
-                self._window.banner.say("\n".join(texts), topic="warnings")
+                self._window.banner.say("\n".join(texts), trouble=True, topic="warnings")
 
     def _tell_of_saving(self) -> None:
         window, snapshot = self._window, self._table.snapshot

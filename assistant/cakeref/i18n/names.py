@@ -215,6 +215,10 @@ def gap_news(before: Verdict, now: Verdict) -> str | None:
     return caught_up if now.trusted else f"{caught_up} {tr('It may have missed something, so check the map.')}"
 
 
+def guess_text() -> str:
+    return tr("This turn was not seen, so its actions are a guess.")
+
+
 def distrust_text() -> str:
     return tr("cakeref could not follow all of this game. Turns may be missing, so count the cakes yourselves.")
 

@@ -7,7 +7,7 @@ from typing import Self
 
 from cakeref import rules
 from cakeref.i18n.catalogue import tr, trn
-from cakeref.i18n.names import card_name, colour_name, listed, piece_name, piece_object, prizes_text
+from cakeref.i18n.names import card_name, colour_name, guess_text, listed, piece_name, piece_object, prizes_text
 from cakeref.i18n.rulings import QUESTIONS, RULES, rule_title
 from cakeref.referee import Query, Ruling, Turn, Verdict
 from cakeref.rules import Action, Cell, Colour, Foul, Game, Prize
@@ -100,8 +100,12 @@ class Wording:
         return tr("Turn {number}: {player}", number=turn.number, player=self.player(turn.player))
 
     def turn_lines(self, turn: Turn) -> list[str]:
-        """What the turn was taken to be, one line for each action. Like rewards share a line."""
-        lines = [tr("This turn was not seen, so its actions are a guess.")] if turn.guessed else []
+        """What the turn was taken to be."""
+        return [guess_text(), *self.action_lines(turn)] if turn.guessed else self.action_lines(turn)
+
+    def action_lines(self, turn: Turn) -> list[str]:
+        """One line for each action. Like rewards share a line."""
+        lines = []
         rewards = Counter(action for action in turn.actions if isinstance(action, rules.TakeReward))
         for action in turn.actions:
             if isinstance(action, rules.TakeReward):
@@ -116,7 +120,7 @@ class Wording:
     def turn_spoken(self, turn: Turn) -> str:
         """Short enough to be said before the next player has moved."""
         if turn.guessed:
-            return f"{self.turn_title(turn)}. {tr('This turn was not seen, so its actions are a guess.')}"
+            return f"{self.turn_title(turn)}. {guess_text()}"
         said = [self.turn_title(turn), *map(card_name, turn.cards)]
         if turn.activated is not None:
             said.append(_capital(self._majority(turn.majority)))

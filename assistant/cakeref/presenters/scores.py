@@ -88,7 +88,7 @@ def headline(view_state: ViewState, finished: bool = False) -> Headline:
         name = view_state.snapshot.source
         if game is None:
             return Headline(tr("No lab in this picture.") if finished else tr("Looking for the lab…"), name)
-        return Headline(words.standing(game, not view_state.covered and shows_the_end(game)), name)
+        return Headline(words.standing(game, shows_the_end(game, view_state.unsure, view_state.covered)), name)
     if finished and verdict.game is None:
         return Headline(tr("No game was found"), view_state.snapshot.source)
     if game is None or not view_state.begun:

@@ -124,7 +124,7 @@ class ViewState:
         if self.past and snapshot.by_hand:
             return verdict.all_turns[self.position - 1].game if self.position else verdict.start
         if self.past:
-            return game_shown_at(self.position, verdict, snapshot.corrected)
+            return game_shown_at(self.position, verdict, snapshot.sights, snapshot.corrected)
         return verdict.game or snapshot.as_seen
 
     @cached_property

@@ -1,12 +1,15 @@
 """The pictures that a record keeps of its readings."""
 
 import io
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import zip_longest
 
 import cv2
 import numpy as np
 import PIL.Image
 
+from cakeref.referee import Verdict
 from cakeref.sources.frame import Image
 from cakeref.vision.sight import Sight
 
@@ -15,6 +18,7 @@ QUALITY = 85
 FRAME_SIDE = 1280
 FRAME_QUALITIES = (80, 60, 40, 25)
 FRAME_BYTES = 80_000  # an hour of play keeps about 400 frames
+HANDS_LEAVE_WITHIN = 5  # readings after a turn's last action
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,6 +28,19 @@ class StoredPicture:
     image: Image
     sight: Sight
     jpeg: bytes
+
+
+def clearest_after_turns(verdict: Verdict, sights: Sequence[Sight]) -> dict[int, int]:
+    """By each turn's number, the reading with the fewest covered rooms between its end and the next turn."""
+    clearest, turns = {}, verdict.all_turns
+    for turn, following in zip_longest(turns, turns[1:]):
+        if (end := turn.last_reading) is not None:
+            until = following.first_reading if following and following.first_reading else len(sights)
+            covered = [
+                sum(room.covered for room in sight.reading.rooms) for sight in sights[end:until][:HANDS_LEAVE_WITHIN]
+            ]
+            clearest[turn.number] = end + covered.index(min(covered)) if covered else end
+    return clearest
 
 
 def to_jpeg(image: Image, longest_side: int = LONGEST_SIDE, quality: int = QUALITY) -> bytes:

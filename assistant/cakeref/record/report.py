@@ -13,7 +13,7 @@ from cakeref.i18n.house import option_label
 from cakeref.i18n.wording import Wording
 from cakeref.record.chart import chart_of
 from cakeref.record.file import RecordError
-from cakeref.record.pictures import to_jpeg
+from cakeref.record.pictures import clearest_after_turns, to_jpeg
 from cakeref.record.record import Record
 from cakeref.record.warnings import warnings_of
 from cakeref.referee import News, Turn, Verdict
@@ -92,6 +92,7 @@ def render_report(record: Record, verdict: Verdict, progress: Callable[[float], 
         words=words,
         names=names,
         photo=photo,
+        clearest=clearest_after_turns(verdict, record.sights),
         map_of=lambda game: _map(game, words),
         notices=lambda turn: _notices(verdict, turn),
         warnings=warnings_of(record, verdict),

@@ -34,16 +34,18 @@ class Table:
 
     @property
     def game_over(self) -> bool:
-        return not self.covered and shows_the_end(self.game)
+        return shows_the_end(self.game, self.unsure, self.covered)
 
 
-def shows_the_end(game: Game) -> bool:
+def shows_the_end(game: Game, unsure: frozenset[Cell], covered: frozenset[Cell]) -> bool:
     """Whether one picture has a colour with cakes but no subject, or only one colour left.
 
-    A lab with no pieces is not yet set up, and one with rooms missing may hold subjects that are not seen.
+    A lab with no pieces is not yet set up, and one with rooms missing or covered may hold subjects that are not seen.
+    Where no room is sure, as in a picture with no colour, neither are the players.
     """
     colours = game.lab.colours
-    return len(game.lab) >= ROOMS_IN_LAB and bool(colours) and (game.over or len(colours) == 1)
+    seen = len(game.lab) >= ROOMS_IN_LAB and not covered and unsure != game.lab.shape
+    return seen and bool(colours) and (game.over or len(colours) == 1)
 
 
 @dataclass(frozen=True, slots=True)

@@ -7,6 +7,7 @@ from functools import reduce
 
 from cakeref.reading import RoomReading
 from cakeref.record import Record
+from cakeref.record.pictures import clearest_after_turns
 from cakeref.referee import (
     Gap,
     PortalsCorrected,
@@ -33,10 +34,16 @@ def corrected_rooms(record: Record) -> Corrected:
     return dict(corrected)
 
 
-def game_shown_at(reading: int, verdict: Verdict, corrected: Corrected) -> Game | None:
-    """The verdict has a position only after each action, so a correction made between two of them is added."""
-    game = verdict.game_at(reading)
-    return game and reduce(with_rooms_corrected, corrected.get(reading, ()), game)
+def game_shown_at(reading: int, verdict: Verdict, sights: Sequence[Sight], corrected: Corrected) -> Game | None:
+    """The verdict has a position only after each action, so what was called or corrected between two is added."""
+    if (game := verdict.game_at(reading)) is None:
+        return None
+    called = {cell for one in verdict.rulings if one.after == reading and not one.waived for cell in one.rooms}
+    rooms = (
+        room for room in sights[reading].reading.rooms if room.cell in called & game.lab.shape and not room.covered
+    )
+    seen = [RoomCorrected(room.cell, room.subjects, room.cakes, game.lab[room.cell].tokens) for room in rooms]
+    return reduce(with_rooms_corrected, (*seen, *corrected.get(reading, ())), game)
 
 
 def was_checked(room: RoomReading, reading: int, sights: Sequence[Sight], corrected: Corrected) -> bool:
@@ -66,8 +73,9 @@ def stops(sights: Sequence[Sight], verdict: Verdict, corrected: Corrected) -> tu
 
 def shown_readings(record: Record, verdict: Verdict) -> set[int]:
     """The readings whose pictures the timeline, the rulings and the report show."""
+    after_turns = clearest_after_turns(verdict, record.sights)
     before = (ruling.before for ruling in verdict.rulings if ruling.before is not None)
-    return {*stops(record.sights, verdict, corrected_rooms(record)), *before}
+    return {*stops(record.sights, verdict, corrected_rooms(record)), *before, *after_turns.values()}
 
 
 def table_as_seen(record: Record, house: HouseRules) -> Game | None:
@@ -86,7 +94,7 @@ def agreed_labs(record: Record, verdict: Verdict) -> dict[int, Lab]:
     """The rooms in view as the referee and the players came to see them, at each picture that shows them clearly."""
     labs, corrected = {}, corrected_rooms(record)
     for number in sorted(record.pictured):
-        reading, game = record.sights[number].reading, game_shown_at(number, verdict, corrected)
+        reading, game = record.sights[number].reading, game_shown_at(number, verdict, record.sights, corrected)
         if game is None or reading.trouble or game.lab.shape != {room.cell for room in reading.rooms}:
             continue
         rooms = [room for room in reading.rooms if room.in_view]
