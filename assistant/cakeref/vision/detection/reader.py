@@ -11,7 +11,8 @@ from cakeref.rules.parts import Cell
 from cakeref.sources.frame import Image
 from cakeref.vision.detection import crops
 from cakeref.vision.detection.advice import advise_on_picture, advise_on_space
-from cakeref.vision.detection.cover import IN_VIEW, has_colour, share_in_view
+from cakeref.vision.detection.colourfulness import GREY, colourfulness
+from cakeref.vision.detection.cover import IN_VIEW, share_in_view
 from cakeref.vision.detection.crops import ROOM_SIDE, Pyramid
 from cakeref.vision.detection.icon_detection import read_walls
 from cakeref.vision.detection.lab_detection import LabFit, find_lab, survey_from
@@ -59,14 +60,14 @@ class Reader:
         survey = self.survey_pinned(picture, pins) if pins else self.survey(picture)
         if survey is None:
             raise NoLabError
-        survey = read_walls(picture, survey.normalised())
+        survey = read_walls(picture, survey, crops.wall_whites(picture, survey.view, survey.rooms)[0]).normalised()
         looks = look_at_rooms(survey.view, cut_rooms(picture, survey, survey.rooms))
         _, _, contents = self.look_closer(picture, survey, looks)
         rooms, view = tuple(contents.rooms.values()), survey.view
         advice = advise_on_space(view, survey.rooms)
         if any(room.covered and share_in_view(view, room.cell) > IN_VIEW for room in rooms):
             advice = (Advice.COVERED, *advice)
-        if not has_colour(image):
+        if colourfulness(image) < GREY:
             rooms, advice = tuple(replace(room, sure=False) for room in rooms), (Advice.NO_COLOUR, *advice)
         advice += advise_on_picture(picture, view, [room.cell for room in rooms if not room.covered] or survey.rooms)
         return Sight(Reading(rooms), view, contents.sightings, advice)

@@ -11,7 +11,7 @@ import numpy as np
 from cakeref.reading import Doubt, Piece, RoomReading
 from cakeref.rules.parts import Cell, Colour, Token
 from cakeref.vision.detection.colour_classification import name_colours
-from cakeref.vision.detection.cover import COVERED, TOUCHED, hidden_share, on_icons, pieces_near, share_in_view
+from cakeref.vision.detection.cover import COVERED, TOUCHED, Cover, share_in_view
 from cakeref.vision.detection.lab_detection import LabFit
 from cakeref.vision.detection.occlusion import STEP, blind_spots
 from cakeref.vision.detection.piece_detection import Detection
@@ -26,6 +26,7 @@ WORTH_NOTING = 0.04
 UNSURE = 0.25  # the summed chance of a room's doubts at which a person should look
 BORDER = 0.03  # a foot point's error, in reaches
 LURKING = 0.5  # the chance of a piece in each tile side of a blind spot
+BEHIND_PIECES = 0.25  # the chance of an unseen piece in a room whose free ground is all behind others
 REWARDS_READ, REWARDS_SURE = 0.45, 0.9
 REWARDS_SURE_UNDER_PIECES = 0.98  # half an icon is easily taken for another
 UNSEEN_TOKENS = (Token.ORANGE_PORTAL, Token.BLUE_PORTAL, Token.GLADOS)  # their look is a guess, and play does without
@@ -52,16 +53,19 @@ def _readings_of(spot: Detection, colours: Points) -> list[tuple[Piece, float]]:
 class Contents:
     rooms: dict[Cell, RoomReading]
     sightings: tuple[Sighting, ...]
-    hidden: dict[Cell, float]  # the share of each room that something other than a piece hides
-    on_icons: dict[Cell, int]  # how many things may hide its icons
+    covers: dict[Cell, Cover]
 
 
-def _room(look: TileDetection, cell: Cell, pieces: list[Piece], doubts: list[Doubt], hidden: float) -> RoomReading:
+def _room(
+    look: TileDetection, cell: Cell, pieces: list[Piece], doubts: list[Doubt], hidden: float, blind: float
+) -> RoomReading:
     rewards, chance = look.rewards
     if hidden > TOUCHED:
         unseen = min(0.45, hidden)
         doubts = [*doubts, Doubt(None, Piece("subject"), unseen), Doubt(None, Piece("cake"), unseen)]
     weighty = [d for d in doubts if any(piece and piece.kind not in UNSEEN_TOKENS for piece in (d.seen, d.instead))]
+    if (behind := BEHIND_PIECES * blind) > WORTH_NOTING:  # for the referee; nobody would check every crowded room
+        doubts = [*doubts, Doubt(None, Piece("subject"), behind), Doubt(None, Piece("cake"), behind)]
     return RoomReading(
         cell,
         subjects=dict(Counter(sorted(p.colour for p in pieces if p.kind == "subject" and p.colour))),
@@ -121,11 +125,10 @@ def fill_rooms(
         sightings.append(Sighting(piece, cell, (x, y), round(chance * share, 3), (light, a, b)))
     for cell, chance in _lurking(survey, spots).items():
         doubts[cell] += [Doubt(None, Piece("subject"), chance / 2), Doubt(None, Piece("cake"), chance / 2)]
-    rooms, hidden, in_the_way = {}, {}, {}
+    rooms, covers = {}, {}
     for cell in (cell for cell in cells if cell in survey.looks):
-        look, view, near = survey.looks[cell], survey.view, pieces_near(cell, spots)
-        hidden[cell] = max(hidden_share(view, cell, look, near), 1 - share_in_view(view, cell))
-        in_the_way[cell] = on_icons(view, cell, near) + 3 * (hidden[cell] > TOUCHED)
+        cover = covers[cell] = Cover(survey.view, cell, survey.looks[cell], spots)
         noted = [doubt for doubt in doubts[cell] if doubt.chance > WORTH_NOTING]
-        rooms[cell] = _room(look, cell, pieces[cell], noted, hidden[cell])
-    return Contents(rooms, tuple(sightings), hidden, in_the_way)
+        hidden = max(cover.share, 1 - share_in_view(survey.view, cell))
+        rooms[cell] = _room(survey.looks[cell], cell, pieces[cell], noted, hidden, cover.blind)
+    return Contents(rooms, tuple(sightings), covers)

@@ -62,12 +62,13 @@ class Feed:
         self.quick = time - self._leapt < QUICK_FOR
         if soon and not self.quick:
             return False
+        was_unchanged = self.unchanged
         self.unchanged = gaps is not None and not moved and _share_over(gaps, NOISE) < 1e-3
         self.thawed = self.since if moved > LEAP and last is not None and self._glanced - self.since > STUCK else None
         self._glanced = time
         if not self.unchanged:
             self._thumb, self.since = thumb, time
-            self._moving = self._moving + 1 if moved > MID_MOVE_SHARE else 0
+            self._moving = (1 if was_unchanged else self._moving + 1) if moved > MID_MOVE_SHARE else 0
             if self._moving:
                 self._note(np.asarray(cv2.resize(thumb, _SIGNATURE, interpolation=cv2.INTER_AREA), np.uint8).ravel())
         return True

@@ -18,6 +18,7 @@ GRAZED = 0.035  # may differ where that is the rim of a hand beside it
 FINGERS = 0.4  # may be under a hand while the rest is read
 FIDGET = 0.1  # may move meanwhile
 HAND_PAUSE = 1.0  # seconds for which a hand gets to leave, before a place is read around it
+BATCH = 0.4  # seconds between looks at places that hands touch, since several at once cost less
 RETRY = 3.0  # seconds between looks at a place that stays hidden
 STEADY = 5  # tiles without any movement, which show that neither the lab nor the camera has moved
 _AREA = 2 * X_STEP * Y_STEP
@@ -44,6 +45,7 @@ class Rests:
         self._tried = top.detail.copy()  # and as it was last looked at
         self._last = top.detail
         self._moved = np.full(top.detail.shape[:2], -np.inf)  # when each pixel last did
+        self._looked = -math.inf
         self._rests: dict[Place, Rest] = {}
         self.same: set[Place] = set()  # just now
         self.due: set[Place] = set()
@@ -65,8 +67,8 @@ class Rests:
         motions = self._shares(top.labels(places), _differing(top.detail, self._last))
         return sum(not share and place in top.tiles for place, share in zip(places, motions, strict=False)) >= STEADY
 
-    def glance(self, top: TopView, places: tuple[Place, ...], time: float, settle: float) -> None:
-        """`settle` is how many seconds without movement make a rest."""
+    def glance(self, top: TopView, places: tuple[Place, ...], time: float, settle: float | None) -> None:
+        """`settle` is how many seconds without movement make a rest, or None if everything is at rest."""
         self.span(top)
         self._rests = {place: self._rests.get(place) or Rest() for place in places}
         labels, moving = top.labels(places), cv2.erode(_differing(top.detail, self._last), _JOINING[1:, 1:])
@@ -74,7 +76,7 @@ class Rests:
         changed, untried = _differing(top.detail, self.known), _differing(top.detail, self._tried)
         changed[labels == len(places)] = 0
         # A change that is joined to something that moves is most likely the same hand.
-        stirring = (self._moved >= time - settle).view(np.uint8)
+        stirring = (self._moved >= (np.inf if settle is None else time - settle)).view(np.uint8)
         count, numbered = cv2.connectedComponents(cv2.dilate(changed | stirring, _JOINING))
         shapes = np.asarray(numbered, np.int32)
         active = np.bincount(shapes[stirring > 0], minlength=count) > 0
@@ -92,6 +94,8 @@ class Rests:
                 self.same.add(place)
             elif self._is_due(rest, time, change - under, under, motion, news):
                 self.due.add(place)
+        if self.due <= self.touched and time - self._looked < BATCH:
+            self.due = set()
 
     @staticmethod
     def _is_due(rest: Rest, time: float, own: float, under: float, motion: float, news: float) -> bool:
@@ -117,7 +121,7 @@ class Rests:
         rest, places = self._rests[place], tuple(self._rests)
         mask = (self.top.labels(places) == places.index(place)).view(np.uint8)
         cv2.copyTo(self._last, mask, self._tried)
-        rest.looked, rest.readable = time, readable
+        self._looked, rest.looked, rest.readable = time, time, readable
         (self.same.add if readable else self.same.discard)(place)
         if readable and (keep or not rest.read):
             cv2.copyTo(self._last, mask, self.known)

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from cakeref.reading import RoomReading
+from cakeref.rules.parts import Rewards
 from cakeref.vision.detection.crops import Floats
 from cakeref.vision.detection.networks import chances
 from cakeref.vision.detection.piece_detection import Detection, RoomCrop
@@ -39,6 +40,11 @@ class Face:
     def icons(self) -> Floats:
         worths, icons = zip(*self.looks, strict=True)
         return chances(np.average(np.log(np.array(icons) + 1e-5), 0, worths))
+
+    def agrees_with(self, rewards: Rewards) -> bool:
+        """Whether these are the face's rewards, beyond what another look could add."""
+        known, chance = likeliest_rewards(self.icons) if self.looks else (None, 0.0)
+        return known == rewards and chance > REWARDS_SURE_UNDER_PIECES and self.looks[0][0] == 1
 
     def onto(self, room: RoomReading) -> RoomReading:
         if not self.looks:

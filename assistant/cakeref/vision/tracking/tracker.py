@@ -16,7 +16,7 @@ from cakeref.vision.tracking.top_view import TopView
 from cakeref_calibration.lattice import Place, bend_of
 from cakeref_calibration.view import View
 
-WITNESSES = 3  # unchanged rooms, one of them with pieces, that show the lab has not moved by a whole tile
+WITNESSES = 3  # the fewest unchanged rooms that can show that the lab has not moved by a whole tile
 ANCHOR_EVERY = 15.0  # seconds between checks of a view that is being followed
 OFF, FAR_OFF = 0.07, 0.2  # tile sides by which a view may miss a fit of the whole lab, and of a part
 SLOWEST_SEARCH = 10  # glances between searches; the first ones follow each other more closely
@@ -56,7 +56,7 @@ class Tracker:
         alone = settle is None
         top = self._follow(picture)
         if top and self.lab:
-            self.lab.rests.glance(top, self.lab.places(), time, settle or 0)
+            self.lab.rests.glance(top, self.lab.places(), time, settle)
         if not top or not self._witnessed() or self._time_to_anchor(time) or (alone and not self._pinned):
             if self._wait > 0 and not alone:
                 self.lost = self.lost and not top
@@ -68,12 +68,12 @@ class Tracker:
         everything = alone or not lab.rests.any_read
         due, examined = {*lab.places()} if everything else lab.rests.due, set[Place]()
         while due:
-            lab.examine(picture, top.view, due, time)
+            lab.examine(picture, top.view, due, time, alone)
             examined |= due
             # Several tiles may have been laid in a row.
             if due := {*lab.places()} - examined if everything else set():
                 top = TopView(picture, top.view, [*lab.tiles])
-                lab.rests.glance(top, lab.places(), time, 0)
+                lab.rests.glance(top, lab.places(), time, None)
         self.clear = set(lab.rests.same)
         self.confirm(time)
 
@@ -97,9 +97,12 @@ class Tracker:
 
     def _witnessed(self) -> bool:
         assert self.lab
-        same = [tile for cell, tile in self.lab.tiles.items() if cell in self.lab.rests.same]
-        bare = not any(tile.has_pieces for tile in self.lab.tiles.values())
-        return len(same) >= WITNESSES and (bare or any(tile.has_pieces for tile in same))
+        tiles, same = self.lab.tiles, self.lab.rests.same
+        rooms = tiles.keys() & same
+        # A slide along the rows changes both ends of each, and one across them changes a whole row.
+        an_end = any((row, x + step) in same - rooms for row, x in rooms for step in (-2, 2))
+        outline = an_end and {row for row, _ in rooms} == {row for row, _ in tiles}
+        return len(rooms) >= WITNESSES and (outline or any(tiles[room].has_pieces for room in rooms))
 
     def _time_to_anchor(self, time: float) -> bool:
         assert self.lab
@@ -126,7 +129,7 @@ class Tracker:
         top = TopView(picture, fit.view, [*self.lab.tiles])
         self._following = True
         self.lab.start_afresh(top)
-        self.lab.rests.glance(top, self.lab.places(), time, 0)
+        self.lab.rests.glance(top, self.lab.places(), time, None)
         return top
 
     def _search(self, picture: Pyramid, top: TopView | None, alone: bool) -> tuple[LabFit | None, bool]:

@@ -4,12 +4,10 @@ import math
 from dataclasses import dataclass, replace
 from enum import StrEnum
 
-import numpy as np
-
 from cakeref.reading import Cause
 from cakeref.sources.frame import Frame, Image
 from cakeref.vision.detection.advice import advise_on_picture, advise_on_space, advise_without_lab
-from cakeref.vision.detection.cover import has_colour
+from cakeref.vision.detection.colourfulness import FADED, GREY, colourfulness
 from cakeref.vision.detection.crops import Pyramid
 from cakeref.vision.detection.reader import Pins, Reader
 from cakeref.vision.sight import Advice, Sight
@@ -44,9 +42,9 @@ class Watcher:
         self.advice: tuple[Advice, ...] = ()
         self._tracker, self._feed, self._news, self._alarm = Tracker(reader), Feed(), News(), Alarm()
         self._frame: Frame | None = None  # the last that was glanced at
-        self._coloured = True
+        self._coloured, self._palest = True, math.inf  # the least colourfulness at which rooms were read
         self._looked = self._advised = -math.inf
-        self._laid = 0
+        self._laid, self._frozen = 0, False
 
     @property
     def sight(self) -> Sight | None:
@@ -80,7 +78,8 @@ class Watcher:
         if feed.thawed is not None and (capture := self._after_standstill(frame, feed.thawed)):
             return capture
         settled = self._looked - feed.since > IDLE_GLANCE and frame.time - self._looked < IDLE_GLANCE
-        if feed.looping or feed.stuck:
+        self._frozen = feed.looping or (feed.stuck and (self._frozen or self.scene is Scene.MOVING))
+        if self._frozen:
             self._frame, tracker.clear = frame, set()
         elif feed.unchanged and settled:
             self._frame = frame
@@ -101,17 +100,21 @@ class Watcher:
     def _look(self, frame: Frame, settle: float | None) -> None:
         picture, tracker = Pyramid(frame.image), self._tracker
         self._frame, self._looked = frame, frame.time
-        self._coloured = has_colour(picture.image)
+        colour = colourfulness(picture.image)
+        self._coloured = colour > max(GREY, min(FADED, self._palest / 2) if self._palest < math.inf else 0)
         if self._coloured:
             tracker.glance(picture, frame.time, settle)
         else:
             tracker.clear = set()
         lab, view = tracker.lab, tracker.view
-        if lab and len(lab.laid) > self._laid:
-            xs = [x for _, x in lab.tiles]
-            self.right_to_left = bool(lab.laid[-1].x > np.median(xs))
+        self._palest = min(self._palest, colour) if tracker.clear else self._palest
+        if lab and lab.rightward:
+            self.right_to_left = lab.rightward > 0
+        if not self._coloured and Advice.DARK in advise_without_lab(picture):  # a covered lens, or no light at all
+            self._coloured, tracker.lost = True, True
         if tracker.lost or not (lab and view):
-            self.scene, self.advice, self._advised = Scene.SEARCHING, advise_without_lab(picture), -math.inf
+            self.scene, self._advised = Scene.SEARCHING, -math.inf
+            self.advice = advise_without_lab(picture) if self._coloured else (Advice.NO_COLOUR,)
             return
         unseen = lab.tiles.keys() - tracker.clear
         self.scene = Scene.MOVING if unseen & lab.rests.touched else Scene.COVERED if unseen else Scene.AT_REST
@@ -130,19 +133,18 @@ class Watcher:
         if not (before and last and lab) or self._alarm.trouble:
             return None
         self._look(frame, None)
-        if len(lab.laid) - self._laid < MISSED_TURNS:
+        if lab.laid - self._laid < MISSED_TURNS:
             return None
         rooms = tuple(replace(r, covered=True, seen=r.seen and min(r.seen, since)) for r in before.reading.rooms)
         reading = replace(before.reading, rooms=rooms, trouble=Cause.FROZEN)
-        self._news, self._laid = News(), len(lab.laid)
+        self._news, self._laid = News(), lab.laid
         return Capture(replace(before, reading=reading), last.image)
 
     def _report(self, at_once: bool) -> Capture | None:
         tracker, frame, feed = self._tracker, self._frame, self._feed
         if not (tracker.lab and frame):
             return None
-        frozen = not frame.alone and (feed.looping or feed.stuck)
-        self._alarm.update(cause_of(tracker, self._coloured, frozen, self.advice), frame)
+        self._alarm.update(cause_of(tracker, self._coloured, self._frozen, self.advice), frame)
         rooms = {cell: tile.room for cell, tile in tracker.lab.tiles.items()}
         hold = 0 if at_once or feed.quick else 1
         if not self._news.is_due(rooms, tracker.clear, self._alarm.trouble, frame.time, hold):
@@ -151,5 +153,5 @@ class Watcher:
         assert sight
         feed.changes += self._news.tell(rooms, tracker.clear, self._alarm.trouble, frame.time)
         sight = replace(sight, reading=replace(sight.reading, after_gap=tracker.replaced))
-        tracker.replaced, self._laid = False, len(tracker.lab.laid)
+        tracker.replaced, self._laid = False, tracker.lab.laid
         return Capture(sight, frame.image)
