@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import cv2
 import numpy as np
 
-from cakeref.vision.detection.cover import IN_VIEW, share_in_view
+from cakeref.vision.detection.cover import IN_VIEW, shares_in_view
 from cakeref.vision.detection.crops import Pyramid
 from cakeref.vision.detection.lab_detection import ROOMS
 from cakeref.vision.sight import Advice
@@ -43,8 +43,10 @@ def advise_on_space(view: View, rooms: Sequence[Place], right_to_left: bool = Fa
     """Whether the lab is in the picture and will be after the next turn, and if not, which way to slide it."""
     step = 2 if right_to_left else -2
     ahead = [place for row, x in rooms if (place := (row, x + step)) not in rooms]
-    outside = [place for place in rooms if share_in_view(view, place) <= IN_VIEW]
-    no_space = [place for place in ahead if share_in_view(view, place) <= IN_VIEW]
+    outside, no_space = (
+        [place for place, share in zip(places, shares_in_view(view, places), strict=True) if share <= IN_VIEW]
+        for places in (rooms, ahead)
+    )
     if not (outside or no_space):
         return ()
     x, y = (view.to_pixels(plane_points(outside or no_space)).mean(0) - view.middle) / view.middle

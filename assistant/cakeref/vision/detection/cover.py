@@ -1,6 +1,6 @@
 """Finds what lies over a room and is neither its print nor a piece: a hand, a sleeve, a mug, a card."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import cv2
 import numpy as np
@@ -11,13 +11,14 @@ from cakeref.vision.detection.occlusion import BASE_RADIUS, outline
 from cakeref.vision.detection.piece_detection import Detection
 from cakeref.vision.detection.tile_detection import PRINT_SIDE, TileDetection
 from cakeref_calibration.lattice import Place
-from cakeref_calibration.view import HALF_WIDTH, HEXAGON, Points, View, plane_point, reach
+from cakeref_calibration.view import HALF_WIDTH, HEXAGON, Points, View, plane_point, plane_points, reach
 
 TOUCHED, COVERED = 0.03, 0.2  # hidden shares at which a room is doubted, and not read at all
 IN_VIEW = 0.8  # the share of a room that must be in the picture for it to be read
 OFF_COLOUR = 0.24  # how far a colour strays from the print's grey, over its brightness
 OFF_SHADE = 0.55  # the log of how much lighter or darker a spot is than the rest of its wall or floor
 THINNEST, WIDER_THAN_ICONS = 3, 7  # pixels; seams, misfits and the shadows of pieces are thinner
+WASHED_OUT, PALE = 0.62, 0.5  # a floor, and the darkest part of a piece, over the walls; in print 0.45 and 0.2
 LIKELY_PIECE = 0.25  # the chance from which a detection accounts for what is seen there
 
 _SCALE = PRINT_SIDE / (2 * TILE_REACH)
@@ -28,6 +29,7 @@ _FLOOR = np.abs(_X) / (2 * HALF_WIDTH) < _Y
 _OUTWARD = np.abs(_X) * 4 / HALF_WIDTH  # in panels
 _ICONS = (_OUTWARD < 2.3) & (4 * (_Y + 1) - _OUTWARD / 2 < 3.3)
 _FACES = (_FLOOR & _INSIDE, ~_FLOOR & _INSIDE & ~_ICONS & (_X < 0), ~_FLOOR & _INSIDE & ~_ICONS & (_X > 0))
+_GROUND = np.r_[0.8 * HEXAGON, 0.4 * HEXAGON]
 _PIECE_AREA = 60  # pixels
 
 
@@ -58,10 +60,19 @@ class Cover:
         self.share = max(look.covered, float((foreign & _INSIDE).sum() / _INSIDE.sum()))
         self.on_icons = int(np.ceil((pieces & _ICONS & _INSIDE).sum() / _PIECE_AREA))  # about so many pieces
         self.blind = float((pieces & _INSIDE & ~self._feet).sum() / _INSIDE.sum())  # the share behind pieces
+        floor, *walls = (_middle(light[face & ~pieces if (face & ~pieces).any() else face]) for face in _FACES)
+        self.washed_out = floor > WASHED_OUT * max(walls)
+        dark = (spot.at for spot in spots if spot.chance > 0.5 and spot.kind in ("subject", "cake"))
+        bases = (self._base(foot) for foot in dark if self.washed_out and reach(foot - self._centre) < 1)
+        self.pale_pieces = sum(light[base].min() > PALE * max(walls) for base in bases)
+
+    def _base(self, foot: Points) -> NDArray[np.bool_]:
+        x, y = foot - self._centre
+        return np.asarray((_X - x) ** 2 + (_Y - y) ** 2 < BASE_RADIUS**2)
 
     def shows_print(self, point: Points) -> bool:
         """Whether nothing stands at this point of the plane, or in front of it."""
-        base = np.linalg.norm(_POINTS + self._centre - point, axis=2) < BASE_RADIUS
+        base = self._base(point)
         return bool(self._unlike_print[base].sum() < base.sum() / 4)
 
     def _silhouettes(self, view: View, spots: Sequence[Detection]) -> NDArray[np.bool_]:
@@ -76,6 +87,6 @@ class Cover:
         return np.asarray(pieces > 0)
 
 
-def share_in_view(view: View, place: Place) -> float:
-    """How much of the ground on which a piece of this room could stand is in the picture."""
-    return float(view.shows(plane_point(place) + np.r_[0.8 * HEXAGON, 0.4 * HEXAGON]).mean())
+def shares_in_view(view: View, places: Iterable[Place]) -> list[float]:
+    """For each place, how much of the ground on which a piece could stand is in the picture."""
+    return list(view.shows(plane_points(places)[:, None] + _GROUND).mean(1).tolist())

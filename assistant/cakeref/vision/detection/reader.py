@@ -12,7 +12,6 @@ from cakeref.sources.frame import Image
 from cakeref.vision.detection import crops
 from cakeref.vision.detection.advice import advise_on_picture, advise_on_space
 from cakeref.vision.detection.colourfulness import GREY, colourfulness
-from cakeref.vision.detection.cover import IN_VIEW, share_in_view
 from cakeref.vision.detection.crops import ROOM_SIDE, Pyramid
 from cakeref.vision.detection.icon_detection import read_walls
 from cakeref.vision.detection.lab_detection import LabFit, find_lab, survey_from
@@ -65,11 +64,14 @@ class Reader:
         _, _, contents = self.look_closer(picture, survey, looks)
         rooms, view = tuple(contents.rooms.values()), survey.view
         advice = advise_on_space(view, survey.rooms)
-        if any(room.covered and share_in_view(view, room.cell) > IN_VIEW for room in rooms):
+        if Advice.OUT_OF_VIEW not in advice and any(room.covered for room in rooms):
             advice = (Advice.COVERED, *advice)
         if colourfulness(image) < GREY:
             rooms, advice = tuple(replace(room, sure=False) for room in rooms), (Advice.NO_COLOUR, *advice)
         advice += advise_on_picture(picture, view, [room.cell for room in rooms if not room.covered] or survey.rooms)
+        if contents.glare:
+            rooms = tuple(replace(room, covered=True) if room.cell in contents.glare else room for room in rooms)
+            advice += () if Advice.GLARE in advice else (Advice.GLARE,)
         return Sight(Reading(rooms), view, contents.sightings, advice)
 
     def survey(self, picture: Pyramid, was_mirrored: bool = False) -> LabFit | None:

@@ -11,7 +11,7 @@ import numpy as np
 from cakeref.reading import Doubt, Piece, RoomReading
 from cakeref.rules.parts import Cell, Colour, Token
 from cakeref.vision.detection.colour_classification import name_colours
-from cakeref.vision.detection.cover import COVERED, TOUCHED, Cover, share_in_view
+from cakeref.vision.detection.cover import COVERED, TOUCHED, Cover, shares_in_view
 from cakeref.vision.detection.lab_detection import LabFit
 from cakeref.vision.detection.occlusion import STEP, blind_spots
 from cakeref.vision.detection.piece_detection import Detection
@@ -54,6 +54,7 @@ class Contents:
     rooms: dict[Cell, RoomReading]
     sightings: tuple[Sighting, ...]
     covers: dict[Cell, Cover]
+    glare: set[Cell]  # the rooms whose pieces it may hide
 
 
 def _room(
@@ -125,10 +126,13 @@ def fill_rooms(
         sightings.append(Sighting(piece, cell, (x, y), round(chance * share, 3), (light, a, b)))
     for cell, chance in _lurking(survey, spots).items():
         doubts[cell] += [Doubt(None, Piece("subject"), chance / 2), Doubt(None, Piece("cake"), chance / 2)]
-    rooms, covers = {}, {}
-    for cell in (cell for cell in cells if cell in survey.looks):
-        cover = covers[cell] = Cover(survey.view, cell, survey.looks[cell], spots)
+    covers = {cell: Cover(survey.view, cell, survey.looks[cell], spots) for cell in cells if cell in survey.looks}
+    # Glare on the tiles alone hides nothing. Where it pales the pieces too, it lies over them.
+    pale = sum(cover.pale_pieces for cover in covers.values()) if palette.looks_boxed else 0
+    glare = {cell for cell, cover in covers.items() if cover.washed_out and pale and (pale > 1 or cover.pale_pieces)}
+    rooms = {}
+    for (cell, cover), shown in zip(covers.items(), shares_in_view(survey.view, covers), strict=True):
         noted = [doubt for doubt in doubts[cell] if doubt.chance > WORTH_NOTING]
-        hidden = max(cover.share, 1 - share_in_view(survey.view, cell))
+        hidden = max(cover.share, 1 - shown, COVERED * (cell in glare))
         rooms[cell] = _room(survey.looks[cell], cell, pieces[cell], noted, hidden, cover.blind)
-    return Contents(rooms, tuple(sightings), covers)
+    return Contents(rooms, tuple(sightings), covers, glare)

@@ -8,7 +8,7 @@ import numpy as np
 
 from cakeref.reading import Doubt, Reading, RoomReading
 from cakeref.rules.parts import Cell
-from cakeref.vision.detection.cover import COVERED, IN_VIEW, TOUCHED, share_in_view
+from cakeref.vision.detection.cover import COVERED, IN_VIEW, TOUCHED, shares_in_view
 from cakeref.vision.detection.crops import Pyramid, wall_whites
 from cakeref.vision.detection.icon_detection import read_walls
 from cakeref.vision.detection.lab_detection import ROOMS, ROWS, LabFit
@@ -62,13 +62,13 @@ class LabState:
             tiles[seen.cell].standing.append((seen, sight.view.to_plane(seen.foot)))
         return cls(reader, tiles)
 
+    @property
+    def was_read(self) -> bool:
+        return any(tile.room.rewards or tile.standing for tile in self.tiles.values())
+
     def places(self) -> tuple[Place, ...]:
         """The tiles, and the empty places where one could be laid."""
-        (some_row, some_x), xs = next(iter(self.tiles)), [x for _, x in self.tiles]
-        span = range(min(xs) - 3, max(xs) + 4)
-        near = around(around(self.tiles))
-        lattice = ((row, x) for row in range(ROWS) for x in span if (row + x - some_row - some_x) % 2 == 0)
-        return tuple(place for place in lattice if place in near)
+        return tuple(sorted({*self.tiles, *self.beside()}))
 
     def beside(self) -> set[Place]:
         return {place for place in around(self.tiles) if 0 <= place[0] < ROWS} - self.tiles.keys()
@@ -81,7 +81,8 @@ class LabState:
         """Looks at places that have come to rest."""
         before = {cell: contents_of(tile.room) for cell, tile in self.tiles.items()}
         rests = self.rests
-        shown = {place for place in places if share_in_view(view, place) > (IN_VIEW if place in self.tiles else 0.5)}
+        shares = zip(places, shares_in_view(view, places), strict=True)
+        shown = {place for place, share in shares if share > (IN_VIEW if place in self.tiles else 0.5)}
         if not (lit := [*rests.same & self.tiles.keys()]) or len(lit) >= ROOMS - 2 or len(places) >= ROWS * 2:
             self.white = wall_whites(picture, view, lit if len(lit) > ROWS else [*self.tiles])[0]
         looks = look_at_tiles(picture, view, shown, self.white)
@@ -138,11 +139,12 @@ class LabState:
     def _take_away(self, gaps: Mapping[Place, TileDetection], time: float, alone: bool) -> set[Place]:
         """Drops the tiles in whose places the table shows. A hand can look like a wooden table, but seldom for long."""
         gone = set()
-        for cell in sorted(self.tiles.keys() & gaps.keys() - self.rests.touched):
+        for cell in sorted(self.tiles.keys() & gaps.keys()):
             spare = len(self.tiles) > ROOMS
             ends = [(cell[0], cell[1] + step) for step in (-2, 2) if step * self.rightward <= 0]
             expected = len(self.tiles) >= ROOMS and any(end not in self.tiles for end in ends)
             bare = self._like_the_table(cell, gaps[cell]) or (spare and gaps[cell].covered < TOUCHED)
+            bare = bare and (cell not in self.rests.touched or (expected and gaps[cell].covered < TOUCHED))
             if bare and (alone or expected or self.rests.still_for(cell, time) > SURPRISE) and len(self.tiles) > 1:
                 del self.tiles[cell]
                 gone.add(cell)
@@ -198,8 +200,8 @@ class LabState:
         rooms = tuple(
             replace(tile.room, seen=time)
             if cell in clear
-            else replace(tile.room, covered=True, seen=tile.seen, in_view=share_in_view(view, cell) > IN_VIEW)
-            for cell, tile in tiles.items()
+            else replace(tile.room, covered=True, seen=tile.seen, in_view=share > IN_VIEW)
+            for (cell, tile), share in zip(tiles.items(), shares_in_view(view, tiles), strict=True)
         )
         standing = [pair for tile in tiles.values() for pair in tile.standing]
         feet = view.to_pixels(np.reshape([foot for _, foot in standing], (-1, 2))).round(1).tolist()

@@ -77,6 +77,12 @@ class Tracker:
         self.clear = set(lab.rests.same)
         self.confirm(time)
 
+    def only_find(self, picture: Pyramid, time: float, alone: bool) -> None:
+        """For a picture from which no room may be read."""
+        self.clear, self._wait = set(), self._wait - 1
+        if not self.lab and (alone or self._wait <= 0) and self._anchor(picture, None, time, alone):
+            self.lost = self._following = False
+
     def confirm(self, time: float) -> None:
         for cell, tile in self.lab.tiles.items() if self.lab else ():
             if cell in self.clear:
@@ -112,6 +118,8 @@ class Tracker:
     def _anchor(self, picture: Pyramid, top: TopView | None, time: float, alone: bool) -> TopView | None:
         """Checks or replaces the view by a search. None unless the tiles' cells are beyond doubt."""
         self._anchored, pins = time, self._pins
+        if self.lab and not self.lab.was_read:
+            self.lab = top = None
         fit, certain = self._search(picture, top, alone)
         self._strangers = self._strangers + 1 if fit and not certain and fit.clear >= ROOMS - 1 else 0
         if fit and not certain and (alone and self._strangers or pins or self._strangers >= ANOTHER_LAB):

@@ -12,11 +12,13 @@ from cakeref.vision.detection.crops import Pyramid
 from cakeref.vision.detection.reader import Pins, Reader
 from cakeref.vision.sight import Advice, Sight
 from cakeref.vision.tracking.feed import Feed
+from cakeref.vision.tracking.lab_state import LabState
 from cakeref.vision.tracking.news import News
 from cakeref.vision.tracking.tracker import Tracker
 from cakeref.vision.tracking.trouble import Alarm, cause_of
+from cakeref_calibration.view import View
 
-ADVISE_EVERY = 3.0  # seconds
+ADVISE_EVERY, JUDGE_EVERY = 0.5, 4.0  # seconds between checks of the space around the lab, and of light and focus
 IDLE_GLANCE = 0.5  # seconds between glances at a picture that does not change
 MISSED_TURNS = 2  # tiles laid at once that show that play went on unseen
 
@@ -43,7 +45,8 @@ class Watcher:
         self._tracker, self._feed, self._news, self._alarm = Tracker(reader), Feed(), News(), Alarm()
         self._frame: Frame | None = None  # the last that was glanced at
         self._coloured, self._palest = True, math.inf  # the least colourfulness at which rooms were read
-        self._looked = self._advised = -math.inf
+        self._looked = self._advised = self._judged = -math.inf
+        self._faults: tuple[Advice, ...] = ()  # of the picture
         self._laid, self._frozen = 0, False
 
     @property
@@ -105,7 +108,7 @@ class Watcher:
         if self._coloured:
             tracker.glance(picture, frame.time, settle)
         else:
-            tracker.clear = set()
+            tracker.only_find(picture, frame.time, alone=settle is None)
         lab, view = tracker.lab, tracker.view
         self._palest = min(self._palest, colour) if tracker.clear else self._palest
         if lab and lab.rightward:
@@ -118,14 +121,16 @@ class Watcher:
             return
         unseen = lab.tiles.keys() - tracker.clear
         self.scene = Scene.MOVING if unseen & lab.rests.touched else Scene.COVERED if unseen else Scene.AT_REST
-        if settle is None or abs(frame.time - self._advised) > ADVISE_EVERY:
-            clear = [cell for cell in lab.tiles if cell in tracker.clear]
-            self.advice = advise_on_space(view, [*lab.tiles], self.right_to_left)
-            if not self._coloured:
-                self.advice = (Advice.NO_COLOUR,)
-            elif clear:
-                self.advice += advise_on_picture(picture, view, clear)
-                self._advised = frame.time
+        self._advise(picture, lab, view, frame.time, at_once=settle is None)
+
+    def _advise(self, picture: Pyramid, lab: LabState, view: View, time: float, at_once: bool) -> None:
+        if not self._coloured:
+            self.advice, self._advised = (Advice.NO_COLOUR,), -math.inf
+        elif at_once or abs(time - self._advised) > ADVISE_EVERY:
+            clear = [cell for cell in lab.tiles if cell in self._tracker.clear]
+            if clear and (at_once or abs(time - self._judged) > JUDGE_EVERY):
+                self._faults, self._judged = advise_on_picture(picture, view, clear), time
+            self.advice, self._advised = advise_on_space(view, [*lab.tiles], self.right_to_left) + self._faults, time
 
     def _after_standstill(self, frame: Frame, since: float) -> Capture | None:
         """If the table has leapt on by several turns, the feed was stuck. That is told before the new table."""
