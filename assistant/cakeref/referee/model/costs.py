@@ -36,7 +36,7 @@ class Costs:
 
         self.early = self.late + self.unseen  # a change seen with the laid tile belongs to the next turn
         self.passing = self.late + self.card  # a misreading that a later look at the room contradicts
-        self.missed_in_empty_room = 1.5 * self.missed_piece  # with nothing to stand behind
+        self.in_plain_sight = self.missed_piece / 2  # on top, for missing a piece that has nothing to stand behind
         self.unread_face = self.misread_face / 2
         self.rare_foul = self.foul + self.early  # one that no slip in an ordinary turn would make
         self.excusable_foul = self.foul - self.late  # a character or unseen portals may allow it

@@ -23,6 +23,7 @@ from cakeref.rules.parts import PORTALS
 
 IMPOSSIBLE = 1000.0
 LOOKS_WEIGHED = 3  # of a room that is read the same several times
+CROWD = 4  # pieces, behind which another is easily missed
 LEAST_DOUBT = 0.4  # what the camera chose is always a little likelier than what it doubts
 SWAP_SHARE = 0.6  # of a mix-up's cost that each of its two halves bears
 
@@ -140,16 +141,10 @@ class Evidence:
         return past[-1] if past else found[0][1] if found else None
 
     def arrival(self, piece: PieceAt, count: int) -> tuple[int, int] | None:
-        """The last reading before a room held so many or more, and the first after."""
-        place, kind = self.places.get(piece.cell), piece[1:]
-        pairs = enumerate(pairwise(place.sightings), 1) if place else enumerate(())
-        found = [
-            (at, (old.last_reading, new.reading))
-            for at, (old, new) in pairs
-            if old.counts.get(kind, 0) < count <= new.counts.get(kind, 0)
-        ]
-        past = [span for at, span in found if place and at <= place.now]
-        return past[-1] if past else found[0][1] if found else None
+        """The last reading before a room first held so many in this turn, and the first after."""
+        sightings = self.places[piece.cell].sightings if piece.cell in self.places else ()
+        at = next((at for at, sighting in enumerate(sightings) if sighting.counts.get(piece[1:], 0) >= count), 0)
+        return (sightings[at - 1].last_reading, sightings[at].reading) if at else None
 
     @cached_property
     def pending(self) -> dict[PieceAt, int]:
@@ -228,7 +223,8 @@ class Evidence:
         if kind[0] in PORTALS:  # nobody knows what they look like
             usual = costs.unseen if more > 0 else costs.early
         elif more > 0:
-            usual = costs.missed_piece if room.subjects or room.cakes or room.tokens else costs.missed_in_empty_room
+            crowd = sum(room.subjects.values()) + sum(room.cakes.values()) + len(room.tokens)
+            usual = costs.missed_piece + costs.in_plain_sight * max(0, 1 - crowd / CROWD)
         else:
             usual = costs.phantom_piece
         if not room.sure and not room.doubts:

@@ -13,7 +13,7 @@ from cakeref.referee.results.verdict import Query
 from cakeref.rules import Foul, Rule, Token
 from cakeref.rules.parts import PORTALS
 
-REPEATED = 0.2  # the share of a misreading's cost that is paid again at each checkpoint, while it lasts
+REPEATED = 0.3  # the share of a misreading's cost that is paid again at each checkpoint, while it lasts
 
 # What the modifiers of some character could allow.
 _CHARACTERS_BEND = frozenset(

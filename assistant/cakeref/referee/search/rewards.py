@@ -133,7 +133,8 @@ def _targets(hypothesis: Hypothesis, claim: _Claim, context: Context) -> Iterato
         piece = _piece(due, cell)
         if cell in game.lab and not (due.prize is Prize.SUBJECT and game.deadly(cell)):
             count = count_of(game.lab, piece)
-            cost = context.price(hypothesis, piece, count + 1) - context.price(hypothesis, piece, count)
+            short = max(1, context.evidence.seen(piece) - count)
+            cost = (context.price(hypothesis, piece, count + short) - context.price(hypothesis, piece, count)) / short
             if cost < context.costs.missed_piece:
                 yield cost + _surprise(hypothesis, claim, cell, context)[0], cell
 
