@@ -187,7 +187,6 @@ class Evidence:
             seen, timing = sighting.counts.get(kind, 0), sighting.cost
             if (
                 kind == THE_TILE
-                and timing >= costs.late
                 and not place.now <= at <= place.now + (place.covered_cost < inf)
             ):
                 continue
@@ -319,8 +318,7 @@ def _timings(
     timings = [*[inf] * now, 0.0]
     for state in states[now + 1 :]:
         timings.append(
-            costs.late
-            if state.reading < next_begins
+            costs.unseen if state.reading < next_begins
             else costs.passing
             if state.reading <= checkpoint.late_until
             else inf

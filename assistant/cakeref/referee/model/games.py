@@ -90,7 +90,7 @@ class Beginnings:
 class LastTables(NamedTuple):
     """Readings at which a game may have ended, though no tile was recycled."""
 
-    colour_out: list[int]  # from here on, for longer than a piece stays in a hand, a colour had no subject
+    colour_out: int | None  # from here on, for longer than a piece stays in a hand, a colour has had no subject
     before_clearing: list[int]
     cleared_now: bool
 
@@ -99,7 +99,7 @@ def last_tables(
     history: History, colours: frozenset[Colour], ends: set[int], first: int, last: int, closed: bool
 ) -> LastTables:
     """`ends` are the readings at which tiles were recycled."""
-    colour_out, before_clearing, totals = [], [], history.totals
+    before_clearing, totals = [], history.totals
     fullest, out_since, cleared = first, None, False
     for number in range(first, last + 1):
         tiles, pieces, playing = totals[number]
@@ -117,10 +117,5 @@ def last_tables(
             out_since = None
         elif out_since is None:
             out_since = number
-        lasted = (
-            out_since is not None
-            and history.readings[number].time - history.readings[out_since].time >= LONGEST_IN_HAND
-        )
-        if out_since is not None and (lasted or (closed and number == last)) and out_since not in colour_out:
-            colour_out.append(out_since)
-    return LastTables(colour_out, before_clearing, cleared)
+    away = 0.0 if out_since is None else history.readings[last].time - history.readings[out_since].time
+    return LastTables(out_since if closed or away >= LONGEST_IN_HAND else None, before_clearing, cleared)

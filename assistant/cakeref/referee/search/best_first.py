@@ -149,11 +149,12 @@ class _Search:
 
     def _moves(self, differences: Differences) -> None:
         hypothesis, costs = differences.hypothesis, self.costs
-        game, ranked = hypothesis.game, []
+        game, ranked = hypothesis.game, dict[bool, list[tuple[float, float, Move]]]({True: [], False: []})
         for move, legal, change in candidates.move_candidates(game, differences):
             unseen = costs.unseen * 1.25 * game.deadly(move.target)  # a little dearer than a subject in the hand
-            ranked.append((differences.after_move + change + unseen + costs.excusable_foul * (not legal), unseen, move))
-        for least, unseen, move in sorted(ranked, key=lambda entry: entry[0])[:MOVES_TRIED]:
+            ranked[legal].append((differences.after_move + change + unseen + costs.excusable_foul * (not legal), unseen, move))
+        legal_ones, others = (sorted(moves, key=lambda entry: entry[0]) for moves in ranked.values())
+        for least, unseen, move in (*legal_ones[:MOVES_TRIED], *others[: MOVES_TRIED // 2]):
             urge = GREED * least + _urge(differences) - GREED * differences.after_move
             self._push(hypothesis.cost + least, urge, partial(self._play, hypothesis, move, unseen))
 
@@ -170,7 +171,7 @@ class _Search:
             least = after.cost + min(differences.beyond_move + beyond, self.costs.card)
             # A further card never pays off later, unless it accounts for what a covered room turns out to hold.
             margin = self.costs.doubt + self.costs.card * (bool(changes) and changes.keys() <= pending.keys())
-            idle = left > differences.after_move - self.costs.unseen
+            idle = min(left - differences.after_move, differences.price_change(changes)) > -self.costs.unseen
             rooms = frozenset(piece.cell for piece, more in changes.items() if more > 0 and idle) or frozenset(
                 card.rooms * idle
             )

@@ -1,12 +1,14 @@
 """Where a hypothesis's lab differs from the evidence, and how much of that the rest of a turn could still mend."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
+from collections.abc import Mapping
+from functools import partial
 
 from cakeref.referee.model.evidence import Misfit
 from cakeref.referee.model.hypothesis import Hypothesis
 from cakeref.referee.model.labs import CAKE, SUBJECT, TILE, Kind, PieceAt, count_of
 from cakeref.referee.search.context import Context
-from cakeref.rules import Cell, Colour, Token
+from cakeref.rules import Cell, Colour, Due, Phase, Prize, Token
 
 SLIGHT = 0.1  # what is left of a difference that a reward would mend; it only orders the search
 LATER_TURNS = 0.3  # the weight of a difference that later turns of the same checkpoint could mend
@@ -39,7 +41,7 @@ class Differences:
         self.lifted, self.laid = self.gone(TILE) + self.turned, self.come(TILE) + self.turned
         self.turns_to_go = min(context.recyclings - len(hypothesis.laid), len(self.laid) or len(self.lifted))
         self._landings = {*game.new_edge, *self.laid, *(c for earned in hypothesis.earnings for c in earned.edge)}
-        paying = self.lifted if self.lifted and context.recyclings else game.old_edge
+        self._paying = paying = self.lifted if self.lifted and context.recyclings else game.old_edge
         self._payees = {game.turn, *(colour for cell in paying for colour in game.lab[cell].subjects)}
         self._payees.update(c for e in hypothesis.earnings for c in (*e.paid, *(e.mover for _ in e.bonuses)))
         faces = [evidence.face(cell) for cell in paying]
@@ -48,10 +50,35 @@ class Differences:
         self._shot = {game.lab.find(Token.TURRET), *(self.come(Token.TURRET) if self._token_paid else ())}
         pieces = [(m.piece, self.remaining(m.piece, m.held)) for m in self.misfits if m.piece.cell not in self.lifted]
         self.after_move = sum([cost for _, cost in pieces])
+        self.after_move += self._unearned() if Phase.MOVE in game.done and self.turns_to_go < 2 else 0
         self.beyond_move = sum([cost for piece, cost in pieces if self.is_beyond_move(piece)])
         self.pending = any(
             piece.kind != TILE and count_of(game.lab, piece) > n for piece, n in evidence.pending.items()
         )
+
+    def _unearned(self) -> float:
+        """The least that it costs to have more new pieces than the bonus and the rewards could bring."""
+        hypothesis, context = self.hypothesis, self.context
+        game, due = hypothesis.game, Counter[Due]()
+        for earned in hypothesis.earnings:
+            due.update([*earned.owed, *[Due(earned.mover, Prize.SUBJECT)] * len(earned.bonuses)])
+        due[Due(game.turn, Prize.SUBJECT)] += game.bonus_due
+        winners = [*(earned.paid for earned in hypothesis.earnings[:1])]
+        for cell in self._paying if Phase.ACTIVATE not in game.done else ():
+            due.update(game.payout(cell))
+            winners.append(game.paid(cell))
+        least = 0.0
+        for piece, held, seen, cost in self.misfits:
+            if piece.colour and seen > held and self.remaining(piece, held) < context.costs.unseen < cost:
+                claim = Due(piece.colour, Prize(piece.kind))
+                extra, due[claim] = seen - held - due[claim], max(0, due[claim] - seen + held)
+                won = any(piece.colour in colours for colours in winners)
+                least += min(cost, context.costs.unread_face if won else context.costs.foul / 2) * (extra > 0)
+        return least
+
+    def price_change(self, changes: Mapping[PieceAt, int]) -> float:
+        price, lab = partial(self.context.price, self.hypothesis), self.hypothesis.game.lab
+        return sum(price(piece, count_of(lab, piece) + more) - price(piece, count_of(lab, piece)) for piece, more in changes.items())
 
     def is_beyond_move(self, piece: PieceAt) -> bool:
         return piece.kind != CAKE and piece[1:] != (SUBJECT, self.hypothesis.game.turn)

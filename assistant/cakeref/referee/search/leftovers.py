@@ -39,7 +39,7 @@ def finish(hypothesis: Hypothesis, context: Context, limit: float = inf) -> list
         grown: dict[Hypothesis, frozenset[PieceAt]] = {}
         for branch, weighed in branches:
             found = misfits(branch, context)
-            left = [misfit for misfit in found if misfit.piece not in weighed and misfit.cost > context.costs.late]
+            left = [misfit for misfit in found if misfit.piece not in weighed and misfit.cost > context.costs.unseen]
             least = branch.cost + sum([misfit.cost for misfit in found if misfit.piece in weighed]) / 2
             if least > limit:
                 continue

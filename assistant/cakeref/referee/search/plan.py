@@ -67,7 +67,7 @@ def plan_game(
             if first <= n <= last
         }
         stops |= {} if cleared else {last: stops.get(last, True) and not closed}
-        stops |= dict.fromkeys((*colour_out, *packed_away), False)
+        stops |= {n: False for n in (colour_out, *packed_away) if n is not None}
     lines: list[Context | Event] = list(inputs.get(-1, ()))
     contexts = {}
     for checkpoint in checkpoints(found, stops, first, last):
