@@ -15,7 +15,7 @@ class Probabilities:
     late: float = 0.08  # that a change belongs to a turn whose tile was laid already
     missed_piece: float = 0.0025  # that the camera misses a piece among others, and has no doubt
     phantom_piece: float = 0.00001  # that it sees a piece which is not there, and has no doubt
-    misread_face: float = 0.03  # that it is sure of a tile's rewards, and one icon out
+    misread_face: float = 0.01  # that it is sure of a tile's rewards, and one icon out
 
 
 PROBABILITIES = Probabilities()
@@ -37,7 +37,7 @@ class Costs:
         self.early = self.late + self.unseen  # a change seen with the laid tile belongs to the next turn
         self.passing = self.late + self.card  # a misreading that a later look at the room contradicts
         self.in_plain_sight = self.missed_piece / 2  # on top, for missing a piece that has nothing to stand behind
-        self.unread_face = self.misread_face / 2
+        self.unread_face = self.misread_face / 3  # for a face of which the camera is not sure
         self.rare_foul = self.foul + self.early  # one that no slip in an ordinary turn would make
         self.excusable_foul = self.foul - self.late  # a character or unseen portals may allow it
         self.lost_track = 2 * self.foul

@@ -48,9 +48,8 @@ class Face(NamedTuple):
 class Gone(NamedTuple):
     """How a tile was last seen before it left."""
 
-    last: Counts
+    last: Sighting
     fullest: Counts  # before it was cleared
-    reading: int
 
 
 class Place(NamedTuple):
@@ -124,9 +123,15 @@ class Evidence:
         place = self.places.get(piece.cell)
         if place is None or place.gone is None or piece.kind in (Token.GLADOS, *PORTALS):
             return 0.0
-        fewest, most = place.gone.last.get(piece[1:], 0), place.gone.fullest.get(piece[1:], 0)
-        taken = self.costs.phantom_piece if moved_at is not None and place.gone.reading >= moved_at else self.costs.late
-        return self.costs.unseen / 2 * max(0, count - most) + taken * max(0, fewest - count)
+        kind, gone = piece[1:], place.gone
+        fewest, most = gone.last.counts.get(kind, 0), gone.fullest.get(kind, 0)
+        if count >= fewest:
+            return self.costs.unseen / 2 * max(0, count - most)
+        each = self.costs.late
+        if moved_at is not None and gone.last.last_reading >= moved_at:
+            came = count >= place.sightings[0].counts.get(kind, 0)  # GLaDOS is easily taken for something else
+            each = self.costs.passing if came else inf
+        return min(each * (fewest - count), self._misread(gone.last, kind, fewest, count))
 
     def since(self, piece: PieceAt, count: int) -> int | None:
         """The reading of this turn at which a room came to hold so many."""
@@ -307,7 +312,7 @@ def _place(game_log: Log, checkpoint: Checkpoint, cell: Cell, next_begins: int, 
     turned = None
     if checkpoint.recyclings and states[now].tile not in (None, tile):
         turned = _face(game_log, cell, states[now].tile, checkpoint.horizon)
-    gone = _gone(history, states, tile)
+    gone = _gone(states, sightings, tile)
     return Place(tuple(sightings), now, covered_cost, in_hand, face, turned, gone, certain, tuple(suggested))
 
 
@@ -336,15 +341,14 @@ def _timings(
     return timings
 
 
-def _gone(history: History, states: list[State], tile: int | None) -> Gone | None:
+def _gone(states: list[State], sightings: list[Sighting], tile: int | None) -> Gone | None:
     if tile is None or states[-1].tile == tile:
         return None
-    held = [state.counts or {} for state in states if state.tile == tile]
-    last = fullest = held.pop()
-    while held and all(held[-1].get(kind, 0) >= count for kind, count in fullest.items() if kind[1]):
-        fullest = held.pop()
-    seen = max(state.last for state in states if state.tile == tile)
-    return Gone(last, fullest, history.reading_at(seen))
+    *earlier, last = (sighting for state, sighting in zip(states, sightings, strict=True) if state.tile == tile)
+    fullest = last.counts
+    while earlier and all(earlier[-1].counts.get(kind, 0) >= count for kind, count in fullest.items() if kind[1]):
+        fullest = earlier.pop().counts
+    return Gone(last, fullest)
 
 
 def _face(game_log: Log, cell: Cell, tile: int | None, horizon: int) -> Face:

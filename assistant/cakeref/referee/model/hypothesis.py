@@ -82,6 +82,7 @@ class Earnings(NamedTuple):
     mover: Colour
     edge: tuple[Cell, ...]  # the new edge before the tile was laid
     moved: bool = False
+    no_bonus: bool = False  # the move earned none
     bonuses: tuple[InferredAction, ...] = ()  # taken to be cards, unless a subject turns up after all
     activated: Cell | None = None
     room: Room = Room()  # as it was when it was activated
@@ -125,6 +126,8 @@ class Hypothesis:
     unexplained: tuple[UnexplainedPiece, ...] = ()
     mistakes: Mapping[PieceAt, Mistake] = field(default_factory=dict)
     card_holders: frozenset[Colour] = frozenset()  # those who may ever have held a card
+    # For each player who may have fired the portals unseen, with a card that is still unaccounted for: into where.
+    unseen_shots: Mapping[Colour, frozenset[Cell]] = field(default_factory=dict)
     foul_turns: frozenset[int] = frozenset()
     doubted_turns: frozenset[int] = frozenset()  # a hypothesis with no foul there was nearly as likely
     laid: tuple[Cell, ...] = ()  # since the last checkpoint

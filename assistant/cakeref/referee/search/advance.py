@@ -4,11 +4,12 @@ from collections.abc import Iterator
 
 from cakeref.referee.model.hypothesis import Call, Earnings, Hypothesis, InferredAction, UnexplainedPiece
 from cakeref.referee.results.verdict import News, Query
-from cakeref.referee.search.context import Context
+from cakeref.referee.search.context import TIE_BREAK, Context, may_play_card
 from cakeref.rules import (
     Action,
     Activate,
     CardAction,
+    Cell,
     Colour,
     Foul,
     Game,
@@ -24,7 +25,7 @@ from cakeref.rules import (
 from cakeref.rules.action import skipping
 
 UNEXPLAINED_FOR_TURNS = 6
-MOST_CARDS_MISREAD = 2  # on a face that is not certain
+CARDS_ON_AN_UNREAD_FACE = 2  # at most, as a rule; one that was read unsurely may hide one
 
 
 def record(
@@ -84,6 +85,7 @@ def play(hypothesis: Hypothesis, action: Action, context: Context, cost: float =
     ]
     penalty, calls = context.weigh(hypothesis, fouls) if fouls else (0.0, ())
     game, unnamed = action.force(before), hypothesis.unnamed
+    shots = hypothesis.unseen_shots
     earned, *earlier = _earnings(hypothesis)
     match action:
         case CardAction():
@@ -95,21 +97,23 @@ def play(hypothesis: Hypothesis, action: Action, context: Context, cost: float =
         case Move() if earned.moved:
             game = game.but(bonus_due=False)  # or a foul could be the source of cards that explain later ones
         case Move():
-            earned = earned._replace(moved=True)
+            shots = _unseen_shots(hypothesis)
+            earned = earned._replace(moved=True, no_bonus=not game.bonus_due)
         case Activate(room=cell):
             face = context.evidence.face(cell) if context.moment.evidence else None
             sure = face is None or face.sure
             earned = earned._replace(activated=cell, room=before.lab[cell], paid=before.paid(cell), owed=game.owed)
             earned = earned._replace(face_sure=sure, face_entered=face is None or face.entered)
-            if not sure and before.lab[cell].rewards is not None:
-                for winner in map(game.player, earned.paid):
-                    game = game.with_player(winner._replace(maybe_cards=winner.maybe_cards + MOST_CARDS_MISREAD))
+            for colour in () if sure else earned.paid:
+                unread = CARDS_ON_AN_UNREAD_FACE if before.lab[cell].rewards is None else 1
+                game = game.with_player(game.player(colour)._replace(maybe_cards=before.player(colour).maybe_cards + unread))
     shows_player = hypothesis.begun or not hypothesis.partly_seen or isinstance(action, Move | CardAction)
     player_shown = before.turn if shows_player else None
     after = record(hypothesis, context, game, cost + penalty, player=player_shown, action=action, calls=calls)
     if action == TakeBonus() and after.last:
         earned = earned._replace(bonuses=(*earned.bonuses, after.last))
     after.begun, after.unnamed, after.earnings = shows_player, unnamed, (earned, *earlier)
+    after.unseen_shots = shots
     if isinstance(action, Recycle):
         after.laid += (action.target,)
     return passed_on(after, before.turn)
@@ -118,6 +122,13 @@ def play(hypothesis: Hypothesis, action: Action, context: Context, cost: float =
 def with_bonus_as_card(hypothesis: Hypothesis, context: Context) -> Hypothesis:
     """A bonus that has not shown on the table was a card."""
     return play(hypothesis, TakeBonus(), context) if hypothesis.game.bonus_due else hypothesis
+
+
+def _unseen_shots(hypothesis: Hypothesis) -> dict[Colour, frozenset[Cell]]:
+    """A player who moves with no card left has not spent one on the portals."""
+    game, shots = hypothesis.game, dict(hypothesis.unseen_shots)
+    earlier = shots.pop(game.turn, frozenset())
+    return shots | {game.turn: earlier | game.lab.shape} if may_play_card(game) else shots
 
 
 def _earnings(hypothesis: Hypothesis) -> tuple[Earnings, ...]:
@@ -156,7 +167,7 @@ def seat(hypothesis: Hypothesis, colour: Colour, context: Context) -> Hypothesis
         rest = [other for other in game.colours[at:] + game.colours[:at] if other not in seated]
         game = game.but(players=tuple(map(game.player, (*seated, *rest))))
     if colour != game.turn:
-        game, cost = game.begin_turn(colour), cost + context.costs.unseen / 10  # to break ties
+        game, cost = game.begin_turn(colour), cost + TIE_BREAK
     return hypothesis.but(game=game, seated=seated, cost=cost)
 
 

@@ -11,7 +11,7 @@ from cakeref.referee.model.labs import TILE, PieceAt, counts_in
 from cakeref.referee.search import candidates
 from cakeref.referee.search.advance import abandoned, openings, play
 from cakeref.referee.search.beam import cull
-from cakeref.referee.search.context import Context
+from cakeref.referee.search.context import Context, may_play_card
 from cakeref.referee.search.differences import Differences
 from cakeref.referee.search.leftovers import as_it_stands, finish
 from cakeref.referee.search.rewards import pay_what_shows, take_bonus
@@ -74,7 +74,7 @@ class _Search:
         self._visited[key] = hypothesis.cost
         differences = Differences(hypothesis, context)
         tiles = sum([misfit.cost for misfit in differences.misfits if misfit.piece.kind == TILE])
-        skipped = self.costs.missed_piece * max(len(differences.turned), differences.turns_to_go)
+        skipped = self.costs.rare_foul * max(len(differences.turned), differences.turns_to_go)
         distance = hypothesis.cost + tiles + skipped + self.costs.late * len(differences.misfits)
         if (self._nearest is None or distance < self._nearest[0]) and not (
             self._nearest and _has_calls(hypothesis, context)
@@ -117,8 +117,7 @@ class _Search:
     def _continue(self, differences: Differences, in_turn: bool, unfinished: frozenset[Cell] = frozenset()) -> None:
         hypothesis, costs, context = differences.hypothesis, self.costs, self.context
         game, urge = hypothesis.game, _urge(differences)
-        player = game.player(game.turn)
-        able = bool(player.cards + player.maybe_cards) or not game.house.portal_gun_needs_card
+        able = may_play_card(game)
         moved, carded = Phase.MOVE in game.done, Phase.CARDS in game.done
         least = hypothesis.cost + differences.beyond_move
         self._push(
@@ -197,10 +196,10 @@ class _Search:
         cell, evidence = hypothesis.game.activated, self.context.evidence
         assert cell is not None
         held, place = counts_in(hypothesis.game.lab[cell]), evidence.places.get(cell)
-        kinds = held | (place.gone.last if place and place.gone else {})
+        kinds = held | (place.gone.last.counts if place and place.gone else {})
         moves = (step.reading for step in hypothesis.steps(hypothesis.turn) if isinstance(step.action, Move))
         moved_at = next(moves, None)
-        cost = sum(evidence.cost_when_recycled(PieceAt(cell, *kind), held.get(kind, 0), moved_at) for kind in kinds)
+        cost = sum(self.context.price_when_recycled(hypothesis, PieceAt(cell, *kind), held.get(kind, 0), moved_at) for kind in kinds)
         self._play(hypothesis, recycle, cost)
 
     def _finish(self, hypothesis: Hypothesis) -> None:

@@ -102,10 +102,10 @@ def _funnels(game: Game, differences: Differences) -> Iterator[Action]:
             continue
         for sizes in product(*(range(game.lab[cell].subjects.count(game.turn) + 1) for cell in cells)):
             sources = tuple(cell for cell, size in zip(cells, sizes, strict=True) for _ in range(size))
-            net = Counter(ahead[cell] for cell in sources)
+            net = Counter(ahead[cell] for cell in sources if not game.deadly(ahead[cell]))
             net.subtract(sources)
             worse = sum(differences.change(PieceAt(cell, *own), more) > 0 for cell, more in net.items() if more)
-            if len(sources) > 1 and worse < 2:  # a plate does as much for one, and the move can mend one room
+            if len(sources) > 1 and worse <= 2:  # a plate does as much for one, and the move can mend two rooms
                 yield PlayFunnel(sources)
     in_any_row = tuple(cell for cell in left if ahead.get(cell) in came)
     if len({cell.row for cell in in_any_row}) > 1:

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from itertools import takewhile
+from math import inf
 
 from cakeref.referee.model.costs import Costs
 from cakeref.referee.model.events import Answer, CharacterNamed
@@ -10,9 +11,10 @@ from cakeref.referee.model.evidence import IMPOSSIBLE, Evidence
 from cakeref.referee.model.hypothesis import Call, Hypothesis, InferredAction, Moment
 from cakeref.referee.model.labs import CAKE, SUBJECT, TILE, PieceAt
 from cakeref.referee.results.verdict import Query
-from cakeref.rules import Foul, Rule, Token
+from cakeref.rules import Foul, Game, Rule, Token
 from cakeref.rules.parts import PORTALS
 
+TIE_BREAK = 0.1  # between two accounts of the same table, in favour of the commoner
 REPEATED = 0.3  # the share of a misreading's cost that is paid again at each checkpoint, while it lasts
 
 # What the modifiers of some character could allow.
@@ -32,11 +34,17 @@ _CHARACTERS_BEND = frozenset(
     }
 )
 _NEEDS_WHOLE_TURN = frozenset({Rule.MOVE_MISSING, Rule.BONUS_NOT_EARNED, Rule.OUT_OF_TURN, Rule.REWARD_NOT_EARNED})
+_COMMON = frozenset({Rule.MOVE_NOT_ADJACENT, Rule.BONUS_NOT_EARNED, Rule.REWARD_NOT_EARNED, Rule.CAKE_NOT_BURNT})
 _RARE = frozenset({Rule.PIECE_ADDED, Rule.PIECE_REMOVED, Rule.PIECE_MOVED, Rule.WRONG_PHASE})
 _PIECE_BY_PIECE = frozenset(
     {Rule.REWARD_NOT_EARNED, Rule.CAKE_NOT_BURNT, Rule.PIECE_NOT_RETURNED, Rule.TURRET_SURVIVED}
 )
 _CAMERA_ALONE = frozenset({Rule.PIECE_ADDED, Rule.PIECE_REMOVED})  # one wrong count is all that they take
+
+
+def may_play_card(game: Game) -> bool:
+    player = game.player(game.turn)
+    return player.cards + player.maybe_cards > 0 or not game.house.portal_gun_needs_card
 
 
 @dataclass(frozen=True, slots=True)
@@ -79,6 +87,11 @@ class Context:
             return min(cost, self.costs.unseen / 2)  # the turret's victims, still to be picked up
         return cost
 
+    def price_when_recycled(self, hypothesis: Hypothesis, piece: PieceAt, count: int, moved_at: int | None = None) -> float:
+        """A lasting misreading of a room ends with its tile."""
+        old, cost = hypothesis.mistakes.get(piece), self.evidence.cost_when_recycled
+        return min(cost(piece, count, moved_at), cost(piece, count - old.more, moved_at) if old else inf)
+
     def excused(self, piece: PieceAt) -> bool:
         """Whether the players have said that the camera is wrong about this."""
         denied = (about for about, answer in self.answers.items() if answer is Answer.CAMERA_WRONG)
@@ -108,8 +121,7 @@ class Context:
             elif call.query in (Query.CHARACTER, Query.UNSEEN_PORTALS):
                 prices.append(costs.excusable_foul)
             else:
-                second = foul.rule is Rule.SECOND_MOVE  # one long move is the simpler account
-                prices.append(costs.rare_foul if foul.rule in _RARE else costs.foul + costs.unseen / 4 * second)
+                prices.append(costs.rare_foul if foul.rule in _RARE else costs.foul + TIE_BREAK * (foul.rule not in _COMMON))
             if not (self.unjudged or hypothesis.partly_seen or answer is Answer.CAMERA_WRONG):
                 calls.append(call)
         return max(prices, default=0.0) + costs.late * max(0, len(prices) - 1), tuple(calls)
@@ -134,7 +146,9 @@ class Context:
         return None
 
     def _portals_may_join(self, hypothesis: Hypothesis, foul: Foul) -> bool:
-        if not hypothesis.card_holders and hypothesis.game.house.portal_gun_needs_card:
+        game = hypothesis.game
+        earlier = (rooms for colour, rooms in hypothesis.unseen_shots.items() if colour != game.turn)
+        if not may_play_card(game) and not any(rooms.issuperset(foul.rooms) for rooms in earlier):
             return False
         lab, evidence = hypothesis.game.lab, self.evidence
         ends = [PieceAt(cell, portal) for cell in foul.rooms for portal in PORTALS]

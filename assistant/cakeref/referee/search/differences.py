@@ -96,7 +96,7 @@ class Differences:
         """Roughly the least that this count will cost once the move has been made."""
         context = self.context
         if piece.cell in self.lifted:
-            return context.evidence.cost_when_recycled(piece, count) * (self.turns_to_go < 2)
+            return context.price_when_recycled(self.hypothesis, piece, count) * (self.turns_to_go < 2)
         if piece.kind in (TILE, Token.GLADOS):
             return 0.0
         price = context.price(self.hypothesis, piece, count)

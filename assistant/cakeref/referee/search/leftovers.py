@@ -9,7 +9,7 @@ from cakeref.referee.model.hypothesis import Call, Earnings, Hypothesis, Mistake
 from cakeref.referee.model.labs import CAKE, SUBJECT, TILE, PieceAt, count_of, counts_in, with_piece
 from cakeref.referee.results.verdict import News, Query
 from cakeref.referee.search.advance import passed_on, record
-from cakeref.referee.search.context import Context
+from cakeref.referee.search.context import TIE_BREAK, Context
 from cakeref.referee.search.differences import misfits
 from cakeref.referee.search.rewards import cheapest, lateness, pay, with_earnings
 from cakeref.rules import (
@@ -28,7 +28,6 @@ from cakeref.rules import (
 )
 from cakeref.rules.parts import CARDS_IN_BOX, PORTALS, ROOMS_IN_LAB
 
-TIE_BREAK = 0.1  # between two names for the same new piece
 MOST_EXPLAINED = 5  # pieces; with more to explain, the referee has lost track
 
 
@@ -66,6 +65,11 @@ def _with_misreadings(hypothesis: Hypothesis, context: Context) -> Hypothesis:
         for piece in (PieceAt(cell, *kind) for kind in (*kinds, *((portal, None) for portal in evidence.portals))):
             if more := count_of(game.lab, piece) - evidence.read(piece):
                 mistakes[piece] = Mistake(more, 0.0)
+    # A foul about pieces that the camera is getting wrong elsewhere is only a question.
+    misread = {piece[1:] for piece, old in (*hypothesis.mistakes.items(), *mistakes.items()) if old.paid > context.costs.late}
+    fouls = ((step.turn, call.foul) for step in context.steps_here(hypothesis) for call in step.calls)
+    if doubted := {turn for turn, foul in fouls if foul and (foul.piece or SUBJECT, foul.colour) in misread}:
+        hypothesis = hypothesis.but(doubted_turns=hypothesis.doubted_turns | doubted)
     if game.play_on and not game.but(play_on=False).over:
         game = game.but(play_on=False)
     return hypothesis.but(
@@ -171,9 +175,12 @@ def _extra_reward(
         TakeReward(taker, prize, piece.cell),
         Foul(Rule.REWARD_NOT_EARNED, (earned.activated, piece.cell), taker, prize),
     )
+    if (taker, prize) == (earned.mover, Prize.SUBJECT) and earned.face_sure and taker in earned.paid and earned.no_bonus:
+        return  # a bonus that was not earned is far commoner than an icon that was overlooked
     if taker in earned.paid and not earned.face_entered:  # icons are small, so the camera may well be wrong
         calls = context.weigh(hypothesis, [foul], Query.UNKNOWN_REWARDS)[1] if earned.face_sure else ()
-        cost += costs.misread_face if earned.face_sure else costs.unread_face * (earned.room.rewards is not None)
+        large_icon = piece.colour is None  # the turret's and the cube's are seldom overlooked
+        cost += costs.misread_face if earned.face_sure else costs.unread_face * ((earned.room.rewards is not None) + large_icon)
         yield passed_on(
             record(hypothesis, context, game, cost + TIE_BREAK, turn=earned.turn, action=action, calls=calls),
             game.turn,
