@@ -2,9 +2,13 @@
 
 from dataclasses import replace
 
-from cakeref.referee import CountsCorrected, Referee, Seen, TurnCorrected, reading_of
+from cakeref.referee import CountsCorrected, Referee, Seen, SourceEnded, TurnCorrected, reading_of
 from cakeref.rules import Cell, Game, HouseRules, Phase, Rewards, Room
 from tests.rules.positions import BLUE, RED, cell, position, room
+
+
+def place(name):
+    return name if isinstance(name, Cell) else cell(name)
 
 
 class Scene:
@@ -12,6 +16,7 @@ class Scene:
 
     def __init__(self, rooms=None, cards=0, face=Rewards(), colours=(RED, BLUE), given=True, **house):  # noqa: B008
         self.referee, self.face, self.time = Referee(HouseRules(**house), colours if given else ()), face, 0.0
+        self.seen = {}
         if rooms is None:
             self.lab = Game.start(colours, [face] * 15, self.referee.house).lab
             self.look()
@@ -50,19 +55,29 @@ class Scene:
         self.referee.feed(event)
         return self
 
-    def look(self, lab=None, unsure=None, **flags):
+    def look(self, lab=None, unsure=None, covered=(), seconds=5, **flags):
         """A reading of the table, or of what the camera takes it for. `unsure` changes fields of rooms' readings."""
-        self.time += 5
+        self.time += seconds
         reading = reading_of(lab or self.lab, self.time)
         changes = {cell(name): fields for name, fields in (unsure or {}).items()}
-        rooms = tuple(replace(seen, **changes.get(seen.cell, {})) for seen in reading.rooms)
-        return self.tell(Seen(replace(reading, rooms=rooms, **flags)))
+        covered = {place(name) for name in covered}
+        rooms = {r.cell: replace(r, seen=self.time, **changes.get(r.cell, {})) for r in reading.rooms if r.cell not in covered}
+        self.seen = rooms | {at: replace(room, covered=True) for at, room in self.seen.items() if at in covered}
+        hidden = frozenset(covered - self.seen.keys())
+        return self.tell(Seen(replace(reading, rooms=tuple(self.seen.values()), hidden=hidden, **flags)))
+
+    def wait(self, **flags):
+        """Nothing happens for longer than anybody holds a piece."""
+        return self.look(seconds=90, **flags)
+
+    def end(self):
+        return self.tell(SourceEnded())
 
     def changed(self, rooms):
         """The lab with these rooms' contents replaced. None lifts a tile, and a new cell lays one."""
         lab = self.lab
         for name, letters in rooms.items():
-            at = name if isinstance(name, Cell) else cell(name)
+            at = place(name)
             lab = lab.without_room(at) if letters is None else lab.with_rooms({at: room(letters, self.face)})
         return lab
 

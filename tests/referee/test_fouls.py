@@ -34,17 +34,13 @@ CAKE = Rewards(cake=1)
 # The rule: what differs in the set-up, and the reaches of the hand.
 SEEN = {
     Rule.OUT_OF_TURN: ({}, {}, [BLUE_MOVES]),
-    Rule.WRONG_PHASE: ({15: "B"}, {"cards": 1}, [{13: "", 15: "RRB"}, {15: "", 17: "RRB"}]),
     Rule.SUPPLY_EMPTY: ({2: "R" * 6}, {}, [{13: "R", 15: "R"}, {20: "R"}]),
     Rule.NOT_ON_NEW_EDGE: ({}, {}, [{13: "R", 15: "R"}, {4: "R"}]),
-    Rule.CARD_NOT_HELD: ({}, {}, [{4: "#"}]),
     Rule.CARD_NOT_ADJACENT: ({2: "T"}, {"cards": 1}, [{2: "", 6: "T"}]),
     Rule.CARD_CARRIES_CAKE: ({24: "Bb"}, {"cards": 1}, [{24: "", 26: "Bb"}, MOVE]),
-    Rule.FUNNEL_ONE_ROW: ({2: "R"}, {"cards": 1}, [MOVE | {2: "", 4: "R"}, {15: "", 17: "RR"}]),
-    Rule.PORTALS_SAME_ROOM: ({}, {"cards": 1}, [{8: "", 28: "", 4: "()"}]),
-    Rule.PORTAL_ON_OLD_EDGE: ({}, {"cards": 1}, [{8: "", 28: "", 4: "(", 19: ")"}]),
+    Rule.FUNNEL_ONE_ROW: ({2: "R", 22: "R"}, {"cards": 1}, [MOVE | {2: "", 4: "R"}, {22: "", 20: "R"}, RECYCLE]),
     Rule.MOVE_MISSING: ({}, {}, [RECYCLE]),
-    Rule.SECOND_MOVE: ({}, {}, [MOVE, {15: "", 17: "RR"}]),
+    Rule.SECOND_MOVE: ({2: "RR"}, {}, [MOVE, {2: "", 4: "RR"}]),
     Rule.MOVE_NOT_ADJACENT: ({}, {}, [{13: "", 17: "RR"}]),
     Rule.MOVE_GROUP_SIZE: ({13: "RRR"}, {"move_some": False}, [{13: "R", 15: "RR"}]),
     Rule.TOO_MANY_CAKES: ({13: "Rrb"}, {}, [{13: "", 15: "Rrb"}]),
@@ -62,13 +58,15 @@ SEEN = {
     Rule.CAKE_NOT_BURNT: ({19: "b"}, {}, [MOVE, RECYCLE | {MIDDLE: "b"}]),
     Rule.PIECE_NOT_RETURNED: ({19: "B"}, {}, [MOVE, RECYCLE | {17: "B"}]),
     Rule.TURRET_SURVIVED: ({15: "T", 2: "R"}, {}, [{13: "", 15: "RRT"}, RECYCLE, BLUE_MOVES]),
-    Rule.PIECE_ADDED: ({}, {}, [{4: "b"}]),
-    Rule.PIECE_REMOVED: (
-        {4: "b"},
-        {},
-        [MOVE, {4: ""}, RECYCLE, BLUE_MOVES, {8: None, TOP: ""}, {}, {}],
-    ),
-    Rule.PIECE_MOVED: ({4: "b"}, {}, [{4: "", 6: "b"}]),
+    Rule.PIECE_MOVED: ({4: "b"}, {}, [{4: "", 6: "b"}, MOVE, RECYCLE]),
+}
+# One wrong count of the camera's looks the same as these, so they are only asked about.
+ASKED = {
+    Rule.CARD_NOT_HELD: ({}, {}, [{4: "#"}]),
+    Rule.PORTALS_SAME_ROOM: ({}, {"cards": 1}, [{8: "", 28: "", 4: "()"}]),
+    Rule.PORTAL_ON_OLD_EDGE: ({}, {"cards": 1}, [{8: "", 28: "", 4: "(", 19: ")"}]),
+    Rule.PIECE_ADDED: ({}, {}, [{4: "b"}, MOVE, RECYCLE]),
+    Rule.PIECE_REMOVED: ({4: "b"}, {}, [MOVE, {4: ""}, RECYCLE, BLUE_MOVES, {8: None, TOP: ""}]),
     Rule.INCINERATOR_NOT_AHEAD: (
         {4: "b", 2: "r"},
         {"cards": 1},
@@ -77,6 +75,7 @@ SEEN = {
 }
 # These leave nothing on the table that tells them from legal play, from another foul or from packing away.
 ENTERED = {
+    Rule.WRONG_PHASE: [Move(cell(13), cell(15), 2), PlayRedirection(cell(24), BLUE)],
     Rule.GAME_OVER: [PlayRedirection(cell(24), BLUE), PlayRedirection(cell(24), BLUE), Activate(cell(19))],
     Rule.NO_SUCH_ROOM: [Move(cell(13), cell(14))],
     Rule.NO_SUCH_PIECE: [Move(cell(15), cell(17))],
@@ -85,7 +84,7 @@ ENTERED = {
 
 
 def test_every_rule_is_planted():
-    assert {*SEEN, *ENTERED} == set(Rule)
+    assert {*SEEN, *ASKED, *ENTERED} == set(Rule)
 
 
 @pytest.mark.parametrize("rule", SEEN)
@@ -94,6 +93,13 @@ def test_a_foul_is_named_from_readings(rule):
     scene = Scene(ROOMS | rooms, **options).reach(*reaches)
     assert (scene.fouls, scene.questions) == ([rule], [])
     assert {at: room[:2] for at, room in scene.verdict.game.lab.items()} == {at: r[:2] for at, r in scene.lab.items()}
+
+
+@pytest.mark.parametrize("rule", ASKED)
+def test_what_one_misreading_could_explain_is_a_question(rule):
+    rooms, options, reaches = ASKED[rule]
+    scene = Scene(ROOMS | rooms, **options).reach(*reaches)
+    assert (scene.fouls, [ruling.foul.rule for ruling in scene.verdict.rulings]) == ([], [rule])
 
 
 @pytest.mark.parametrize("rule", ENTERED)
@@ -126,10 +132,10 @@ def test_a_card_in_hand_explains_a_jump_until_the_players_deny_it():
     assert (scene.verdict.turns[-1].cards, scene.fouls) == ((), ["move-not-adjacent"])
 
 
-def test_a_foul_in_a_doubtful_room_is_a_question_until_the_room_is_seen_clearly():
+def test_a_foul_in_a_doubtful_room_waits_until_the_room_is_seen_clearly():
     doubt = {17: {"sure": False, "doubts": (Doubt(Piece("subject", RED), None, 0.2),)}}
-    scene = Scene(ROOMS).reach({13: "", 17: "RR"}, unsure=doubt)
-    assert (scene.fouls, scene.questions) == ([], ["unclear-table"])
+    scene = Scene(ROOMS).reach({13: "R", 17: "R"}, unsure=doubt)
+    assert scene.fouls == []
     scene.reach(RECYCLE)
     assert (scene.fouls, scene.questions) == (["move-not-adjacent"], [])
 
@@ -162,9 +168,9 @@ def test_a_reward_on_a_tie_is_not_taken_for_the_last_players_late_bonus():
 
 
 def test_a_jump_is_a_question_where_portals_may_be_unseen():
-    scene = Scene(ROOMS | {8: "", 28: ""}).reach({13: "", 17: "RR"})
+    scene = Scene({11: "RR", 24: "BB", 8: "", 28: ""}, cards=1).reach({11: "", 17: "RR"})
     assert (scene.fouls, scene.questions) == ([], ["unseen-portals"])
-    scene.tell(PortalsCorrected(cell(13), cell(17))).reach(RECYCLE)
+    scene.tell(PortalsCorrected(cell(11), cell(17))).reach(RECYCLE)
     assert scene.verdict.rulings == ()
 
 
@@ -223,7 +229,7 @@ def test_a_foul_that_is_put_right_is_struck(foul, fix, promise):
 
 
 def test_a_camera_that_is_wrong_is_ignored_while_it_stays_wrong():
-    scene = Scene(ROOMS).reach({4: "b"})
+    scene = Scene(ROOMS).reach({4: "b"}).wait()
     scene.tell(Answered(scene.verdict.open_rulings[0].id, Answer.CAMERA_WRONG))
     scene.reach(MOVE, RECYCLE, BLUE_MOVES, {8: None, TOP: ""}, {15: "", 13: "RR"})
     assert (scene.verdict.rulings, scene.verdict.cakes[BLUE]) == ((), 0)

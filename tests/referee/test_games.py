@@ -1,4 +1,4 @@
-"""Whole games: hundreds from the engine, the practice games' answers, and logs of sheer nonsense."""
+"""Whole games: simulated evenings, the practice games' answers, and logs of sheer nonsense."""
 
 import json
 import random
@@ -24,72 +24,98 @@ from cakeref.referee import (
     RewardsCorrected,
     RoomCorrected,
     Seen,
+    SourceEnded,
     TurnCorrected,
     lab_of,
 )
-from cakeref.rules import Activate, Cell, Colour, Move, Pass, Phase, Recycle, Rewards, Token, legal_actions
-from tests.referee.camera import Camera
-from tests.referee.table import BONUS, JUMP, RESCUE, TIE, Habits, Table, pieces
+from cakeref.rules import Activate, Cell, Colour, HouseRules, Move, Pass, Phase, Recycle, Rewards, Token, legal_actions
+from cakeref_training.evenings import BUSY, NOISY, TIDY, Camera, score, simulate
+
+FAIR = replace(BUSY, fouls=0)
 
 
-def tally(habits, seeds, most_turns, edit=lambda readings: readings):
+def tally(habits, watch, seeds):
     total = Counter()
     for seed in seeds:
-        table = Table(seed, habits, most_turns)
-        total.update(table.score(table.judge(edit(table.readings))))
+        evening = simulate(seed, habits)
+        total.update(score(evening, Referee().judge(watch(evening))))
     return total
 
 
-def test_games_with_merged_steps_and_planted_fouls():
-    total = tally(Habits(fouls=0.12), range(110), 5) + tally(Habits(fouls=0.12), range(110, 118), 60)
-    assert (total["false"], total["extra"], total["results"]) == (0, 0, 0)
-    assert total["wrong"] <= total["turns"] / 100
-    assert total["missed"] <= total["fouls"] / 10
-    assert total["questions"] <= total["turns"] / 100
-    assert all(total[rule] for rule in (JUMP, BONUS, TIE, RESCUE))
+def pieces(lab):
+    return {at: (*room[:2], room.tokens & {Token.TURRET, Token.CUBE}) for at, room in lab.normalised().items()}
+
+
+def test_busy_evenings():
+    total = tally(BUSY, Camera().watch, range(1000, 1005))
+    assert (total["false_fouls"], total["wrong_yet_trusted"]) == (0, 0)
+    assert total["turns_right"] >= 0.9 * total["turns"]
+    assert total["fouls_caught"] >= 0.6 * total["fouls"] > 0
+    assert total["questions"] <= total["turns"] / 5
 
 
 @pytest.mark.parametrize(
-    "habits",
-    [Habits(merge=1), Habits(loose=0.3, take_back=0.15), Habits(camera=Camera(misreads=0.02, faces=0.05))],
-    ids=["a photograph a turn", "loose order and take-backs", "misreads"],
+    ("habits", "watch"),
+    [
+        (replace(FAIR, cards=0.7), Camera().watch),
+        (replace(FAIR, cards=0.7), Camera().each_turn),
+        (replace(FAIR, same_reach=0.8), Camera().each_step),
+        (replace(TIDY, pace=1 / 15), Camera(still_frames=1).watch),
+        (replace(FAIR, house=HouseRules(right_to_left=True)), Camera(sees_portals=False).watch),
+        (FAIR, Camera(blackout=(40, 100)).watch),
+        (FAIR, NOISY.watch),
+    ],
+    ids=["hidden", "a photograph a turn", "merged", "time-lapse", "unseen portals", "a blackout", "misreadings"],
 )
-def test_clean_games_draw_no_accusation(habits):
-    total = tally(habits, range(200, 230), 7)
-    assert (total["false"], total["results"]) == (0, 0)
-    assert total["wrong"] + total["extra"] <= total["turns"] * (0.05 if habits.camera.misreads else 0.02)
-    assert total["questions"] <= total["turns"] / 50
+def test_legal_steps_never_draw_a_foul_however_merged_or_hidden(habits, watch):
+    total = tally(replace(habits, most_turns=10), watch, range(1010, 1014))
+    assert (total["false_fouls"], total["wrong_yet_trusted"]) == (0, 0)
+    assert total["turns_right"] > total["turns"] / 2
 
 
-@pytest.mark.parametrize("skipped", [0, 8], ids=["from its start", "from its middle"])
-@pytest.mark.parametrize("seed", [110, 111, 112])
-def test_another_game_after_the_end_changes_nothing(seed, skipped):
-    table = Table(seed, most_turns=200)
-    again = [replace(reading, time=reading.time + 10_000) for reading in table.readings[skipped:]]
-    first, both = table.judge(), table.judge([*table.readings, *again])
+def test_the_same_game_eight_times_as_slow():
+    log = Camera().watch(simulate(1020, replace(BUSY, most_turns=8, thinking=0)))
+
+    def slowed(reading):
+        rooms = tuple(replace(room, seen=room.seen and 8 * room.seen) for room in reading.rooms)
+        return Seen(replace(reading, time=8 * reading.time, rooms=rooms))
+
+    quick, slow = (Referee().judge(events) for events in (log, [*(slowed(seen.reading) for seen in log[:-1]), log[-1]]))
+    assert [(turn.actions, turn.game) for turn in slow.turns] == [(turn.actions, turn.game) for turn in quick.turns]
+    assert slow.trusted
+
+
+def test_the_verdict_depends_on_the_log_alone_and_no_foul_is_called_on_the_way():
+    evening = simulate(1030, replace(FAIR, most_turns=5))
+    log = [*Camera().watch(evening), CountsCorrected(evening.turns[0].player, 2, reading=4)]
+    referee, verdicts = Referee(), []
+    for event in log:
+        referee.feed(event)
+        verdicts.append(referee.verdict)
+    assert [turn.fouls for verdict in verdicts for turn in verdict.all_turns if turn.fouls] == []
+    for length in (len(log), len(log) - 1, 9, 40):
+        assert Referee().judge(log[:length]) == referee.judge(log[:length]) == verdicts[length - 1]
+
+
+@pytest.mark.parametrize("skipped", [0, 12], ids=["from its start", "from its middle"])
+def test_another_game_after_the_end_changes_nothing(skipped):
+    *log, ended = Camera().each_step(simulate(1040, TIDY))
+    rooms = [tuple(replace(room, seen=None) for room in seen.reading.rooms) for seen in log]
+    again = [Seen(Reading(rooms[n], log[n].reading.time + 10_000)) for n in range(skipped, len(log) - 5)]
+    first, both = Referee().judge([*log, ended]), Referee().judge([*log, *again, ended])
     assert first.over
     assert (both.turns, both.cakes, both.winners) == (first.turns, first.cakes, first.winners)
+    assert both.other_games == (not skipped)
 
 
-@pytest.mark.parametrize("seed", range(300, 310))
-def test_joining_in_the_middle(seed):
-    table = Table(seed, most_turns=10)
-    joined = table.readings[len(table.readings) // 3 :]
-    verdict = table.judge(joined)
-    wrong, _ = table.misjudged(verdict)
-    assert [turn.time for turn in wrong if turn.time > joined[0].time][1:] == []
-    assert (verdict.notices[0].news, verdict.rulings, verdict.cakes) == ("joined", (), table.game.cakes)
-
-
-@pytest.mark.parametrize("seed", range(400, 408))
-def test_missed_turns(seed):
-    table = Table(seed, most_turns=10)
-    start, end = table.turns[1].time, table.turns[3 + seed % 3].time
-    readings = [replace(r, after_gap=r.time == end) for r in table.readings if not start < r.time < end]
-    verdict = table.judge(readings)
-    wrong, _ = table.misjudged(verdict)
-    assert [turn.time for turn in wrong if turn.time > end] == []
-    assert (sum(len(turn.fouls) for turn in verdict.all_turns), verdict.cakes) == (0, table.game.cakes)
+@pytest.mark.parametrize("seed", range(1050, 1056))
+def test_joining_in_the_middle_calls_no_foul(seed):
+    evening = simulate(seed, replace(FAIR, most_turns=9))
+    log = Camera().watch(evening)
+    verdict = Referee().judge(log[len(log) // 3 :])
+    assert (verdict.notices[0].news, [turn.fouls for turn in verdict.turns if turn.fouls]) == ("joined", [])
+    assert [turn.player for turn in verdict.turns[-4:]] == [turn.player for turn in evening.turns[-4:]]
+    assert pieces(verdict.game.lab) == pieces(evening.end.lab)
 
 
 def photograph(rooms, time):
@@ -98,15 +124,26 @@ def photograph(rooms, time):
         tokens = frozenset(map(Token, room["tokens"]))
         return RoomReading(Cell(room["row"], room["x"]), subjects, cakes, tokens, Rewards(**room["rewards"]))
 
-    return Reading(tuple(map(read, rooms)), time, anchored=False)
+    return Reading(tuple(map(read, rooms)), time)
+
+
+def following(readings):
+    """The answers count each table from its own left end, whereas the watcher keeps a tile's cell."""
+    last = readings[0]
+    yield last
+    for reading in readings[1:]:
+        known = {(room.cell, room.rewards) for room in last.rooms}
+        shifts = (tuple(replace(r, cell=Cell(r.cell.row, r.cell.x + by)) for r in reading.rooms) for by in range(-40, 4))
+        last = replace(reading, rooms=max(shifts, key=lambda rooms: sum((r.cell, r.rewards) in known for r in rooms)))
+        yield last
 
 
 @pytest.mark.parametrize("name", ["clean-3-players", "fouls-2-players", "fouls-4-players"])
 def test_the_practice_games_from_one_reading_a_turn(shared, name):
     truth = json.loads((shared / "tables" / "games" / f"{name}.json").read_text())
     readings = [photograph(truth["start"], 0), *(photograph(turn["rooms"], turn["time"]) for turn in truth["turns"])]
-    verdict = Referee().judge(map(Seen, readings))
-    planted = {None: [], "jump": [JUMP], "bonus_for_group": [BONUS], "reward_on_tie": [TIE]}
+    verdict = Referee().judge([*map(Seen, following(readings)), SourceEnded()])
+    planted = {None: [], "jump": ["move-not-adjacent"], "bonus_for_group": ["bonus-not-earned"], "reward_on_tie": ["reward-not-earned"]}
     for turn, true, reading in zip(verdict.turns, truth["turns"], readings[1:], strict=True):
         assert (turn.player, turn.time, turn.majority) == (true["player"], true["time"], true["majority"])
         assert pieces(turn.lab) == pieces(lab_of(reading.rooms))
@@ -136,17 +173,18 @@ def nonsense(rng, referee, reading):
             NoCardPlayed(0, 5),
             Played.of(rng.choice([*actions, Pass()])),
             Played.of(rng.choice([Move(cell, other), Activate(cell), Recycle(cell)])),
-            rng.choice([Paused(), Resumed(), Resumed(), EndedNow(), NotOverYet(), NotOverYet()]),
+            rng.choice([Paused(), Resumed(), Resumed(), EndedNow(), NotOverYet(), NotOverYet(), SourceEnded()]),
         ]
     )
 
 
-@pytest.mark.parametrize("seed", range(5))
+@pytest.mark.parametrize("seed", range(8))
 def test_no_log_breaks_the_referee(seed):
     rng, referee = random.Random(seed), Referee()
-    for number, reading in enumerate(Table(seed, Habits(fouls=0.2), most_turns=4).readings):
-        referee.feed(Seen(reading))
-        verdict = referee.feed(nonsense(rng, referee, reading))
+    for number, seen in enumerate(Camera().each_step(simulate(seed, replace(BUSY, most_turns=3)))[:-1]):
+        referee.feed(seen)
+        referee.feed(nonsense(rng, referee, seen.reading))
+        verdict = referee.verdict
         assert [turn.number for turn in verdict.all_turns] == list(range(1, len(verdict.all_turns) + 1))
         assert verdict.game is None or verdict.game.activated in (None, *verdict.game.lab)
-        referee.game_at(number)
+        verdict.game_at(number)

@@ -24,12 +24,12 @@ from cakeref.referee import (
     RewardsCorrected,
     RoomCorrected,
     Seen,
+    SourceEnded,
     TurnCorrected,
     reading_of,
 )
 from cakeref.rules import SUMMARY_ONLY, Activate, Move, Phase, PlayFunnel, Prize, Recycle, Rewards, TakeReward
 from tests.referee.scene import MIDDLE, Scene
-from tests.referee.table import Habits, Table
 from tests.rules.positions import BLUE, RED, cell, holds, position
 
 ROOMS = {13: "RR", 24: "BB"}
@@ -45,21 +45,11 @@ def test_every_event_but_those_with_rooms_is_plain_data():
         *(RoomCorrected(cell(0), {RED: 1}), RewardsCorrected(cell(0), Rewards(1)), PortalsCorrected(cell(0), None)),
         *(TurnCorrected(RED, Phase.MOVE), CountsCorrected(RED, 1, 2), PlayersGiven((RED, BLUE))),
         *(HouseChanged(SUMMARY_ONLY), PositionSet((RED, BLUE), reading.rooms), Played.of(PlayFunnel((cell(0),)))),
-        *(Paused(), Resumed(), EndedNow(), NotOverYet()),
+        *(Paused(), Resumed(), EndedNow(), NotOverYet(), SourceEnded()),
     ]
     assert {event.kind for event in events} == set(EVENT_TYPES)
     events = [event for event in events if not isinstance(event, Seen | PositionSet)]  # a record packs rooms itself
     assert [msgspec.json.decode(msgspec.json.encode(e), type=EVENT_TYPES[e.kind]) for e in events] == events
-
-
-def test_the_verdict_depends_on_the_log_alone():
-    table = Table(3, Habits(fouls=0.3), most_turns=8)
-    referee, events = Referee(), [*map(Seen, table.readings), CountsCorrected(table.turns[0].player, 2, reading=4)]
-    verdicts = [referee.feed(event) for event in events]
-    assert Referee().judge(events) == verdicts[-1]
-    assert referee.judge(events[:-1]) == verdicts[-2]
-    assert referee.judge(events[:9]) == verdicts[8]
-    assert referee.judge(events) == verdicts[-1]
 
 
 def test_a_correction_in_the_past_judges_again_and_can_be_undone():
@@ -87,6 +77,20 @@ def test_pointing_out_a_piece_that_the_camera_never_saw_is_no_foul():
     assert holds(scene.verdict.game, 20, "Rb")
 
 
+def test_corrected_pieces_may_leave_their_room():
+    scene = Scene(ROOMS).tell(RoomCorrected(cell(2), {RED: 1}, {RED: 1})).reach({4: "Rr"}, RECYCLE, BLUE_MOVES)
+    assert (scene.verdict.rulings, scene.verdict.cakes[RED]) == ((), 1)
+    assert holds(scene.verdict.game, 2, "") and holds(scene.verdict.game, 4, "Rr")
+
+
+def test_an_answer_whose_ruling_is_gone_is_listed():
+    scene = Scene(ROOMS).reach({13: "", 17: "RR"}, RECYCLE)
+    answer = Answered(scene.verdict.rulings[0].id, Answer.LET_STAND)
+    assert scene.tell(answer).verdict.unmatched_answers == ()
+    scene.tell(RoomCorrected(cell(17))).tell(RoomCorrected(cell(15), {RED: 2}))
+    assert (scene.verdict.rulings, scene.verdict.unmatched_answers) == ((), (answer,))
+
+
 def test_a_tile_can_be_removed_and_added():
     scene = Scene(ROOMS).tell(RoomCorrected(cell(4), present=False))
     assert cell(4) not in scene.verdict.game.lab
@@ -107,9 +111,9 @@ def test_whose_turn_and_the_phase_are_corrected():
 def test_cards_in_hand_are_corrected_in_the_past():
     scene = Scene(ROOMS)
     before = scene.last_reading
-    assert scene.reach({4: "#"}).fouls == ["card-not-held"]
+    assert scene.reach({4: "#"}).verdict.rulings[0].foul.rule == "card-not-held"
     assert scene.tell(CountsCorrected(RED, cards=1, reading=before)).verdict.current.cards == ("cube",)
-    assert scene.fouls == []
+    assert scene.verdict.rulings == ()
 
 
 def test_the_eighth_burnt_cake_ends_the_game():
@@ -128,7 +132,8 @@ def test_score_is_kept_with_no_camera():
         referee.feed(Played.of(action, time))
     (turn,) = referee.verdict.turns
     assert (turn.player, turn.actions, turn.majority, turn.time, turn.rulings) == (BLUE, actions, RED, 3, ())
-    assert referee.feed(EndedNow()).winners == (RED,)
+    referee.feed(EndedNow())
+    assert referee.verdict.winners == (RED,)
 
 
 @pytest.mark.parametrize("event", [PositionSet((RED,)), PlayersGiven((RED, RED))])

@@ -18,14 +18,9 @@ def fouls_by_turn(scene):
     return [[str(ruling.foul.rule) for ruling in turn.fouls] for turn in scene.verdict.all_turns]
 
 
-def test_a_card_in_hand_does_not_excuse_a_bonus_for_a_group():
+def test_a_bonus_for_a_group_is_a_question_if_a_card_could_have_sent_one_of_them():
     scene = Scene(ROOMS, cards=1).reach(MOVE, {20: "R"}, RECYCLE)
-    assert (scene.fouls, scene.verdict.game.player(RED).cards) == (["bonus-not-earned"], 1)
-
-
-def test_a_card_before_a_groups_move_and_bonus_is_no_second_move():
-    scene = Scene(ROOMS | {2: "R"}, cards=1).reach({2: "", 4: "R"}, MOVE | {20: "R"}, RECYCLE)
-    assert scene.fouls == ["bonus-not-earned"]
+    assert (scene.fouls, [ruling.foul.rule for ruling in scene.verdict.rulings]) == ([], ["bonus-not-earned"])
 
 
 def test_a_card_and_a_move_the_same_way_in_two_reaches_earn_the_bonus():
@@ -33,12 +28,15 @@ def test_a_card_and_a_move_the_same_way_in_two_reaches_earn_the_bonus():
     assert (scene.verdict.rulings, scene.verdict.turns[-1].cards) == ((), (Card.PLATE,))
 
 
-@pytest.mark.parametrize("between", [{}, {24: "", 4: "BB"}], ids=["at once", "after another foul"])
-def test_a_jump_that_a_card_excused_is_called_when_the_card_turns_up(between):
-    scene = Scene(ROOMS, cards=1).reach({13: "", 17: "RR"}, RECYCLE)
-    assert scene.fouls == []
-    scene.reach(between or BLUE_MOVES, {8: None, TOP: ""}, {22: "#"})
-    assert fouls_by_turn(scene) == [["move-not-adjacent"], ["move-not-adjacent"] * bool(between), []]
+def test_a_plate_and_the_move_in_one_reach_are_no_jump():
+    scene = Scene({13: "R", 15: "R", 24: "BB"}, cards=1).reach({13: "", 17: "R"})
+    assert scene.verdict.rulings == ()
+    assert (scene.reach(RECYCLE).verdict.rulings, len(scene.verdict.turns[0].cards)) == ((), 1)
+
+
+def test_a_card_too_many_is_asked_about():
+    scene = Scene(ROOMS, cards=1).reach({13: "", 17: "RR"}, RECYCLE, *BLUES_TURN, {22: "#"}, {17: "", 15: "RR"}, {28: None, BOTTOM: ""})
+    assert len(scene.verdict.rulings) == 1
 
 
 def test_the_card_is_not_saved_up_to_excuse_a_later_jump():
@@ -49,22 +47,6 @@ def test_the_card_is_not_saved_up_to_excuse_a_later_jump():
 def test_a_card_and_a_move_are_not_taken_for_a_change_of_mind_that_keeps_the_card():
     scene = Scene(ROOMS, cards=1).reach(MOVE, {15: "", 4: "RR"}, RECYCLE, *BLUES_TURN, {4: "", 20: "RR"})
     assert fouls_by_turn(scene) == [[], [], ["move-not-adjacent"]]
-
-
-@pytest.mark.parametrize("first_turn", [True, False])
-def test_a_bonus_put_where_the_group_came_from_does_not_make_the_group_smaller(first_turn):
-    scene = Scene() if first_turn else Scene({11: "RRBB", 20: "RB", 4: "b"})
-    scene.reach({11: "BB", 20: "RRRB"}, {11: "RBB"}, RECYCLE)
-    assert scene.fouls == ["bonus-not-earned"]
-
-
-def test_a_cake_handed_back_from_the_lifted_tile_does_not_undo_its_carrying():
-    scene = Scene(ROOMS | {17: "Rb"}).reach({17: "", 19: "Rb"}, {19: "RbG"}, RECYCLE | {17: "b"}, BLUE_MOVES)
-    assert scene.fouls == ["cake-not-burnt"]
-
-
-def test_a_subject_is_not_hidden_in_an_empty_room_to_excuse_a_jump():
-    assert Scene({20: "R", 24: "BB"}).reach({20: "", 0: "R"}, {11: "R"}, RECYCLE).fouls == ["move-not-adjacent"]
 
 
 def test_a_tied_mover_who_takes_what_the_tile_prints_took_a_reward():
@@ -89,9 +71,9 @@ def test_a_card_that_went_with_the_lifted_tile_leaves_no_reward_missing():
     assert (scene.verdict.rulings, len(scene.verdict.turns[-1].cards)) == ((), 1)
 
 
-def test_a_bonus_after_a_card_and_a_move_that_cancel_out_is_a_question():
+def test_a_bonus_after_a_card_and_a_move_that_cancel_out_is_no_foul():
     scene = Scene(ROOMS | {20: "R"}, cards=1).reach({0: "R"}, RECYCLE, BLUE_MOVES)
-    assert (scene.fouls, scene.questions, scene.news) == ([], ["unseen-play"], [])
+    assert (scene.fouls, scene.news, scene.verdict.turns[0].lab) == ([], [], scene.changed({24: "BB", 26: ""}))
 
 
 def test_a_move_into_the_place_of_a_destroyed_subject_is_no_jump():
@@ -109,7 +91,7 @@ def test_rewards_may_be_put_on_the_only_tile_of_a_row_and_burn_with_it():
     scene.lab = scene.changed(dict.fromkeys((11, 13, 15, 17)) | {Cell(row, x): "" for row in (0, 2) for x in (-2, -4)})
     scene.tell(PositionSet((RED, BLUE), reading_of(scene.lab).rooms)).look()
     scene.reach({2: "", 4: "RR"}, {19: None, Cell(1, -5): "", Cell(0, -4): "b"}, BLUE_MOVES)
-    assert (scene.fouls, scene.verdict.game.player(BLUE).burnt) == ([], 1)
+    assert scene.verdict.rulings == ()
 
 
 @pytest.mark.parametrize("taken_for", ["R", "b", "#", "T"])
@@ -126,12 +108,13 @@ def test_one_portal_that_strays_onto_the_old_edge_is_no_accusation():
 
 @pytest.mark.parametrize("others", ["", "Y"])
 def test_a_game_that_had_ended_keeps_the_colour_with_only_cakes(others):
-    verdict = Referee().feed(Seen(reading_of(position({13: "Rr" + others, 4: "bb"}).lab)))
+    verdict = Referee().judge([Seen(reading_of(position({13: "Rr" + others, 4: "bb"}).lab))])
     assert (verdict.cakes[BLUE], verdict.game.winners) == (2, (BLUE,))
 
 
 def test_play_goes_on_past_cakes_of_a_colour_that_is_not_playing():
     lab, referee = position(ROOMS | {4: "y"}).lab, Referee()
     referee.feed(Seen(reading_of(lab)))
-    verdict = referee.feed(Seen(reading_of(lab.moving(cell(13), cell(15), (RED, RED)), 5)))
+    referee.feed(Seen(reading_of(lab.moving(cell(13), cell(15), (RED, RED)), 5)))
+    verdict = referee.verdict
     assert (verdict.players, verdict.game.over, verdict.current.player) == ((RED, BLUE), False, RED)

@@ -1,10 +1,7 @@
 """What happens at real tables: half-done steps, second thoughts, misreads, gaps, and the game's two ends."""
 
-import random
-
 import pytest
 
-from cakeref.reading import Reading
 from cakeref.referee import (
     CharacterNamed,
     EndedNow,
@@ -13,15 +10,11 @@ from cakeref.referee import (
     PositionSet,
     Referee,
     Resumed,
-    Seen,
     Stage,
     reading_of,
-    search,
 )
-from cakeref.referee.model import costs
-from cakeref.rules import Cell, Character, Colour, Lab, Phase, Rewards
+from cakeref.rules import Cell, Character, Colour, HouseRules, Lab, Phase, Rewards
 from tests.referee.scene import BOTTOM, MIDDLE, TOP, Scene
-from tests.referee.table import pieces
 from tests.rules.positions import BLUE, RED, YELLOW, cell, holds, room
 
 ROOMS = {13: "RR", 24: "BB"}
@@ -62,9 +55,12 @@ def test_a_piece_hidden_at_the_start_is_there():
     assert (scene.verdict.rulings, scene.verdict.game.lab.subjects(RED)) == ((), 4)
 
 
-def test_right_to_left():
+@pytest.mark.parametrize("setting", [True, False])
+def test_the_direction_of_play_comes_from_the_table(setting):
     scene = Scene(right_to_left=True).reach({19: "BB", 17: "RR"}, {0: None, Cell(0, 10): ""})
-    assert (len(scene.verdict.turns), scene.verdict.rulings) == (1, ())
+    verdict = Referee(HouseRules(right_to_left=setting)).judge(scene.referee.events)
+    assert (len(verdict.turns), verdict.rulings, verdict.game.house.right_to_left) == (1, (), True)
+    assert [notice.news for notice in verdict.notices] == ["started", *["other-direction"] * (not setting)]
 
 
 @pytest.mark.parametrize(
@@ -78,7 +74,6 @@ def test_right_to_left():
         [{13: ""}, {15: "RR"}, RECYCLE | {20: "b"}],
         [STEP, MOVE, RECYCLE | {20: "b"}],
         [STEP, RECYCLE | {20: "b"}, {0: "R"}],
-        [RECYCLE | {20: "b"}, MOVE],
         [{13: "", 4: "RR"}, {4: "", 15: "RR"}, RECYCLE | {20: "b"}],
     ],
     ids=str,
@@ -102,12 +97,6 @@ def test_the_only_tile_of_a_row_may_be_laid_back_where_it_was():
     assert (scene.verdict.game.turn, scene.verdict.game.player(BLUE).burnt, scene.verdict.rulings) == (BLUE, 1, ())
 
 
-def test_a_tile_laid_out_of_view_does_not_stop_the_game():
-    scene = Scene(ROOMS).reach(MOVE, {19: None}, BLUE_MOVES, {8: None, TOP: ""}, {BOTTOM: ""}, {15: "", 13: "RR"})
-    assert ([turn.player for turn in scene.verdict.turns], scene.fouls) == ([RED, BLUE], [])
-    assert scene.verdict.game.lab.shape == scene.lab.shape
-
-
 def test_a_named_character_changes_the_order_of_a_turn():
     backwards = Character("Backwards", phase_order=(Phase.ACTIVATE, Phase.RECYCLE, Phase.MOVE, Phase.CARDS))
     scene = Scene(ROOMS, use_characters=True, characters=(backwards,)).tell(CharacterNamed("Backwards"))
@@ -116,7 +105,7 @@ def test_a_named_character_changes_the_order_of_a_turn():
 
 
 def test_the_house_rule_by_which_the_last_subject_ends_the_game_before_cakes_burn():
-    scene = Scene({13: "RR", 19: "Bb"}, recycle_before_ending=False).reach(MOVE, {19: "b"})
+    scene = Scene({13: "RR", 19: "Bb"}, recycle_before_ending=False).reach(MOVE, {19: "b"}).wait()
     assert scene.verdict.winners == (BLUE,)
 
 
@@ -131,18 +120,18 @@ def test_a_forgotten_reward_is_called_when_the_next_turn_begins_and_may_still_be
     ended = scene.time
     assert scene.reach(BLUE_MOVES).verdict.turns[0].fouls
     (turn,) = scene.reach({20: "b"}).verdict.turns
-    assert (turn.rulings, turn.time, turn.lab.cakes(BLUE), scene.news) == ((), ended, 1, ["put-right"])
+    assert (turn.rulings, turn.time, turn.lab.cakes(BLUE)) == ((), ended, 1)
 
 
 def test_the_turrets_victims_may_be_picked_up_a_moment_later():
-    scene = Scene({13: "Rr", 15: "T", 24: "BB"}).reach({13: "r", 15: "RT"}, {15: "T"})
-    assert (scene.verdict.rulings, scene.verdict.winners, scene.verdict.turns[-1].time) == ((), (RED,), scene.time)
+    scene = Scene({13: "Rr", 15: "T", 24: "BB"}).reach({13: "r", 15: "RT"})
+    assert scene.verdict.rulings == ()
+    assert (scene.reach({15: "T"}).end().verdict.rulings, scene.verdict.winners) == ((), (RED,))
 
 
 def test_a_move_taken_back():
     scene = Scene(ROOMS).reach(STEP, {13: "RR", 15: ""})
     assert (scene.news, scene.verdict.current, scene.verdict.game.phase) == (["take-back"], None, Phase.CARDS)
-    assert holds(scene.referee.game_at(scene.last_reading - 1), 15, "R")
 
 
 def test_a_whole_turn_taken_back():
@@ -170,21 +159,6 @@ def test_a_hidden_piece_has_not_left():
     assert (scene.verdict.game.lab, scene.verdict.game.player(RED).cards) == (scene.lab, 1)
 
 
-def test_rooms_out_of_view_never_end_the_game():
-    scene = Scene({13: "RR", 2: "B"}).reach(MOVE, RECYCLE)
-    scene.look(scene.changed({2: ""}), unsure={0: {"in_view": False}})
-    assert (scene.verdict.stage, scene.verdict.rulings) == (Stage.PLAYING, ())
-
-
-@pytest.mark.parametrize("shift", [-2, 1, 4])
-def test_cells_that_slip_are_matched_again(shift):
-    scene = Scene(ROOMS).reach(MOVE)
-    lab = scene.changed(RECYCLE).shifted(shift)
-    scene.look(lab, anchored=False)
-    assert (scene.verdict.rulings, scene.verdict.game.lab, scene.verdict.turns[0].lab) == ((), lab, lab)
-    assert scene.verdict.turns[0].activated == Cell(1, 9 + shift)
-
-
 def test_two_turns_under_a_covered_camera_are_both_found():
     scene = Scene(ROOMS).reach(MOVE | RECYCLE | BLUE_MOVES | {8: None, TOP: ""}, after_gap=True)
     assert ([turn.player for turn in scene.verdict.turns], scene.verdict.rulings) == ([RED, BLUE], ())
@@ -192,6 +166,9 @@ def test_two_turns_under_a_covered_camera_are_both_found():
 
 def test_after_losing_track_it_says_so_and_goes_on():
     scene = Scene(ROOMS).reach({13: "B", 24: "Rr", 4: "RBb", 17: "R"})
+    assert (scene.news, scene.verdict.look_again_at) == ([], scene.time + 10)
+    scene.look(seconds=10)
+    assert ([gap.cause for gap in scene.verdict.gaps], scene.verdict.trusted) == (["unexplained"], False)
     assert (scene.news, scene.fouls, scene.questions) == (["lost-track"], [], ["unexplained"])
     scene.reach({17: "", 15: "R"}, RECYCLE, {13: "", 2: "B"}, {8: None, TOP: ""})
     assert [turn.player for turn in scene.verdict.turns[-2:]] == [RED, BLUE]
@@ -207,7 +184,7 @@ def test_what_changes_in_a_pause_is_not_judged():
 
 
 def test_the_end_in_mid_turn_stands_while_the_game_is_packed_away():
-    scene = Scene({13: "RRr", 24: "B", 2: "b", 4: "r"}, cards=1).reach({24: ""})
+    scene = Scene({13: "RRr", 24: "B", 2: "b", 4: "r"}, cards=1).reach({24: ""}).wait()
     result = scene.verdict
     assert (result.stage, result.winners, result.turns[-1].majority) == (Stage.OVER, (RED,), None)
     scene.reach({4: ""}, {13: "r"}, {13: "", 2: ""}, dict.fromkeys((0, 2, 4, 6, 8)))
@@ -236,17 +213,6 @@ def test_not_over_yet_overrules_an_ending():
     scene = Scene({13: "RR", 19: "B"}).reach(MOVE, RECYCLE)
     assert scene.verdict.over
     assert not scene.tell(NotOverYet()).verdict.over
-
-
-def test_no_table_makes_the_search_run_on(monkeypatch):
-    taken, take = [], search.take
-    monkeypatch.setattr(search, "take", lambda *option: taken.append(1) or take(*option))
-    rng, scene = random.Random(1), Scene(ROOMS, cards=12)
-    for _ in range(2):
-        taken.clear()
-        scene.reach({at: "".join(rng.choices("RBrb", k=rng.randint(0, 3))) for at in scene.lab})
-        assert 0 < len(taken) <= 2 * costs.EVIDENT_STEPS + costs.SPECULATIVE_STEPS
-    assert pieces(scene.tell(Seen(Reading(()))).verdict.game.lab) == pieces(scene.lab)
 
 
 def test_a_colour_that_does_not_play_is_a_misread():

@@ -107,4 +107,6 @@ def checkpoints(found: list[Recycling], others: Mapping[int, bool], first: int, 
         still_open = not (here or coming) and others[reading]
         result.append(Checkpoint(reading, previous, turn_start, late_until, horizon, after, len(here), still_open))
         previous = reading
+        if here and reading == last:  # what was put off at the recycling must be explained all the same
+            result.append(Checkpoint(last, last, last, last, last, open=others.get(last, False)))
     return result

@@ -38,7 +38,7 @@ class Costs:
         self.passing = self.late + self.card  # a misreading that a later look at the room contradicts
         self.in_plain_sight = self.missed_piece / 2  # on top, for missing a piece that has nothing to stand behind
         self.unread_face = self.misread_face / 3  # for a face of which the camera is not sure
-        self.rare_foul = self.foul + self.early  # one that no slip in an ordinary turn would make
+        self.rare_foul = self.foul + self.card  # one that no slip in an ordinary turn would make
         self.excusable_foul = self.foul - self.late  # a character or unseen portals may allow it
         self.lost_track = 2 * self.foul
         self.margin = self.foul + self.unseen  # hypotheses this much dearer than the best are dropped

@@ -195,6 +195,8 @@ class Evidence:
                 and not place.now <= at <= place.now + (place.covered_cost < inf)
             ):
                 continue
+            if timing >= costs.passing:
+                timing *= max(1, abs(seen - now))
             if now != seen == before:  # it was lifted or misread for a while
                 timing = min(timing, sighting.comes_back + costs.unseen * (now > seen))
             if timing < best:

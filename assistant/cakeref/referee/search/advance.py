@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from cakeref.referee.model.hypothesis import Call, Earnings, Hypothesis, InferredAction, UnexplainedPiece
+from cakeref.referee.model.labs import SUBJECT, PieceAt, count_of
 from cakeref.referee.results.verdict import News, Query
 from cakeref.referee.search.context import TIE_BREAK, Context, may_play_card
 from cakeref.rules import (
@@ -83,14 +84,17 @@ def play(hypothesis: Hypothesis, action: Action, context: Context, cost: float =
     fouls = [
         foul for foul in action.fouls(before) if foul.rule is not Rule.REWARD_MISSING or not context.moment.evidence
     ]
-    penalty, calls = context.weigh(hypothesis, fouls) if fouls else (0.0, ())
+    # A piece that is merely not there is no ground for an accusation.
+    query = Query.UNCLEAR_TABLE if context.moment.evidence and isinstance(action, PlayRedirection | PlayIncinerator) else None
+    penalty, calls = context.weigh(hypothesis, fouls, query) if fouls else (0.0, ())
     game, unnamed = action.force(before), hypothesis.unnamed
     shots = hypothesis.unseen_shots
     earned, *earlier = _earnings(hypothesis)
     match action:
         case CardAction():
             player = before.player(before.turn)
-            cost += costs.card + costs.unseen * (not player.cards and player.maybe_cards > 0)
+            held = player.cards + player.maybe_cards > 0
+            cost += 0 if fouls and held else costs.card + costs.unseen * (held and not player.cards)
             if action.spends_card(before):
                 unnamed = game.house.use_characters and context.named is None
                 game = game.but(character=game.house.character(context.named.name)) if context.named else game
@@ -98,6 +102,7 @@ def play(hypothesis: Hypothesis, action: Action, context: Context, cost: float =
             game = game.but(bonus_due=False)  # or a foul could be the source of cards that explain later ones
         case Move():
             shots = _unseen_shots(hypothesis)
+            cost += (costs.foul - costs.card + 3 * TIE_BREAK) * _looks_like_a_group(hypothesis, action, context)
             earned = earned._replace(moved=True, no_bonus=not game.bonus_due)
         case Activate(room=cell):
             face = context.evidence.face(cell) if context.moment.evidence else None
@@ -122,6 +127,18 @@ def play(hypothesis: Hypothesis, action: Action, context: Context, cost: float =
 def with_bonus_as_card(hypothesis: Hypothesis, context: Context) -> Hypothesis:
     """A bonus that has not shown on the table was a card."""
     return play(hypothesis, TakeBonus(), context) if hypothesis.game.bonus_due else hypothesis
+
+
+def _looks_like_a_group(hypothesis: Hypothesis, move: Move, context: Context) -> bool:
+    """Whether a card has just sent the mover's subjects this very way, and they were never seen to arrive apart.
+
+    That is legal, but it looks just like a bonus for a group, so it should come out as a question.
+    """
+    step, own = hypothesis.last, PieceAt(move.target, SUBJECT, hypothesis.game.turn)
+    if context.moment.evidence is None or step is None or step.turn != hypothesis.turn:
+        return False
+    apart = context.evidence.since(own, count_of(step.after.lab, own)) is not None
+    return not apart and step.changes.keys() == {own, own._replace(cell=move.source)} and step.changes[own] > 0
 
 
 def _unseen_shots(hypothesis: Hypothesis) -> dict[Colour, frozenset[Cell]]:

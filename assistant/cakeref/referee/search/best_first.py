@@ -91,7 +91,7 @@ class _Search:
         unexplained = differences.misfits or differences.turned or context.evidence.pending
         if hypothesis.begun or game.done:
             self._continue(differences, True, unfinished)
-            if Phase.MOVE in game.done and differences.after_move:
+            if Phase.MOVE in game.done and (differences.after_move or Phase.RECYCLE in game.done):
                 least = hypothesis.cost + self.costs.excusable_foul * (Phase.RECYCLE not in game.done)
                 self._push(least, _urge(differences), partial(self._abandon, hypothesis), self.costs.doubt)
         elif unexplained and self._may_begin_turn(differences):

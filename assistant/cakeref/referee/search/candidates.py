@@ -67,6 +67,9 @@ def card_candidates(game: Game, differences: Differences) -> list[Action]:
     """Those that show at one end at least, or that could have gone with the recycled tile."""
     found = [*_pushes(game, differences), *_funnels(game, differences), *_tokens(game, differences)]
     found += _losses(game, differences)
+    if differences.come(SUBJECT, game.turn) and not differences.gone(SUBJECT, game.turn):
+        # A card and the move can cancel out, and then the bonus is all that shows of them.
+        found += [PlayPlate(*move.rooms, game.turn) for move in moves(game, carrying=False) if not game.deadly(move.target)][:1]
     if came := differences.come(CAKE, game.turn):
         found += map(PlayCake, (*came, *game.new_edge))
     return list(dict.fromkeys(found))
@@ -77,6 +80,9 @@ def _pushes(game: Game, differences: Differences) -> Iterator[Action]:
         left, came = differences.gone(SUBJECT, colour), differences.come(SUBJECT, colour)
         ways = [(source, target) for source in left for target in (*game.neighbours(source), *came)]
         ways += [(source, target) for target in came for source in game.neighbours(target)]
+        if colour == game.turn:  # to fetch a cake
+            fetched = (piece.cell for piece in differences.departures() if piece.kind == CAKE)
+            ways += [(source, target) for target in fetched for source in game.neighbours(target)]
         for source, target in dict.fromkeys(ways):
             room = game.lab[source]
             if colour not in room.subjects or source == target:

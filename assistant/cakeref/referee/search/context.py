@@ -141,6 +141,8 @@ class Context:
             return Query.UNSEEN_PLAY
         if foul.rule in (Rule.MOVE_MISSING, Rule.CARD_NOT_HELD) and game.turn in hypothesis.card_holders:
             return Query.UNSEEN_PLAY  # a card and the move can cancel out, and hands are only inferred
+        if foul.rule is Rule.PIECE_MOVED and any(earned.mover in hypothesis.card_holders for earned in hypothesis.earnings[:1]):
+            return Query.UNSEEN_PLAY
         if foul.rule in _CAMERA_ALONE or (foul.rule is Rule.SUPPLY_EMPTY and foul.piece == CAKE):
             return Query.UNCLEAR_TABLE
         return None

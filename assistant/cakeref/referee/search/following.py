@@ -13,7 +13,7 @@ from cakeref.referee.search.best_first import explain
 from cakeref.referee.search.context import Context
 from cakeref.referee.search.differences import misfits
 from cakeref.referee.search.leftovers import MOST_EXPLAINED, as_it_stands, solid_misfits
-from cakeref.rules import Colour, HouseRules, Room
+from cakeref.rules import Colour, HouseRules
 
 
 @dataclass(frozen=True, slots=True)
@@ -67,7 +67,7 @@ def best_of(belief: Belief, costs: Costs) -> Hypothesis:
 
 def _weigh(belief: Belief, context: Context) -> Belief:
     context = replace(context, order_given=bool(belief.players))
-    hypotheses = [_with_faces(hypothesis, context) for hypothesis in belief.hypotheses]
+    hypotheses = [_with_faces_and_portals(hypothesis, context) for hypothesis in belief.hypotheses]
     best = hypotheses[0]
     if best.game.over and best.turn + best.begun > 0:
         new = [misfit for misfit in solid_misfits(best, context) if misfit.seen > misfit.held]
@@ -91,10 +91,11 @@ def _after_the_end(hypothesis: Hypothesis, context: Context) -> Hypothesis:
     )
 
 
-def _with_faces(hypothesis: Hypothesis, context: Context) -> Hypothesis:
-    lab = hypothesis.game.lab
-    faces = {cell: context.evidence.face(cell).rewards for cell in lab if cell != hypothesis.game.activated}
-    changed = {
-        cell: Room(*lab[cell][:3], face) for cell, face in faces.items() if face not in (None, lab[cell].rewards)
-    }
-    return hypothesis.but(game=hypothesis.game.but(lab=lab.with_rooms(changed))) if changed else hypothesis
+def _with_faces_and_portals(hypothesis: Hypothesis, context: Context) -> Hypothesis:
+    """The faces as they are now read, and the portals where the players say that they were all along."""
+    game, lab = hypothesis.game, hypothesis.game.lab
+    faces = {cell: context.evidence.face(cell).rewards for cell in lab if cell != game.activated}
+    lab = lab.with_rooms({cell: lab[cell]._replace(rewards=face) for cell, face in faces.items() if face is not None})
+    for portal, cell in context.evidence.portals.items():
+        lab = lab.with_token(portal, cell if cell in lab else None)
+    return hypothesis.but(game=game.but(lab=lab))

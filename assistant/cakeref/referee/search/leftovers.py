@@ -269,7 +269,7 @@ def as_it_stands(hypothesis: Hypothesis, context: Context) -> Hypothesis | None:
         return None
     cost = (costs.foul if context.gap or context.unjudged else costs.lost_track) + costs.unseen * len(solid)
     if all(context.is_recent(misfit.piece) for misfit in solid) and not (context.gap or context.unjudged):
-        return hypothesis.but(cost=hypothesis.cost + cost, laid=())  # wait and see whether it lasts
+        return _with_misreadings(hypothesis, context).but(cost=hypothesis.cost + cost)  # wait and see whether it lasts
     taken = hypothesis
     for _ in range(2):  # the tiles first, and then what stands on them
         for misfit in misfits(taken, context):
