@@ -103,6 +103,10 @@ def _explained(
         yield _changed(hypothesis, changed, context, costs.rare_foul if fresh else costs.late)
     elif piece.kind in (TILE, *PORTALS):
         overlooked = len(game.lab) < ROOMS_IN_LAB if piece.kind == TILE else game.lab.find(Token(piece.kind)) is None
+        for guessed in (m.piece for m in found if more > 0 and m.piece.kind == TILE == piece.kind and m.held):
+            place = context.evidence.places.get(guessed.cell)
+            if place is None or place.gone is None:  # a tile that was laid unseen lies elsewhere
+                yield _changed(hypothesis, changed.but(lab=changed.lab.without_room(guessed.cell)), context, costs.late)
         if more > 0 and (overlooked or piece.kind != TILE):
             yield _changed(hypothesis, changed, context, costs.late if overlooked else costs.excusable_foul)
     elif hypothesis.partly_seen or (hypothesis.last and hypothesis.last.turn == 0 and hypothesis.last.player is None):
