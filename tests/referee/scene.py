@@ -61,7 +61,11 @@ class Scene:
         reading = reading_of(lab or self.lab, self.time)
         changes = {cell(name): fields for name, fields in (unsure or {}).items()}
         covered = {place(name) for name in covered}
-        rooms = {r.cell: replace(r, seen=self.time, **changes.get(r.cell, {})) for r in reading.rooms if r.cell not in covered}
+        rooms = {
+            r.cell: replace(r, seen=self.time, **changes.get(r.cell, {}))
+            for r in reading.rooms
+            if r.cell not in covered
+        }
         self.seen = rooms | {at: replace(room, covered=True) for at, room in self.seen.items() if at in covered}
         hidden = frozenset(covered - self.seen.keys())
         return self.tell(Seen(replace(reading, rooms=tuple(self.seen.values()), hidden=hidden, **flags)))

@@ -180,9 +180,9 @@ def test_a_jump_from_a_portal_whose_twin_is_not_seen_is_no_foul():
     assert scene.fouls == []
 
 
-def test_a_missing_move_is_a_question_if_a_card_could_have_undone_it():
+def test_a_move_is_not_missed_if_a_card_could_have_undone_it():
     scene = Scene(ROOMS, cards=1).reach(RECYCLE)
-    assert (scene.fouls, scene.questions) == ([], ["unseen-play"])
+    assert (scene.verdict.rulings, len(scene.verdict.turns[0].cards)) == ((), 1)
 
 
 def test_a_jump_is_a_foul_before_anybody_could_fire_the_portals():

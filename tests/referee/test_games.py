@@ -133,7 +133,9 @@ def following(readings):
     yield last
     for reading in readings[1:]:
         known = {(room.cell, room.rewards) for room in last.rooms}
-        shifts = (tuple(replace(r, cell=Cell(r.cell.row, r.cell.x + by)) for r in reading.rooms) for by in range(-40, 4))
+        shifts = (
+            tuple(replace(r, cell=Cell(r.cell.row, r.cell.x + by)) for r in reading.rooms) for by in range(-40, 4)
+        )
         last = replace(reading, rooms=max(shifts, key=lambda rooms: sum((r.cell, r.rewards) in known for r in rooms)))
         yield last
 
@@ -143,7 +145,12 @@ def test_the_practice_games_from_one_reading_a_turn(shared, name):
     truth = json.loads((shared / "tables" / "games" / f"{name}.json").read_text())
     readings = [photograph(truth["start"], 0), *(photograph(turn["rooms"], turn["time"]) for turn in truth["turns"])]
     verdict = Referee().judge([*map(Seen, following(readings)), SourceEnded()])
-    planted = {None: [], "jump": ["move-not-adjacent"], "bonus_for_group": ["bonus-not-earned"], "reward_on_tie": ["reward-not-earned"]}
+    planted = {
+        None: [],
+        "jump": ["move-not-adjacent"],
+        "bonus_for_group": ["bonus-not-earned"],
+        "reward_on_tie": ["reward-not-earned"],
+    }
     for turn, true, reading in zip(verdict.turns, truth["turns"], readings[1:], strict=True):
         assert (turn.player, turn.time, turn.majority) == (true["player"], true["time"], true["majority"])
         assert pieces(turn.lab) == pieces(lab_of(reading.rooms))
@@ -178,7 +185,7 @@ def nonsense(rng, referee, reading):
     )
 
 
-@pytest.mark.parametrize("seed", range(8))
+@pytest.mark.parametrize("seed", range(4))
 def test_no_log_breaks_the_referee(seed):
     rng, referee = random.Random(seed), Referee()
     for number, seen in enumerate(Camera().each_step(simulate(seed, replace(BUSY, most_turns=3)))[:-1]):

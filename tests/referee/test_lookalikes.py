@@ -35,7 +35,9 @@ def test_a_plate_and_the_move_in_one_reach_are_no_jump():
 
 
 def test_a_card_too_many_is_asked_about():
-    scene = Scene(ROOMS, cards=1).reach({13: "", 17: "RR"}, RECYCLE, *BLUES_TURN, {22: "#"}, {17: "", 15: "RR"}, {28: None, BOTTOM: ""})
+    scene = Scene(ROOMS, cards=1).reach(
+        {13: "", 17: "RR"}, RECYCLE, *BLUES_TURN, {22: "#"}, {17: "", 15: "RR"}, {28: None, BOTTOM: ""}
+    )
     assert len(scene.verdict.rulings) == 1
 
 

@@ -64,7 +64,9 @@ def test_lifting_the_last_subject_declares_no_winner():
     assert (scene.verdict.may_be_over, scene.verdict.rulings) == (False, ())
 
 
-@pytest.mark.parametrize("confirm", [Scene.wait, Scene.end, lambda scene: scene.tell(EndedNow())], ids=["lasted", "source", "players"])
+@pytest.mark.parametrize(
+    "confirm", [Scene.wait, Scene.end, lambda scene: scene.tell(EndedNow())], ids=["lasted", "source", "players"]
+)
 def test_an_ending_that_a_hand_could_explain_waits(confirm):
     scene = Scene({13: "RRr", 24: "B"}, cards=1).reach({24: ""})
     assert not scene.verdict.over
@@ -98,7 +100,9 @@ def test_turns_played_in_the_dark_are_guessed_and_the_gap_covers_them():
     ended = scene.look().time
     scene.reach({15: "", 17: "RR"}, {28: None, BOTTOM: ""})
     assert [(turn.player, turn.guessed) for turn in scene.verdict.turns] == [(RED, True), (BLUE, True), (RED, False)]
-    assert [(gap.start, gap.end, gap.cause, gap.ongoing) for gap in scene.verdict.gaps] == [(began, ended, "no-colour", False)]
+    assert [(gap.start, gap.end, gap.cause, gap.ongoing) for gap in scene.verdict.gaps] == [
+        (began, ended, "no-colour", False)
+    ]
     assert (scene.verdict.rulings, scene.verdict.trusted) == ((), False)
 
 
@@ -110,7 +114,11 @@ def test_a_gap_in_which_nothing_happened_costs_no_trust():
 
 def test_two_turns_between_two_readings_are_too_quick():
     scene = Scene(ROOMS).reach(MOVE | RECYCLE | BLUE_MOVES | {8: None, TOP: ""})
-    assert (players(scene), [gap.cause for gap in scene.verdict.gaps], scene.verdict.trusted) == ([RED, BLUE], ["too-quick"], False)
+    assert (players(scene), [gap.cause for gap in scene.verdict.gaps], scene.verdict.trusted) == (
+        [RED, BLUE],
+        ["too-quick"],
+        False,
+    )
 
 
 def test_a_room_under_a_mug_keeps_its_pieces_and_in_the_end_is_named():

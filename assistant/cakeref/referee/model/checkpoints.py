@@ -23,7 +23,7 @@ class Checkpoint(NamedTuple):
     horizon: int  # the last reading that is consulted at all
     recycled_after: float | None = None  # for a recycling, the time before which it had not happened
     recyclings: int = 0
-    open: bool = False  # the turn goes on, so a missing piece may be in a hand
+    waited_until: int | None = None  # where the turn goes on: the reading by which a lifted piece has been held
 
 
 class Recycling(NamedTuple):
@@ -103,10 +103,12 @@ def checkpoints(found: list[Recycling], others: Mapping[int, bool], first: int, 
         passed += bool(here)
         coming = ends[passed : passed + 2]
         late_until, horizon = coming[0] - 1 if coming else last, coming[1] if len(coming) > 1 else last
-        after = min((recycling.after for recycling in here), default=None)
-        still_open = not (here or coming) and others[reading]
-        result.append(Checkpoint(reading, previous, turn_start, late_until, horizon, after, len(here), still_open))
+        if here:
+            after = min(recycling.after for recycling in here)
+            result.append(Checkpoint(reading, previous, turn_start, late_until, horizon, after, len(here)))
+            previous = turn_start = reading
+        if reading in others:  # after a recycling too: what was put off there must be explained all the same
+            waited_until = (reading if coming else last) if others[reading] else None
+            result.append(Checkpoint(reading, previous, turn_start, late_until, horizon, waited_until=waited_until))
         previous = reading
-        if here and reading == last:  # what was put off at the recycling must be explained all the same
-            result.append(Checkpoint(last, last, last, last, last, open=others.get(last, False)))
     return result

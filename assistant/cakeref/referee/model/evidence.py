@@ -190,12 +190,9 @@ class Evidence:
         best = inf
         for at, sighting in enumerate(place.sightings):
             seen, timing = sighting.counts.get(kind, 0), sighting.cost
-            if (
-                kind == THE_TILE
-                and not place.now <= at <= place.now + (place.covered_cost < inf)
-            ):
+            if kind == THE_TILE and not place.now <= at <= place.now + (place.covered_cost < inf):
                 continue
-            if timing >= costs.passing:
+            if timing >= costs.early:
                 timing *= max(1, abs(seen - now))
             if now != seen == before:  # it was lifted or misread for a while
                 timing = min(timing, sighting.comes_back + costs.unseen * (now > seen))
@@ -298,8 +295,8 @@ def _place(game_log: Log, checkpoint: Checkpoint, cell: Cell, next_begins: int, 
             costs.passing if history.seen_after(cell, checkpoint.reading, checkpoint.horizon) else costs.unseen
         )
     in_hand: Counts = {}
-    for state, following in zip(states[:now], states[1:], strict=False) if checkpoint.open else ():
-        if history.readings[checkpoint.horizon].time - following.first < LONGEST_IN_HAND:
+    for state, following in zip(states[:now], states[1:], strict=False) if checkpoint.waited_until is not None else ():
+        if history.readings[checkpoint.waited_until or 0].time - following.first < LONGEST_IN_HAND:
             in_hand |= {kind: max(count, in_hand.get(kind, 0)) for kind, count in (state.counts or {}).items()}
     tile = next((state.tile for state in states if state.tile is not None), None)
     certain, suggested = None, []
@@ -325,7 +322,8 @@ def _timings(
     timings = [*[inf] * now, 0.0]
     for state in states[now + 1 :]:
         timings.append(
-            costs.unseen if state.reading < next_begins
+            costs.unseen
+            if state.reading < next_begins
             else costs.passing
             if state.reading <= checkpoint.late_until
             else inf

@@ -119,4 +119,6 @@ def last_tables(
             out_since = number
     away = 0.0 if out_since is None else history.readings[last].time - history.readings[out_since].time
     in_mid_turn = out_since is not None and out_since > max(ends, default=first)
-    return LastTables(out_since if in_mid_turn and (closed or away >= LONGEST_IN_HAND) else None, before_clearing, cleared)
+    return LastTables(
+        out_since if in_mid_turn and (closed or away >= LONGEST_IN_HAND) else None, before_clearing, cleared
+    )

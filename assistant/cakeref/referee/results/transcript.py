@@ -49,6 +49,7 @@ class Transcript:
     def _turn(self, turn: int) -> Turn:
         steps = self._by_turn[turn]
         player = next((step.player for step in reversed(steps) if step.player), steps[0].before.turn)
+        shown = any(step.player for step in steps) or not any(isinstance(step.action, Recycle) for step in steps)
         next_begins = min(
             (step.reading for step in self._by_turn.get(turn + 1, ()) if step.reading is not None), default=None
         )
@@ -58,6 +59,7 @@ class Transcript:
         first = min([*seen, *in_time], default=last)
         by_hand = steps[-1].moment.reading is None or last is None
         time = steps[-1].moment.time if by_hand or last is None else self._log.history.readings[last].time
+        time = max(time, self.turns[turn - 1].time) if turn - 1 in self.turns else time
         activation = next((step for step in steps if isinstance(step.action, Activate)), None)
         cell = activation.action.rooms[0] if activation and activation.action else None
         span = (first or 0, (self._log.last if next_begins is None else max(next_begins, last or 0)))
@@ -74,7 +76,7 @@ class Transcript:
             first - 1 if first else None,
             first,
             last,
-            any(step.moment.guessed or (step.news is News.LOST_TRACK and step.player) for step in steps),
+            not shown or any(step.moment.guessed or (step.news is News.LOST_TRACK and step.player) for step in steps),
         )
 
     def _ending_reading(self, step: InferredAction, next_begins: int | None) -> int | None:

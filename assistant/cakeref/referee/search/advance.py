@@ -85,7 +85,11 @@ def play(hypothesis: Hypothesis, action: Action, context: Context, cost: float =
         foul for foul in action.fouls(before) if foul.rule is not Rule.REWARD_MISSING or not context.moment.evidence
     ]
     # A piece that is merely not there is no ground for an accusation.
-    query = Query.UNCLEAR_TABLE if context.moment.evidence and isinstance(action, PlayRedirection | PlayIncinerator) else None
+    query = (
+        Query.UNCLEAR_TABLE
+        if context.moment.evidence and isinstance(action, PlayRedirection | PlayIncinerator)
+        else None
+    )
     penalty, calls = context.weigh(hypothesis, fouls, query) if fouls else (0.0, ())
     game, unnamed = action.force(before), hypothesis.unnamed
     shots = hypothesis.unseen_shots
@@ -111,7 +115,9 @@ def play(hypothesis: Hypothesis, action: Action, context: Context, cost: float =
             earned = earned._replace(face_sure=sure, face_entered=face is None or face.entered)
             for colour in () if sure else earned.paid:
                 unread = CARDS_ON_AN_UNREAD_FACE if before.lab[cell].rewards is None else 1
-                game = game.with_player(game.player(colour)._replace(maybe_cards=before.player(colour).maybe_cards + unread))
+                game = game.with_player(
+                    game.player(colour)._replace(maybe_cards=before.player(colour).maybe_cards + unread)
+                )
     shows_player = hypothesis.begun or not hypothesis.partly_seen or isinstance(action, Move | CardAction)
     player_shown = before.turn if shows_player else None
     after = record(hypothesis, context, game, cost + penalty, player=player_shown, action=action, calls=calls)

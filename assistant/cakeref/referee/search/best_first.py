@@ -17,7 +17,8 @@ from cakeref.referee.search.leftovers import as_it_stands, finish
 from cakeref.referee.search.rewards import pay_what_shows, take_bonus
 from cakeref.rules import Action, Activate, Card, Cell, Move, Phase, Recycle
 
-MOST_STEPS = 1500  # for one checkpoint
+MOST_STEPS = 2000  # for one checkpoint
+FINISHING = 6  # steps, which is about what it takes
 GREED = 0.05  # how strongly the search prefers hypotheses that have less left to explain
 MOVES_TRIED = 8  # from one position
 
@@ -33,7 +34,7 @@ class _Search:
     def __init__(self, context: Context) -> None:
         self.context, self.costs = context, context.costs
         self._best = inf
-        self._steps = 0
+        self._steps = 0.0
         self._found: list[Hypothesis] = []
         self._queue: list[tuple[float, int, float, float, Callable[[], None]]] = []
         self._order = count()
@@ -151,7 +152,9 @@ class _Search:
         game, ranked = hypothesis.game, dict[bool, list[tuple[float, float, Move]]]({True: [], False: []})
         for move, legal, change in candidates.move_candidates(game, differences):
             unseen = costs.unseen * 1.25 * game.deadly(move.target)  # a little dearer than a subject in the hand
-            ranked[legal].append((differences.after_move + change + unseen + costs.excusable_foul * (not legal), unseen, move))
+            ranked[legal].append(
+                (differences.after_move + change + unseen + costs.excusable_foul * (not legal), unseen, move)
+            )
         legal_ones, others = (sorted(moves, key=lambda entry: entry[0]) for moves in ranked.values())
         for least, unseen, move in (*legal_ones[:MOVES_TRIED], *others[: MOVES_TRIED // 2]):
             urge = GREED * least + _urge(differences) - GREED * differences.after_move
@@ -163,6 +166,7 @@ class _Search:
             if unfinished and unfinished.isdisjoint(card.rooms) and card.kind is not Card.TURRET:
                 continue
             after = play(hypothesis, card, self.context)
+            self._steps += 0.5
             assert after.last is not None
             changes, pending = after.last.changes, self.context.evidence.pending
             left = differences.after_move + sum(differences.change(piece, more) for piece, more in changes.items())
@@ -199,10 +203,14 @@ class _Search:
         kinds = held | (place.gone.last.counts if place and place.gone else {})
         moves = (step.reading for step in hypothesis.steps(hypothesis.turn) if isinstance(step.action, Move))
         moved_at = next(moves, None)
-        cost = sum(self.context.price_when_recycled(hypothesis, PieceAt(cell, *kind), held.get(kind, 0), moved_at) for kind in kinds)
+        cost = sum(
+            self.context.price_when_recycled(hypothesis, PieceAt(cell, *kind), held.get(kind, 0), moved_at)
+            for kind in kinds
+        )
         self._play(hypothesis, recycle, cost)
 
     def _finish(self, hypothesis: Hypothesis) -> None:
+        self._steps += FINISHING
         for finished in finish(hypothesis, self.context, self._best + self._margin):
             if finished.cost <= self._best + self._margin:
                 self._found.append(finished)

@@ -67,9 +67,13 @@ def card_candidates(game: Game, differences: Differences) -> list[Action]:
     """Those that show at one end at least, or that could have gone with the recycled tile."""
     found = [*_pushes(game, differences), *_funnels(game, differences), *_tokens(game, differences)]
     found += _losses(game, differences)
-    if differences.come(SUBJECT, game.turn) and not differences.gone(SUBJECT, game.turn):
-        # A card and the move can cancel out, and then the bonus is all that shows of them.
-        found += [PlayPlate(*move.rooms, game.turn) for move in moves(game, carrying=False) if not game.deadly(move.target)][:1]
+    if game.player(game.turn).cards and differences.turns_to_go and not differences.gone(SUBJECT, game.turn):
+        # A card and the move can cancel out, and then a bonus is all that may show of them.
+        found += [
+            PlayPlate(move.source, move.target, game.turn)
+            for move in moves(game, carrying=False)
+            if not game.deadly(move.target)
+        ][:1]
     if came := differences.come(CAKE, game.turn):
         found += map(PlayCake, (*came, *game.new_edge))
     return list(dict.fromkeys(found))

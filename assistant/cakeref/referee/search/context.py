@@ -87,7 +87,9 @@ class Context:
             return min(cost, self.costs.unseen / 2)  # the turret's victims, still to be picked up
         return cost
 
-    def price_when_recycled(self, hypothesis: Hypothesis, piece: PieceAt, count: int, moved_at: int | None = None) -> float:
+    def price_when_recycled(
+        self, hypothesis: Hypothesis, piece: PieceAt, count: int, moved_at: int | None = None
+    ) -> float:
         """A lasting misreading of a room ends with its tile."""
         old, cost = hypothesis.mistakes.get(piece), self.evidence.cost_when_recycled
         return min(cost(piece, count, moved_at), cost(piece, count - old.more, moved_at) if old else inf)
@@ -121,7 +123,9 @@ class Context:
             elif call.query in (Query.CHARACTER, Query.UNSEEN_PORTALS):
                 prices.append(costs.excusable_foul)
             else:
-                prices.append(costs.rare_foul if foul.rule in _RARE else costs.foul + TIE_BREAK * (foul.rule not in _COMMON))
+                prices.append(
+                    costs.rare_foul if foul.rule in _RARE else costs.foul + TIE_BREAK * (foul.rule not in _COMMON)
+                )
             if not (self.unjudged or hypothesis.partly_seen or answer is Answer.CAMERA_WRONG):
                 calls.append(call)
         return max(prices, default=0.0) + costs.late * max(0, len(prices) - 1), tuple(calls)
@@ -141,7 +145,9 @@ class Context:
             return Query.UNSEEN_PLAY
         if foul.rule in (Rule.MOVE_MISSING, Rule.CARD_NOT_HELD) and game.turn in hypothesis.card_holders:
             return Query.UNSEEN_PLAY  # a card and the move can cancel out, and hands are only inferred
-        if foul.rule is Rule.PIECE_MOVED and any(earned.mover in hypothesis.card_holders for earned in hypothesis.earnings[:1]):
+        if foul.rule is Rule.PIECE_MOVED and any(
+            earned.mover in hypothesis.card_holders for earned in hypothesis.earnings[:1]
+        ):
             return Query.UNSEEN_PLAY
         if foul.rule in _CAMERA_ALONE or (foul.rule is Rule.SUPPLY_EMPTY and foul.piece == CAKE):
             return Query.UNCLEAR_TABLE

@@ -78,7 +78,10 @@ class Differences:
 
     def price_change(self, changes: Mapping[PieceAt, int]) -> float:
         price, lab = partial(self.context.price, self.hypothesis), self.hypothesis.game.lab
-        return sum(price(piece, count_of(lab, piece) + more) - price(piece, count_of(lab, piece)) for piece, more in changes.items())
+        return sum(
+            price(piece, count_of(lab, piece) + more) - price(piece, count_of(lab, piece))
+            for piece, more in changes.items()
+        )
 
     def is_beyond_move(self, piece: PieceAt) -> bool:
         return piece.kind != CAKE and piece[1:] != (SUBJECT, self.hypothesis.game.turn)

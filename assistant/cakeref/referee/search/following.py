@@ -77,6 +77,8 @@ def _weigh(belief: Belief, context: Context) -> Belief:
     if best.game.over and context.recyclings and (taken := as_it_stands(best, context)):
         found.append(taken)
     found = cull(found, context.costs)
+    if context.recyclings > 1 and len(best.seated) < len(best.game.players) - 1:
+        found = [hypothesis.but(seated=()) for hypothesis in found]  # the order of guessed turns teaches nothing
     return replace(
         belief, hypotheses=tuple(found), moment=context.moment, put_away=context.packed_away and found[0].game.over
     )

@@ -66,7 +66,9 @@ def _with_misreadings(hypothesis: Hypothesis, context: Context) -> Hypothesis:
             if more := count_of(game.lab, piece) - evidence.read(piece):
                 mistakes[piece] = Mistake(more, 0.0)
     # A foul about pieces that the camera is getting wrong elsewhere is only a question.
-    misread = {piece[1:] for piece, old in (*hypothesis.mistakes.items(), *mistakes.items()) if old.paid > context.costs.late}
+    misread = {
+        piece[1:] for piece, old in (*hypothesis.mistakes.items(), *mistakes.items()) if old.paid > context.costs.late
+    }
     fouls = ((step.turn, call.foul) for step in context.steps_here(hypothesis) for call in step.calls)
     if doubted := {turn for turn, foul in fouls if foul and (foul.piece or SUBJECT, foul.colour) in misread}:
         hypothesis = hypothesis.but(doubted_turns=hypothesis.doubted_turns | doubted)
@@ -179,12 +181,21 @@ def _extra_reward(
         TakeReward(taker, prize, piece.cell),
         Foul(Rule.REWARD_NOT_EARNED, (earned.activated, piece.cell), taker, prize),
     )
-    if (taker, prize) == (earned.mover, Prize.SUBJECT) and earned.face_sure and taker in earned.paid and earned.no_bonus:
+    if (
+        (taker, prize) == (earned.mover, Prize.SUBJECT)
+        and earned.face_sure
+        and taker in earned.paid
+        and earned.no_bonus
+    ):
         return  # a bonus that was not earned is far commoner than an icon that was overlooked
     if taker in earned.paid and not earned.face_entered:  # icons are small, so the camera may well be wrong
         calls = context.weigh(hypothesis, [foul], Query.UNKNOWN_REWARDS)[1] if earned.face_sure else ()
         large_icon = piece.colour is None  # the turret's and the cube's are seldom overlooked
-        cost += costs.misread_face if earned.face_sure else costs.unread_face * ((earned.room.rewards is not None) + large_icon)
+        cost += (
+            costs.misread_face
+            if earned.face_sure
+            else costs.unread_face * ((earned.room.rewards is not None) + large_icon)
+        )
         yield passed_on(
             record(hypothesis, context, game, cost + TIE_BREAK, turn=earned.turn, action=action, calls=calls),
             game.turn,

@@ -4,6 +4,7 @@ from bisect import bisect_left
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 from cakeref.reading import Cause
 from cakeref.referee.model.checkpoints import Checkpoint, Recycling, checkpoints, recyclings
@@ -66,6 +67,8 @@ def plan_game(
             for n in (*inputs, *log.resumed)
             if first <= n <= last
         }
+        pairs = enumerate(pairwise(history.readings[first : last + 1]), first)
+        stops = {n: True for n, (old, new) in pairs if new.after_gap or (new.trouble and not old.trouble)} | stops
         stops |= {} if cleared else {last: stops.get(last, True) and not closed}
         stops |= {n: False for n in (colour_out, *packed_away) if n is not None}
     lines: list[Context | Event] = list(inputs.get(-1, ()))
@@ -136,15 +139,15 @@ def _context(log: Log, checkpoint: Checkpoint, costs: Costs) -> Context:
             answers[ruling.partition(":")[2]] = answered.answer
             misread_at |= {at} if answered.answer is Answer.CAMERA_WRONG else set()
     recent_from = None
-    if checkpoint.open:
-        now = history.readings[checkpoint.horizon].time
+    if checkpoint.waited_until is not None:
+        now = history.readings[checkpoint.waited_until].time
         recent_from = bisect_left(history.readings, now - HALF_DONE + 1e-6, key=lambda reading: reading.time)
     named = [event for event in log.inputs.get(number, ()) if isinstance(event, CharacterNamed)]
     return Context(
         Moment(str(number), reading.time, number, gather_evidence(log, checkpoint, costs), guessed),
         costs,
         recyclings=checkpoint.recyclings,
-        open=checkpoint.open,
+        open=recent_from is not None,
         recent_from=recent_from,
         answers=answers,
         misread_at=frozenset(misread_at),
