@@ -7,7 +7,7 @@ import numpy as np
 
 from cakeref.referee import reading_of
 from cakeref.sources import Camera, Frame, Kind, LiveSource, SourceError
-from cakeref.vision import Capture, Scene, Sight
+from cakeref.vision import Capture, Sight
 from cakeref_calibration.message import Message
 from cakeref_calibration.view import View
 
@@ -31,7 +31,7 @@ class Webcam(LiveSource):
 
 class ScriptedWatcher:
     def __init__(self):
-        self.scene, self.sight, self.advice = Scene.SEARCHING, None, ()
+        self.sight, self.advice = None, ()
         self.coming = queue.SimpleQueue()
         self.pins = None
         self._again = False
@@ -43,7 +43,7 @@ class ScriptedWatcher:
 
     def feed(self, frame):
         if not self.coming.empty():
-            self.scene, self.sight, self._again = Scene.AT_REST, self.coming.get(), True
+            self.sight, self._again = self.coming.get(), True
         again, self._again = self._again, False
         return Capture(self.sight, frame.image) if again and self.sight else None
 

@@ -13,7 +13,7 @@ from cakeref.referee import Gap, reading_of
 from cakeref.rules import Activate, Cell, Colour, Game, Move, Phase, Recycle, Rewards, TakeBonus, apply, legal_actions
 from cakeref.session import Keep, Session
 from cakeref.sources import Frame, Kind, Source
-from cakeref.vision import Capture, Scene, Sight, Sighting
+from cakeref.vision import Capture, Sight, Sighting
 from cakeref_calibration.palette import BOXED
 from cakeref_calibration.view import View
 
@@ -99,7 +99,7 @@ def frames(games, first=0):
 
 
 class StandIn:
-    scene, sight, advice = Scene.AT_REST, None, ()
+    sight, advice = None, ()
 
     def __init__(self):
         self.resumed, self.asked_again = None, 0

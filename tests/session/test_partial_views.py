@@ -4,6 +4,8 @@ import json
 from contextlib import closing
 from dataclasses import replace
 
+import pytest
+
 from cakeref.reading import Cause
 from cakeref.record import Record
 from cakeref.record.pictures import clearest_after_turns
@@ -44,9 +46,19 @@ def test_only_pictures_that_show_something_are_kept_and_each_has_its_own_overlay
         stops = session.snapshot().stops
     assert stops == (*range(0, len(shown), 11), len(shown) - 1)
     with closing(Record.open(tmp_path / "game.cakeref")) as record:
-        assert len(record.pictured) < RECENT_PICTURES + 10 < len(shown)
+        assert len(record.pictured) < RECENT_PICTURES + 15 < len(shown)
         assert [record.picture(stop).sight for stop in stops] == [shown[stop].sight for stop in stops]
         assert (record.picture(5).sight, record.picture(5, earlier=True).sight) == (shown[11].sight, shown[0].sight)
+
+
+def test_an_old_picture_that_only_the_timeline_shows_is_kept_small_with_its_overlay(monkeypatch):
+    monkeypatch.setattr("cakeref.session.autosave.RECENT_PICTURES", 1)
+    sights = [sight_of(game.lab, 5.0 * number, size=(1920, 1080)) for number, game in enumerate(positions()[:6])]
+    with fed(map(Shown, sights)) as session:
+        start, moved, recycled = map(session.picture, range(3))
+    assert [picture.image.shape[1] for picture in (start, moved, recycled)] == [1280, 720, 1280]
+    x, y = sights[1].view.centre(Cell(1, 5))
+    assert moved.sight.view.centre(Cell(1, 5)) == pytest.approx((x * 720 / 1920, y * 720 / 1920), abs=0.5)
 
 
 def test_only_what_was_seen_clearly_is_exported(tmp_path):

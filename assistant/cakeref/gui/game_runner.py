@@ -201,7 +201,7 @@ class GameRunner(QObject):
             for warning in source.warnings:
                 self._tell(say(warning))
         if watcher := self._watcher():
-            watch = replace(watch, scene=watcher.scene, sight=watcher.sight, advice=watcher.advice)
+            watch = replace(watch, sight=watcher.sight, advice=watcher.advice)
         if watch != self._watch:
             self._watch = watch
             self.watched.emit(watch)

@@ -8,7 +8,6 @@ from cakeref.presenters.view_state import ViewState, Watch
 from cakeref.rules import Colour, Game, Phase
 from cakeref.session.results import shows_the_end
 from cakeref.sources import Link
-from cakeref.vision import Advice, Scene
 
 
 @dataclass(frozen=True, slots=True)
@@ -124,6 +123,5 @@ def camera_caption(watch: Watch, most: int = 1) -> str:
     if watch.link is Link.CONNECTING:
         return tr("Connecting to the camera…")
     if watch.link is Link.LOST:
-        return f"{say(watch.link_trouble or '')} {tr('Reconnecting. Nothing of the game is lost.')}".strip()
-    advice = watch.advice or ((Advice.COVERED,) if watch.scene is Scene.COVERED else ())
-    return "\n".join(map(advice_text, advice[:most]))
+        return f"{say(watch.link_trouble or '')} {tr('Reconnecting. The game so far is kept.')}".strip()
+    return "\n".join(map(advice_text, watch.advice[:most]))

@@ -11,7 +11,7 @@ from cakeref.rules import Card, Cell, Colour, Game, Phase
 from cakeref.session import Snapshot
 from cakeref.session.timeline import game_shown_at
 from cakeref.sources import Kind, Link
-from cakeref.vision import Advice, Scene, Sight
+from cakeref.vision import Advice, Sight
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,7 +37,6 @@ class Watch:
     """How the watching goes, between readings."""
 
     kind: Kind | None = None  # None: there is no source of frames
-    scene: Scene = Scene.SEARCHING
     sight: Sight | None = None
     advice: tuple[Advice, ...] = ()
     link: Link | None = None

@@ -4,6 +4,7 @@ import io
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import zip_longest
+from typing import NamedTuple
 
 import cv2
 import numpy as np
@@ -15,10 +16,18 @@ from cakeref.vision.sight import Sight
 
 LONGEST_SIDE = 1920
 QUALITY = 85
-FRAME_SIDE = 1280
-FRAME_QUALITIES = (80, 60, 40, 25)
-FRAME_BYTES = 80_000  # an hour of play keeps about 400 frames
+QUALITIES = (80, 60, 40, 25)
 HANDS_LEAVE_WITHIN = 5  # readings after a turn's last action
+
+
+class Limits(NamedTuple):
+    longest_side: int
+    most_bytes: int
+
+
+# An hour of very quick play has 150 turns, each with one large picture and five small ones.
+LARGE = Limits(1280, 100_000)
+SMALL = Limits(720, 24_000)
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,11 +56,11 @@ def to_jpeg(image: Image, longest_side: int = LONGEST_SIDE, quality: int = QUALI
     return cv2.imencode(".jpg", _shrunk(image, longest_side), [cv2.IMWRITE_JPEG_QUALITY, quality])[1].tobytes()
 
 
-def frame_to_jpeg(image: Image) -> bytes:
+def frame_to_jpeg(image: Image, limits: Limits) -> bytes:
     """A game has far more frames than photographs, so a frame is kept smaller, however noisy it is."""
-    small = _shrunk(image, FRAME_SIDE)
-    for quality in FRAME_QUALITIES:
-        if len(jpeg := to_jpeg(small, FRAME_SIDE, quality)) <= FRAME_BYTES:
+    small = _shrunk(image, limits.longest_side)
+    for quality in QUALITIES:
+        if len(jpeg := to_jpeg(small, limits.longest_side, quality)) <= limits.most_bytes:
             break
     return jpeg
 

@@ -11,7 +11,7 @@ import msgspec
 from cakeref.errors import CakerefError
 from cakeref.record.file import Changes, RecordError, RecordFile, damaged
 from cakeref.record.heading import Heading, Standing
-from cakeref.record.pictures import StoredPicture, from_jpeg
+from cakeref.record.pictures import SMALL, StoredPicture, frame_to_jpeg, from_jpeg
 from cakeref.record.stored_inputs import StoredInput, load_input, store_input
 from cakeref.record.stored_readings import StoredSight
 from cakeref.record.stored_verdict import StoredVerdict, changed_facts
@@ -102,6 +102,10 @@ class Record:
             if len(waiting) > MOST_UNSAVED_PICTURES:
                 self.drop_picture(self._sight_entries.index(waiting[0]))
         return number
+
+    def shrink_picture(self, reading: int) -> None:
+        if reading in self.pictured and (picture := self.picture(reading)):
+            self._unsaved.pictures[self._sight_entries[reading]] = frame_to_jpeg(picture.image, SMALL)
 
     def drop_picture(self, reading: int) -> None:
         self.pictured.discard(reading)

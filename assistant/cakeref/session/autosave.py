@@ -7,14 +7,15 @@ from tempfile import TemporaryDirectory
 
 from cakeref.record import SUFFIX, Record, RecordError
 from cakeref.record.library import new_game_path
-from cakeref.record.pictures import frame_to_jpeg, to_jpeg
+from cakeref.record.pictures import LARGE, frame_to_jpeg, to_jpeg
 from cakeref.referee import Verdict
-from cakeref.session.timeline import shown_readings
+from cakeref.session.timeline import corrected_rooms, main_readings, stops
 from cakeref.sources import Image
 from cakeref.vision.sight import Sight
 from cakeref_calibration.message import cannot_write
 
 RECENT_PICTURES = 60  # all of these are kept, since the referee may still revise the last few turns
+SORTED_TOGETHER = 5  # pictures, since finding those that are needed looks through the whole game
 SPARE_PICTURE_EVERY = 30  # readings, so that one is near whatever a later correction points at
 
 
@@ -50,16 +51,21 @@ class Autosave:
             self._record.append(sight, to_jpeg(image))
         else:
             self._recent.append(len(self._record.sights))
-            self._record.append(sight, frame_to_jpeg(image))
+            self._record.append(sight, frame_to_jpeg(image, LARGE))
 
     def take_verdict(self, verdict: Verdict) -> None:
-        """Stores it, and drops the older pictures that it has no use for."""
-        self._record.set_verdict(verdict)
-        if len(self._recent) > RECENT_PICTURES:
-            shown = shown_readings(self._record, verdict)
-            while len(self._recent) > RECENT_PICTURES:
-                if (reading := self._recent.popleft()) not in shown and reading % SPARE_PICTURE_EVERY:
-                    self._record.drop_picture(reading)
+        """Stores it. Of the older pictures, those that only the timeline shows are shrunk, and the unused dropped."""
+        record = self._record
+        record.set_verdict(verdict)
+        if len(self._recent) < RECENT_PICTURES + SORTED_TOGETHER:
+            return
+        corrected = corrected_rooms(record)
+        main, on_timeline = main_readings(record, verdict, corrected), stops(record.sights, verdict, corrected)
+        for reading in {self._recent.popleft() for _ in range(len(self._recent) - RECENT_PICTURES)} - main:
+            if reading in on_timeline or reading % SPARE_PICTURE_EVERY == 0:
+                record.shrink_picture(reading)
+            else:
+                record.drop_picture(reading)
 
     def commit(self, worth_keeping: bool) -> None:
         record = self._record

@@ -71,11 +71,11 @@ def stops(sights: Sequence[Sight], verdict: Verdict, corrected: Corrected) -> tu
     return tuple(sorted(reading for reading in found if 0 <= reading < len(sights)))
 
 
-def shown_readings(record: Record, verdict: Verdict) -> set[int]:
-    """The readings whose pictures the timeline, the rulings and the report show."""
-    after_turns = clearest_after_turns(verdict, record.sights)
-    before = (ruling.before for ruling in verdict.rulings if ruling.before is not None)
-    return {*stops(record.sights, verdict, corrected_rooms(record)), *before, *after_turns.values()}
+def main_readings(record: Record, verdict: Verdict, corrected: Corrected) -> set[int]:
+    """The readings whose pictures must show every piece: of the start, each turn, each ruling and each correction."""
+    evidence = (reading for ruling in verdict.rulings for reading in (ruling.before, ruling.after))
+    readings = verdict.first_reading, *clearest_after_turns(verdict, record.sights).values(), *evidence, *corrected
+    return {reading for reading in readings if reading is not None}
 
 
 def table_as_seen(record: Record, house: HouseRules) -> Game | None:
