@@ -53,15 +53,37 @@ def lit(image, *gains):
     return np.clip(image * np.array(gains), 0, 255).astype(np.uint8)
 
 
-class Film:
-    """Shows a watcher pictures at ten frames a second."""
+def under_arm(image, tip, colour=(95, 125, 185), width=90):
+    """With an arm that reaches from the bottom of the picture to `tip`."""
+    x, y = map(round, tip)
+    return cv2.line(image.copy(), (x + 60, image.shape[0] + 200), (x, y), colour, width, cv2.LINE_AA)
 
-    def __init__(self, watcher):
-        self.watcher, self.frames = watcher, 0
+
+def grey(image):
+    return cv2.cvtColor(cv2.cvtColor(image, cv2.COLOR_BGR2GRAY), cv2.COLOR_GRAY2BGR)
+
+
+def swayed(image, step):
+    return moved(image, 14 * np.sin(step / 3), 9 * np.sin(step / 4), np.sin(step / 5), 1 + 0.02 * np.sin(step / 7))
+
+
+class Film:
+    """Shows a watcher pictures, at ten frames a second unless told otherwise."""
+
+    def __init__(self, watcher, rate=10):
+        self.watcher, self.rate, self.frames = watcher, rate, 0
+
+    @property
+    def time(self):
+        return self.frames / self.rate
+
+    def play(self, images):
+        sights = []
+        for image in images:
+            if capture := self.watcher.feed(Frame(self.time, image)):
+                sights.append(capture.sight)
+            self.frames += 1
+        return sights
 
     def show(self, image, seconds=0.9):
-        rests = []
-        for _ in range(round(seconds * 10)):
-            rests.append(self.watcher.feed(Frame(self.frames / 10, image)))
-            self.frames += 1
-        return [rest.sight for rest in rests if rest]
+        return self.play([image] * round(seconds * self.rate))

@@ -12,7 +12,7 @@ from cakeref.vision import Advice, Reader, draw_overlay
 from cakeref.vision.detection import networks
 from cakeref_calibration.errors import CalibrationError
 from cakeref_calibration.lens import Lens
-from tests.vision.helpers import answer, demo_frame, lit, moved, picture, pieces, room, true_pieces
+from tests.vision.helpers import answer, demo_frame, grey, lit, moved, picture, pieces, room, true_pieces
 
 TRUTH = true_pieces(answer())
 
@@ -134,6 +134,28 @@ def test_a_hand_is_noticed_and_its_rooms_are_unsure():
     sight = Reader().read(demo_frame(3.6))
     assert Advice.COVERED in sight.advice
     assert not all(room.sure for room in sight.reading.rooms)
+
+
+def test_a_room_under_a_mug_is_covered():
+    x, y = map(round, answer()[1, 5]["centre"])
+    mug = cv2.circle(cv2.circle(picture(), (x, y), 58, (235, 235, 240), -1), (x, y), 46, (20, 45, 80), -1)
+    rooms = Reader().read(mug).reading.rooms
+    assert [(room.cell, room.sure) for room in rooms if room.covered] == [((1, 5), False)]
+
+
+def test_rooms_under_a_reflection_that_pales_the_pieces_are_covered():
+    image = picture()
+    image[:, :640] = image[:, :640] * 0.45 + 115
+    sight = Reader().read(image)
+    assert Advice.GLARE in sight.advice
+    assert room(sight, (2, 2)).covered
+    assert not room(sight, (0, 10)).covered
+
+
+def test_no_room_of_a_grey_picture_is_sure():
+    sight = Reader().read(grey(picture()))
+    assert Advice.NO_COLOUR in sight.advice
+    assert not any(room.sure for room in sight.reading.rooms)
 
 
 def test_the_overlay_marks_the_lab_and_leaves_the_original():

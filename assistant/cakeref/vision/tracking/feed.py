@@ -1,7 +1,6 @@
 """The pace and health of a feed, from its thumbnails: which frames are worth a glance, and does it stick or loop?"""
 
 import math
-from collections import deque
 
 import cv2
 import numpy as np
@@ -14,11 +13,11 @@ NOISE = 4  # grey levels by which a repeated picture may differ after compressio
 MOVED = 20  # grey levels
 LEAP = 0.02  # the share of the picture that changes from one frame to the next in a time-lapse, as a hand comes
 QUICK_FOR = 1.0  # seconds after a leap in which every frame counts
-STUCK = 5.0  # seconds of one picture after which the next may show that the feed was stuck
+STUCK = 7.0  # seconds of one picture after which the feed may be stuck
 MID_MOVE, MID_MOVE_SHARE = 4, 0.005  # glances in a row in which so much moved; nobody stops dead after those
 LOOP_MEMORY = 1200  # glances in which something moved
 LOOP_PROOF = 10  # such glances that repeat in order
-_SIGNATURE = (32, 18)
+_SIGNATURE, _PROBE = (32, 18), 37  # its size, and the step of a first comparison
 
 
 def _share_over(gaps: Image, level: int) -> float:
@@ -34,9 +33,9 @@ class Feed:
         self._thumb: Image | None = None
         self._glanced = self._leapt = -math.inf
         self._moving = 0
-        self._signatures: deque[Image] = deque(maxlen=LOOP_MEMORY)
-        self._changes: deque[int] = deque(maxlen=LOOP_MEMORY)
-        self._runs = np.zeros(0, int)  # for each earlier signature, how many up to it the latest ones repeat
+        self._signatures = np.zeros((0, math.prod(_SIGNATURE)), np.uint8)
+        self._changes = np.zeros(0, int)  # how many there had been at each signature
+        self._runs = np.zeros(0, int)  # for each signature, how many up to it the latest ones repeat
         self.changes = 0  # of the table, counted by whoever reads it
         self.looping = False
 
@@ -74,15 +73,15 @@ class Feed:
         return True
 
     def _note(self, signature: Image) -> None:
-        """Waiting hands may repeat themselves, so a loop is a repeat of pictures during which the table changed."""
-        if self._signatures:
-            earlier = np.array(self._signatures)
-            same = cv2.absdiff(earlier, np.broadcast_to(signature, earlier.shape)).max(1) <= NOISE
-            runs = np.r_[0, self._runs][-len(earlier) :] + 1
-            self._runs = np.where(same, runs, 0)
-            end = int(self._runs.argmax())
-            run = int(self._runs[end])
-            changed = self._changes[min(end + 3, len(earlier) - 1)] > self._changes[max(0, end - run)]
-            self.looping = run >= LOOP_PROOF and (self.looping or changed)
-        self._signatures.append(signature)
-        self._changes.append(self.changes)
+        """Waiting hands may repeat themselves. In a loop the table changes, changes back, and all that repeats."""
+        earlier, changes = self._signatures, self._changes
+        same = np.flatnonzero(np.abs(earlier[:, ::_PROBE] - signature[::_PROBE].astype(int)).max(1) <= NOISE)
+        same = same[np.abs(earlier[same] - signature.astype(int)).max(1) <= NOISE]
+        runs = np.zeros(len(earlier) + 1, int)
+        runs[same] = np.r_[0, self._runs][same] + 1
+        repeats = [(max(0, end - runs[end]), end) for end in np.flatnonzero(runs >= LOOP_PROOF)]
+        self.looping = any(
+            self.looping or (changes[start] < changes[end] <= self.changes - 2) for start, end in repeats
+        )
+        self._signatures = np.r_[earlier, [signature]][-LOOP_MEMORY:]
+        self._changes, self._runs = np.r_[changes, self.changes][-LOOP_MEMORY:], runs[-LOOP_MEMORY:]

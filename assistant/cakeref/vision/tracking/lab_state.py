@@ -19,7 +19,7 @@ from cakeref.vision.detection.room_contents import Contents
 from cakeref.vision.detection.tile_detection import TileDetection, look_at_tiles
 from cakeref.vision.sight import Sight
 from cakeref.vision.tracking.rests import Rests
-from cakeref.vision.tracking.tiles import Tile, contents_of
+from cakeref.vision.tracking.tiles import Tile, contents_of, is_a_toss_up
 from cakeref.vision.tracking.top_view import TopView
 from cakeref_calibration.lattice import ARMS, Place, around
 from cakeref_calibration.view import Points, View, plane_point, reach
@@ -29,6 +29,7 @@ ON_LATTICE = 0.2  # tile sides by which a tile of the lab may be off its place; 
 HALF_HIDDEN = 0.35  # the hidden share of a new tile at which it is not yet believed
 TABLE_SHADE, TABLE_COLOUR = 0.25, 0.08  # logs by which two bare places differ
 UNEVEN_LIGHT = 3.0  # times as much, under a lamp or in glare
+MOST_LOOKS, LOOK_AGAIN = 5, 1.0  # at a room that stays in doubt, and the seconds between them
 HAND_STAYS = 8.0  # seconds after which a room is read although a hand may hide one of its pieces
 UNDER_HAND = 0.45  # the chance that such a piece is still there
 HAND_ON_ICONS = 3  # pieces that would hide as much of the icons as a hand may
@@ -48,6 +49,7 @@ class LabState:
         self.reader, self.tiles = reader, tiles
         self.rests: Rests  # from the first view on
         self.laid = 0  # how many tiles were seen to come
+        self._laid_at = -np.inf
         self.white = np.ones(3)
         self.rightward = 0  # how many more tiles were laid on the right than on the left
         self._hidden: set[Place] = set()  # tiles that were last found covered
@@ -55,9 +57,7 @@ class LabState:
 
     @classmethod
     def of_sight(cls, reader: Reader, sight: Sight) -> "LabState":
-        tiles: dict[Place, Tile] = {
-            room.cell: Tile(replace(room, covered=False, in_view=True)) for room in sight.reading.rooms
-        }
+        tiles: dict[Place, Tile] = {room.cell: Tile.recorded(room) for room in sight.reading.rooms}
         for seen in sight.sightings:
             tiles[seen.cell].standing.append((seen, sight.view.to_plane(seen.foot)))
         return cls(reader, tiles)
@@ -72,6 +72,24 @@ class LabState:
 
     def beside(self) -> set[Place]:
         return {place for place in around(self.tiles) if 0 <= place[0] < ROWS} - self.tiles.keys()
+
+    def doubtful(self, time: float) -> set[Place]:
+        """Unchanged rooms that are worth another look, in a later frame with other noise and blur."""
+        unsure = {cell for cell, tile in self.tiles.items() if not tile.room.sure and len(tile.crops) < MOST_LOOKS}
+        return {c for c in unsure & self.rests.same - self.rests.touched if time - self.tiles[c].read > LOOK_AGAIN}
+
+    def add(self, places: Iterable[Place]) -> None:
+        for cell in (Cell(*place) for place in places if place not in self.tiles):
+            self.tiles[cell] = Tile(RoomReading(cell, rewards_sure=False, sure=False))
+            self._table.pop(cell, None)
+
+    def confirm(self, clear: Collection[Place], time: float) -> None:
+        """Notes which rooms are seen. Once fifteen were seen since the last was laid, any other has left unseen."""
+        for cell in self.tiles.keys() & clear:
+            self.tiles[cell].seen = time
+        if len(self.tiles) > ROOMS:
+            there = {cell: tile for cell, tile in self.tiles.items() if (tile.seen or 0) >= self._laid_at}
+            self.tiles = there if len(there) >= ROOMS else self.tiles
 
     def start_afresh(self, top: TopView) -> None:
         """The view or the light is another, so no place looks as it did."""
@@ -91,7 +109,9 @@ class LabState:
         self._hidden |= {place for place, look in looks.items() if place in self.tiles and look.covered > COVERED}
         seen = self._bare(gaps, time)
         seen |= self._take_away(gaps, time, alone)
-        self._lay(view, {place: look for place, look in looks.items() if place not in self.tiles and place not in seen})
+        self._lay(
+            view, {place: look for place, look in looks.items() if place not in self.tiles and place not in seen}, time
+        )
         seen |= self._take_away(gaps, time, alone)  # several may have been recycled unseen
         rooms = {p: look for p, look in looks.items() if p in self.tiles}
         seen -= rooms.keys()
@@ -119,7 +139,7 @@ class LabState:
         self._table |= {place: _tones(self.rests.top.middle(place)) for place in bare}
         return bare
 
-    def _lay(self, view: View, looks: dict[Place, TileDetection]) -> None:
+    def _lay(self, view: View, looks: dict[Place, TileDetection], time: float) -> None:
         """Adds the tiles that have come. Beside a whole lab that is all in sight, a tile is a spare one."""
         found = {
             place
@@ -129,12 +149,10 @@ class LabState:
         }
         while touching := sorted(found & around(self.tiles)):
             found -= {*touching}
-            for cell in (Cell(*place) for place in touching):
-                if len(self.rests.same & self.tiles.keys()) < ROOMS:
-                    self.tiles[cell] = Tile(RoomReading(cell, rewards_sure=False, sure=False))
-                    self._table.pop(cell, None)
-                    self.laid += 1
-                    self.rightward += 1 if cell.x > np.median([x for _, x in self.tiles]) else -1
+            for row, x in touching if len(self.rests.same & self.tiles.keys()) < ROOMS else ():
+                self.add([(row, x)])
+                self.laid, self._laid_at = self.laid + 1, time
+                self.rightward += 1 if x > np.median([other for _, other in self.tiles]) else -1
 
     def _take_away(self, gaps: Mapping[Place, TileDetection], time: float, alone: bool) -> set[Place]:
         """Drops the tiles in whose places the table shows. A hand can look like a wooden table, but seldom for long."""
@@ -154,9 +172,8 @@ class LabState:
         """Reads the rooms that the fit has looked at, except those that turn out to be hidden."""
         view, tiles = fit.view, self.tiles
         fresh = look_at_rooms(view, cut_rooms(picture, fit, fit.looks))
-        kept = {cell: tile for cell, tile in tiles.items() if cell in self.rests.same and cell not in fit.looks}
-        near = around(fit.looks)
-        crops = fresh + [crop for cell in near & kept.keys() for crop in tiles[cell].crops]
+        unchanged = {*fit.looks, *around(fit.looks)} & self.rests.same & tiles.keys()
+        crops = fresh + [crop for cell in sorted(unchanged) for crop in tiles[cell].crops]
         others = [spot for cell, tile in tiles.items() if cell not in fit.looks for spot in tile.spots]
         crops, spots, contents = self.reader.look_closer(picture, fit, crops, others)
         rooms = {c: room for c in contents.rooms if (room := self._believed(c, contents, time))}
@@ -164,13 +181,14 @@ class LabState:
         faces = read_walls(picture, replace(fit, looks={cell: fit.looks[cell] for cell in doubted}), self.white).looks
         for cell, room in rooms.items():
             tile, cover = tiles[cell], contents.covers[cell]
-            tile.crops = [crop for crop in crops if crop.place == cell]
+            tile.crops = [crop for crop in crops if crop.place == cell][:MOST_LOOKS]
             tile.spots = [spot for spot in spots if reach(spot.at - plane_point(cell)) < 1]
-            tile.standing = [(seen, view.to_plane(seen.foot)) for seen in contents.sightings if seen.cell == cell]
+            if room is not tile.room:
+                tile.standing = [(seen, view.to_plane(seen.foot)) for seen in contents.sightings if seen.cell == cell]
             if cell in faces:
                 touched = cover.share > TOUCHED or cell in self.rests.touched
                 tile.face.add(faces[cell].icons, cover.on_icons + HAND_ON_ICONS * touched)
-            tile.room = tile.face.onto(room)
+            tile.room, tile.read = tile.face.onto(room), time
         return set(rooms)
 
     def _believed(self, cell: Cell, contents: Contents, time: float) -> RoomReading | None:
@@ -178,6 +196,8 @@ class LabState:
         room, cover, tile = contents.rooms[cell], contents.covers[cell], self.tiles[cell]
         if room.covered:
             return None
+        if is_a_toss_up(tile.room, room) and is_a_toss_up(room, tile.room):  # the other side of the same doubt
+            return tile.room
         missing = Counter(seen.piece for seen, _ in tile.standing)
         missing -= Counter(seen.piece for seen in contents.sightings if seen.cell == cell)
         feet = self.rests.top.view.to_plane(np.reshape([seen.foot for seen in contents.sightings], (-1, 2)))

@@ -15,6 +15,7 @@ CHANGE = round(0.15 * LOG_UNIT)  # by which a pixel's detail differs where somet
 # Shares of a place. A piece that comes or goes changes about a tenth.
 SAME = 0.015  # may differ while nothing has changed
 GRAZED = 0.035  # may differ where that is the rim of a hand beside it
+NO_TILE = (0.04, 0.15)  # the same two for an empty place, where only a whole tile matters
 FINGERS = 0.4  # may be under a hand while the rest is read
 FIDGET = 0.1  # may move meanwhile
 HAND_PAUSE = 1.0  # seconds for which a hand gets to leave, before a place is read around it
@@ -32,6 +33,7 @@ class Rest:
     looked: float = -math.inf
     same: float = -math.inf  # when it last looked as it was read
     moved: float = -math.inf
+    pause: float = HAND_PAUSE  # grows while looks around a hand bring nothing new
 
 
 def _differing(one: Image, other: Image) -> Image:
@@ -70,7 +72,7 @@ class Rests:
     def glance(self, top: TopView, places: tuple[Place, ...], time: float, settle: float | None) -> None:
         """`settle` is how many seconds without movement make a rest, or None if everything is at rest."""
         self.span(top)
-        self._rests = {place: self._rests.get(place) or Rest() for place in places}
+        self._rests = {place: self._rests.get(place) or Rest(moved=time) for place in places}
         labels, moving = top.labels(places), cv2.erode(_differing(top.detail, self._last), _JOINING[1:, 1:])
         self._last, self._moved[moving > 0] = top.detail, time
         changed, untried = _differing(top.detail, self.known), _differing(top.detail, self._tried)
@@ -85,11 +87,13 @@ class Rests:
         shares = (self._shares(labels, mask).tolist() for mask in (changed, hand, moving, untried))
         for (place, rest), change, under, motion, news in zip(self._rests.items(), *shares, strict=False):
             rest.moved = time if motion else rest.moved
+            rest.pause = HAND_PAUSE if motion > FINGERS else rest.pause
             if under > SAME:
                 self.touched.add(place)
-            if rest.read and change - under <= SAME and under <= GRAZED:
+            own, grazed = (SAME, GRAZED) if place in top.tiles else NO_TILE
+            if rest.read and change - under <= own and under <= grazed:
                 self.same.add(place)
-                rest.same = time
+                rest.same, rest.pause = time, HAND_PAUSE
             elif rest.readable and news <= (GRAZED if under else SAME):
                 self.same.add(place)
             elif self._is_due(rest, time, change - under, under, motion, news):
@@ -104,7 +108,7 @@ class Rests:
             return False
         if under <= SAME:
             return True
-        return waited > (RETRY if under > FINGERS else HAND_PAUSE / 3 if own > GRAZED else HAND_PAUSE)
+        return waited > (RETRY if under > FINGERS else HAND_PAUSE / 3 if own > GRAZED else rest.pause)
 
     def _shares(self, labels: Image, mask: NDArray[np.generic]) -> NDArray[np.float64]:
         return np.bincount(labels[mask > 0], minlength=len(self._rests) + 1) / _AREA  # type: ignore[operator]
@@ -122,6 +126,7 @@ class Rests:
         mask = (self.top.labels(places) == places.index(place)).view(np.uint8)
         cv2.copyTo(self._last, mask, self._tried)
         self._looked, rest.looked, rest.readable = time, time, readable
+        rest.pause = HAND_PAUSE if readable and keep else min(2 * rest.pause, RETRY)
         (self.same.add if readable else self.same.discard)(place)
         if readable and (keep or not rest.read):
             cv2.copyTo(self._last, mask, self.known)

@@ -17,7 +17,7 @@ SCALE = np.array([X_STEP / HALF_WIDTH, Y_STEP / ROW_STEP])
 TOP, HEIGHT = 32, 112  # the pixel row of the lab's row 0, and of all
 MARGIN = 6  # xs beside the outermost tiles
 LOG_UNIT = 80  # grey levels for a factor of e in brightness
-FLAT = 128  # the detail of a plain surface
+FLAT = 100  # the detail of a black surface
 _COARSE = 8  # pixels between the points that are mapped exactly
 _LOG = (LOG_UNIT * np.log(np.arange(256) / 12 + 1)).astype(np.uint8)
 
@@ -58,8 +58,8 @@ class TopView:
         level, where = _map(view, self.left, self.width)
         sampled = cv2.remap(picture.level(level), where, None, cv2.INTER_LINEAR)
         self._logs = cv2.LUT(cv2.GaussianBlur(sampled, (3, 3), 0), _LOG)
-        # Each pixel against its surroundings, so that exposure and soft shadows do not show.
-        self.detail: Image = np.asarray(cv2.addWeighted(self._logs, 1, cv2.blur(self._logs, (9, 9)), -1, FLAT))
+        # Each pixel against most of its surroundings: exposure and soft shadows hardly show, but a plain sleeve does.
+        self.detail: Image = np.asarray(cv2.addWeighted(self._logs, 1, cv2.blur(self._logs, (9, 9)), -0.8, FLAT))
 
     def pixels(self, points: Points) -> Points:
         return np.asarray(points * SCALE - (self.left * X_STEP, -TOP))

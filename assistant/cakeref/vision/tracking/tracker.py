@@ -2,8 +2,6 @@
 
 import math
 
-from cakeref.reading import RoomReading
-from cakeref.rules.parts import Cell
 from cakeref.vision.detection.crops import Pyramid
 from cakeref.vision.detection.lab_detection import ROOMS, ROWS, LabFit
 from cakeref.vision.detection.reader import Pins, Reader
@@ -11,13 +9,13 @@ from cakeref.vision.sight import Sight
 from cakeref.vision.tracking.anchor import aligned, find_again, misfit
 from cakeref.vision.tracking.follower import follow
 from cakeref.vision.tracking.lab_state import LabState
-from cakeref.vision.tracking.tiles import Tile
 from cakeref.vision.tracking.top_view import TopView
 from cakeref_calibration.lattice import Place, bend_of
 from cakeref_calibration.view import View
 
 WITNESSES = 3  # the fewest unchanged rooms that can show that the lab has not moved by a whole tile
 ANCHOR_EVERY = 15.0  # seconds between checks of a view that is being followed
+ANCHOR_IDLE = 1.0  # the same while no room shows that it is right, and none is waiting to be read
 OFF, FAR_OFF = 0.07, 0.2  # tile sides by which a view may miss a fit of the whole lab, and of a part
 SLOWEST_SEARCH = 10  # glances between searches; the first ones follow each other more closely
 CHECK_EVERY = 8  # glances between fits of a view that stands still
@@ -58,7 +56,8 @@ class Tracker:
         if top and self.lab:
             self.lab.rests.glance(top, self.lab.places(), time, settle)
         if not top or not self._witnessed() or self._time_to_anchor(time) or (alone and not self._pinned):
-            if self._wait > 0 and not alone:
+            idle = top and self.lab and not self.lab.rests.due and time - self._anchored < ANCHOR_IDLE
+            if (self._wait > 0 or idle) and not alone:
                 self.lost = self.lost and not top
                 return
             if not (top := self._anchor(picture, top, time, alone)):
@@ -66,7 +65,7 @@ class Tracker:
         assert self.lab
         lab, self.lost, self._searches = self.lab, False, 0
         everything = alone or not lab.rests.any_read
-        due, examined = {*lab.places()} if everything else lab.rests.due, set[Place]()
+        due, examined = {*lab.places()} if everything else lab.rests.due | lab.doubtful(time), set[Place]()
         while due:
             lab.examine(picture, top.view, due, time, alone)
             examined |= due
@@ -84,9 +83,8 @@ class Tracker:
             self.lost = self._following = False
 
     def confirm(self, time: float) -> None:
-        for cell, tile in self.lab.tiles.items() if self.lab else ():
-            if cell in self.clear:
-                tile.seen = time
+        if self.lab:
+            self.lab.confirm(self.clear, time)
 
     def _follow(self, picture: Pyramid) -> TopView | None:
         if not (self.lab and self.view and self._following and self.view.size == picture.size):
@@ -129,10 +127,13 @@ class Tracker:
             self._wait, self.lost = min(self._searches // 2 + 1, SLOWEST_SEARCH), not top and not fit
             return None
         allowed = OFF if fit.clear >= ROOMS - 1 and not self._pinned else FAR_OFF
-        if top and self.lab and misfit(top.view, fit) < allowed:
+        rooms = {place for place in fit.rooms if fit.looks[place].present > 0.5}
+        apart = self.lab is not None and len(self.lab.tiles) < ROOMS <= fit.clear and not rooms <= {*self.lab.places()}
+        if top and misfit(top.view, fit) < allowed and not apart:
             return top
-        cells = [Cell(*place) for place in fit.rooms if fit.looks[place].present > 0.5]
-        self.lab = self.lab or LabState(self.reader, {c: Tile(RoomReading(c, rewards_sure=False)) for c in cells})
+        if not self.lab or apart:  # tiles that touch no known one are not watched for
+            self.lab = self.lab or LabState(self.reader, {})
+            self.lab.add(rooms)
         self.view, self._pinned = fit.view, bool(pins)
         top = TopView(picture, fit.view, [*self.lab.tiles])
         self._following = True

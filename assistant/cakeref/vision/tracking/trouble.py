@@ -9,10 +9,13 @@ from cakeref.vision.tracking.tracker import Tracker
 
 # Seconds for which each cause must last, so that a passing arm or a tile in somebody's hand raises no alarm.
 PATIENCE = {Cause.FROZEN: 0.0, Cause.NO_COLOUR: 1.0, Cause.NO_LAB: 5.0, Cause.OUT_OF_VIEW: 5.0, Cause.COVERED: 9.0}
-MOSTLY = 0.6  # of the rooms
+SLIDES = {Advice.SLIDE_LEFT, Advice.SLIDE_RIGHT, Advice.SLIDE_UP, Advice.SLIDE_DOWN}
+MOSTLY = 0.55  # of the rooms
 
 
-def cause_of(tracker: Tracker, coloured: bool, frozen: bool, advice: Collection[Advice]) -> Cause | None:
+def cause_of(
+    tracker: Tracker, coloured: bool, frozen: bool, advice: Collection[Advice], last: Cause | None
+) -> Cause | None:
     """What keeps the lab from being read just now."""
     if frozen:
         return Cause.FROZEN
@@ -20,10 +23,11 @@ def cause_of(tracker: Tracker, coloured: bool, frozen: bool, advice: Collection[
         return Cause.NO_COLOUR
     if tracker.lost or not tracker.lab:
         return Cause.NO_LAB
-    if Advice.OUT_OF_VIEW in advice:
+    unseen = len(tracker.lab.tiles.keys() - tracker.clear)
+    # A tile that is laid before the recycled one is seen to leave makes fifteen for a moment.
+    if Advice.OUT_OF_VIEW in advice or (last is Cause.OUT_OF_VIEW and unseen and not SLIDES.isdisjoint(advice)):
         return Cause.OUT_OF_VIEW
-    tiles = tracker.lab.tiles
-    return Cause.COVERED if len(tiles.keys() - tracker.clear) > MOSTLY * len(tiles) else None
+    return Cause.COVERED if unseen > MOSTLY * len(tracker.lab.tiles) else None
 
 
 class Alarm:

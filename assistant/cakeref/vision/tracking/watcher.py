@@ -55,7 +55,8 @@ class Watcher:
         tracker = self._tracker
         if not (tracker.lab and tracker.view):
             return None
-        sight = tracker.lab.sight(tracker.view, self._frame.time if self._frame else 0.0, tracker.clear)
+        time, size = (self._frame.time, self._frame.size) if self._frame else (0.0, tracker.view.size)
+        sight = tracker.lab.sight(tracker.view.resized(size), time, tracker.clear)
         return replace(sight, reading=replace(sight.reading, trouble=self._alarm.trouble), advice=self.advice)
 
     def resume(self, sight: Sight) -> None:
@@ -81,7 +82,7 @@ class Watcher:
         if feed.thawed is not None and (capture := self._after_standstill(frame, feed.thawed)):
             return capture
         settled = self._looked - feed.since > IDLE_GLANCE and frame.time - self._looked < IDLE_GLANCE
-        self._frozen = feed.looping or (feed.stuck and (self._frozen or self.scene is Scene.MOVING))
+        self._frozen = feed.looping or (feed.stuck and self.scene is not Scene.AT_REST)
         if self._frozen:
             self._frame, tracker.clear = frame, set()
         elif feed.unchanged and settled:
@@ -149,7 +150,7 @@ class Watcher:
         tracker, frame, feed = self._tracker, self._frame, self._feed
         if not (tracker.lab and frame):
             return None
-        self._alarm.update(cause_of(tracker, self._coloured, self._frozen, self.advice), frame)
+        self._alarm.update(cause_of(tracker, self._coloured, self._frozen, self.advice, self._alarm.trouble), frame)
         rooms = {cell: tile.room for cell, tile in tracker.lab.tiles.items()}
         hold = 0 if at_once or feed.quick else 1
         if not self._news.is_due(rooms, tracker.clear, self._alarm.trouble, frame.time, hold):
