@@ -83,7 +83,7 @@ class _SimulatedWatcher:
 
 
 def reopening(game: tuple[int, Path]) -> Reopening:
-    """Records so many turns from simulated readings, with tiny pictures, and opens the record again."""
+    """Records so many turns from one simulated reading a reach, with tiny pictures, and opens the record again."""
     turns, record = game
     evening = simulate(
         LONG_SEED, replace(TIDY, players=(3,), turns=turns + 1, safe_subjects=6, most_turns=turns, house=ENDLESS)
@@ -91,7 +91,7 @@ def reopening(game: tuple[int, Path]) -> Reopening:
     image, view = np.zeros((36, 64, 3), np.uint8), View.of(np.eye(3), (64, 36))
     watcher, waits = _SimulatedWatcher(), []
     with Session.new(keep=record, house=ENDLESS, profile=Profile(), watcher=cast(Watching, watcher)) as session:
-        for reading in (event.reading for event in Camera().watch(evening) if isinstance(event, Seen)):
+        for reading in (event.reading for event in Camera().each_step(evening) if isinstance(event, Seen)):
             watcher.sight, start = Sight(reading, view), time.perf_counter()
             session.feed(Frame(reading.time, image))
             waits.append(time.perf_counter() - start)
