@@ -161,6 +161,10 @@ class Evidence:
                 found |= {PieceAt(cell, *k): new.get(k, 0) for k in old | new if old.get(k, 0) != new.get(k, 0)}
         return found
 
+    def changed(self, cell: Cell) -> bool:
+        """Whether anything in the room was seen to change in this turn."""
+        return cell in self.places and self.places[cell].now > 0
+
     def covered(self, cell: Cell) -> bool:
         place = self.places.get(cell)
         return place.covered_cost < inf if place else self.unseen_places is None or cell in self.unseen_places
@@ -194,8 +198,10 @@ class Evidence:
                 continue
             if timing >= costs.early:
                 timing *= max(1, abs(seen - now))
-            if now != seen == before:  # it was lifted or misread for a while
-                timing = min(timing, sighting.comes_back + costs.unseen * (now > seen))
+            if now < seen == before:  # it was lifted or hidden for a while
+                timing = min(timing, sighting.comes_back)
+            elif now > seen == before and sighting.comes_back < costs.early:
+                timing = min(timing, costs.early)
             if timing < best:
                 best = min(best, timing + self._misread(sighting, kind, seen, count))
                 if place.covered_cost < inf and place.now <= at <= place.now + 1:
