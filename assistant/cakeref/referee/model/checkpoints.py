@@ -91,7 +91,7 @@ def _undoes(history: History, change: _TileChange, earlier: _TileChange, laid_si
     return not alone and all(other.reading >= change.reading for other in laid_since)
 
 
-def checkpoints(found: list[Recycling], others: Mapping[int, bool], first: int, last: int) -> list[Checkpoint]:
+def checkpoints(history: History, found: list[Recycling], others: Mapping[int, bool], first: int, last: int) -> list[Checkpoint]:
     """Those of a game from reading `first` to `last`. `others` says of each further one whether it may be open."""
     ends = sorted({recycling.reading for recycling in found})
     by_reading: dict[int, list[Recycling]] = {}
@@ -102,7 +102,8 @@ def checkpoints(found: list[Recycling], others: Mapping[int, bool], first: int, 
         here, turn_start = by_reading.get(reading, []), ends[passed - 1] if passed else first
         passed += bool(here)
         coming = ends[passed : passed + 2]
-        late_until, horizon = coming[0] - 1 if coming else last, coming[1] if len(coming) > 1 else last
+        late_until = coming[0] - 1 if coming else last
+        horizon = _horizon(history, reading, *[*coming, last, last][:2])
         if here:
             after = min(recycling.after for recycling in here)
             result.append(Checkpoint(reading, previous, turn_start, late_until, horizon, after, len(here)))
@@ -112,3 +113,10 @@ def checkpoints(found: list[Recycling], others: Mapping[int, bool], first: int, 
             result.append(Checkpoint(reading, previous, turn_start, late_until, horizon, waited_until=waited_until))
         previous = reading
     return result
+
+
+def _horizon(history: History, reading: int, soonest: int, latest: int) -> int:
+    """The next recycling or, until the one after, the reading by which every room covered now has been seen again."""
+    covered = [cell for cell in history.rooms[reading] if history.hidden(cell, reading)]
+    covered += history.readings[reading].hidden
+    return next((n for n in range(soonest, latest) if all(history.seen_after(c, reading, n) for c in covered)), latest)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from cakeref.referee.model.evidence import Evidence
+from cakeref.referee.model.evidence import Evidence, Misfit
 from cakeref.referee.model.labs import TILE, PieceAt, changes, count_of
 from cakeref.referee.results.verdict import News, Query
 from cakeref.rules import Action, Activate, Cell, Colour, Due, Foul, Game, Recycle, Room
@@ -131,10 +131,13 @@ class Hypothesis:
     foul_turns: frozenset[int] = frozenset()
     doubted_turns: frozenset[int] = frozenset()  # a hypothesis with no foul there was nearly as likely
     laid: tuple[Cell, ...] = ()  # since the last checkpoint
+    weighed: tuple[object, list[Misfit]] | None = None  # a cache: in what context, and with what result
 
     def but(self, **fields: Any) -> "Hypothesis":
         copy = object.__new__(Hypothesis)
         copy.__dict__ = self.__dict__ | fields
+        if "game" in fields or "mistakes" in fields:
+            copy.weighed = None
         return copy
 
     def steps(self, turn: int | None = None) -> Iterator[InferredAction]:

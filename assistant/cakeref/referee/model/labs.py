@@ -49,10 +49,9 @@ def count_of(lab: Lab, piece: PieceAt) -> int:
 def changes(before: Lab, after: Lab) -> dict[PieceAt, int]:
     """How many more of each piece there are afterwards."""
     found: dict[PieceAt, int] = {}
-    for cell in sorted(before.shape | after.shape):
-        if before.get(cell) != after.get(cell):
-            old, new = counts_in(before.get(cell)), counts_in(after.get(cell))
-            found |= {PieceAt(cell, *k): n for k in old | new if (n := new.get(k, 0) - old.get(k, 0))}
+    for cell in sorted({cell for cell, _ in before.items() ^ after.items()}):
+        old, new = counts_in(before.get(cell)), counts_in(after.get(cell))
+        found |= {PieceAt(cell, *k): n for k in old | new if (n := new.get(k, 0) - old.get(k, 0))}
     return found
 
 

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from functools import partial
 from itertools import count
 from math import inf
+from typing import NamedTuple
 
 from cakeref.referee.model.hypothesis import Hypothesis
 from cakeref.referee.model.labs import TILE, PieceAt, counts_in
@@ -28,34 +29,46 @@ def explain(hypotheses: list[Hypothesis], context: Context) -> list[Hypothesis]:
     return cull(_Search(context).run(hypotheses), context.costs)
 
 
+class _Work(NamedTuple):
+    priority: float
+    order: int
+    least: float  # that it could cost in the end
+    margin: float
+    origin: int  # which of the hypotheses that the search began with it goes on from
+    run: Callable[[], None]
+
+
 class _Search:
-    """Work is queued with the least that it could cost in the end, and dropped once that is too far from the best."""
+    """Work is dropped once it is too far from the best hypothesis, or from the best that has the same origin."""
 
     def __init__(self, context: Context) -> None:
         self.context, self.costs = context, context.costs
         self._best = inf
+        self._best_from: dict[int, float] = {}
+        self._origin = 0
         self._steps = 0.0
         self._found: list[Hypothesis] = []
-        self._queue: list[tuple[float, int, float, float, Callable[[], None]]] = []
+        self._queue: list[_Work] = []
         self._order = count()
         self._visited: dict[object, float] = {}
         self._nearest: tuple[float, Hypothesis] | None = None
         self._margin = self.costs.doubt * 2 if context.open else self.costs.margin
 
     def run(self, hypotheses: list[Hypothesis]) -> list[Hypothesis]:
-        for hypothesis in hypotheses:
+        for self._origin, hypothesis in enumerate(hypotheses):
             self._push(hypothesis.cost, 0.0, partial(self._visit, hypothesis))
         while self._queue and self._steps < MOST_STEPS:
-            _, _, least, margin, work = heapq.heappop(self._queue)
-            if least <= self._best + margin:
+            work = heapq.heappop(self._queue)
+            self._origin = work.origin
+            if work.least <= self._limit(work.margin):
                 self._steps += 1
-                work()
+                work.run()
         assert self._nearest is not None
         nearest = self._nearest[1]
         found = self._found or finish(nearest, self.context)
         if self._best > nearest.cost + self.costs.foul / 2 and (taken := as_it_stands(nearest, self.context)):
             found.append(taken)
-        if any(least < self._best - self.costs.doubt for _, _, least, _, _ in self._queue):
+        if any(work.least < self._best - self.costs.doubt for work in self._queue):
             # The search was cut short, so a legal explanation may have been missed.
             known = hypotheses[0].foul_turns
             found = [h.but(doubted_turns=h.doubted_turns | (h.foul_turns - known)) for h in found]
@@ -63,13 +76,16 @@ class _Search:
 
     def _push(self, least: float, urge: float, work: Callable[[], None], margin: float | None = None) -> None:
         margin = self._margin if margin is None else margin
-        if least <= self._best + margin:
-            heapq.heappush(self._queue, (least + urge, -next(self._order), least, margin, work))
+        if least <= self._limit(margin):
+            heapq.heappush(self._queue, _Work(least + urge, -next(self._order), least, margin, self._origin, work))
+
+    def _limit(self, margin: float) -> float:
+        return min(self._best + margin, self._best_from.get(self._origin, inf) + min(margin, self.costs.missed_piece))
 
     def _visit(self, hypothesis: Hypothesis, unfinished: frozenset[Cell] = frozenset()) -> None:
         """`unfinished` are the rooms of a card that explained nothing by itself, so that the next must build on it."""
         game, context = hypothesis.game, self.context
-        key = (hypothesis.position(), game.players, hypothesis.begun, hypothesis.foul_turns, id(hypothesis.mistakes))
+        key = (hypothesis.position(), game.players, hypothesis.begun, hypothesis.foul_turns, self._origin)
         if self._visited.get(key, inf) <= hypothesis.cost:
             return
         self._visited[key] = hypothesis.cost
@@ -211,10 +227,11 @@ class _Search:
 
     def _finish(self, hypothesis: Hypothesis) -> None:
         self._steps += FINISHING
-        for finished in finish(hypothesis, self.context, self._best + self._margin):
+        for finished in finish(hypothesis, self.context, self._limit(self._margin)):
             if finished.cost <= self._best + self._margin:
                 self._found.append(finished)
                 self._best = min(self._best, finished.cost)
+                self._best_from[self._origin] = min(self._best_from.get(self._origin, inf), finished.cost)
 
 
 def _urge(differences: Differences) -> float:

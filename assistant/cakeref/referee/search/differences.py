@@ -16,6 +16,12 @@ LATER_TURNS = 0.3  # the weight of a difference that later turns of the same che
 
 def misfits(hypothesis: Hypothesis, context: Context) -> list[Misfit]:
     """Each at its price for this hypothesis."""
+    if hypothesis.weighed is None or hypothesis.weighed[0] is not context:
+        hypothesis.weighed = context, _misfits(hypothesis, context)
+    return hypothesis.weighed[1]
+
+
+def _misfits(hypothesis: Hypothesis, context: Context) -> list[Misfit]:
     evidence, lab = context.evidence, hypothesis.game.lab
     found = [misfit for cell, room in lab.items() for misfit in evidence.misfits(cell, room)]
     found += [misfit for cell in evidence.places if cell not in lab for misfit in evidence.misfits(cell, None)]

@@ -73,7 +73,7 @@ def plan_game(
         stops |= {n: False for n in (colour_out, *packed_away) if n is not None}
     lines: list[Context | Event] = list(inputs.get(-1, ()))
     contexts = {}
-    every = checkpoints(found, stops, first, last)
+    every = checkpoints(history, found, stops, first, last)
     for checkpoint, following in zip(every, [*every[1:], None], strict=False):
         context = contexts[checkpoint] = known.get(checkpoint) or _context(log, checkpoint, costs)
         lines.append(replace(context, packed_away=True) if checkpoint.reading in packed_away else context)
