@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
+from cakeref.referee.model.checkpoints import recyclings
 from cakeref.referee.model.costs import PROBABILITIES, Costs, Probabilities
 from cakeref.referee.model.events import Event, Seen
 from cakeref.referee.model.games import Beginning, Beginnings
@@ -85,7 +86,8 @@ class Referee:
         chosen = next((v for v in verdicts if v and v.over and v.turns), verdicts[-1] if verdicts else None)
         if chosen is None:
             gaps = gaps_before_a_game(log.history)
-            return Verdict(paused=log.paused, gaps=gaps, trusted=not any(gap.ongoing for gap in gaps))
+            played = sum(r.leftward is not None for r in recyclings(log.history, 0, log.last)) >= FEWEST_TURNS
+            return Verdict(paused=log.paused, gaps=gaps, trusted=not played and not any(gap.ongoing for gap in gaps))
         others = [
             v
             for v in verdicts

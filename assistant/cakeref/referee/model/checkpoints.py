@@ -91,7 +91,9 @@ def _undoes(history: History, change: _TileChange, earlier: _TileChange, laid_si
     return not alone and all(other.reading >= change.reading for other in laid_since)
 
 
-def checkpoints(history: History, found: list[Recycling], others: Mapping[int, bool], first: int, last: int) -> list[Checkpoint]:
+def checkpoints(
+    history: History, found: list[Recycling], others: Mapping[int, bool], first: int, last: int
+) -> list[Checkpoint]:
     """Those of a game from reading `first` to `last`. `others` says of each further one whether it may be open."""
     ends = sorted({recycling.reading for recycling in found})
     by_reading: dict[int, list[Recycling]] = {}

@@ -236,8 +236,6 @@ class Evidence:
             usual = costs.missed_piece + costs.in_plain_sight * max(0, 1 - crowd / CROWD)
         else:
             usual = costs.phantom_piece
-        if not room.sure and not room.doubts:
-            usual /= 2
         doubted = []
         for doubt in room.doubts:
             piece = doubt.instead if more > 0 else doubt.seen

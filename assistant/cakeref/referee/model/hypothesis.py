@@ -130,6 +130,7 @@ class Hypothesis:
     unseen_shots: Mapping[Colour, frozenset[Cell]] = field(default_factory=dict)
     foul_turns: frozenset[int] = frozenset()
     doubted_turns: frozenset[int] = frozenset()  # a hypothesis with no foul there was nearly as likely
+    disputed_turns: frozenset[int] = frozenset()  # after which it holds that the camera miscounts a subject or a cake
     laid: tuple[Cell, ...] = ()  # since the last checkpoint
     weighed: tuple[object, list[Misfit]] | None = None  # a cache: in what context, and with what result
 

@@ -14,8 +14,12 @@ LONGEST_REST = 30.0  # seconds; in quicker play than this, a hand can outlast th
 def find_gaps(history: History, transcript: Transcript, ends: Sequence[int], first: int, last: int) -> tuple[Gap, ...]:
     """Between two readings. `ends` are the readings at which tiles were recycled."""
     gaps = list(_named_by_the_camera(history, first, last))
-    for gap in (*_covered_rooms(history, ends, last), *_lost(transcript)):
-        if not any(other.start < gap.end and gap.start < other.end for other in gaps):
+    for gap in (
+        *_covered_rooms(history, ends, last),
+        *_lost(transcript),
+        *_left_behind(history, transcript, ends, last),
+    ):
+        if not any(other.start < gap.end and gap.start < other.end and other.ongoing >= gap.ongoing for other in gaps):
             gaps.append(gap)
     return tuple(sorted(gaps, key=lambda gap: gap.start))
 
@@ -52,6 +56,13 @@ def _covered_rooms(history: History, ends: Sequence[int], last: int) -> Iterator
         start = history.states[cell][history.index(cell, last)].last
         if cell in history.rooms[since] and now - start > LONGEST_REST and not history.seen_after(cell, since, last):
             yield Gap(start, now, Cause.COVERED if room.in_view else Cause.OUT_OF_VIEW, ongoing=True)
+
+
+def _left_behind(history: History, transcript: Transcript, ends: Sequence[int], last: int) -> Iterator[Gap]:
+    """Tiles go on being recycled, and no turns are found for them."""
+    followed = max((turn.last_reading or 0 for turn in transcript.turns.values()), default=0)
+    if sum(end > followed for end in ends) > 1:
+        yield Gap(history.readings[followed].time, history.readings[last].time, Cause.UNEXPLAINED, ongoing=True)
 
 
 def _lost(transcript: Transcript) -> Iterator[Gap]:

@@ -10,10 +10,11 @@ from cakeref.referee.model.labs import CAKE, SUBJECT, count_of
 from cakeref.referee.model.log import Log, reading_of_ruling
 from cakeref.referee.results.gaps import find_gaps
 from cakeref.referee.results.transcript import Transcript
+from cakeref.referee.results.trust import count_is_sure, follows_every_turn
 from cakeref.referee.results.verdict import Gap, News, Notice, Stage, Turn, Verdict
 from cakeref.referee.search.following import Belief, best_of
 from cakeref.referee.search.plan import HALF_DONE, Plan
-from cakeref.rules import Due, Game, Prize, Recycle, Rule
+from cakeref.rules import Due, Game, Prize, Recycle
 
 
 def summarise(belief: Belief, plan: Plan, log: Log, take_backs: list[Notice], costs: Costs) -> Verdict:
@@ -38,9 +39,9 @@ def summarise(belief: Belief, plan: Plan, log: Log, take_backs: list[Notice], co
             history, transcript, ends, 0 if plan.outset.joined else plan.outset.reading, min(last, plan.last)
         )
     may_be_over = not over and (ending is not None or _colour_out(best, plan, log) or any(map(_ending, rivals)))
-    trusted = not any(_may_hide_turns(gap, turns) for gap in gaps) and not any(turn.guessed for turn in turns)
+    trusted = follows_every_turn(best, turns, gaps, plan)
     if over or plan.closed:
-        trusted = trusted and not may_be_over and _count_is_sure(best, rivals, turns, costs)
+        trusted = trusted and not may_be_over and count_is_sure(best, rivals, turns, costs)
     since = plan.outset.reading
     notices = [
         *transcript.notices(),
@@ -109,17 +110,6 @@ def _colour_out(best: Hypothesis, plan: Plan, log: Log) -> bool:
         and not best.game.play_on
         and not log.history.totals[plan.last].playing.issuperset(best.game.colours)
     )
-
-
-def _may_hide_turns(gap: Gap, turns: list[Turn]) -> bool:
-    return gap.ongoing or any(gap.start < turn.time <= gap.end for turn in turns) or gap.cause == "unexplained"
-
-
-def _count_is_sure(best: Hypothesis, rivals: list[Hypothesis], turns: list[Turn], costs: Costs) -> bool:
-    disputed = any(piece.kind == CAKE and mistake.paid > costs.doubt for piece, mistake in best.mistakes.items())
-    asked = (ruling.foul for turn in turns for ruling in turn.questions if ruling.foul and ruling.answer is None)
-    strange = any(foul.piece == CAKE and foul.rule in (Rule.PIECE_ADDED, Rule.PIECE_REMOVED) for foul in asked)
-    return not disputed and not strange and all(rival.game.cakes == best.game.cakes for rival in rivals)
 
 
 def _look_again_at(belief: Belief, ending: InferredAction | None, transcript: Transcript, log: Log) -> float | None:

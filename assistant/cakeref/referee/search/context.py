@@ -42,6 +42,13 @@ _PIECE_BY_PIECE = frozenset(
 _CAMERA_ALONE = frozenset({Rule.PIECE_ADDED, Rule.PIECE_REMOVED})  # one wrong count is all that they take
 
 
+def _same_slip(call: Call, other: Call) -> bool:
+    one, another = call.foul, other.foul
+    if one is None or another is None or call.query is not other.query:
+        return False
+    return (one.rule, one.rooms[:1]) == (another.rule, another.rooms[:1])
+
+
 def may_play_card(game: Game) -> bool:
     player = game.player(game.turn)
     return player.cards + player.maybe_cards > 0 or not game.house.portal_gun_needs_card
@@ -116,7 +123,7 @@ class Context:
             if (hypothesis.partly_seen or self.moment.guessed) and foul.rule in _NEEDS_WHOLE_TURN:
                 prices.append(costs.late if foul.rule is Rule.MOVE_MISSING else costs.excusable_foul)
                 continue
-            if foul.rule in _PIECE_BY_PIECE and any(other.about.startswith(foul.rule) for other in earlier):
+            if foul.rule in _PIECE_BY_PIECE and any(_same_slip(call, other) for other in earlier):
                 prices.append(costs.unseen)
             elif answer not in (None, Answer.CAMERA_WRONG):
                 prices.append(costs.unseen)  # the players have agreed that it happened

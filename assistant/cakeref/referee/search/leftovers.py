@@ -72,6 +72,10 @@ def _with_misreadings(hypothesis: Hypothesis, context: Context) -> Hypothesis:
     fouls = ((step.turn, call.foul) for step in context.steps_here(hypothesis) for call in step.calls)
     if doubted := {turn for turn, foul in fouls if foul and (foul.piece or SUBJECT, foul.colour) in misread}:
         hypothesis = hypothesis.but(doubted_turns=hypothesis.doubted_turns | doubted)
+    if hypothesis.laid and any(
+        piece.colour and mistake.paid > context.costs.unseen for piece, mistake in mistakes.items()
+    ):
+        hypothesis = hypothesis.but(disputed_turns=hypothesis.disputed_turns | {hypothesis.turn - 1})
     if game.play_on and not game.but(play_on=False).over:
         game = game.but(play_on=False)
     return hypothesis.but(

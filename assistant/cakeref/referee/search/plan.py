@@ -37,6 +37,7 @@ class Outset:
     lab: Lab | None  # None until a position is entered by hand
     colours: tuple[Colour, ...] = ()
     joined: bool = False
+    on_table: frozenset[Colour] = frozenset()  # the colours seen, whichever were given
 
 
 @dataclass(frozen=True, slots=True)
@@ -90,7 +91,8 @@ def _outset(log: Log, beginning: Beginning | None, found: list[Recycling], last:
     tables = log.history.rooms[first : until + 1]
     subjects = sum((Counter(room.subjects) for rooms in tables for room in rooms.values()), Counter[Colour]())
     least = len(tables) * (sum(START_SUBJECTS) / 2 if position else 0.5)
-    colours = log.players or tuple(colour for colour in Colour if subjects[colour] >= least)
+    seen = tuple(colour for colour in Colour if subjects[colour] >= least)
+    colours = log.players or seen
     lab = lab_of(tables[0].values()).with_token(Token.GLADOS, None)
     if position:
         right_to_left = position.right_to_left
@@ -100,7 +102,7 @@ def _outset(log: Log, beginning: Beginning | None, found: list[Recycling], last:
         ways = Counter(recycling.leftward for recycling in found)
         right_to_left = log.house.right_to_left if ways[True] == ways[False] else ways[False] > ways[True]
     house, time = replace(log.house, right_to_left=right_to_left), log.history.readings[first].time
-    return Outset(first, time, house, log.players, lab, colours, position is None)
+    return Outset(first, time, house, log.players, lab, colours, position is None, frozenset(seen))
 
 
 def first_belief(outset: Outset, costs: Costs) -> Belief:

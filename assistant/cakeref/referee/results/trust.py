@@ -1,0 +1,32 @@
+"""Whether a verdict can be relied on without a person checking it."""
+
+from collections.abc import Sequence
+
+from cakeref.reading import Cause
+from cakeref.referee.model.costs import Costs
+from cakeref.referee.model.hypothesis import Hypothesis
+from cakeref.referee.model.labs import CAKE
+from cakeref.referee.results.verdict import Gap, Turn
+from cakeref.referee.search.plan import Plan
+from cakeref.rules import Rule
+
+DISPUTED_SHARE = 0.25  # of the turns; where the camera is overruled more often, some of them are wrong
+FEWEST_DISPUTED = 3
+
+
+def follows_every_turn(best: Hypothesis, turns: Sequence[Turn], gaps: Sequence[Gap], plan: Plan) -> bool:
+    def may_hide_turns(gap: Gap) -> bool:
+        before_joining = plan.outset.joined and gap.start <= plan.outset.time
+        played = any(gap.start < turn.time <= gap.end for turn in turns)
+        return gap.ongoing or gap.cause is Cause.UNEXPLAINED or played or before_joining
+
+    left_out = not plan.outset.on_table.issubset(best.game.colours)
+    disputed = len(best.disputed_turns) >= max(FEWEST_DISPUTED, DISPUTED_SHARE * len(turns))
+    return not (left_out or disputed or any(map(may_hide_turns, gaps)) or any(turn.guessed for turn in turns))
+
+
+def count_is_sure(best: Hypothesis, rivals: Sequence[Hypothesis], turns: Sequence[Turn], costs: Costs) -> bool:
+    disputed = any(piece.kind == CAKE and mistake.paid > costs.doubt for piece, mistake in best.mistakes.items())
+    asked = (ruling.foul for turn in turns for ruling in turn.questions if ruling.foul and ruling.answer is None)
+    strange = any(foul.piece == CAKE and foul.rule in (Rule.PIECE_ADDED, Rule.PIECE_REMOVED) for foul in asked)
+    return not disputed and not strange and all(rival.game.cakes == best.game.cakes for rival in rivals)
