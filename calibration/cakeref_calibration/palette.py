@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cached_property
 
 import cv2
 import numpy as np
@@ -40,7 +41,7 @@ class Swatch:
     shade: Shade
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Palette:
     """Swatches, oldest first. With none, the colours of the boxed game apply."""
 
@@ -54,7 +55,7 @@ class Palette:
         light, a, b = np.mean(shades, 0).tolist()
         return light, a, b
 
-    @property
+    @cached_property
     def looks_boxed(self) -> bool:
         """Whether every swatch is plainly the boxed game's colour of that name."""
         for swatch in self.swatches:

@@ -93,7 +93,7 @@ class Reader:
         """Reads the looks, after adding mirrored and resized ones at the most doubtful rooms that have had only one."""
         seen, spots = [look.place for look in looks], pool(looks)
         contents = fill_rooms(survey, spots, self.palette, others)
-        doubts = {cell: sum(doubt.chance for doubt in room.doubts) for cell, room in contents.rooms.items()}
+        doubts = contents.doubt
         doubtful = [cell for cell, doubt in doubts.items() if doubt > UNSURE / 2 and seen.count(cell) == 1]
         if not doubtful:
             return looks, spots, contents

@@ -54,6 +54,7 @@ class Contents:
     rooms: dict[Cell, RoomReading]
     sightings: tuple[Sighting, ...]
     covers: dict[Cell, Cover]
+    doubt: dict[Cell, float]  # how much of it another look might settle
     glare: set[Cell]  # the rooms whose pieces it may hide
 
 
@@ -130,9 +131,10 @@ def fill_rooms(
     # Glare on the tiles alone hides nothing. Where it pales the pieces too, it lies over them.
     pale = sum(cover.pale_pieces for cover in covers.values()) if palette.looks_boxed else 0
     glare = {cell for cell, cover in covers.items() if cover.washed_out and pale and (pale > 1 or cover.pale_pieces)}
-    rooms = {}
+    rooms, doubt = {}, {}
     for (cell, cover), shown in zip(covers.items(), shares_in_view(survey.view, covers), strict=True):
-        noted = [doubt for doubt in doubts[cell] if doubt.chance > WORTH_NOTING]
+        noted = [each for each in doubts[cell] if each.chance > WORTH_NOTING]
         hidden = max(cover.share, 1 - shown, COVERED * (cell in glare))
+        doubt[cell] = sum(each.chance for each in noted) if hidden <= COVERED else 0
         rooms[cell] = _room(survey.looks[cell], cell, pieces[cell], noted, hidden, cover.blind)
-    return Contents(rooms, tuple(sightings), covers, glare)
+    return Contents(rooms, tuple(sightings), covers, doubt, glare)

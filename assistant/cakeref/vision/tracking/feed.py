@@ -7,21 +7,53 @@ import numpy as np
 
 from cakeref.sources.frame import Frame, Image
 
-GLANCE = 0.09  # seconds between glances at a table's natural pace
-SETTLE = 0.15  # seconds without movement that make a rest at that pace
+GLANCE = 0.19  # seconds between glances at a table's natural pace
+SETTLE = 0.25  # seconds without movement that make a rest at that pace
 NOISE = 4  # grey levels by which a repeated picture may differ after compression
 MOVED = 20  # grey levels
 LEAP = 0.02  # the share of the picture that changes from one frame to the next in a time-lapse, as a hand comes
+LEAP_WITHIN = 0.07  # seconds; in a longer time, any hand gets so far
 QUICK_FOR = 1.0  # seconds after a leap in which every frame counts
 STUCK = 7.0  # seconds of one picture after which the feed may be stuck
-MID_MOVE, MID_MOVE_SHARE = 4, 0.005  # glances in a row in which so much moved; nobody stops dead after those
-LOOP_MEMORY = 1200  # glances in which something moved
-LOOP_PROOF = 10  # such glances that repeat in order
-_SIGNATURE, _PROBE = (32, 18), 37  # its size, and the step of a first comparison
+MID_MOVE, MID_MOVE_SHARE = 3, 0.01  # glances in a row in which so much moved; nobody stops dead after those
+LOOP_MEMORY = 4000  # frames in which something moved
+LOOP_PROOF = 10  # such frames that repeat in order
+_SIGNATURE, _PROBE = (32, 18), 12  # the size of a frame's signature, and the step of a first comparison
 
 
-def _share_over(gaps: Image, level: int) -> float:
-    return cv2.countNonZero(cv2.threshold(gaps, level, 1, cv2.THRESH_BINARY)[1]) / gaps.size
+def _share_over(one: Image, other: Image, level: int) -> float:
+    if one.shape != other.shape:
+        return 1.0
+    return cv2.countNonZero(cv2.threshold(cv2.absdiff(one, other), level, 1, cv2.THRESH_BINARY)[1]) / one.size
+
+
+class Repeats:
+    """Waiting hands may repeat themselves. In a loop the table changes, changes back, and all of that repeats."""
+
+    def __init__(self) -> None:
+        self.changes = 0  # of the table, counted by whoever reads it
+        self.looping = False
+        self._signatures = np.zeros((LOOP_MEMORY, math.prod(_SIGNATURE)), np.uint8)  # a ring
+        self._probes = np.ascontiguousarray(self._signatures[:, ::_PROBE].T)
+        self._changes = np.zeros(LOOP_MEMORY, int)  # how many there had been at each
+        self._runs: dict[int, int] = {}  # for earlier signatures, how many up to each the latest ones repeat
+        self._next = 0
+
+    def note(self, signature: Image) -> None:
+        if _share_over(signature, self._signatures[self._next - 1], 2 * NOISE) == 0:
+            return
+        probe, changes = signature[::_PROBE, None], self._changes
+        near = np.flatnonzero((np.maximum(self._probes, probe) - np.minimum(self._probes, probe)).max(0) <= NOISE)
+        same = near[np.abs(self._signatures[near] - signature.astype(np.int16)).max(1) <= NOISE].tolist()
+        # Noise may tip a frame in or out of what counts as movement.
+        self._runs = {end: 1 + max(self._runs.get((end - back) % LOOP_MEMORY, 0) for back in (1, 2)) for end in same}
+        self.looping = any(
+            self.looping or changes[(end - run) % LOOP_MEMORY] < changes[end] <= self.changes - 2
+            for end, run in self._runs.items()
+            if run >= LOOP_PROOF or self.looping
+        )
+        self._signatures[self._next], self._probes[:, self._next] = signature, probe.ravel()
+        self._changes[self._next], self._next = self.changes, (self._next + 1) % LOOP_MEMORY
 
 
 class Feed:
@@ -30,14 +62,10 @@ class Feed:
         self.since = 0.0  # when that picture first came
         self.thawed: float | None = None  # at a leap from a picture that had stood long: when it first came
         self.quick = False
-        self._thumb: Image | None = None
-        self._glanced = self._leapt = -math.inf
+        self.repeats = Repeats()
+        self._thumb = self._signature = np.zeros(0, np.uint8)
+        self._glanced = self._leapt = self._time = -math.inf
         self._moving = 0
-        self._signatures = np.zeros((0, math.prod(_SIGNATURE)), np.uint8)
-        self._changes = np.zeros(0, int)  # how many there had been at each signature
-        self._runs = np.zeros(0, int)  # for each signature, how many up to it the latest ones repeat
-        self.changes = 0  # of the table, counted by whoever reads it
-        self.looping = False
 
     @property
     def settle(self) -> float:
@@ -50,38 +78,19 @@ class Feed:
 
     def glance(self, frame: Frame) -> bool:
         """Whether the frame is worth looking at."""
-        thumb, time, last = frame.thumb, frame.time, self._thumb
-        gaps = (
-            np.asarray(cv2.absdiff(thumb, last), np.uint8) if last is not None and last.shape == thumb.shape else None
-        )
-        moved = 1.0 if gaps is None else _share_over(gaps, MOVED)
-        soon = 0 <= time - self._glanced < GLANCE
-        if soon and moved > LEAP * (1 + 60 * max(0, time - self._glanced - 0.04)):
+        thumb, time = frame.thumb, frame.time
+        signature = np.asarray(cv2.resize(thumb, _SIGNATURE, interpolation=cv2.INTER_AREA), np.uint8).ravel()
+        if time - self._time < LEAP_WITHIN and _share_over(signature, self._signature, MOVED) > LEAP:
             self._leapt = time
-        self.quick = time - self._leapt < QUICK_FOR
-        if soon and not self.quick:
+        self._signature, self._time, self.quick = signature, time, time - self._leapt < QUICK_FOR
+        self.repeats.note(signature)
+        if 0 <= time - self._glanced < GLANCE and not self.quick:
             return False
-        was_unchanged = self.unchanged
-        self.unchanged = gaps is not None and not moved and _share_over(gaps, NOISE) < 1e-3
-        self.thawed = self.since if moved > LEAP and last is not None and self._glanced - self.since > STUCK else None
+        moved, was_unchanged = _share_over(thumb, self._thumb, MOVED), self.unchanged
+        self.unchanged = not moved and _share_over(thumb, self._thumb, NOISE) < 1e-3
+        self.thawed = self.since if moved > LEAP and self._glanced - self.since > STUCK else None
         self._glanced = time
         if not self.unchanged:
             self._thumb, self.since = thumb, time
             self._moving = (1 if was_unchanged else self._moving + 1) if moved > MID_MOVE_SHARE else 0
-            if self._moving:
-                self._note(np.asarray(cv2.resize(thumb, _SIGNATURE, interpolation=cv2.INTER_AREA), np.uint8).ravel())
         return True
-
-    def _note(self, signature: Image) -> None:
-        """Waiting hands may repeat themselves. In a loop the table changes, changes back, and all that repeats."""
-        earlier, changes = self._signatures, self._changes
-        same = np.flatnonzero(np.abs(earlier[:, ::_PROBE] - signature[::_PROBE].astype(int)).max(1) <= NOISE)
-        same = same[np.abs(earlier[same] - signature.astype(int)).max(1) <= NOISE]
-        runs = np.zeros(len(earlier) + 1, int)
-        runs[same] = np.r_[0, self._runs][same] + 1
-        repeats = [(max(0, end - runs[end]), end) for end in np.flatnonzero(runs >= LOOP_PROOF)]
-        self.looping = any(
-            self.looping or (changes[start] < changes[end] <= self.changes - 2) for start, end in repeats
-        )
-        self._signatures = np.r_[earlier, [signature]][-LOOP_MEMORY:]
-        self._changes, self._runs = np.r_[changes, self.changes][-LOOP_MEMORY:], runs[-LOOP_MEMORY:]

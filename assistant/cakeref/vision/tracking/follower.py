@@ -34,8 +34,7 @@ def follow(top: TopView, known: Image) -> TopView | None:
     return top
 
 
-def _edges(detail: Image) -> Image:
-    green = cv2.extractChannel(detail, 1)
+def _edges(green: Image) -> Image:
     return np.asarray(cv2.addWeighted(green, 1, cv2.blur(green, (15, 15)), -1, 128))
 
 
@@ -43,8 +42,8 @@ def _step(top: TopView, known: Image) -> tuple[View, float] | None:
     corners = top.pixels(plane_points(top.tiles)[:, None] + _CORNERS).round().reshape(-1, 2)
     then = np.unique(corners @ (1, 1j)).astype(np.complex64).view(np.float32).reshape(-1, 2)
     now, found, unlike = cv2.calcOpticalFlowPyrLK(
-        _edges(known),
-        _edges(top.detail),
+        _edges(np.asarray(cv2.extractChannel(known, 1))),
+        _edges(top.green),
         then,
         then.copy(),
         winSize=(12, 12),

@@ -12,6 +12,7 @@ from cakeref.vision.tracking.top_view import FLAT, HEIGHT, LOG_UNIT, X_STEP, Y_S
 from cakeref_calibration.lattice import Place
 
 CHANGE = round(0.15 * LOG_UNIT)  # by which a pixel's detail differs where something has come or gone
+MISFIT = 0.35  # pixels of a top view by which a followed view may be off
 # Shares of a place. A piece that comes or goes changes about a tenth.
 SAME = 0.015  # may differ while nothing has changed
 GRAZED = 0.035  # may differ where that is the rim of a hand beside it
@@ -19,7 +20,7 @@ NO_TILE = (0.04, 0.15)  # the same two for an empty place, where only a whole ti
 FINGERS = 0.4  # may be under a hand while the rest is read
 FIDGET = 0.1  # may move meanwhile
 HAND_PAUSE = 1.0  # seconds for which a hand gets to leave, before a place is read around it
-BATCH = 0.4  # seconds between looks at places that hands touch, since several at once cost less
+BATCH = 0.5  # seconds between looks at places that hands touch, since several at once cost less
 RETRY = 3.0  # seconds between looks at a place that stays hidden
 STEADY = 5  # tiles without any movement, which show that neither the lab nor the camera has moved
 _AREA = 2 * X_STEP * Y_STEP
@@ -36,10 +37,6 @@ class Rest:
     pause: float = HAND_PAUSE  # grows while looks around a hand bring nothing new
 
 
-def _differing(one: Image, other: Image) -> Image:
-    return np.asarray(cv2.bitwise_not(cv2.inRange(cv2.absdiff(one, other), (0, 0, 0), (CHANGE,) * 3)))
-
-
 class Rests:
     def __init__(self, top: TopView) -> None:
         self.top = top
@@ -48,10 +45,18 @@ class Rests:
         self._last = top.detail
         self._moved = np.full(top.detail.shape[:2], -np.inf)  # when each pixel last did
         self._looked = -math.inf
+        self._slack: Image | None = None
         self._rests: dict[Place, Rest] = {}
         self.same: set[Place] = set()  # just now
         self.due: set[Place] = set()
         self.touched: set[Place] = set()  # by something that moves
+
+    def _differing(self, one: Image, other: Image) -> Image:
+        if self._slack is None:  # a pixel on an edge may differ more, as the view may be a little off
+            steps = cv2.morphologyEx(self.known, cv2.MORPH_GRADIENT, _JOINING)
+            self._slack = np.asarray(cv2.convertScaleAbs(steps, alpha=MISFIT / 2))
+        beyond = cv2.subtract(cv2.absdiff(one, other), self._slack)
+        return np.asarray(cv2.bitwise_not(cv2.inRange(beyond, (0, 0, 0), (CHANGE,) * 3)))
 
     def span(self, top: TopView) -> None:
         """Moves the stored pictures along as the lab crawls."""
@@ -62,20 +67,24 @@ class Rests:
                 for image in (self.known, self._tried, self._last)
             )
             self._moved = np.full((HEIGHT, top.width), -np.inf)
+            self._slack = None
         self.top = top
 
     def is_steady(self, top: TopView) -> bool:
         places = tuple(self._rests)
-        motions = self._shares(top.labels(places), _differing(top.detail, self._last))
+        motions = self._shares(top.labels(places), self._differing(top.detail, self._last))
         return sum(not share and place in top.tiles for place, share in zip(places, motions, strict=False)) >= STEADY
 
     def glance(self, top: TopView, places: tuple[Place, ...], time: float, settle: float | None) -> None:
         """`settle` is how many seconds without movement make a rest, or None if everything is at rest."""
         self.span(top)
         self._rests = {place: self._rests.get(place) or Rest(moved=time) for place in places}
-        labels, moving = top.labels(places), cv2.erode(_differing(top.detail, self._last), _JOINING[1:, 1:])
+        labels, moving = (
+            top.labels(places),
+            cv2.erode(self._differing(top.detail, self._last), _JOINING[1:, 1:]),
+        )
         self._last, self._moved[moving > 0] = top.detail, time
-        changed, untried = _differing(top.detail, self.known), _differing(top.detail, self._tried)
+        changed, untried = (self._differing(top.detail, image) for image in (self.known, self._tried))
         changed[labels == len(places)] = 0
         # A change that is joined to something that moves is most likely the same hand.
         stirring = (self._moved >= (np.inf if settle is None else time - settle)).view(np.uint8)
@@ -131,6 +140,7 @@ class Rests:
         if readable and (keep or not rest.read):
             cv2.copyTo(self._last, mask, self.known)
             rest.read = True
+            self._slack = None
 
     def forget(self) -> None:
         """Every place is to be read again."""

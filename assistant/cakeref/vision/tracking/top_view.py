@@ -1,7 +1,7 @@
 """A small picture of the lab from above, in which every place keeps its pixels however the camera moves."""
 
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 import cv2
 import numpy as np
@@ -49,17 +49,36 @@ def _window(place: Place, left: int) -> tuple[slice, slice]:
     return slice(y - 16, y + 17), slice(x - X_STEP, x + X_STEP + 1)
 
 
+def _detail(logs: Image) -> Image:
+    """Each pixel against most of its surroundings: exposure and soft shadows hardly show, but a plain sleeve does."""
+    return np.asarray(cv2.addWeighted(logs, 1, cv2.blur(logs, (9, 9)), -0.8, FLAT))
+
+
 class TopView:
     def __init__(self, picture: Pyramid, view: View, tiles: Sequence[Place]) -> None:
         self.picture, self.view, self.tiles = picture, view, tiles
         xs = [x for _, x in tiles]
         self.left = min(xs) - MARGIN
         self.width = (max(xs) + MARGIN - self.left) * X_STEP
-        level, where = _map(view, self.left, self.width)
-        sampled = cv2.remap(picture.level(level), where, None, cv2.INTER_LINEAR)
-        self._logs = cv2.LUT(cv2.GaussianBlur(sampled, (3, 3), 0), _LOG)
-        # Each pixel against most of its surroundings: exposure and soft shadows hardly show, but a plain sleeve does.
-        self.detail: Image = np.asarray(cv2.addWeighted(self._logs, 1, cv2.blur(self._logs, (9, 9)), -0.8, FLAT))
+
+    def _sample(self, green_only: bool) -> Image:
+        level, where = _map(self.view, self.left, self.width)
+        image = cv2.extractChannel(self.picture.level(level), 1) if green_only else self.picture.level(level)
+        sampled = cv2.remap(image, where, None, cv2.INTER_LINEAR)  # type: ignore[call-overload]
+        return np.asarray(cv2.LUT(cv2.GaussianBlur(sampled, (3, 3), 0), _LOG))
+
+    @cached_property
+    def _logs(self) -> Image:
+        return self._sample(green_only=False)
+
+    @cached_property
+    def detail(self) -> Image:
+        return _detail(self._logs)
+
+    @property
+    def green(self) -> Image:
+        """One channel of `detail`, which costs less."""
+        return _detail(self._sample(green_only=True))
 
     def pixels(self, points: Points) -> Points:
         return np.asarray(points * SCALE - (self.left * X_STEP, -TOP))

@@ -14,11 +14,11 @@ from cakeref_calibration.lattice import Place, bend_of
 from cakeref_calibration.view import View
 
 WITNESSES = 3  # the fewest unchanged rooms that can show that the lab has not moved by a whole tile
-ANCHOR_EVERY = 15.0  # seconds between checks of a view that is being followed
+ANCHOR_EVERY = 20.0  # seconds between checks of a view that is being followed
 ANCHOR_IDLE = 1.0  # the same while no room shows that it is right, and none is waiting to be read
 OFF, FAR_OFF = 0.07, 0.2  # tile sides by which a view may miss a fit of the whole lab, and of a part
-SLOWEST_SEARCH = 10  # glances between searches; the first ones follow each other more closely
-CHECK_EVERY = 8  # glances between fits of a view that stands still
+SLOWEST_SEARCH = 5  # glances between searches; the first ones follow each other more closely
+CHECK_EVERY = 5  # glances between fits of a view that stands still
 ANOTHER_LAB = 5  # searches that find a whole lab which is not the known one, before it is taken instead
 
 

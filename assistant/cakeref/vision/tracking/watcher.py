@@ -19,7 +19,7 @@ from cakeref.vision.tracking.trouble import Alarm, cause_of
 from cakeref_calibration.view import View
 
 ADVISE_EVERY, JUDGE_EVERY = 0.5, 4.0  # seconds between checks of the space around the lab, and of light and focus
-IDLE_GLANCE = 0.5  # seconds between glances at a picture that does not change
+IDLE_GLANCE = 0.9  # seconds between glances at a picture that does not change
 MISSED_TURNS = 2  # tiles laid at once that show that play went on unseen
 
 
@@ -44,6 +44,7 @@ class Watcher:
         self.advice: tuple[Advice, ...] = ()
         self._tracker, self._feed, self._news, self._alarm = Tracker(reader), Feed(), News(), Alarm()
         self._frame: Frame | None = None  # the last that was glanced at
+        self._skipped: Frame | None = None  # the latest since
         self._coloured, self._palest = True, math.inf  # the least colourfulness at which rooms were read
         self._looked = self._advised = self._judged = -math.inf
         self._faults: tuple[Advice, ...] = ()  # of the picture
@@ -78,11 +79,13 @@ class Watcher:
             return self._report(at_once=True)
         feed, tracker = self._feed, self._tracker
         if not feed.glance(frame):
+            self._skipped = frame
             return None
+        self._skipped = None
         if feed.thawed is not None and (capture := self._after_standstill(frame, feed.thawed)):
             return capture
         settled = self._looked - feed.since > IDLE_GLANCE and frame.time - self._looked < IDLE_GLANCE
-        self._frozen = feed.looping or (feed.stuck and self.scene is not Scene.AT_REST)
+        self._frozen = feed.repeats.looping or (feed.stuck and self.scene is not Scene.AT_REST)
         if self._frozen:
             self._frame, tracker.clear = frame, set()
         elif feed.unchanged and settled:
@@ -96,8 +99,8 @@ class Watcher:
         """At the end of a source: its last frame counts as a rest, however short."""
         if self._frame is None or self._frame.alone:
             return None
-        if self.scene is not Scene.AT_REST and self._alarm.trouble is not Cause.FROZEN:
-            self._look(self._frame, None)
+        if (self._skipped or self.scene is not Scene.AT_REST) and self._alarm.trouble is not Cause.FROZEN:
+            self._look(self._skipped or self._frame, None)
         self._news = News()
         return self._report(at_once=True)
 
@@ -157,7 +160,7 @@ class Watcher:
             return None
         sight = self.sight
         assert sight
-        feed.changes += self._news.tell(rooms, tracker.clear, self._alarm.trouble, frame.time)
+        feed.repeats.changes += self._news.tell(rooms, tracker.clear, self._alarm.trouble, frame.time)
         sight = replace(sight, reading=replace(sight.reading, after_gap=tracker.replaced))
         tracker.replaced, self._laid = False, tracker.lab.laid
         return Capture(sight, frame.image)
