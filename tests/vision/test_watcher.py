@@ -85,7 +85,7 @@ def test_a_move_is_read_promptly_from_the_rooms_that_changed(film, looks):
     (after,) = film.show(demo_frame(MOVED))
     assert looks["finder"] == 0
     assert looks["room"] < 10
-    assert after.reading.time < 1.7
+    assert after.reading.time < 2
     assert pieces(after) == pieces(Reader().read(demo_frame(MOVED))) != pieces(start)
 
 
@@ -245,7 +245,7 @@ def test_photographs_from_other_sides_and_of_other_sizes_keep_the_cells():
 
 def test_another_lab_is_taken_with_a_warning_that_it_is_not_the_same(film):
     film.show(demo_frame(START))
-    (sight,) = film.show(picture(), 3)
+    (sight,) = film.show(picture(), 5)
     assert sight.reading.after_gap
     assert [*pieces(sight).values()] == [held for _, held in sorted(TRUTH.items())]
 

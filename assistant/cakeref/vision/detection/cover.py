@@ -14,6 +14,7 @@ from cakeref_calibration.lattice import Place
 from cakeref_calibration.view import HALF_WIDTH, HEXAGON, Points, View, plane_point, plane_points, reach
 
 TOUCHED, COVERED = 0.03, 0.2  # hidden shares at which a room is doubted, and not read at all
+TOKEN_SHARE = 0.4  # of a room, which a token may hide
 IN_VIEW = 0.8  # the share of a room that must be in the picture for it to be read
 OFF_COLOUR = 0.24  # how far a colour strays from the print's grey, over its brightness
 OFF_SHADE = 0.55  # the log of how much lighter or darker a spot is than the rest of its wall or floor
@@ -56,8 +57,11 @@ class Cover:
             usual = _middle(shades[bare]) if (bare := face & ~pieces).any() else np.inf
             self._unlike_print |= face & (coloured | (np.abs(shades - usual) > OFF_SHADE))
         foreign = _opened(self._unlike_print & ~pieces, THINNEST) | _opened(coloured & ~pieces, WIDER_THAN_ICONS)
-        # The tile network knows hands and the like, and the print shows things that no network knows.
-        self.share = max(look.covered, float((foreign & _INSIDE).sum() / _INSIDE.sum()))
+        # The tile network knows hands and the like, and the print shows things that no network knows. One as small as a
+        # portal may be a portal of another shape, which must not hide its room for the whole game.
+        unknown = float((foreign & _INSIDE).sum() / _INSIDE.sum())
+        token = unknown < TOKEN_SHARE and look.covered < COVERED / 2
+        self.share = max(look.covered, min(unknown, COVERED) if token else unknown)
         self.on_icons = int(np.ceil((pieces & _ICONS & _INSIDE).sum() / _PIECE_AREA))  # about so many pieces
         self.blind = float((pieces & _INSIDE & ~self._feet).sum() / _INSIDE.sum())  # the share behind pieces
         floor, *walls = (_middle(light[face & ~pieces if (face & ~pieces).any() else face]) for face in _FACES)

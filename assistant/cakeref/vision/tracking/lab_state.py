@@ -101,8 +101,8 @@ class LabState:
         rests = self.rests
         shares = zip(places, shares_in_view(view, places), strict=True)
         shown = {place for place, share in shares if share > (IN_VIEW if place in self.tiles else 0.5)}
-        if not (lit := [*rests.same & self.tiles.keys()]) or len(lit) >= ROOMS - 2 or len(places) >= ROWS * 2:
-            self.white = wall_whites(picture, view, lit if len(lit) > ROWS else [*self.tiles])[0]
+        lit = [*rests.same & self.tiles.keys()]
+        self.white = wall_whites(picture, view, lit if len(lit) > ROWS else [*self.tiles])[0]
         looks = look_at_tiles(picture, view, shown, self.white)
         gaps = {place: look for place, look in looks.items() if look.present < ABSENT and look.covered < COVERED}
         self._hidden = self._hidden - looks.keys() - rests.same
