@@ -1,6 +1,7 @@
 """Carrying a hypothesis one action further, and from one turn into the next."""
 
 from collections.abc import Iterator
+from typing import Any
 
 from cakeref.referee.model.hypothesis import Call, Earnings, Hypothesis, InferredAction, UnexplainedPiece
 from cakeref.referee.model.labs import SUBJECT, PieceAt, count_of
@@ -56,6 +57,16 @@ def record(
     if holders := {p.colour for p in game.players if p.cards + p.maybe_cards} - after.card_holders:
         after.card_holders |= holders
     return after
+
+
+def record_change(hypothesis: Hypothesis, context: Context, game: Game, cost: float = 0.0, **step: Any) -> Hypothesis:
+    """Like `record`, for a piece that comes or goes outside the order of the phases. It may undo the game's end."""
+    return passed_on(record(hypothesis, context, game, cost, **step), game.turn)
+
+
+def latest_turn(hypothesis: Hypothesis) -> int:
+    """The turn that a change belongs to: at a recycling, the one that has just ended."""
+    return hypothesis.turn - (hypothesis.turn > 0 and not hypothesis.begun and bool(hypothesis.laid))
 
 
 def passed_on(hypothesis: Hypothesis, turn_was: Colour) -> Hypothesis:

@@ -14,7 +14,8 @@ from cakeref.referee.search.advance import abandoned, openings, play
 from cakeref.referee.search.beam import cull
 from cakeref.referee.search.context import Context, may_play_card
 from cakeref.referee.search.differences import Differences
-from cakeref.referee.search.leftovers import as_it_stands, finish
+from cakeref.referee.search.leftovers import finish
+from cakeref.referee.search.lost_track import as_it_stands
 from cakeref.referee.search.rewards import pay_what_shows, take_bonus
 from cakeref.rules import Action, Activate, Card, Cell, Move, Phase, Recycle
 
@@ -137,12 +138,10 @@ class _Search:
         able = may_play_card(game)
         moved, carded = Phase.MOVE in game.done, Phase.CARDS in game.done
         least = hypothesis.cost + differences.beyond_move
-        self._push(
-            least + costs.excusable_foul * moved,
-            urge,
-            partial(self._moves, differences),
-            costs.doubt if moved else None,
-        )
+        if not moved:
+            self._push(least, urge, partial(self._moves, differences))
+        elif Phase.ACTIVATE not in game.done or not _acted_here(hypothesis, context):
+            self._push(least + costs.excusable_foul, urge, partial(self._moves, differences), costs.doubt)
         if not in_turn:
             return
         # Cards come before the move whenever they were seen, unless the move is known from an earlier checkpoint.

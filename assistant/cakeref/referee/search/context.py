@@ -129,10 +129,10 @@ class Context:
                 prices.append(costs.unseen)  # the players have agreed that it happened
             elif call.query in (Query.CHARACTER, Query.UNSEEN_PORTALS):
                 prices.append(costs.excusable_foul)
+            elif foul.rule in _RARE:
+                prices.append(costs.rare_foul)
             else:
-                prices.append(
-                    costs.rare_foul if foul.rule in _RARE else costs.foul + TIE_BREAK * (foul.rule not in _COMMON)
-                )
+                prices.append(costs.foul + costs.unseen * (foul.rule not in _COMMON))
             if not (self.unjudged or hypothesis.partly_seen or answer is Answer.CAMERA_WRONG):
                 calls.append(call)
         return max(prices, default=0.0) + costs.late * max(0, len(prices) - 1), tuple(calls)
@@ -155,6 +155,8 @@ class Context:
         if foul.rule is Rule.PIECE_MOVED and any(
             earned.mover in hypothesis.card_holders for earned in hypothesis.earnings[:1]
         ):
+            return Query.UNSEEN_PLAY
+        if foul.rule is Rule.SECOND_MOVE and may_play_card(game):
             return Query.UNSEEN_PLAY
         if foul.rule in _CAMERA_ALONE or (foul.rule is Rule.SUPPLY_EMPTY and foul.piece == CAKE):
             return Query.UNCLEAR_TABLE

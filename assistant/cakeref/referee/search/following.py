@@ -12,7 +12,8 @@ from cakeref.referee.search.beam import cull, doubting
 from cakeref.referee.search.best_first import explain
 from cakeref.referee.search.context import Context
 from cakeref.referee.search.differences import misfits
-from cakeref.referee.search.leftovers import MOST_EXPLAINED, as_it_stands, solid_misfits
+from cakeref.referee.search.leftovers import MOST_EXPLAINED
+from cakeref.referee.search.lost_track import as_it_stands, solid_misfits
 from cakeref.rules import Colour, HouseRules
 
 

@@ -4,10 +4,11 @@ from collections.abc import Iterator
 from math import inf
 from typing import NamedTuple
 
+from cakeref.referee.model.evidence import Misfit
 from cakeref.referee.model.hypothesis import Call, Earnings, Hypothesis, InferredAction
 from cakeref.referee.model.labs import SUBJECT, PieceAt, count_of
 from cakeref.referee.results.verdict import News, Query
-from cakeref.referee.search.advance import passed_on, play, record, with_bonus_as_card
+from cakeref.referee.search.advance import play, record, record_change, with_bonus_as_card
 from cakeref.referee.search.context import Context
 from cakeref.referee.search.differences import misfits, misread_cost
 from cakeref.rules import Cell, Due, Foul, Prize, Rule, TakeBonus, TakeReward, Token
@@ -34,7 +35,7 @@ def take_bonus(hypothesis: Hypothesis, activated: Cell, context: Context) -> Hyp
     """A subject where more have turned up than the room about to be activated will pay, and otherwise a card."""
     game = hypothesis.game
     if game.bonus_due:
-        new = [m for m in misfits(hypothesis, context) if m.piece[1:] == (SUBJECT, game.turn) and m.seen > m.held]
+        new = _new_subjects(hypothesis, context)
         if sum(m.seen - m.held for m in new) > game.payout(activated).count(Due(game.turn, Prize.SUBJECT)):
             for misfit in sorted(new, key=lambda m: context.evidence.since(m.piece, m.held + 1) or 0):
                 if not TakeBonus(misfit.piece.cell).fouls(game):
@@ -57,22 +58,15 @@ def pay_what_shows(hypothesis: Hypothesis, context: Context) -> Hypothesis:
 def pay(hypothesis: Hypothesis, context: Context) -> list[Hypothesis]:
     """The likeliest ways to place what is still due, or to leave it."""
     game = hypothesis.game
-    if (
-        game.bonus_due
-        and not game.over
-        and any(m.piece[1:] == (SUBJECT, game.turn) and m.seen > m.held for m in misfits(hypothesis, context))
-    ):
+    if game.bonus_due and not game.over and _new_subjects(hypothesis, context):
         hypothesis = with_bonus_as_card(hypothesis, context)
     branches = [hypothesis]
     for claim in _claims(hypothesis):
         grown = []
         for branch in branches:
             earned = earnings_of(branch, claim.turn)
-            unpaid = (
-                0.0
-                if claim.bonus or earned.unpaid or _goes_on(branch, earned)
-                else _unpaid_cost(branch, earned, claim.due, context)
-            )
+            weighed = claim.bonus or earned.unpaid or _goes_on(branch, earned)
+            unpaid = 0.0 if weighed else _unpaid_cost(branch, earned, claim.due, context)
             ways = [(unpaid, None), *_targets(branch, claim, context)]
             for cost, cell in sorted(ways, key=lambda way: way[0])[: BRANCHES - 1]:
                 if cell is None:
@@ -98,6 +92,11 @@ def lateness(hypothesis: Hypothesis, turn: int, piece: PieceAt, context: Context
     if came is None or came[1] < min(begun):
         return 0.0
     return context.costs.unseen if came[0] + 1 < min(begun) else inf
+
+
+def _new_subjects(hypothesis: Hypothesis, context: Context) -> list[Misfit]:
+    own = (SUBJECT, hypothesis.game.turn)
+    return [misfit for misfit in misfits(hypothesis, context) if misfit.piece[1:] == own and misfit.seen > misfit.held]
 
 
 def _claims(hypothesis: Hypothesis) -> list[_Claim]:
@@ -175,10 +174,9 @@ def _placed(hypothesis: Hypothesis, claim: _Claim, cell: Cell, context: Context)
         after = after.but(owed=earned.owed) if _goes_on(hypothesis, earned) else after
         cancels = None if earned.owed else earned.unpaid
     news = News.PUT_RIGHT if cancels and cancels.calls else None
-    placed = record(
-        hypothesis, context, after, cost, turn=claim.turn, action=action, calls=calls, cancels=cancels, news=news
-    )
-    return passed_on(with_earnings(placed, earned), game.turn)
+    hypothesis = with_earnings(hypothesis, earned)
+    step = {"turn": claim.turn, "action": action, "calls": calls, "cancels": cancels, "news": news}
+    return record_change(hypothesis, context, after, cost, **step)
 
 
 def _may_leave(hypothesis: Hypothesis, earned: Earnings, due: Due, context: Context) -> bool:
