@@ -56,7 +56,6 @@ SEEN = {
         [MOVE, RECYCLE, BLUE_MOVES, {8: None, Cell(1, -3): ""}, {15: "", 13: "RR"}, {28: None, Cell(2, -4): ""}],
     ),
     Rule.CAKE_NOT_BURNT: ({19: "b"}, {}, [MOVE, RECYCLE | {MIDDLE: "b"}]),
-    Rule.PIECE_NOT_RETURNED: ({19: "B"}, {}, [MOVE, RECYCLE | {17: "B"}]),
     Rule.TURRET_SURVIVED: ({15: "T", 2: "R"}, {}, [{13: "", 15: "RRT"}, RECYCLE, BLUE_MOVES]),
     Rule.PIECE_MOVED: ({4: "b"}, {}, [{4: "", 6: "b"}, MOVE, RECYCLE]),
 }
@@ -65,6 +64,7 @@ ASKED = {
     Rule.CARD_NOT_HELD: ({}, {}, [{4: "#"}]),
     Rule.PORTALS_SAME_ROOM: ({}, {"cards": 1}, [{8: "", 28: "", 4: "()"}]),
     Rule.PORTAL_ON_OLD_EDGE: ({}, {"cards": 1}, [{8: "", 28: "", 4: "(", 19: ")"}]),
+    Rule.PIECE_NOT_RETURNED: ({19: "B"}, {}, [MOVE, RECYCLE | {17: "B"}]),
     Rule.PIECE_ADDED: ({}, {}, [{4: "b"}, MOVE, RECYCLE]),
     Rule.PIECE_REMOVED: ({4: "b"}, {}, [MOVE, {4: ""}, RECYCLE, BLUE_MOVES, {8: None, TOP: ""}]),
     Rule.INCINERATOR_NOT_AHEAD: (

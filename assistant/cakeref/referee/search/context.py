@@ -35,7 +35,7 @@ _CHARACTERS_BEND = frozenset(
 )
 _NEEDS_WHOLE_TURN = frozenset({Rule.MOVE_MISSING, Rule.BONUS_NOT_EARNED, Rule.OUT_OF_TURN, Rule.REWARD_NOT_EARNED})
 _COMMON = frozenset({Rule.MOVE_NOT_ADJACENT, Rule.BONUS_NOT_EARNED, Rule.REWARD_NOT_EARNED, Rule.CAKE_NOT_BURNT})
-_RARE = frozenset({Rule.PIECE_ADDED, Rule.PIECE_REMOVED, Rule.PIECE_MOVED, Rule.WRONG_PHASE})
+_RARE = frozenset({Rule.PIECE_ADDED, Rule.PIECE_REMOVED, Rule.PIECE_MOVED, Rule.PIECE_NOT_RETURNED, Rule.WRONG_PHASE})
 _PIECE_BY_PIECE = frozenset(
     {Rule.REWARD_NOT_EARNED, Rule.CAKE_NOT_BURNT, Rule.PIECE_NOT_RETURNED, Rule.TURRET_SURVIVED}
 )
@@ -125,14 +125,14 @@ class Context:
                 continue
             if foul.rule in _PIECE_BY_PIECE and any(_same_slip(call, other) for other in earlier):
                 prices.append(costs.unseen)
-            elif answer not in (None, Answer.CAMERA_WRONG):
+            elif answer in (Answer.LET_STAND, Answer.CHARACTER_ALLOWS):
                 prices.append(costs.unseen)  # the players have agreed that it happened
             elif call.query in (Query.CHARACTER, Query.UNSEEN_PORTALS):
                 prices.append(costs.excusable_foul)
             elif foul.rule in _RARE:
                 prices.append(costs.rare_foul)
             else:
-                prices.append(costs.foul + costs.unseen * (foul.rule not in _COMMON))
+                prices.append(costs.foul + TIE_BREAK * (foul.rule not in _COMMON))
             if not (self.unjudged or hypothesis.partly_seen or answer is Answer.CAMERA_WRONG):
                 calls.append(call)
         return max(prices, default=0.0) + costs.late * max(0, len(prices) - 1), tuple(calls)
@@ -155,9 +155,7 @@ class Context:
         if foul.rule is Rule.PIECE_MOVED and any(
             earned.mover in hypothesis.card_holders for earned in hypothesis.earnings[:1]
         ):
-            return Query.UNSEEN_PLAY
-        if foul.rule is Rule.SECOND_MOVE and may_play_card(game):
-            return Query.UNSEEN_PLAY
+            return Query.UNCLEAR_TABLE  # cards can do this in more ways than the search tries
         if foul.rule in _CAMERA_ALONE or (foul.rule is Rule.SUPPLY_EMPTY and foul.piece == CAKE):
             return Query.UNCLEAR_TABLE
         return None
