@@ -15,7 +15,7 @@ from cakeref.rules import Foul, Game, Rule, Token
 from cakeref.rules.parts import PORTALS
 
 TIE_BREAK = 0.1  # between two accounts of the same table, in favour of the commoner
-REPEATED = 0.3  # the share of a misreading's cost that is paid again at each checkpoint; twice that if the room changed
+REPEATED = 0.3  # the share of a misreading's cost that is paid again in each turn; twice that if the room changed
 
 # What the modifiers of some character could allow.
 _CHARACTERS_BEND = frozenset(
@@ -85,7 +85,8 @@ class Context:
             return 0.0
         more, old = count - self.evidence.seen(piece), hypothesis.mistakes.get(piece)
         if old is not None and 0 < more / old.more <= 1:
-            cost = old.paid and max(0.0, cost - old.paid) + REPEATED * cost * (1 + self.evidence.changed(piece.cell))
+            share = REPEATED * (1 + self.evidence.changed(piece.cell)) if self.recyclings else 0.0
+            cost = old.paid and max(0.0, cost - old.paid) + share * cost
         if self.misread_at and self.excused(piece):
             return min(cost, self.costs.unseen)
         if self.open and piece.kind == TILE and piece.cell == game.activated:

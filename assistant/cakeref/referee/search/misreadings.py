@@ -32,7 +32,7 @@ def with_misreadings(hypothesis: Hypothesis, context: Context) -> Hypothesis:
 
 def _mistake(hypothesis: Hypothesis, misfit: Misfit, context: Context) -> Mistake:
     old, more = hypothesis.mistakes.get(misfit.piece), misfit.held - misfit.seen
-    if (old is not None and not misfit.cost) or (context.misread_at and context.excused(misfit.piece)):
+    if (old is not None and not old.paid and not misfit.cost) or (context.misread_at and context.excused(misfit.piece)):
         return Mistake(more, 0.0)
     return Mistake(more, max(misfit.cost, old.paid if old else LEAST_PAID))
 
