@@ -88,6 +88,14 @@ def test_a_video_without_a_lab_says_so_and_costs_no_file(cakeref, bare_table):
     assert (Path("old.cakeref").read_text(), Path("a.html").exists()) == ("precious", False)
 
 
+def test_a_source_with_no_colour_at_all_names_that_cause(cakeref, samples):
+    grey = load_picture(samples / "table.jpg").mean(axis=2, keepdims=True).repeat(3, axis=2)
+    save_picture("grey.png", grey.astype("uint8"))
+    (game,) = cakeref("replay", "grey.png", "--json").json
+    assert (game["trusted"], game["winners"], [gap["cause"] for gap in game["gaps"]]) == (False, [], ["no-colour"])
+    assert game["warnings"] == ["The picture has no colour. Switch a light on."]
+
+
 def test_the_json_of_a_turn(cakeref, record):
     (game,) = cakeref("replay", record, "--json").json
     (turn,) = game.pop("turns")

@@ -15,6 +15,7 @@ from cakeref.record import is_record
 from cakeref.referee import EndedNow, HouseChanged, PlayersGiven, lab_of
 from cakeref.rules import Colour, HouseRules
 from cakeref.session.autosave import Keep
+from cakeref.session.read_picture import table_of
 from cakeref.session.session import Session
 from cakeref.sources import Kind, Link, LiveSource, Source, open_source
 from cakeref_calibration.message import Message
@@ -51,17 +52,18 @@ class Playback:
                 with open_source(self.source) as source:
                     session = self.session = stack.enter_context(self._new_session(source))
                     self._watch(session, source, progress)
-                    if not session.verdict.over and session.verdict.game and session.verdict.game.over:
-                        session.do(EndedNow())  # it had ended before the first picture, and no new game followed
+                    if _ended_before_it_was_seen(session):
+                        session.do(EndedNow())
             self.warnings += [*session.snapshot().warnings, *self._doubts(session), *self._contradictions(session)]
             yield session
 
     def _doubts(self, session: Session) -> Iterator[str]:
         verdict = session.verdict
         if verdict.game is None:
-            yield tr("A lab was seen, but no game in it.")
-            troubles = (sight.reading.trouble for sight in session.snapshot().sights)
-            yield from map(cause_text, dict.fromkeys(filter(None, troubles)))
+            troubles = dict.fromkeys(sight.reading.trouble for sight in session.snapshot().sights)
+            yield from map(cause_text, filter(None, troubles))
+            if None in troubles:
+                yield tr("A lab was seen, but no game in it.")
         elif not verdict.trusted:
             yield distrust_text()
 
@@ -134,3 +136,9 @@ class Playback:
             self.warnings.append(tr("A record holds readings that are already made, so the profile was not used."))
         if isinstance(self.keep, Path):
             session.save_as(self.keep, self.overwrite)
+
+
+def _ended_before_it_was_seen(session: Session) -> bool:
+    """The referee declares only an ending that it saw happen, but a clear picture of a finished game has a winner."""
+    verdict, sight = session.verdict, session.snapshot().sight
+    return bool(not verdict.over and verdict.game and verdict.game.over and sight and table_of(sight).game_over)

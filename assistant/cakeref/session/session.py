@@ -188,7 +188,7 @@ class Session:
         if self._no_picture and not self._time_to_look_again():
             return False
         rooms = tuple(replace(room, covered=True) for room in sights[-1].reading.rooms)
-        self._add(Sight(Reading(rooms, self._now, trouble=Cause.NO_PICTURE), sights[-1].view))
+        self._add(replace(sights[-1], reading=Reading(rooms, self._now, trouble=Cause.NO_PICTURE)))
         self._no_picture = self._was_away = True
         self._changed()
         return True

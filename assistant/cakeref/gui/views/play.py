@@ -29,6 +29,7 @@ from cakeref.presenters.lab_map import lab_map
 from cakeref.presenters.log import log
 from cakeref.presenters.scores import camera_caption, payouts, scores
 from cakeref.presenters.timeline import timeline
+from cakeref.reading import Cause
 from cakeref.referee import Event
 from cakeref.rules import Colour, Phase
 from cakeref.vision import Sight
@@ -165,9 +166,10 @@ class PlayScreen(QWidget):
     def _show_picture(self) -> None:
         view_state, watch = self.table.view_state, self.table.watch
         if self._following:
-            self._sight = watch.sight or view_state.snapshot.sight
+            last = view_state.snapshot.sight
+            self._sight = last if last and last.reading.trouble is Cause.NO_PICTURE else watch.sight or last
             self.picture.show_picture(self.table.image)
-            self.picture.show_sight(watch.sight)
+            self.picture.show_sight(self._sight if watch.sight else None)
             self.picture.show_caption(camera_caption(watch))
         elif view_state.snapshot.sights:
             # The last picture stays up while the next is fetched, so that scrubbing does not flicker.
