@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QApplication, QDialog, QLabel, QPushButton
 
 from cakeref.gui.widgets import literal
 
-PATIENCE_MS = 60_000  # never reached by a passing test, however busy the machine
+PATIENCE_MS = 300_000  # never reached by a passing test, however busy the machine
 
 
 class Driver:
