@@ -1,7 +1,9 @@
 """Finds the lab again with the networks, and gives it its old cells."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 
+import cv2
 import numpy as np
 
 from cakeref.vision.detection.crops import Pyramid
@@ -13,6 +15,7 @@ from cakeref.vision.tracking.tiles import Tile
 from cakeref_calibration.lattice import Place
 from cakeref_calibration.view import View, plane_points
 
+SLID = 0.12  # tile sides by which a slide may miss a tile
 BEYOND_DOUBT = 2 * CERTAIN  # a lead that the pieces need not confirm
 
 
@@ -32,9 +35,24 @@ def find_again(
     if near and near.sharp:
         near, certain = aligned(picture, near, tiles)
         if certain and (not thorough or near.clear >= ROOMS):
-            return near, True
+            return as_a_slide(view, near), True
     found = find_lab(picture, bend, view.mirrored, thorough) or near
-    return aligned(picture, found, tiles) if found else (None, False)
+    if found is None:
+        return None, False
+    found, certain = aligned(picture, found, tiles)
+    return as_a_slide(view, found), certain
+
+
+def as_a_slide(view: View, fit: LabFit) -> LabFit:
+    """Part of a lab says little about perspective. So the old view is kept if a slide on the table explains the fit."""
+    places = [place for place in fit.rooms if fit.looks[place].present > 0.9]
+    if view.size != fit.view.size or len(places) >= ROOMS - 1:
+        return fit
+    points, seen = plane_points(places), view.to_plane([fit.looks[place].mark.pixels[0] for place in places])
+    motion, fits = cv2.estimateAffinePartial2D(points, seen, ransacReprojThreshold=SLID)
+    if motion is None or fits.mean() < 0.75:
+        return fit
+    return replace(fit, view=View.of(view.matrix @ np.r_[motion, [(0, 0, 1)]], view.size, view.bend))
 
 
 def misfit(view: View, fit: LabFit) -> float:

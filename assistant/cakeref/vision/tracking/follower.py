@@ -12,7 +12,7 @@ SLACK = 0.5  # pixels of a top view by which a corner may miss the fit
 JITTER = 0.15  # pixels of a top view; a view that moves less is left as it was
 LEAP = 2.0  # pixels of a top view, after which the fit is made again from nearer by
 UNLIKE = 8  # the mean difference of two windows at which one shows something else
-FOR_PERSPECTIVE = 0.55  # of the corners are needed to fit more than a shift, a turn and a zoom
+FOR_PERSPECTIVE = 0.8  # of the lab's width and depth must show, to fit more than a shift, a turn and a zoom
 _CORNERS = np.r_[np.zeros((1, 2)), HEXAGON]
 _STOP = (cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, 8, 0.03)
 
@@ -53,7 +53,7 @@ def _step(top: TopView, known: Image) -> tuple[View, float] | None:
     good = np.flatnonzero((found.ravel() > 0) & (unlike.ravel() < UNLIKE))
     if len(good) < FEWEST_CORNERS:
         return None
-    if len(good) > FOR_PERSPECTIVE * len(then):
+    if len(good) > len(then) / 2 and (np.ptp(then[good], axis=0) > FOR_PERSPECTIVE * np.ptp(then, axis=0)).all():
         motion, fits = cv2.findHomography(then[good], now[good], cv2.RANSAC, SLACK, maxIters=60)
     else:
         motion, fits = cv2.estimateAffinePartial2D(then[good], now[good], ransacReprojThreshold=SLACK, maxIters=60)

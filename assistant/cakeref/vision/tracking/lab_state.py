@@ -44,6 +44,10 @@ def _tones(logs: Points) -> Points:
     return np.asarray(tones[:, [len(green) // 4, len(green) // 2, -len(green) // 4]])
 
 
+def _miss(view: View, place: Place, look: TileDetection) -> float:
+    return float(np.abs(view.to_plane(look.mark.pixels) - plane_point(place) - ARMS).max())
+
+
 class LabState:
     def __init__(self, reader: Reader, tiles: dict[Place, Tile]) -> None:
         self.reader, self.tiles = reader, tiles
@@ -95,8 +99,10 @@ class LabState:
         """The view or the light is another, so no place looks as it did."""
         self.rests, self._table = Rests(top), {}
 
-    def examine(self, picture: Pyramid, view: View, places: Collection[Place], time: float, alone: bool) -> None:
-        """Looks at places that have come to rest."""
+    def examine(
+        self, picture: Pyramid, view: View, places: Collection[Place], time: float, alone: bool, checked: bool
+    ) -> bool:
+        """Looks at places that have come to rest. False if they show that the view is off, unless it was `checked`."""
         before = {cell: contents_of(tile.room) for cell, tile in self.tiles.items()}
         rests = self.rests
         shares = zip(places, shares_in_view(view, places), strict=True)
@@ -104,6 +110,11 @@ class LabState:
         lit = [*rests.same & self.tiles.keys()]
         self.white = wall_whites(picture, view, lit if len(lit) > ROWS else [*self.tiles])[0]
         looks = look_at_tiles(picture, view, shown, self.white)
+        clear = [
+            p for p, look in looks.items() if p in self.tiles and look.present > PRESENT and look.covered < TOUCHED
+        ]
+        if not checked and any(_miss(view, place, looks[place]) > ON_LATTICE for place in clear):
+            return False
         gaps = {place: look for place, look in looks.items() if look.present < ABSENT and look.covered < COVERED}
         self._hidden = self._hidden - looks.keys() - rests.same
         self._hidden |= {place for place, look in looks.items() if place in self.tiles and look.covered > COVERED}
@@ -120,6 +131,7 @@ class LabState:
         for place in places:
             changed = before.get(place) != (contents_of(tile.room) if (tile := self.tiles.get(place)) else None)
             rests.note(place, time, place in seen, keep=changed or place not in rests.touched)
+        return True
 
     def _like_the_table(self, place: Place, look: TileDetection) -> bool:
         """The surer the network is that nothing lies there, the less the place need resemble other bare ones."""
@@ -145,7 +157,7 @@ class LabState:
             place
             for place, look in looks.items()
             if look.present > PRESENT and look.covered < HALF_HIDDEN
-            if np.abs(view.to_plane(look.mark.pixels) - plane_point(place) - ARMS).max() < ON_LATTICE
+            if _miss(view, place, look) < ON_LATTICE
         }
         while touching := sorted(found & around(self.tiles)):
             found -= {*touching}

@@ -14,9 +14,9 @@ from cakeref_calibration.lattice import Place, bend_of
 from cakeref_calibration.view import View
 
 WITNESSES = 3  # the fewest unchanged rooms that can show that the lab has not moved by a whole tile
-ANCHOR_EVERY = 20.0  # seconds between checks of a view that is being followed
+ANCHOR_EVERY = 30.0  # seconds between checks of a view that is being followed; half that while the lab is clear
 ANCHOR_IDLE = 1.0  # the same while no room shows that it is right, and none is waiting to be read
-OFF, FAR_OFF = 0.07, 0.2  # tile sides by which a view may miss a fit of the whole lab, and of a part
+OFF, FAR_OFF = 0.07, 0.13  # tile sides by which a view may miss a fit of the whole lab, and of a part
 SLOWEST_SEARCH = 5  # glances between searches; the first ones follow each other more closely
 CHECK_EVERY = 5  # glances between fits of a view that stands still
 ANOTHER_LAB = 5  # searches that find a whole lab which is not the known one, before it is taken instead
@@ -67,7 +67,11 @@ class Tracker:
         everything = alone or not lab.rests.any_read
         due, examined = {*lab.places()} if everything else lab.rests.due | lab.doubtful(time), set[Place]()
         while due:
-            lab.examine(picture, top.view, due, time, alone)
+            if not lab.examine(
+                picture, top.view, due, time, alone, checked=self._pinned or time - self._anchored < ANCHOR_IDLE
+            ):
+                self._anchored = -math.inf
+                break
             examined |= due
             # Several tiles may have been laid in a row.
             if due := {*lab.places()} - examined if everything else set():
@@ -111,7 +115,8 @@ class Tracker:
     def _time_to_anchor(self, time: float) -> bool:
         assert self.lab
         whole = len(self.lab.tiles.keys() - self.lab.rests.same) <= 1
-        return time - self._anchored > ANCHOR_EVERY and whole and not self._pinned and self._wait <= 0
+        due = time - self._anchored > (ANCHOR_EVERY / 2 if whole else ANCHOR_EVERY)
+        return due and not self._pinned and self._wait <= 0
 
     def _anchor(self, picture: Pyramid, top: TopView | None, time: float, alone: bool) -> TopView | None:
         """Checks or replaces the view by a search. None unless the tiles' cells are beyond doubt."""
