@@ -64,7 +64,7 @@ class TopView:
     def _sample(self, green_only: bool) -> Image:
         level, where = _map(self.view, self.left, self.width)
         image = cv2.extractChannel(self.picture.level(level), 1) if green_only else self.picture.level(level)
-        sampled = cv2.remap(image, where, None, cv2.INTER_LINEAR)  # type: ignore[call-overload]
+        sampled = cv2.remap(image, where, None, cv2.INTER_LINEAR)
         return np.asarray(cv2.LUT(cv2.GaussianBlur(sampled, (3, 3), 0), _LOG))
 
     @cached_property
