@@ -27,7 +27,7 @@ from cakeref_training.training.restore import restore
 
 OWNERS_SHARE = 0.25
 COOLING = 0.55  # the last share of the steps, over which the learning rate falls to nothing
-GENTLY = 0.6  # of the learning rate, for weights that are good already
+GENTLY = 0.2  # of the learning rate, for weights that are good already
 
 
 @dataclass(frozen=True)
