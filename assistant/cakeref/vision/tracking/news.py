@@ -47,7 +47,7 @@ class News:
             self._due = math.inf
         return time >= self._due
 
-    def tell(self, rooms: Mapping[Place, RoomReading], clear: Set[Place], trouble: Cause | None, time: float) -> bool:
+    def tell(self, rooms: Mapping[Place, RoomReading], clear: Set[Place], trouble: Cause | None) -> bool:
         """Notes what was told. True if the table had changed."""
         changed = self._changed(rooms)
         self._told, self._covered, self._trouble, self._due = rooms, rooms.keys() - clear, trouble, math.inf

@@ -65,7 +65,7 @@ class Tracker:
         assert self.lab
         lab, self.lost, self._searches = self.lab, False, 0
         everything = alone or not lab.rests.any_read
-        due, examined = {*lab.places()} if everything else lab.rests.due | lab.doubtful(time), set[Place]()
+        due, examined = {*lab.places()} if everything else lab.rests.due | lab.rooms.doubtful(time), set[Place]()
         while due:
             if not lab.examine(
                 picture, top.view, due, time, alone, checked=self._pinned or time - self._anchored < ANCHOR_IDLE

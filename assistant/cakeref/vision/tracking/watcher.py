@@ -160,7 +160,7 @@ class Watcher:
             return None
         sight = self.sight
         assert sight
-        feed.repeats.changes += self._news.tell(rooms, tracker.clear, self._alarm.trouble, frame.time)
+        feed.repeats.changes += self._news.tell(rooms, tracker.clear, self._alarm.trouble)
         sight = replace(sight, reading=replace(sight.reading, after_gap=tracker.replaced))
         tracker.replaced, self._laid = False, tracker.lab.laid
         return Capture(sight, frame.image)
