@@ -21,9 +21,10 @@ from cakeref.vision.tracking.top_view import TopView
 from cakeref_calibration.lattice import ARMS, Place, around
 from cakeref_calibration.view import View, plane_point
 
-PRESENT, ABSENT = 0.9, 0.5
+CERTAIN, PRESENT, ABSENT = 0.99, 0.9, 0.5  # chances of a tile
 ON_LATTICE = 0.2  # tile sides by which a tile of the lab may be off its place; spare tiles lie anyhow
-HALF_HIDDEN = 0.35  # the hidden share of a new tile at which it is not yet believed
+LENIENCE = 1.6  # times as much while a tile is missing
+HALF_HIDDEN = 0.35  # the hidden share of a new tile at which it is believed only if it is certain, and one is missing
 SURPRISE = 2.5  # seconds of stillness before a tile that is not on the old edge is taken to have left
 
 
@@ -110,11 +111,12 @@ class LabState:
 
     def _lay(self, view: View, looks: dict[Place, TileDetection], time: float) -> None:
         """Adds the tiles that have come. Beside a whole lab that is all in sight, a tile is a spare one."""
+        expected = len(self.tiles) < ROOMS
         found = {
             place
             for place, look in looks.items()
-            if look.present > PRESENT and look.covered < HALF_HIDDEN
-            if _miss(view, place, look) < ON_LATTICE
+            if (look.present > PRESENT and look.covered < HALF_HIDDEN) or (expected and look.present > CERTAIN)
+            if _miss(view, place, look) < ON_LATTICE * (LENIENCE if expected else 1)
         }
         while touching := sorted(found & around(self.tiles)):
             found -= {*touching}

@@ -107,6 +107,8 @@ class Rests:
                 self.same.add(place)
             elif self._is_due(rest, time, change - under, under, motion, news):
                 self.due.add(place)
+            elif place not in top.tiles and news > SAME and time - max(rest.looked, rest.same) > HAND_PAUSE:
+                self.due.add(place)  # a new tile ends a turn, and a look for one costs little
         if self.due <= self.touched and time - self._looked < BATCH:
             self.due = set()
 
