@@ -39,7 +39,8 @@ _RARE = frozenset({Rule.PIECE_ADDED, Rule.PIECE_REMOVED, Rule.PIECE_MOVED, Rule.
 _PIECE_BY_PIECE = frozenset(
     {Rule.REWARD_NOT_EARNED, Rule.CAKE_NOT_BURNT, Rule.PIECE_NOT_RETURNED, Rule.TURRET_SURVIVED}
 )
-_CAMERA_ALONE = frozenset({Rule.PIECE_ADDED, Rule.PIECE_REMOVED})  # one wrong count is all that they take
+# One wrong count is all that these take.
+_CAMERA_ALONE = frozenset({Rule.PIECE_ADDED, Rule.PIECE_REMOVED, Rule.PIECE_NOT_RETURNED})
 
 
 def _same_slip(call: Call, other: Call) -> bool:
@@ -157,6 +158,9 @@ class Context:
             earned.mover in hypothesis.card_holders for earned in hypothesis.earnings[:1]
         ):
             return Query.UNCLEAR_TABLE  # cards can do this in more ways than the search tries
+        vanished = {earlier.piece[1:] for earlier in hypothesis.unexplained if earlier.more < 0}
+        if foul.rule is Rule.NOT_ON_NEW_EDGE and (foul.piece, foul.colour) in vanished:
+            return Query.UNCLEAR_TABLE  # it may have been hidden, not destroyed
         if foul.rule in _CAMERA_ALONE or (foul.rule is Rule.SUPPLY_EMPTY and foul.piece == CAKE):
             return Query.UNCLEAR_TABLE
         return None
