@@ -83,6 +83,18 @@ def test_corrected_pieces_may_leave_their_room():
     assert holds(scene.verdict.game, 2, "") and holds(scene.verdict.game, 4, "Rr")
 
 
+def test_a_turn_that_a_correction_interrupts_may_still_be_taken_back():
+    scene = Scene(ROOMS).reach(MOVE).tell(CountsCorrected(BLUE, burnt=1)).reach({15: "", 13: "RR"}, {13: "", 2: "RR"})
+    (turn,) = scene.reach(RECYCLE).verdict.turns
+    assert (turn.rulings, turn.actions[0], turn.game.player(BLUE).burnt) == ((), Move(cell(13), cell(2), 2), 1)
+
+
+def test_a_card_before_a_correction_is_not_taken_for_the_move():
+    scene = Scene(ROOMS, cards=1).reach({13: "R", 15: "R"}).tell(RoomCorrected(cell(24), {BLUE: 2}))
+    (turn,) = scene.reach({13: "", 2: "R"}, RECYCLE).verdict.turns
+    assert (turn.rulings, len(turn.cards)) == ((), 1)
+
+
 def test_an_answer_whose_ruling_is_gone_is_listed():
     scene = Scene(ROOMS).reach({13: "", 17: "RR"}, RECYCLE)
     answer = Answered(scene.verdict.rulings[0].id, Answer.LET_STAND)

@@ -1,6 +1,7 @@
 """The search for the cheapest actions that lead to a checkpoint. Its steps are bounded, whatever the table."""
 
 import heapq
+from collections import defaultdict
 from collections.abc import Callable
 from functools import partial
 from itertools import count
@@ -12,7 +13,7 @@ from cakeref.referee.model.labs import TILE, PieceAt, counts_in
 from cakeref.referee.search import candidates
 from cakeref.referee.search.advance import abandoned, openings, play
 from cakeref.referee.search.beam import cull
-from cakeref.referee.search.context import Context, may_play_card
+from cakeref.referee.search.context import TIE_BREAK, Context, may_play_card
 from cakeref.referee.search.differences import Differences
 from cakeref.referee.search.leftovers import finish
 from cakeref.referee.search.lost_track import as_it_stands
@@ -56,7 +57,8 @@ class _Search:
         self._margin = self.costs.doubt * 2 if context.open else self.costs.margin
 
     def run(self, hypotheses: list[Hypothesis]) -> list[Hypothesis]:
-        for self._origin, hypothesis in enumerate(hypotheses):
+        for origin, hypothesis in enumerate(hypotheses):
+            self._origin = origin
             self._push(hypothesis.cost, 0.0, partial(self._visit, hypothesis))
         while self._queue and self._steps < MOST_STEPS:
             work = heapq.heappop(self._queue)
@@ -114,9 +116,8 @@ class _Search:
                 self._push(least, _urge(differences), partial(self._abandon, hypothesis), self.costs.doubt)
         elif unexplained and self._may_begin_turn(differences):
             for opened, in_turn in openings(hypothesis, context):
-                same = opened.game.turn == game.turn and opened.cost == hypothesis.cost
                 work = partial(self._open, opened, in_turn)
-                self._push(opened.cost, _urge(differences), work, None if in_turn or same else self.costs.doubt)
+                self._push(opened.cost, _urge(differences), work, None if in_turn else self.costs.doubt)
 
     def _may_begin_turn(self, differences: Differences) -> bool:
         """At a recycling, the next player's actions belong to the next checkpoint."""
@@ -164,13 +165,15 @@ class _Search:
 
     def _moves(self, differences: Differences) -> None:
         hypothesis, costs = differences.hypothesis, self.costs
-        game, ranked = hypothesis.game, dict[bool, list[tuple[float, float, Move]]]({True: [], False: []})
+        game, ranked = hypothesis.game, defaultdict[bool, list[tuple[float, float, Move]]](list)
         for move, legal, change in candidates.move_candidates(game, differences):
-            unseen = costs.unseen * 1.25 * game.deadly(move.target)  # a little dearer than a subject in the hand
+            unseen = (costs.in_hand + TIE_BREAK) * game.deadly(
+                move.target
+            )  # a little dearer than a subject in the hand
             ranked[legal].append(
                 (differences.after_move + change + unseen + costs.excusable_foul * (not legal), unseen, move)
             )
-        legal_ones, others = (sorted(moves, key=lambda entry: entry[0]) for moves in ranked.values())
+        legal_ones, others = (sorted(moves, key=lambda entry: entry[0]) for moves in (ranked[True], ranked[False]))
         for least, unseen, move in (*legal_ones[:MOVES_TRIED], *others[: MOVES_TRIED // 2]):
             urge = GREED * least + _urge(differences) - GREED * differences.after_move
             self._push(hypothesis.cost + least, urge, partial(self._play, hypothesis, move, unseen))

@@ -77,6 +77,9 @@ def _weigh(belief: Belief, context: Context) -> Belief:
     found = explain(hypotheses, context) + [_after_the_end(h, context) for h in hypotheses if h.game.over]
     if best.game.over and context.recyclings and (taken := as_it_stands(best, context)):
         found.append(taken)
+    if context.open:  # what the turn has shown so far may yet be taken back, or prove to be a card and not the move
+        least = min(hypothesis.cost for hypothesis in found)
+        found.append(best.but(cost=least + context.costs.early))
     found = cull(found, context.costs)
     if context.recyclings > 1 and len(best.seated) < len(best.game.players) - 1:
         found = [hypothesis.but(seated=()) for hypothesis in found]  # the order of guessed turns teaches nothing
