@@ -44,18 +44,27 @@ def recyclings(history: History, first: int, last: int) -> list[Recycling]:
     """Each turn ends with a tile going from one edge to the other. Either end may be seen long before the other."""
     changes = _lasting(history, _tile_changes(history, first, last))
     lifts, found = [change for change in changes if not change.laid], []
+    lifted, laid = [], []
     for lay in (change for change in changes if change.laid):
         earlier = [lift for lift in lifts if lift.last_unchanged < lay.time]
         if lift := max(earlier, key=lambda lift: lift.last_unchanged, default=None):
             lifts.remove(lift)
-            seen_in_hand = lay.last_unchanged >= lift.time
-            reading = lay.reading if seen_in_hand else min(lay.reading, lift.reading)
-            found.append(Recycling(reading, max(lay.last_unchanged, lift.last_unchanged), lay.cell.x <= lift.cell.x))
+            lifted.append(lift)
+            laid.append(lay)
         elif len(history.rooms[lay.reading]) > ROOMS_IN_LAB:  # otherwise it was only covered until now
             found.append(Recycling(lay.reading, lay.last_unchanged))
+    # A place that a hand rests on shows its change after those of later turns, so they are paired by likely time.
+    for lift, lay in zip(sorted(lifted, key=_likely_time), sorted(laid, key=_likely_time), strict=True):
+        seen_in_hand = lay.last_unchanged >= lift.time
+        reading = lay.reading if seen_in_hand else min(lay.reading, lift.reading)
+        found.append(Recycling(reading, max(lay.last_unchanged, lift.last_unchanged), lay.cell.x <= lift.cell.x))
     latest = max((change.reading for change in changes), default=0)
     found += [Recycling(lift.reading, lift.last_unchanged) for lift in lifts if lift.reading < latest]
     return sorted(found, key=lambda recycling: recycling.reading)
+
+
+def _likely_time(change: _TileChange) -> float:
+    return (change.last_unchanged + change.time) / 2
 
 
 def _tile_changes(history: History, first: int, last: int) -> list[_TileChange]:

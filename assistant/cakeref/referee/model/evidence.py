@@ -5,7 +5,7 @@ held before, or what it was found to hold afterwards. A room that was not seen a
 """
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import pairwise
 from math import inf, log
@@ -48,8 +48,12 @@ class Face(NamedTuple):
 class Gone(NamedTuple):
     """How a tile was last seen before it left."""
 
-    last: Sighting
+    sightings: tuple[Sighting, ...]  # in order, from the start of the turn
     fullest: Counts  # before it was cleared
+
+    @property
+    def last(self) -> Sighting:
+        return self.sightings[-1]
 
 
 class Place(NamedTuple):
@@ -80,9 +84,18 @@ class Evidence:
     places: dict[Cell, Place]
     unseen_places: frozenset[Cell] | None  # bare as far as anybody knows; None: all of them
     portals: Mapping[Token, Cell | None]  # as a player has said at this checkpoint
+    turn_start: int
     costs: Costs = field(compare=False)
-    _tables: dict[PieceAt, tuple[float, ...]] = field(default_factory=dict, compare=False)
-    _misfits: dict[tuple[Cell, Room | None], tuple[Misfit, ...]] = field(default_factory=dict, compare=False)
+    mix_ups: bool = True  # whether a doubt between two pieces counts for each of them
+    _tables: dict[PieceAt, tuple[float, ...]] = field(default_factory=dict, compare=False, init=False)
+    _misfits: dict[tuple[Cell, Room | None], tuple[Misfit, ...]] = field(
+        default_factory=dict, compare=False, init=False
+    )
+
+    @cached_property
+    def without_mix_ups(self) -> "Evidence":
+        """For a piece that is missing or too many, with no other in its room that it could have been taken for."""
+        return replace(self, mix_ups=False)
 
     def cost(self, piece: PieceAt, count: int) -> float:
         """Nothing for the likeliest count."""
@@ -115,23 +128,36 @@ class Evidence:
             self._misfits[cell, room] = found
         return found
 
-    def cost_when_recycled(self, piece: PieceAt, count: int, moved_at: int | None = None) -> float:
-        """Pieces are often moved onto a tile, or cleared off it, under the hand that lifts it.
+    def misread_cost(self, piece: PieceAt, count: int) -> float:
+        """The cost of so many having been here all through the turn, which no covering hand excuses."""
+        place, kind = self.places.get(piece.cell), piece[1:]
+        seen = [s for s in place.sightings[: place.now + 1] if s.last_reading > self.turn_start] if place else []
+        return min((self._misread(s, kind, s.counts.get(kind, 0), count) for s in seen), default=0.0)
 
-        But one that was seen there after the reading of the move had not been taken by a card.
-        """
-        place = self.places.get(piece.cell)
-        if place is None or place.gone is None or piece.kind in (Token.GLADOS, *PORTALS):
+    def cost_when_recycled(self, piece: PieceAt, count: int) -> float:
+        """Pieces are often moved onto a tile, or cleared off it, under the hand that lifts it."""
+        if (gone := self.gone(piece)) is None:
             return 0.0
-        kind, gone = piece[1:], place.gone
+        kind = piece[1:]
         fewest, most = gone.last.counts.get(kind, 0), gone.fullest.get(kind, 0)
         if count >= fewest:
             return self.costs.unseen / 2 * max(0, count - most)
-        each = self.costs.late
-        if moved_at is not None and gone.last.last_reading >= moved_at:
-            came = count >= place.sightings[0].counts.get(kind, 0)  # GLaDOS is easily taken for something else
-            each = self.costs.passing if came else inf
-        return min(each * (fewest - count), self._misread(gone.last, kind, fewest, count))
+        return min(self.costs.late * (fewest - count), self._misread(gone.last, kind, fewest, count))
+
+    def cost_when_activated(self, piece: PieceAt, count: int, moved_by: int) -> float:
+        """A piece that was seen on the tile once the move had been made was taken off by no card and no move."""
+        gone, kind = self.gone(piece), piece[1:]
+        sighting = next((s for s in gone.sightings if s.last_reading >= moved_by), None) if gone else None
+        if gone is None or sighting is None or count >= (seen := sighting.counts.get(kind, 0)):
+            return 0.0
+        came = count >= gone.sightings[0].counts.get(kind, 0)  # it may be GLaDOS, taken for something else
+        each = self.costs.passing + self.costs.unseen if came else inf
+        return min(each * (seen - count), self._misread(sighting, kind, seen, count))
+
+    def gone(self, piece: PieceAt) -> Gone | None:
+        """How the piece's tile was seen before it left. That says little about the portals and GLaDOS."""
+        place = self.places.get(piece.cell)
+        return None if place is None or piece.kind in (Token.GLADOS, *PORTALS) else place.gone
 
     def since(self, piece: PieceAt, count: int) -> int | None:
         """The reading of this turn at which a room came to hold so many."""
@@ -239,6 +265,8 @@ class Evidence:
         doubted = []
         for doubt in room.doubts:
             piece = doubt.instead if more > 0 else doubt.seen
+            if not self.mix_ups and doubt.seen and doubt.seen.colour and doubt.instead and doubt.instead.colour:
+                continue
             if piece is not None and piece.kind == kind[0] and piece.colour in (None, kind[1]):
                 chance = min(max(doubt.chance, 1e-4), 0.5) / (len(Colour) - 1 if piece.colour != kind[1] else 1)
                 share = SWAP_SHARE if doubt.seen and doubt.instead else 1
@@ -259,7 +287,7 @@ def gather_evidence(game_log: Log, checkpoint: Checkpoint, costs: Costs) -> Evid
     reading = history.readings[checkpoint.reading]
     next_begins = _next_turn_begins(history, checkpoint)
     places = {cell: _place(game_log, checkpoint, cell, next_begins, costs) for cell in sorted(cells)}
-    return Evidence(places, None if reading.trouble else reading.hidden, portals, costs)
+    return Evidence(places, None if reading.trouble else reading.hidden, portals, checkpoint.turn_start, costs)
 
 
 def _next_turn_begins(history: History, checkpoint: Checkpoint) -> int:
@@ -348,11 +376,12 @@ def _timings(
 def _gone(states: list[State], sightings: list[Sighting], tile: int | None) -> Gone | None:
     if tile is None or states[-1].tile == tile:
         return None
-    *earlier, last = (sighting for state, sighting in zip(states, sightings, strict=True) if state.tile == tile)
+    on_it = tuple(sighting for state, sighting in zip(states, sightings, strict=True) if state.tile == tile)
+    *earlier, last = on_it
     fullest = last.counts
     while earlier and all(earlier[-1].counts.get(kind, 0) >= count for kind, count in fullest.items() if kind[1]):
         fullest = earlier.pop().counts
-    return Gone(last, fullest)
+    return Gone(on_it, fullest)
 
 
 def _face(game_log: Log, cell: Cell, tile: int | None, horizon: int) -> Face:

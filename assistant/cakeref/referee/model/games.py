@@ -43,9 +43,10 @@ def _being_set_up(reading: Reading) -> StartPosition | None:
             max(0, n - START_SUBJECTS[c.row] * (c in edge)) for c in rooms for n in rooms[c].subjects.values()
         )
         if strays <= MOST_STRAYS + (subjects.total() > 3 * sum(START_SUBJECTS)):
-            return StartPosition(
-                shape, right_to_left, frozenset(c for c, n in subjects.items() if n >= SUBJECTS_TO_PLAY)
-            )
+            # After one turn the tiles can lie as at a start again, but then the tile just laid is empty.
+            filled = all(rooms[cell].subjects or rooms[cell].covered for cell in edge if cell in rooms)
+            colours = frozenset(colour for colour, n in subjects.items() if n >= SUBJECTS_TO_PLAY and filled)
+            return StartPosition(shape, right_to_left, colours)
     return None
 
 

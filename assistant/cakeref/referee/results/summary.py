@@ -21,7 +21,9 @@ def summarise(belief: Belief, plan: Plan, log: Log, take_backs: list[Notice], co
     best, history = best_of(belief, costs), log.history
     rivals = [rival for rival in belief.hypotheses[1:] if rival.cost <= best.cost + costs.doubt]
     ending = _ending(best)
-    over = belief.ended or (ending is not None and (belief.put_away or _is_certain(ending, best, rivals, plan, log)))
+    over = belief.ended or (
+        ending is not None and (belief.put_away or _is_certain(ending, best, rivals, plan, log, costs))
+    )
     transcript = Transcript(best, log, over)
     turns = list(transcript.turns.values())
     current = turns.pop() if best.turn in transcript.turns and not over and ending is None else None
@@ -86,7 +88,9 @@ def _ending(hypothesis: Hypothesis) -> InferredAction | None:
     return ending[0] if ending and ending[0].news is not News.JOINED else None
 
 
-def _is_certain(ending: InferredAction, best: Hypothesis, rivals: list[Hypothesis], plan: Plan, log: Log) -> bool:
+def _is_certain(
+    ending: InferredAction, best: Hypothesis, rivals: list[Hypothesis], plan: Plan, log: Log, costs: Costs
+) -> bool:
     """An ending must be seen clearly, and one that a piece in a hand could explain must last."""
     history, evidence, number = log.history, ending.moment.evidence, ending.moment.reading
     if evidence is None or number is None:
@@ -95,7 +99,9 @@ def _is_certain(ending: InferredAction, best: Hypothesis, rivals: list[Hypothesi
     lasted = plan.closed or history.readings[plan.last].time - history.readings[seen_at].time >= LONGEST_IN_HAND
     turn_began = max((r.reading for r in plan.recyclings if r.reading < seen_at), default=plan.outset.reading)
     clear = all(history.seen_after(cell, turn_began if lasted else seen_at, plan.last) for cell in best.game.lab)
-    if not clear or any(not rival.game.over for rival in rivals):
+    # A source that ends in mid-turn has likely come to the end of its game, so there only a close rival counts.
+    near = best.cost + (costs.unseen if plan.closed else costs.doubt)
+    if not clear or any(not rival.game.over and rival.cost <= near for rival in rivals):
         return False
     lost = [piece for piece, more in ending.changes.items() if more < 0 and piece.kind in (SUBJECT, CAKE)]
     if isinstance(ending.action, Recycle):

@@ -11,6 +11,8 @@ from cakeref.referee.model.log import Log, reading_of_ruling
 from cakeref.referee.results.verdict import News, Notice, Query, Ruling, Step, Turn
 from cakeref.rules import Activate, Colour, Game, Recycle, Rule, TakeBonus, TakeReward
 
+SOON_AFTER = 8.0  # seconds after the tile is laid in which a turn may well be finished
+
 
 class Transcript:
     """`turns` are all in which something was done, by the hypothesis's own numbers."""
@@ -54,7 +56,9 @@ class Transcript:
             (step.reading for step in self._by_turn.get(turn + 1, ()) if step.reading is not None), default=None
         )
         seen = [step.reading for step in steps if step.reading is not None]
-        in_time = [n for step in steps if (n := self._ending_reading(step, next_begins)) is not None]
+        laid = max((step.reading or 0 for step in steps if isinstance(step.action, Recycle)), default=0)
+        prompt = (step for step in steps if not self._was_hidden_since(step, laid))
+        in_time = [n for step in prompt if (n := self._ending_reading(step, next_begins)) is not None]
         last = max(in_time, default=steps[-1].moment.reading)
         first = min([*seen, *in_time], default=last)
         by_hand = steps[-1].moment.reading is None or last is None
@@ -78,6 +82,13 @@ class Transcript:
             last,
             not shown or any(step.moment.guessed or (step.news is News.LOST_TRACK and step.player) for step in steps),
         )
+
+    def _was_hidden_since(self, step: InferredAction, laid: int) -> bool:
+        """Whether a step came to light long after the tile was laid, in a room that a hand had rested on till then."""
+        history, reading = self._log.history, step.reading
+        if not laid or reading is None or history.readings[reading].time < history.readings[laid].time + SOON_AFTER:
+            return False
+        return any(not history.seen_after(piece.cell, laid, reading - 1) for piece in step.changes)
 
     def _ending_reading(self, step: InferredAction, next_begins: int | None) -> int | None:
         """A step that came to light only after the next player had begun does not put off the end of its turn."""

@@ -8,7 +8,7 @@ from cakeref.referee.model.hypothesis import Hypothesis
 from cakeref.referee.model.labs import CAKE
 from cakeref.referee.results.verdict import Gap, Turn
 from cakeref.referee.search.plan import Plan
-from cakeref.rules import Rule
+from cakeref.rules import Game, Rule
 
 DISPUTED_SHARE = 0.25  # of the turns; where the camera is overruled more often, some of them are wrong
 FEWEST_DISPUTED = 3
@@ -29,4 +29,8 @@ def count_is_sure(best: Hypothesis, rivals: Sequence[Hypothesis], turns: Sequenc
     disputed = any(piece.kind == CAKE and mistake.paid > costs.doubt for piece, mistake in best.mistakes.items())
     asked = (ruling.foul for turn in turns for ruling in turn.questions if ruling.foul and ruling.answer is None)
     strange = any(foul.piece == CAKE and foul.rule in (Rule.PIECE_ADDED, Rule.PIECE_REMOVED) for foul in asked)
-    return not disputed and not strange and all(rival.game.cakes == best.game.cakes for rival in rivals)
+    return not disputed and not strange and all(_same_result(rival.game, best.game) for rival in rivals)
+
+
+def _same_result(game: Game, other: Game) -> bool:
+    return (game.cakes, game.over) == (other.cakes, other.over)

@@ -95,12 +95,10 @@ def play(hypothesis: Hypothesis, action: Action, context: Context, cost: float =
     fouls = [
         foul for foul in action.fouls(before) if foul.rule is not Rule.REWARD_MISSING or not context.moment.evidence
     ]
-    # A piece that is merely not there is no ground for an accusation.
-    query = (
-        Query.UNCLEAR_TABLE
-        if context.moment.evidence and isinstance(action, PlayRedirection | PlayIncinerator)
-        else None
-    )
+    # A piece that is merely not there is no ground for an accusation, nor is a misused card that nobody held.
+    far_fetched = len(fouls) > 1 and any(foul.rule is Rule.CARD_NOT_HELD for foul in fouls)
+    vanished = isinstance(action, PlayRedirection | PlayIncinerator)
+    query = Query.UNCLEAR_TABLE if context.moment.evidence and (vanished or far_fetched) else None
     penalty, calls = context.weigh(hypothesis, fouls, query) if fouls else (0.0, ())
     game, unnamed = action.force(before), hypothesis.unnamed
     shots = hypothesis.unseen_shots

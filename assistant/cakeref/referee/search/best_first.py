@@ -9,7 +9,7 @@ from math import inf
 from typing import NamedTuple
 
 from cakeref.referee.model.hypothesis import Hypothesis
-from cakeref.referee.model.labs import TILE, PieceAt, counts_in
+from cakeref.referee.model.labs import TILE
 from cakeref.referee.search import candidates
 from cakeref.referee.search.advance import abandoned, openings, play
 from cakeref.referee.search.beam import cull
@@ -167,9 +167,8 @@ class _Search:
         hypothesis, costs = differences.hypothesis, self.costs
         game, ranked = hypothesis.game, defaultdict[bool, list[tuple[float, float, Move]]](list)
         for move, legal, change in candidates.move_candidates(game, differences):
-            unseen = (costs.in_hand + TIE_BREAK) * game.deadly(
-                move.target
-            )  # a little dearer than a subject in the hand
+            # A walk into the turret is a little dearer than a subject in the hand.
+            unseen = (costs.in_hand + TIE_BREAK) * game.deadly(move.target)
             ranked[legal].append(
                 (differences.after_move + change + unseen + costs.excusable_foul * (not legal), unseen, move)
             )
@@ -215,17 +214,9 @@ class _Search:
 
     def _recycle(self, hypothesis: Hypothesis, recycle: Recycle) -> None:
         hypothesis = pay_what_shows(hypothesis, self.context)
-        cell, evidence = hypothesis.game.activated, self.context.evidence
+        cell = hypothesis.game.activated
         assert cell is not None
-        held, place = counts_in(hypothesis.game.lab[cell]), evidence.places.get(cell)
-        kinds = held | (place.gone.last.counts if place and place.gone else {})
-        moves = (step.reading for step in hypothesis.steps(hypothesis.turn) if isinstance(step.action, Move))
-        moved_at = next(moves, None)
-        cost = sum(
-            self.context.price_when_recycled(hypothesis, PieceAt(cell, *kind), held.get(kind, 0), moved_at)
-            for kind in kinds
-        )
-        self._play(hypothesis, recycle, cost)
+        self._play(hypothesis, recycle, self.context.price_of_recycled_room(hypothesis, cell))
 
     def _finish(self, hypothesis: Hypothesis) -> None:
         self._steps += FINISHING

@@ -3,15 +3,14 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from itertools import takewhile
-from math import inf
 
 from cakeref.referee.model.costs import Costs
 from cakeref.referee.model.events import Answer, CharacterNamed
 from cakeref.referee.model.evidence import IMPOSSIBLE, Evidence
 from cakeref.referee.model.hypothesis import Call, Hypothesis, InferredAction, Moment
-from cakeref.referee.model.labs import CAKE, SUBJECT, TILE, PieceAt
+from cakeref.referee.model.labs import CAKE, SUBJECT, TILE, PieceAt, counts_in
 from cakeref.referee.results.verdict import Query
-from cakeref.rules import Foul, Game, Rule, Token
+from cakeref.rules import Cell, Foul, Game, Rule, Token
 from cakeref.rules.parts import PORTALS
 
 TIE_BREAK = 0.1  # between two accounts of the same table, in favour of the commoner
@@ -50,6 +49,12 @@ def _same_slip(call: Call, other: Call) -> bool:
     return (one.rule, one.rooms[:1]) == (another.rule, another.rooms[:1])
 
 
+def _as_read(hypothesis: Hypothesis, piece: PieceAt, count: int) -> tuple[int, ...]:
+    """The count, and what the camera makes of it if an earlier misreading lasts."""
+    old = hypothesis.mistakes.get(piece)
+    return (count, count - old.more) if old else (count,)
+
+
 def may_play_card(game: Game) -> bool:
     player = game.player(game.turn)
     return player.cards + player.maybe_cards > 0 or not game.house.portal_gun_needs_card
@@ -77,9 +82,13 @@ class Context:
         assert self.moment.evidence is not None
         return self.moment.evidence
 
-    def price(self, hypothesis: Hypothesis, piece: PieceAt, count: int) -> float:
-        """What it costs to hold that a room has so many of a piece. A lasting misreading is paid in full only once."""
-        cost, game = self.evidence.cost(piece, count), hypothesis.game
+    def price(self, hypothesis: Hypothesis, piece: PieceAt, count: int, mix_up: bool = True) -> float:
+        """What it costs to hold that a room has so many of a piece. A lasting misreading is paid in full only once.
+
+        `mix_up` says that the camera may have taken this piece for another, or another for this.
+        """
+        evidence, game = self.evidence if mix_up else self.evidence.without_mix_ups, hypothesis.game
+        cost = evidence.cost(piece, count)
         if not cost or cost > IMPOSSIBLE / 2:
             return cost
         if piece.colour is not None and piece.colour not in game.colours:
@@ -87,6 +96,8 @@ class Context:
         more, old = count - self.evidence.seen(piece), hypothesis.mistakes.get(piece)
         if old is not None and 0 < more / old.more <= 1:
             share = REPEATED * (1 + self.evidence.changed(piece.cell)) if self.recyclings else 0.0
+            if self.recyclings and cost >= self.costs.passing:
+                cost = max(cost, evidence.misread_cost(piece, count))
             cost = old.paid and max(0.0, cost - old.paid) + share * cost
         if self.misread_at and self.excused(piece):
             return min(cost, self.costs.unseen)
@@ -96,12 +107,25 @@ class Context:
             return min(cost, self.costs.unseen / 2)  # the turret's victims, still to be picked up
         return cost
 
-    def price_when_recycled(
-        self, hypothesis: Hypothesis, piece: PieceAt, count: int, moved_at: int | None = None
-    ) -> float:
-        """A lasting misreading of a room ends with its tile."""
-        old, cost = hypothesis.mistakes.get(piece), self.evidence.cost_when_recycled
-        return min(cost(piece, count, moved_at), cost(piece, count - old.more, moved_at) if old else inf)
+    def price_when_recycled(self, hypothesis: Hypothesis, piece: PieceAt, count: int) -> float:
+        return min(self.evidence.cost_when_recycled(piece, n) for n in _as_read(hypothesis, piece, count))
+
+    def price_of_recycled_room(self, hypothesis: Hypothesis, cell: Cell) -> float:
+        """What it costs to hold that the activated room was as the hypothesis has it, then and now."""
+        place = self.evidence.places.get(cell)
+        if place is None or place.gone is None:
+            return 0.0
+        now, moved_by = counts_in(hypothesis.game.lab[cell]), hypothesis.moved_by()
+        then = counts_in(hypothesis.earnings[0].room) if hypothesis.earnings else now
+        total = 0.0
+        for kind in dict.fromkeys([*now, *(kind for sighting in place.gone.sightings for kind in sighting.counts)]):
+            piece = PieceAt(cell, *kind)
+            price = self.price_when_recycled(hypothesis, piece, now.get(kind, 0))
+            if moved_by is not None:
+                counts = _as_read(hypothesis, piece, max(then.get(kind, 0), now.get(kind, 0)))
+                price = max(price, min(self.evidence.cost_when_activated(piece, n, moved_by) for n in counts))
+            total += price
+        return total
 
     def excused(self, piece: PieceAt) -> bool:
         """Whether the players have said that the camera is wrong about this."""

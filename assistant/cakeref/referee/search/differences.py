@@ -25,7 +25,11 @@ def _misfits(hypothesis: Hypothesis, context: Context) -> list[Misfit]:
     evidence, lab = context.evidence, hypothesis.game.lab
     found = [misfit for cell, room in lab.items() for misfit in evidence.misfits(cell, room)]
     found += [misfit for cell in evidence.places if cell not in lab for misfit in evidence.misfits(cell, None)]
-    return [Misfit(piece, count, seen, context.price(hypothesis, piece, count)) for piece, count, seen, _ in found]
+    ways = {(piece.cell, seen > count) for piece, count, seen, _ in found if piece.colour}
+    return [
+        Misfit(piece, count, seen, context.price(hypothesis, piece, count, (piece.cell, seen < count) in ways))
+        for piece, count, seen, _ in found
+    ]
 
 
 def misread_cost(hypothesis: Hypothesis, context: Context) -> float:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from cakeref.referee.model.evidence import Misfit
 from cakeref.referee.model.hypothesis import Call, Earnings, Hypothesis, InferredAction
-from cakeref.referee.model.labs import SUBJECT, PieceAt, count_of
+from cakeref.referee.model.labs import SUBJECT, PieceAt, count_of, with_piece
 from cakeref.referee.results.verdict import News, Query
 from cakeref.referee.search.advance import play, record, record_change, with_bonus_as_card
 from cakeref.referee.search.context import Context
@@ -135,6 +135,10 @@ def _targets(hypothesis: Hypothesis, claim: _Claim, context: Context) -> Iterato
             short = max(1, context.evidence.seen(piece) - count)
             cost = (context.price(hypothesis, piece, count + short) - context.price(hypothesis, piece, count)) / short
             if cost < context.costs.missed_piece:
+                if count >= context.evidence.seen(piece):  # it is not seen, but may have been taken for another piece
+                    before = misread_cost(hypothesis, context)
+                    placed = hypothesis.but(game=game.but(lab=with_piece(game.lab, piece, 1)))
+                    cost = misread_cost(placed, context) - before
                 yield cost + _surprise(hypothesis, claim, cell, context)[0], cell
 
 
