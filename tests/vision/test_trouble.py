@@ -79,6 +79,25 @@ def test_a_long_think_at_a_still_table_is_no_trouble(film):
     assert troubles(film.show(demo_frame(1), 60) + film.show(demo_frame(4.8))) == [None, None]
 
 
+def with_noise(image, frames):
+    random = np.random.default_rng(0)
+    return [cv2.add(image, random.integers(0, 3, image.shape, np.uint8)) for _ in range(frames)]
+
+
+def test_a_feed_that_loses_its_noise_has_stuck(film):
+    noisy = with_noise(picture(), 20)
+    assert troubles(film.play(noisy * 5)) == [None]
+    (stuck,) = film.show(noisy[-1], 10)
+    assert stuck.reading.trouble is Cause.FROZEN
+    assert max(room.seen for room in stuck.reading.rooms) < 10
+
+
+def test_a_feed_whose_compression_hides_the_noise_raises_one_alarm_at_most(film):
+    film.play(with_noise(picture(), 20))
+    assert troubles(film.show(picture(), 10)) == [Cause.FROZEN]
+    assert troubles(film.show(cv2.add(picture(), (8, 8, 8, 0)), 30))[-1] is None
+
+
 def test_a_feed_that_sticks_while_a_hand_moves_is_reported(film):
     (start,) = film.show(picture())
     x, y = start.view.centre((1, 5))

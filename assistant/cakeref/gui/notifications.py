@@ -43,6 +43,8 @@ class Notifier(QObject):
             self._tell_of_waiting()
         if now.verdict.may_be_over != before.verdict.may_be_over:
             self._tell_of_ending()
+        if now.verdict.over:
+            self._window.banner.withdraw("count")
         self._tell_of_warnings()
         self._announce()
         self._ask_about_characters()
@@ -107,7 +109,7 @@ class Notifier(QObject):
         self._window.banner.withdraw("gap")
         if not table.view_state.still and table.snapshot.verdict.stage is Stage.PLAYING:
             offers = {mark("Count the cakes"): lambda: table.tell(EndedNow())}
-            self._window.banner.say(mark("The pictures ended before the game did."), offers)
+            self._window.banner.say(mark("The pictures ended before the game did."), offers, topic="count")
         self._tell_of_warnings()
 
     def _announce(self) -> None:

@@ -34,7 +34,7 @@ class Sighting(NamedTuple):
     cost: float
     counts: Counts
     reading: int  # the first that showed it
-    last_reading: int
+    seen_until: int  # the last reading that did
     looks: tuple[RoomReading, ...]
     comes_back: float  # the cost instead, for a count that is back to what it was when the turn began
 
@@ -49,7 +49,7 @@ class Gone(NamedTuple):
     """How a tile was last seen before it left."""
 
     sightings: tuple[Sighting, ...]  # in order, from the start of the turn
-    fullest: Counts  # before it was cleared
+    fullest: Sighting  # before it was cleared
 
     @property
     def last(self) -> Sighting:
@@ -131,15 +131,27 @@ class Evidence:
     def misread_cost(self, piece: PieceAt, count: int) -> float:
         """The cost of so many having been here all through the turn, which no covering hand excuses."""
         place, kind = self.places.get(piece.cell), piece[1:]
-        seen = [s for s in place.sightings[: place.now + 1] if s.last_reading > self.turn_start] if place else []
+        seen = [s for s in place.sightings[: place.now + 1] if s.seen_until > self.turn_start] if place else []
         return min((self._misread(s, kind, s.counts.get(kind, 0), count) for s in seen), default=0.0)
 
-    def cost_when_recycled(self, piece: PieceAt, count: int) -> float:
-        """Pieces are often moved onto a tile, or cleared off it, under the hand that lifts it."""
+    def stayed_until(self, piece: PieceAt, reading: int) -> bool:
+        """Whether a room was seen unchanged from the start of the turn up to a reading."""
+        place, kind = self.places.get(piece.cell), piece[1:]
+        if place is None or place.sightings[place.now].seen_until < reading:
+            return False
+        return len({sighting.counts.get(kind, 0) for sighting in place.sightings[: place.now + 1]}) == 1
+
+    def cost_when_recycled(self, piece: PieceAt, count: int, paid_by: int | None = None) -> float:
+        """Pieces are often moved onto a tile, or cleared off it, under the hand that lifts it.
+
+        But none is moved there once the tile has begun to pay, which it had by the reading `paid_by`.
+        """
         if (gone := self.gone(piece)) is None:
             return 0.0
         kind = piece[1:]
-        fewest, most = gone.last.counts.get(kind, 0), gone.fullest.get(kind, 0)
+        fewest, most = gone.last.counts.get(kind, 0), gone.fullest.counts.get(kind, 0)
+        if count > most and paid_by is not None and gone.fullest.seen_until >= paid_by:
+            return min(self.costs.passing * (count - most), self._misread(gone.fullest, kind, most, count))
         if count >= fewest:
             return self.costs.unseen / 2 * max(0, count - most)
         return min(self.costs.late * (fewest - count), self._misread(gone.last, kind, fewest, count))
@@ -147,7 +159,7 @@ class Evidence:
     def cost_when_activated(self, piece: PieceAt, count: int, moved_by: int) -> float:
         """A piece that was seen on the tile once the move had been made was taken off by no card and no move."""
         gone, kind = self.gone(piece), piece[1:]
-        sighting = next((s for s in gone.sightings if s.last_reading >= moved_by), None) if gone else None
+        sighting = next((s for s in gone.sightings if s.seen_until >= moved_by), None) if gone else None
         if gone is None or sighting is None or count >= (seen := sighting.counts.get(kind, 0)):
             return 0.0
         came = count >= gone.sightings[0].counts.get(kind, 0)  # it may be GLaDOS, taken for something else
@@ -175,7 +187,7 @@ class Evidence:
         """The last reading before a room first held so many in this turn, and the first after."""
         sightings = self.places[piece.cell].sightings if piece.cell in self.places else ()
         at = next((at for at, sighting in enumerate(sightings) if sighting.counts.get(piece[1:], 0) >= count), 0)
-        return (sightings[at - 1].last_reading, sightings[at].reading) if at else None
+        return (sightings[at - 1].seen_until, sightings[at].reading) if at else None
 
     @cached_property
     def pending(self) -> dict[PieceAt, int]:
@@ -226,7 +238,7 @@ class Evidence:
                 timing *= max(1, abs(seen - now))
             if now < seen == before:  # it was lifted or hidden for a while
                 timing = min(timing, sighting.comes_back)
-            elif now > seen == before and sighting.comes_back < costs.early:
+            elif now > seen == before and sighting.comes_back < costs.early and not place.gone:
                 timing = min(timing, costs.early)
             if timing < best:
                 best = min(best, timing + self._misread(sighting, kind, seen, count))
@@ -318,9 +330,9 @@ def _place(game_log: Log, checkpoint: Checkpoint, cell: Cell, next_begins: int, 
     for at, (state, timing) in enumerate(zip(states, timings, strict=True)):
         looks = tuple(room for number, room in state.looks if number <= checkpoint.horizon)[-LOOKS_WEIGHED:]
         comes_back = inf if at <= now else costs.in_hand if state.reading <= checkpoint.late_until else costs.early
-        last_reading = history.reading_at(state.last) if at + 1 < len(states) else checkpoint.reading
+        seen_until = history.reading_at(state.last) if at + 1 < len(states) else _last_clear(history, cell, checkpoint)
         counts = state.counts or counts_in(Room() if looks else None)
-        sightings.append(Sighting(timing, counts, state.reading, last_reading, looks, comes_back))
+        sightings.append(Sighting(timing, counts, state.reading, seen_until, looks, comes_back))
     covered_cost = inf
     if covered or states[now].counts is None:
         covered_cost = (
@@ -345,6 +357,11 @@ def _place(game_log: Log, checkpoint: Checkpoint, cell: Cell, next_begins: int, 
         turned = _face(game_log, cell, states[now].tile, checkpoint.horizon)
     gone = _gone(states, sightings, tile)
     return Place(tuple(sightings), now, covered_cost, in_hand, face, turned, gone, certain, tuple(suggested))
+
+
+def _last_clear(history: History, cell: Cell, checkpoint: Checkpoint) -> int:
+    readings = range(checkpoint.reading, checkpoint.turn_start, -1)
+    return next((number for number in readings if not history.hidden(cell, number)), checkpoint.turn_start)
 
 
 def _timings(
@@ -378,9 +395,9 @@ def _gone(states: list[State], sightings: list[Sighting], tile: int | None) -> G
         return None
     on_it = tuple(sighting for state, sighting in zip(states, sightings, strict=True) if state.tile == tile)
     *earlier, last = on_it
-    fullest = last.counts
-    while earlier and all(earlier[-1].counts.get(kind, 0) >= count for kind, count in fullest.items() if kind[1]):
-        fullest = earlier.pop().counts
+    fullest = last
+    while earlier and all(earlier[-1].counts.get(kind, 0) >= n for kind, n in fullest.counts.items() if kind[1]):
+        fullest = earlier.pop()
     return Gone(on_it, fullest)
 
 

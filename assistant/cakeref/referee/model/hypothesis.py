@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from cakeref.referee.model.evidence import Evidence, Misfit
 from cakeref.referee.model.labs import TILE, PieceAt, changes, count_of
 from cakeref.referee.results.verdict import News, Query
-from cakeref.rules import Action, Activate, Cell, Colour, Due, Foul, Game, Move, Recycle, Room, TakeBonus, TakeReward
+from cakeref.rules import Action, Activate, Cell, Colour, Due, Foul, Game, Recycle, Room
 
 
 class Moment(NamedTuple):
@@ -149,12 +149,10 @@ class Hypothesis:
             elif step.turn < turn and step.player is not None:
                 return
 
-    def moved_by(self) -> int | None:
-        """The reading that showed this turn's move or, if none did, the first that showed its bonus or a reward."""
-        seen = [(step.action, step.reading) for step in self.steps(self.turn) if step.reading is not None]
-        moves = [reading for action, reading in seen if isinstance(action, Move)]
-        earned = [reading for action, reading in seen if isinstance(action, TakeBonus | TakeReward)]
-        return min(moves[:1] or earned, default=None)
+    def first_showed(self, *kinds: type[Action]) -> int | None:
+        """The first reading that showed an action of this turn of one of these kinds."""
+        steps = (step for step in self.steps(self.turn) if isinstance(step.action, kinds))
+        return min((step.reading for step in steps if step.reading is not None), default=None)
 
     def position(self) -> tuple[object, ...]:
         """What decides how the game can go on, but for the cards in hand."""

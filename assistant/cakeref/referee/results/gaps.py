@@ -1,6 +1,8 @@
 """The spans in which a game could not be followed."""
 
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 from cakeref.reading import Cause
 from cakeref.referee.model.history import History
@@ -48,9 +50,15 @@ def _named_by_the_camera(history: History, first: int, last: int) -> Iterator[Ga
 
 
 def _covered_rooms(history: History, ends: Sequence[int], last: int) -> Iterator[Gap]:
-    """A mug, say. It is no gap while the game goes on around it and it is moved in the end."""
+    """A mug, say. Once it is moved, it has been a gap only if the room under it turns out to have changed."""
     if len(ends) < TURNS_UNSEEN:
         return
+    times = [history.readings[end].time for end in ends]
+    for states in history.states.values():
+        for old, new in pairwise(states):
+            turns = bisect_left(times, new.first) - bisect_right(times, old.last)
+            if old.tile is not None and turns >= TURNS_UNSEEN and new.first - old.last > LONGEST_REST:
+                yield Gap(old.last, new.first, Cause.COVERED)
     since, now = ends[-TURNS_UNSEEN], history.readings[last].time
     for cell, room in history.rooms[last].items():
         start = history.states[cell][history.index(cell, last)].last

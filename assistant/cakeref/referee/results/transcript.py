@@ -9,7 +9,7 @@ from cakeref.referee.model.hypothesis import Call, Hypothesis, InferredAction
 from cakeref.referee.model.labs import with_piece
 from cakeref.referee.model.log import Log, reading_of_ruling
 from cakeref.referee.results.verdict import News, Notice, Query, Ruling, Step, Turn
-from cakeref.rules import Activate, Colour, Game, Recycle, Rule, TakeBonus, TakeReward
+from cakeref.rules import Activate, Cell, Colour, Game, Recycle, Rule, TakeBonus, TakeReward
 
 SOON_AFTER = 8.0  # seconds after the tile is laid in which a turn may well be finished
 
@@ -149,12 +149,23 @@ class Transcript:
         name = f"{step.moment.name if reading is None else reading}:{call.about}"
         query = call.query or (Query.UNCLEAR_TABLE if step.turn in self._hypothesis.doubted_turns else None)
         rooms, before = call.foul.rooms if call.foul else call.rooms, reading - 1 if reading else None
+        if query is None and step.moment.evidence and self._follows_unseen_play(step, rooms):
+            query = Query.UNSEEN_PLAY
         ruling = Ruling(name, player, call.foul, query, rooms, self.time(step), before, reading)
         answered = self._log.answers.get(name) or (None if reading is None else self._answer_nearby(call, span))
         if answered is None:
             return ruling
         self.matched.add(answered.ruling)
         return replace(ruling, id=answered.ruling, answer=answered.answer)
+
+    def _follows_unseen_play(self, step: InferredAction, rooms: Sequence[Cell]) -> bool:
+        """Whether a turn of the last round was guessed, or a room at or beside these was hidden for two turns."""
+        earlier, lab = [*self.turns.values()], step.before.lab
+        if any(turn.guessed for turn in earlier[-len(step.before.players) :]):
+            return True
+        ends = [turn.last_reading for turn in earlier[-3:] if turn.last_reading is not None]
+        near = {*rooms, *(cell for room in rooms if room in lab for cell in lab.touching(room))}
+        return len(ends) == 3 and not all(self._log.history.seen_after(cell, ends[0], ends[-1]) for cell in near)
 
     def _answer_nearby(self, call: Call, span: tuple[int, int]) -> Answered | None:
         """Hindsight can move a ruling to another reading of its turn."""

@@ -10,7 +10,7 @@ from cakeref.referee.model.evidence import IMPOSSIBLE, Evidence
 from cakeref.referee.model.hypothesis import Call, Hypothesis, InferredAction, Moment
 from cakeref.referee.model.labs import CAKE, SUBJECT, TILE, PieceAt, counts_in
 from cakeref.referee.results.verdict import Query
-from cakeref.rules import Cell, Foul, Game, Rule, Token
+from cakeref.rules import Cell, Foul, Game, Move, Rule, TakeBonus, TakeReward, Token
 from cakeref.rules.parts import PORTALS
 
 TIE_BREAK = 0.1  # between two accounts of the same table, in favour of the commoner
@@ -34,7 +34,16 @@ _CHARACTERS_BEND = frozenset(
 )
 _NEEDS_WHOLE_TURN = frozenset({Rule.MOVE_MISSING, Rule.BONUS_NOT_EARNED, Rule.OUT_OF_TURN, Rule.REWARD_NOT_EARNED})
 _COMMON = frozenset({Rule.MOVE_NOT_ADJACENT, Rule.BONUS_NOT_EARNED, Rule.REWARD_NOT_EARNED, Rule.CAKE_NOT_BURNT})
-_RARE = frozenset({Rule.PIECE_ADDED, Rule.PIECE_REMOVED, Rule.PIECE_MOVED, Rule.PIECE_NOT_RETURNED, Rule.WRONG_PHASE})
+_RARE = frozenset(
+    {
+        Rule.PIECE_ADDED,
+        Rule.PIECE_REMOVED,
+        Rule.PIECE_MOVED,
+        Rule.PIECE_NOT_RETURNED,
+        Rule.WRONG_PHASE,
+        Rule.ACTIVATION_MISSING,
+    }
+)
 _PIECE_BY_PIECE = frozenset(
     {Rule.REWARD_NOT_EARNED, Rule.CAKE_NOT_BURNT, Rule.PIECE_NOT_RETURNED, Rule.TURRET_SURVIVED}
 )
@@ -107,20 +116,23 @@ class Context:
             return min(cost, self.costs.unseen / 2)  # the turret's victims, still to be picked up
         return cost
 
-    def price_when_recycled(self, hypothesis: Hypothesis, piece: PieceAt, count: int) -> float:
-        return min(self.evidence.cost_when_recycled(piece, n) for n in _as_read(hypothesis, piece, count))
+    def price_when_recycled(
+        self, hypothesis: Hypothesis, piece: PieceAt, count: int, paid_by: int | None = None
+    ) -> float:
+        return min(self.evidence.cost_when_recycled(piece, n, paid_by) for n in _as_read(hypothesis, piece, count))
 
     def price_of_recycled_room(self, hypothesis: Hypothesis, cell: Cell) -> float:
         """What it costs to hold that the activated room was as the hypothesis has it, then and now."""
         place = self.evidence.places.get(cell)
         if place is None or place.gone is None:
             return 0.0
-        now, moved_by = counts_in(hypothesis.game.lab[cell]), hypothesis.moved_by()
+        now, paid_by = counts_in(hypothesis.game.lab[cell]), hypothesis.first_showed(TakeReward)
+        moved_by = hypothesis.first_showed(Move) or hypothesis.first_showed(TakeBonus, TakeReward)
         then = counts_in(hypothesis.earnings[0].room) if hypothesis.earnings else now
         total = 0.0
         for kind in dict.fromkeys([*now, *(kind for sighting in place.gone.sightings for kind in sighting.counts)]):
             piece = PieceAt(cell, *kind)
-            price = self.price_when_recycled(hypothesis, piece, now.get(kind, 0))
+            price = self.price_when_recycled(hypothesis, piece, now.get(kind, 0), paid_by if kind in then else None)
             if moved_by is not None:
                 counts = _as_read(hypothesis, piece, max(then.get(kind, 0), now.get(kind, 0)))
                 price = max(price, min(self.evidence.cost_when_activated(piece, n, moved_by) for n in counts))

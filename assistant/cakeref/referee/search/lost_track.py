@@ -35,6 +35,8 @@ def as_it_stands(hypothesis: Hypothesis, context: Context) -> Hypothesis | None:
     if len(lab) < FEWEST_ROOMS or not (turns or all(map(lab.subjects, game.colours))):
         return None
     game = _with_unknown_counts(game.but(lab=lab), turns, context).begin_turn(game.turn)
+    if game.over and not excused:  # a table that nothing explains may be misread, so it ends no game
+        game = game.but(play_on=True)
     question = Call(None, Query.UNEXPLAINED, tuple(sorted({misfit.piece.cell for misfit in solid})))
     taken = record(
         hypothesis,

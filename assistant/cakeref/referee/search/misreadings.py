@@ -11,7 +11,8 @@ LEAST_PAID = 1e-3  # so that a misreading which cost nothing is not taken for on
 
 def with_misreadings(hypothesis: Hypothesis, context: Context) -> Hypothesis:
     """The hypothesis at the checkpoint. It remembers the misreadings, so as to pay less for them while they last."""
-    game, costs, found = hypothesis.game, context.costs, misfits(hypothesis, context)
+    game, costs = hypothesis.game, context.costs
+    found = [_in_two_places(hypothesis, misfit, context) for misfit in misfits(hypothesis, context)]
     mistakes = {misfit.piece: _mistake(hypothesis, misfit, context) for misfit in found}
     mistakes |= _corrected(hypothesis, context)
 
@@ -28,6 +29,19 @@ def with_misreadings(hypothesis: Hypothesis, context: Context) -> Hypothesis:
         disputed_turns=hypothesis.disputed_turns | ({hypothesis.turn - 1} if disputed else set()),
         laid=(),
     )
+
+
+def _in_two_places(hypothesis: Hypothesis, misfit: Misfit, context: Context) -> Misfit:
+    """A piece did not leave under a hand if it was still seen in its room once it was supposed to have arrived."""
+    piece, evidence = misfit.piece, context.evidence
+    if misfit.held > misfit.seen or misfit.cost < context.costs.passing or piece in hypothesis.mistakes:
+        return misfit
+    leaving = (step for step in context.steps_here(hypothesis) if step.changes.get(piece, 0) < 0)
+    targets = (other for step in leaving for other, more in step.changes.items() if more > 0 and other[1:] == piece[1:])
+    arrivals = (evidence.since(target, count_of(hypothesis.game.lab, target)) for target in targets)
+    if any(arrival is not None and evidence.stayed_until(piece, arrival) for arrival in arrivals):
+        return misfit._replace(cost=max(misfit.cost, evidence.misread_cost(piece, misfit.held)))
+    return misfit
 
 
 def _mistake(hypothesis: Hypothesis, misfit: Misfit, context: Context) -> Mistake:

@@ -1,6 +1,7 @@
 """The pace and health of a feed, from its thumbnails: which frames are worth a glance, and does it stick or loop?"""
 
 import math
+from collections import deque
 
 import cv2
 import numpy as np
@@ -16,6 +17,8 @@ LEAP_WITHIN = 0.07  # seconds; in a longer time, any hand gets so far
 QUICK_FOR = 1.0  # seconds after a leap in which every frame counts
 STUCK = 7.0  # seconds of one picture after which the feed may be stuck
 MID_MOVE, MID_MOVE_SHARE = 3, 0.01  # glances in a row in which so much moved; nobody stops dead after those
+NOISY = 5  # glances at a still table that differ by noise, after which the camera is known to have some
+IDENTICAL = 0.8  # the share of glances with no noise at all in a stuck picture, which key frames still refresh
 LOOP_MEMORY = 4000  # frames in which something moved
 LOOP_PROOF = 10  # such frames that repeat in order
 _SIGNATURE, _PROBE = (32, 18), 12  # the size of a frame's signature, and the step of a first comparison
@@ -66,6 +69,10 @@ class Feed:
         self._thumb = self._signature = np.zeros(0, np.uint8)
         self._glanced = self._leapt = self._time = -math.inf
         self._moving = 0
+        self._last = self._thumb  # of the last glance, whereas `_thumb` is from when the picture first came
+        self._noisy = 0
+        self._identical = deque[bool](maxlen=round(STUCK / GLANCE))  # of the latest glances
+        self._smooths = False  # its compression leaves a still table without noise
 
     @property
     def settle(self) -> float:
@@ -73,8 +80,14 @@ class Feed:
 
     @property
     def stuck(self) -> bool:
-        """A still table may give one picture for ever, so only a stop in mid-movement is certain."""
+        """Whether it has stopped in mid-movement."""
         return self._moving >= MID_MOVE and self._glanced - self.since > STUCK
+
+    @property
+    def lost_its_noise(self) -> bool:
+        """That tells a stuck feed from players who think, except where compression hides the noise."""
+        identical = self._glanced - self.since > STUCK and sum(self._identical) > IDENTICAL * len(self._identical)
+        return identical and self._noisy >= NOISY and not self._smooths
 
     def glance(self, frame: Frame) -> bool:
         """Whether the frame is worth looking at."""
@@ -89,7 +102,11 @@ class Feed:
         moved, was_unchanged = _share_over(thumb, self._thumb, MOVED), self.unchanged
         self.unchanged = not moved and _share_over(thumb, self._thumb, NOISE) < 1e-3
         self.thawed = self.since if moved > LEAP and self._glanced - self.since > STUCK else None
-        self._glanced = time
+        self._smooths |= self.lost_its_noise and not self.unchanged and self.thawed is None
+        identical = _share_over(thumb, self._last, 0) < 1e-3
+        self._noisy += not moved and not identical
+        self._glanced, self._last = time, thumb
+        self._identical.append(identical)
         if not self.unchanged:
             self._thumb, self.since = thumb, time
             self._moving = (1 if was_unchanged else self._moving + 1) if moved > MID_MOVE_SHARE else 0

@@ -90,6 +90,12 @@ class Tracker:
         if self.lab:
             self.lab.confirm(self.clear, time)
 
+    def unseen_since(self, time: float) -> None:
+        """The picture has proved to be stuck, so it confirmed nothing."""
+        self.clear = set()
+        for tile in self.lab.tiles.values() if self.lab else ():
+            tile.seen = tile.seen and min(tile.seen, time)
+
     def _follow(self, picture: Pyramid) -> TopView | None:
         if not (self.lab and self.view and self._following and self.view.size == picture.size):
             return None

@@ -85,9 +85,10 @@ class Watcher:
         if feed.thawed is not None and (capture := self._after_standstill(frame, feed.thawed)):
             return capture
         settled = self._looked - feed.since > IDLE_GLANCE and frame.time - self._looked < IDLE_GLANCE
-        self._frozen = feed.repeats.looping or (feed.stuck and self.scene is not Scene.AT_REST)
+        self._frozen = feed.repeats.looping or feed.lost_its_noise or (feed.stuck and self.scene is not Scene.AT_REST)
         if self._frozen:
-            self._frame, tracker.clear = frame, set()
+            self._frame = frame
+            tracker.unseen_since(feed.since)
         elif feed.unchanged and settled:
             self._frame = frame
             tracker.confirm(frame.time)
