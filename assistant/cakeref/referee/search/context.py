@@ -64,6 +64,13 @@ def _as_read(hypothesis: Hypothesis, piece: PieceAt, count: int) -> tuple[int, .
     return (count, count - old.more) if old else (count,)
 
 
+def _was_seen_nearer(hypothesis: Hypothesis, foul: Foul) -> bool:
+    """Whether the camera last had the subject not where its jump began, but next to where it ended."""
+    game, (source, target) = hypothesis.game, foul.rooms
+    more = {p.cell: mistake.more for p, mistake in hypothesis.mistakes.items() if p[1:] == (SUBJECT, game.turn)}
+    return more.get(source, 0) > 0 and any(more.get(cell, 0) < 0 for cell in game.neighbours(target))
+
+
 def may_play_card(game: Game) -> bool:
     player = game.player(game.turn)
     return player.cards + player.maybe_cards > 0 or not game.house.portal_gun_needs_card
@@ -105,7 +112,7 @@ class Context:
         more, old = count - self.evidence.seen(piece), hypothesis.mistakes.get(piece)
         if old is not None and 0 < more / old.more <= 1:
             share = REPEATED * (1 + self.evidence.changed(piece.cell)) if self.recyclings else 0.0
-            if self.recyclings and cost >= self.costs.passing:
+            if cost >= self.costs.passing:  # a hand explains it at one checkpoint, but not from one to the next
                 cost = max(cost, evidence.misread_cost(piece, count))
             cost = old.paid and max(0.0, cost - old.paid) + share * cost
         if self.misread_at and self.excused(piece):
@@ -186,6 +193,8 @@ class Context:
             return None
         if foul.rule in (Rule.MOVE_NOT_ADJACENT, Rule.CARD_NOT_ADJACENT) and self._portals_may_join(hypothesis, foul):
             return Query.UNSEEN_PORTALS
+        if foul.rule is Rule.MOVE_NOT_ADJACENT and _was_seen_nearer(hypothesis, foul):
+            return Query.UNCLEAR_TABLE
         if self.gap:
             return Query.UNSEEN_PLAY
         if foul.rule in (Rule.MOVE_MISSING, Rule.CARD_NOT_HELD) and game.turn in hypothesis.card_holders:
