@@ -2,6 +2,7 @@
 
 import pytest
 
+from cakeref.reading import Doubt, Piece
 from cakeref.referee import PositionSet, Referee, Seen, reading_of
 from cakeref.rules import Card, Cell, Rewards
 from tests.referee.scene import BOTTOM, MIDDLE, TOP, Scene
@@ -120,3 +121,30 @@ def test_play_goes_on_past_cakes_of_a_colour_that_is_not_playing():
     referee.feed(Seen(reading_of(lab.moving(cell(13), cell(15), (RED, RED)), 5)))
     verdict = referee.verdict
     assert (verdict.players, verdict.game.over, verdict.current.player) == ((RED, BLUE), False, RED)
+
+
+def test_a_subject_seen_on_the_tile_after_the_reward_had_not_walked_into_the_turret():
+    scene = Scene(ROOMS | {17: "R", 19: "B", 28: "T)"}, face=Rewards(subject=1))
+    scene.reach({17: "", 19: "RB"}, {0: "B"}, RECYCLE)
+    assert [ruling.foul.rule for ruling in scene.verdict.rulings] == ["reward-not-earned"]
+
+
+def test_no_card_breaks_the_tie_once_the_tile_has_paid():
+    scene = Scene(ROOMS | {17: "B", 19: "RB"}, cards=1, face=Rewards(subject=1)).reach(MOVE, {0: "B"})
+    assert scene.reach(RECYCLE, covered=[17]).fouls == ["reward-not-earned"]
+
+
+def test_a_subject_that_is_still_seen_in_its_room_has_not_been_pushed_out_of_it():
+    scene = Scene(ROOMS | {2: "B", 19: "RB"}, cards=1, face=Rewards(subject=1)).reach(MOVE, {0: "B"})
+    assert scene.reach(RECYCLE, covered=[2]).fouls == ["reward-not-earned"]
+
+
+def test_a_new_subject_that_may_be_either_colour_is_the_bonus_and_not_a_phantom():
+    either = {0: {"sure": False, "doubts": (Doubt(Piece("subject", BLUE), Piece("subject", RED), 0.3),)}}
+    scene = Scene(ROOMS).reach({13: "R", 15: "R"}).reach({0: "B"}, RECYCLE, unsure=either)
+    assert (scene.verdict.rulings, scene.verdict.game.lab[cell(0)].subjects) == ((), (RED,))
+
+
+def test_one_subject_more_than_was_seen_to_leave_is_only_a_question():
+    scene = Scene({13: "R", 24: "BB"}).reach({13: "", 15: "RR"}, RECYCLE).wait()
+    assert (scene.fouls, scene.questions) == ([], ["unclear-table"])

@@ -165,3 +165,33 @@ def test_a_lab_that_is_lost_has_not_been_cleared_away():
     scene = Scene(ROOMS).reach(MOVE)
     scene.tell(Seen(replace(Reading((), scene.time + 5), trouble=Cause.NO_LAB)))
     assert (scene.verdict.game.lab, [gap.cause for gap in scene.verdict.gaps]) == (scene.lab, ["no-lab"])
+
+
+def test_recyclings_are_paired_in_order_when_a_hand_hides_the_first_new_tile():
+    scene = Scene(ROOMS).reach(MOVE, RECYCLE, BLUE_MOVES, {8: None}, covered=[MIDDLE]).reach({}, {TOP: ""})
+    assert ([turn.activated for turn in scene.verdict.turns], scene.verdict.rulings) == ([(1, 9), (0, 8)], ())
+
+
+def test_a_first_turn_that_leaves_a_start_shape_begins_no_new_game():
+    scene = Scene().reach({11: "BB", 13: "RR"}, RECYCLE, {11: "", MIDDLE: "BB"}, {8: None, TOP: ""})
+    assert (players(scene), scene.verdict.rulings) == ([RED, BLUE], ())
+
+
+def test_pieces_that_all_change_colour_end_no_game_and_draw_no_foul():
+    scene = Scene({13: "RRr", 2: "RR", 24: "BB"}).reach({13: "YYy", 2: "YY"} | RECYCLE).wait().end()
+    assert (scene.verdict.over, scene.verdict.trusted, scene.fouls) == (False, False, [])
+
+
+def test_a_foul_soon_after_guessed_turns_is_only_a_question():
+    scene = Scene(ROOMS).reach(MOVE | RECYCLE | BLUES_TURN[0] | BLUES_TURN[1])
+    scene.reach({15: "", 2: "RR"}, {28: None, BOTTOM: ""})
+    assert (scene.fouls, scene.questions) == ([], ["unseen-play"])
+
+
+def test_a_room_that_changed_under_a_mug_was_a_gap():
+    mug = {"covered": [0], "seconds": 10}
+    scene = Scene(ROOMS).reach({13: "R", 15: "R"}, {0: "R"}, RECYCLE, *BLUES_TURN, **mug)
+    scene.reach({15: "", 13: "RR"}, {28: None, BOTTOM: ""}, **mug)
+    scene.reach({26: "", 24: "BB"}, {17: None, Cell(1, -3): ""})
+    assert ([gap.cause for gap in scene.verdict.gaps], scene.verdict.trusted) == ([Cause.COVERED], False)
+    assert scene.fouls == []

@@ -43,9 +43,7 @@ def _being_set_up(reading: Reading) -> StartPosition | None:
             max(0, n - START_SUBJECTS[c.row] * (c in edge)) for c in rooms for n in rooms[c].subjects.values()
         )
         if strays <= MOST_STRAYS + (subjects.total() > 3 * sum(START_SUBJECTS)):
-            # After one turn the tiles can lie as at a start again, but then the tile just laid is empty.
-            filled = all(rooms[cell].subjects or rooms[cell].covered for cell in edge if cell in rooms)
-            colours = frozenset(colour for colour, n in subjects.items() if n >= SUBJECTS_TO_PLAY and filled)
+            colours = frozenset(colour for colour, n in subjects.items() if n >= SUBJECTS_TO_PLAY)
             return StartPosition(shape, right_to_left, colours)
     return None
 
@@ -76,6 +74,8 @@ class Beginnings:
 
     def _see(self, number: int, reading: Reading) -> None:
         position, started = _being_set_up(reading), self.found[-1].position if self.found else None
+        if position and started and not self._under_way and len(position.shape - started.shape) == 1:
+            return  # the first turn can leave the tiles as at another start
         if position and len(position.colours) > 1:
             same = started is not None and position[:2] == started[:2] and not self._under_way
             if not same or (started is not None and position.colours > started.colours):

@@ -149,10 +149,10 @@ class Hypothesis:
             elif step.turn < turn and step.player is not None:
                 return
 
-    def first_showed(self, *kinds: type[Action]) -> int | None:
-        """The first reading that showed an action of this turn of one of these kinds."""
-        steps = (step for step in self.steps(self.turn) if isinstance(step.action, kinds))
-        return min((step.reading for step in steps if step.reading is not None), default=None)
+    def seen_by(self, kind: type[Action]) -> int | None:
+        """The reading by which all that was seen of this turn's actions of one kind had been seen."""
+        steps = (step for step in self.steps(self.turn) if isinstance(step.action, kind))
+        return max((step.reading for step in steps if step.reading is not None), default=None)
 
     def position(self) -> tuple[object, ...]:
         """What decides how the game can go on, but for the cards in hand."""

@@ -106,6 +106,8 @@ def _is_certain(
     lost = [piece for piece, more in ending.changes.items() if more < 0 and piece.kind in (SUBJECT, CAKE)]
     if isinstance(ending.action, Recycle):
         lost = [piece for piece in lost if evidence.cost_when_recycled(piece, count_of(ending.before.lab, piece))]
+    if lost and not history.totals[plan.last].playing.issubset(best.game.colours):
+        return False  # they may still be there, read in a colour that nobody plays
     owed = (Due(colour, Prize.SUBJECT) for colour in best.game.colours if not best.game.lab.subjects(colour))
     return lasted or not (lost or any(due in earned.owed for due in owed for earned in best.earnings[:1]))
 

@@ -10,7 +10,7 @@ from cakeref.referee.results.verdict import Gap, Turn
 from cakeref.referee.search.plan import Plan
 from cakeref.rules import Game, Rule
 
-DISPUTED_SHARE = 0.15  # of the turns; where the camera is overruled more often, some of them are wrong
+DISPUTED_SHARE = 0.2  # of the turns; where the camera is overruled more often, some of them are wrong
 FEWEST_DISPUTED = 3
 
 

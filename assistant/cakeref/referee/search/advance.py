@@ -95,10 +95,7 @@ def play(hypothesis: Hypothesis, action: Action, context: Context, cost: float =
     fouls = [
         foul for foul in action.fouls(before) if foul.rule is not Rule.REWARD_MISSING or not context.moment.evidence
     ]
-    # A piece that is merely not there is no ground for an accusation, nor is a misused card that nobody held.
-    far_fetched = len(fouls) > 1 and any(foul.rule is Rule.CARD_NOT_HELD for foul in fouls)
-    vanished = isinstance(action, PlayRedirection | PlayIncinerator)
-    query = Query.UNCLEAR_TABLE if context.moment.evidence and (vanished or far_fetched) else None
+    query = Query.UNCLEAR_TABLE if fouls and _rests_on_little(before, action, fouls, context) else None
     penalty, calls = context.weigh(hypothesis, fouls, query) if fouls else (0.0, ())
     game, unnamed = action.force(before), hypothesis.unnamed
     shots = hypothesis.unseen_shots
@@ -137,6 +134,17 @@ def play(hypothesis: Hypothesis, action: Action, context: Context, cost: float =
     if isinstance(action, Recycle):
         after.laid += (action.target,)
     return passed_on(after, before.turn)
+
+
+def _rests_on_little(game: Game, action: Action, fouls: list[Foul], context: Context) -> bool:
+    """A piece that is merely not there is no ground for an accusation, nor is a misused card that nobody held."""
+    if context.moment.evidence is None:
+        return False
+    if isinstance(action, Move) and any(foul.rule is Rule.MOVE_NOT_ADJACENT for foul in fouls):
+        arrived = PieceAt(action.target, SUBJECT, game.turn)
+        return context.evidence.arrival(arrived, count_of(game.lab, arrived) + 1) is None
+    unheld = len(fouls) > 1 and any(foul.rule is Rule.CARD_NOT_HELD for foul in fouls)
+    return unheld or isinstance(action, PlayRedirection | PlayIncinerator)
 
 
 def with_bonus_as_card(hypothesis: Hypothesis, context: Context) -> Hypothesis:

@@ -17,6 +17,7 @@ from cakeref.referee.search.context import TIE_BREAK, Context, may_play_card
 from cakeref.referee.search.differences import Differences
 from cakeref.referee.search.leftovers import finish
 from cakeref.referee.search.lost_track import as_it_stands
+from cakeref.referee.search.recycled_room import price_of_room
 from cakeref.referee.search.rewards import pay_what_shows, take_bonus
 from cakeref.rules import Action, Activate, Card, Cell, Move, Phase, Recycle
 
@@ -216,7 +217,7 @@ class _Search:
         hypothesis = pay_what_shows(hypothesis, self.context)
         cell = hypothesis.game.activated
         assert cell is not None
-        self._play(hypothesis, recycle, self.context.price_of_recycled_room(hypothesis, cell))
+        self._play(hypothesis, recycle, price_of_room(hypothesis, self.context.evidence, cell))
 
     def _finish(self, hypothesis: Hypothesis) -> None:
         self._steps += FINISHING

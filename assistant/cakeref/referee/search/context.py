@@ -8,9 +8,9 @@ from cakeref.referee.model.costs import Costs
 from cakeref.referee.model.events import Answer, CharacterNamed
 from cakeref.referee.model.evidence import IMPOSSIBLE, Evidence
 from cakeref.referee.model.hypothesis import Call, Hypothesis, InferredAction, Moment
-from cakeref.referee.model.labs import CAKE, SUBJECT, TILE, PieceAt, counts_in
+from cakeref.referee.model.labs import CAKE, SUBJECT, TILE, PieceAt
 from cakeref.referee.results.verdict import Query
-from cakeref.rules import Cell, Foul, Game, Move, Rule, TakeBonus, TakeReward, Token
+from cakeref.rules import Foul, Game, Rule, Token
 from cakeref.rules.parts import PORTALS
 
 TIE_BREAK = 0.1  # between two accounts of the same table, in favour of the commoner
@@ -56,12 +56,6 @@ def _same_slip(call: Call, other: Call) -> bool:
     if one is None or another is None or call.query is not other.query:
         return False
     return (one.rule, one.rooms[:1]) == (another.rule, another.rooms[:1])
-
-
-def _as_read(hypothesis: Hypothesis, piece: PieceAt, count: int) -> tuple[int, ...]:
-    """The count, and what the camera makes of it if an earlier misreading lasts."""
-    old = hypothesis.mistakes.get(piece)
-    return (count, count - old.more) if old else (count,)
 
 
 def _was_seen_nearer(hypothesis: Hypothesis, foul: Foul) -> bool:
@@ -123,29 +117,6 @@ class Context:
             return min(cost, self.costs.unseen / 2)  # the turret's victims, still to be picked up
         return cost
 
-    def price_when_recycled(
-        self, hypothesis: Hypothesis, piece: PieceAt, count: int, paid_by: int | None = None
-    ) -> float:
-        return min(self.evidence.cost_when_recycled(piece, n, paid_by) for n in _as_read(hypothesis, piece, count))
-
-    def price_of_recycled_room(self, hypothesis: Hypothesis, cell: Cell) -> float:
-        """What it costs to hold that the activated room was as the hypothesis has it, then and now."""
-        place = self.evidence.places.get(cell)
-        if place is None or place.gone is None:
-            return 0.0
-        now, paid_by = counts_in(hypothesis.game.lab[cell]), hypothesis.first_showed(TakeReward)
-        moved_by = hypothesis.first_showed(Move) or hypothesis.first_showed(TakeBonus, TakeReward)
-        then = counts_in(hypothesis.earnings[0].room) if hypothesis.earnings else now
-        total = 0.0
-        for kind in dict.fromkeys([*now, *(kind for sighting in place.gone.sightings for kind in sighting.counts)]):
-            piece = PieceAt(cell, *kind)
-            price = self.price_when_recycled(hypothesis, piece, now.get(kind, 0), paid_by if kind in then else None)
-            if moved_by is not None:
-                counts = _as_read(hypothesis, piece, max(then.get(kind, 0), now.get(kind, 0)))
-                price = max(price, min(self.evidence.cost_when_activated(piece, n, moved_by) for n in counts))
-            total += price
-        return total
-
     def excused(self, piece: PieceAt) -> bool:
         """Whether the players have said that the camera is wrong about this."""
         denied = (about for about, answer in self.answers.items() if answer is Answer.CAMERA_WRONG)
@@ -199,6 +170,8 @@ class Context:
             return Query.UNSEEN_PLAY
         if foul.rule in (Rule.MOVE_MISSING, Rule.CARD_NOT_HELD) and game.turn in hypothesis.card_holders:
             return Query.UNSEEN_PLAY  # a card and the move can cancel out, and hands are only inferred
+        if foul.rule is Rule.SECOND_MOVE and game.turn in hypothesis.card_holders:
+            return Query.UNCLEAR_TABLE  # a card may have been spent on what was only a misreading
         if foul.rule is Rule.PIECE_MOVED and any(
             earned.mover in hypothesis.card_holders for earned in hypothesis.earnings[:1]
         ):
@@ -206,9 +179,16 @@ class Context:
         vanished = {earlier.piece[1:] for earlier in hypothesis.unexplained if earlier.more < 0}
         if foul.rule is Rule.NOT_ON_NEW_EDGE and (foul.piece, foul.colour) in vanished:
             return Query.UNCLEAR_TABLE  # it may have been hidden, not destroyed
+        if foul.rule is Rule.NOT_ON_NEW_EDGE and self._arrived_at(hypothesis, foul):
+            return Query.UNCLEAR_TABLE  # one more may have come than the camera saw leave
         if foul.rule in _CAMERA_ALONE or (foul.rule is Rule.SUPPLY_EMPTY and foul.piece == CAKE):
             return Query.UNCLEAR_TABLE
         return None
+
+    def _arrived_at(self, hypothesis: Hypothesis, foul: Foul) -> bool:
+        """Whether a subject of the same colour has just come to the foul's first room."""
+        pieces = [PieceAt(cell, SUBJECT, foul.colour) for cell in foul.rooms[:1]]
+        return any(step.changes.get(piece, 0) > 0 for step in self.steps_here(hypothesis) for piece in pieces)
 
     def _portals_may_join(self, hypothesis: Hypothesis, foul: Foul) -> bool:
         game = hypothesis.game

@@ -8,6 +8,7 @@ from cakeref.referee.model.evidence import Misfit
 from cakeref.referee.model.hypothesis import Hypothesis
 from cakeref.referee.model.labs import CAKE, SUBJECT, TILE, Kind, PieceAt, count_of
 from cakeref.referee.search.context import Context
+from cakeref.referee.search.recycled_room import price_of_piece
 from cakeref.rules import Cell, Colour, Due, Phase, Prize, Token
 
 SLIGHT = 0.1  # what is left of a difference that a reward would mend; it only orders the search
@@ -109,7 +110,7 @@ class Differences:
         """Roughly the least that this count will cost once the move has been made."""
         context = self.context
         if piece.cell in self.lifted:
-            return context.price_when_recycled(self.hypothesis, piece, count) * (self.turns_to_go < 2)
+            return price_of_piece(self.hypothesis, context.evidence, piece, count) * (self.turns_to_go < 2)
         if piece.kind in (TILE, Token.GLADOS):
             return 0.0
         price = context.price(self.hypothesis, piece, count)

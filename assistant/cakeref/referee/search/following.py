@@ -72,7 +72,8 @@ def _weigh(belief: Belief, context: Context) -> Belief:
     best = hypotheses[0]
     if best.game.over and best.turn + best.begun > 0:
         new = [misfit for misfit in solid_misfits(best, context) if misfit.seen > misfit.held]
-        if sum(misfit.seen - misfit.held for misfit in new) > MOST_EXPLAINED or context.recyclings > 1:
+        laid_again = sum(misfit.seen - misfit.held for misfit in new) > MOST_EXPLAINED or context.recyclings > 1
+        if laid_again and context.recyclings != 1:  # one more turn may show that the game was not over
             return replace(belief, put_away=True)
     found = explain(hypotheses, context) + [_after_the_end(h, context) for h in hypotheses if h.game.over]
     if best.game.over and context.recyclings and (taken := as_it_stands(best, context)):

@@ -34,7 +34,7 @@ def with_misreadings(hypothesis: Hypothesis, context: Context) -> Hypothesis:
 def _in_two_places(hypothesis: Hypothesis, misfit: Misfit, context: Context) -> Misfit:
     """A piece did not leave under a hand if it was still seen in its room once it was supposed to have arrived."""
     piece, evidence = misfit.piece, context.evidence
-    if misfit.held > misfit.seen or misfit.cost < context.costs.passing or piece in hypothesis.mistakes:
+    if misfit.held > misfit.seen or not misfit.cost or piece in hypothesis.mistakes:
         return misfit
     leaving = (step for step in context.steps_here(hypothesis) if step.changes.get(piece, 0) < 0)
     targets = (other for step in leaving for other, more in step.changes.items() if more > 0 and other[1:] == piece[1:])

@@ -10,8 +10,8 @@ from cakeref.reading import Cause
 from cakeref.referee.model.checkpoints import Checkpoint, Recycling, checkpoints, recyclings
 from cakeref.referee.model.costs import Costs
 from cakeref.referee.model.events import Answer, CharacterNamed, EndedNow, Event
-from cakeref.referee.model.evidence import gather_evidence
 from cakeref.referee.model.games import Beginning, last_tables
+from cakeref.referee.model.gathering import gather_evidence
 from cakeref.referee.model.hypothesis import Hypothesis, Moment
 from cakeref.referee.model.labs import lab_of
 from cakeref.referee.model.log import Log, reading_of_ruling

@@ -37,7 +37,8 @@ def take_bonus(hypothesis: Hypothesis, activated: Cell, context: Context) -> Hyp
     if game.bonus_due:
         new = _new_subjects(hypothesis, context)
         if sum(m.seen - m.held for m in new) > game.payout(activated).count(Due(game.turn, Prize.SUBJECT)):
-            for misfit in sorted(new, key=lambda m: context.evidence.since(m.piece, m.held + 1) or 0):
+            since, doubted = context.evidence.since, context.costs.passing
+            for misfit in sorted(new, key=lambda m: (m.cost < doubted, since(m.piece, m.held + 1) or 0)):
                 if not TakeBonus(misfit.piece.cell).fouls(game):
                     return play(hypothesis, TakeBonus(misfit.piece.cell), context)
     return with_bonus_as_card(hypothesis, context)
