@@ -9,6 +9,7 @@ from cakeref.rules.parts import Cell
 from cakeref.sources import Frame, open_source
 from cakeref.vision import Advice, Reader, Scene, Watcher
 from cakeref.vision.detection import networks
+from cakeref.vision.tracking.feed import Feed
 from tests.vision.helpers import (
     Film,
     answer,
@@ -129,8 +130,19 @@ def test_rooms_keep_their_cells_as_the_lab_crawls_which_shows_the_direction_of_p
 
 def test_a_time_lapse_is_read_from_rests_of_two_frames():
     film = Film(Watcher(Reader()), rate=30)
-    sights = film.play(map(demo_frame, (START, START, HAND, MOVED, MOVED, HAND)))
+    film.show(demo_frame(START), 4)
+    sights = film.play(map(demo_frame, (HAND, MOVED, MOVED, HAND)))
     assert pieces(sights[-1]) == pieces(Reader().read(demo_frame(MOVED)))
+
+
+@pytest.mark.parametrize(("frames_a_turn", "every_frame"), [(7, True), (100, False)])
+def test_turns_that_nobody_could_play_so_fast_show_a_time_lapse(frames_a_turn, every_frame):
+    feed, image, glanced = Feed(), picture(), []
+    for number in range(1, 120):
+        glanced.append(feed.glance(Frame(number / 10, image)))
+        if number % frames_a_turn == 0:
+            feed.note_turn()
+    assert all(glanced) is every_frame
 
 
 @pytest.mark.parametrize("shove", [{"dx": 125, "dy": 35}, {"dx": -60, "dy": -40, "degrees": 9}, {"scale": 0.8}])
@@ -153,7 +165,7 @@ def test_a_slide_by_exactly_a_tile_changes_no_cell(film, cell):
 def test_a_swaying_camera_is_followed_without_reading_anything_again(film, looks):
     film.show(picture())
     before = looks["room"]
-    assert film.play(swayed(picture(), step) for step in range(30)) == []
+    assert film.play(swayed(picture(), min(step, 29)) for step in range(32)) == []
     assert looks["room"] == before
     expected = Reader().read(swayed(picture(), 29)).view.centre((1, 5))
     assert film.watcher.sight.view.centre((1, 5)) == pytest.approx(expected, abs=2)

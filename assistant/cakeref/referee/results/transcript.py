@@ -1,5 +1,6 @@
 """From the best hypothesis to turns: its steps gathered, timed and given their rulings."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import accumulate
@@ -31,6 +32,8 @@ class Transcript:
                 self._by_turn.setdefault(step.turn, []).append(step)
         if self.steps[0].news is News.JOINED and not any(step.player for step in self._by_turn.get(0, ())):
             self._by_turn.pop(0, None)  # not even whose turn it was is known
+        recycled = Counter(step.moment.name for step in self.steps if isinstance(step.action, Recycle))
+        self._merged = {name for name, turns in recycled.items() if turns > 1}  # checkpoints with several turns
         self._over = over
         self.turns: dict[int, Turn] = {}
         for turn in sorted(self._by_turn):
@@ -80,8 +83,12 @@ class Transcript:
             first - 1 if first else None,
             first,
             last,
-            not shown or any(step.moment.guessed or (step.news is News.LOST_TRACK and step.player) for step in steps),
+            not shown
+            or any(self._is_guessed(step) or (step.news is News.LOST_TRACK and step.player) for step in steps),
         )
+
+    def _is_guessed(self, step: InferredAction) -> bool:
+        return step.moment.guessed or step.moment.name in self._merged
 
     def _was_hidden_since(self, step: InferredAction, laid: int) -> bool:
         """Whether a step came to light long after the tile was laid, in a room that a hand had rested on till then."""
@@ -161,7 +168,7 @@ class Transcript:
     def _follows_unseen_play(self, step: InferredAction, rooms: Sequence[Cell]) -> bool:
         """Whether a turn of the last round was guessed, or a room at or beside these was hidden for two turns."""
         earlier, lab = [*self.turns.values()], step.before.lab
-        if any(turn.guessed for turn in earlier[-len(step.before.players) :]):
+        if self._is_guessed(step) or any(turn.guessed for turn in earlier[-len(step.before.players) :]):
             return True
         ends = [turn.last_reading for turn in earlier[-3:] if turn.last_reading is not None]
         near = {*rooms, *(cell for room in rooms if room in lab for cell in lab.touching(room))}

@@ -8,7 +8,7 @@ from cakeref.referee.model.hypothesis import Hypothesis
 from cakeref.referee.model.labs import CAKE
 from cakeref.referee.results.verdict import Gap, Turn
 from cakeref.referee.search.plan import Plan
-from cakeref.rules import Game, Rule
+from cakeref.rules import Game
 
 DISPUTED_SHARE = 0.2  # of the turns; where the camera is overruled more often, some of them are wrong
 FEWEST_DISPUTED = 3
@@ -28,7 +28,7 @@ def follows_every_turn(best: Hypothesis, turns: Sequence[Turn], gaps: Sequence[G
 def count_is_sure(best: Hypothesis, rivals: Sequence[Hypothesis], turns: Sequence[Turn], costs: Costs) -> bool:
     disputed = any(piece.kind == CAKE and mistake.paid > costs.doubt for piece, mistake in best.mistakes.items())
     asked = (ruling.foul for turn in turns for ruling in turn.questions if ruling.foul and ruling.answer is None)
-    strange = any(foul.piece == CAKE and foul.rule in (Rule.PIECE_ADDED, Rule.PIECE_REMOVED) for foul in asked)
+    strange = any(foul.piece == CAKE for foul in asked)
     return not disputed and not strange and all(_same_result(rival.game, best.game) for rival in rivals)
 
 

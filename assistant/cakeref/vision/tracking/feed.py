@@ -15,6 +15,7 @@ MOVED = 20  # grey levels
 LEAP = 0.02  # the share of the picture that changes from one frame to the next in a time-lapse, as a hand comes
 LEAP_WITHIN = 0.07  # seconds; in a longer time, any hand gets so far
 QUICK_FOR = 1.0  # seconds after a leap in which every frame counts
+QUICK_TURN = 3.0  # seconds; nobody plays a turn so fast, so it shows a time-lapse whatever its frame rate
 STUCK = 7.0  # seconds of one picture after which the feed may be stuck
 MID_MOVE, MID_MOVE_SHARE = 3, 0.01  # glances in a row in which so much moved; nobody stops dead after those
 NOISY = 5  # glances at a still table that differ by noise, after which the camera is known to have some
@@ -67,7 +68,7 @@ class Feed:
         self.quick = False
         self.repeats = Repeats()
         self._thumb = self._signature = np.zeros(0, np.uint8)
-        self._glanced = self._leapt = self._time = -math.inf
+        self._glanced = self._quick_until = self._time = self._turned = -math.inf
         self._moving = 0
         self._last = self._thumb  # of the last glance, whereas `_thumb` is from when the picture first came
         self._noisy = 0
@@ -89,13 +90,21 @@ class Feed:
         identical = self._glanced - self.since > STUCK and sum(self._identical) > IDENTICAL * len(self._identical)
         return identical and self._noisy >= NOISY and not self._smooths
 
+    def note_turn(self) -> None:
+        """A tile has just been laid."""
+        if self._time - self._turned < QUICK_TURN:
+            self._quick_until = self._time + QUICK_TURN
+        self._turned = self._time
+
     def glance(self, frame: Frame) -> bool:
         """Whether the frame is worth looking at."""
         thumb, time = frame.thumb, frame.time
+        if self._time == -math.inf:  # the first turns of a time-lapse must not be missed either
+            self._turned, self._quick_until = time, time + QUICK_TURN
         signature = np.asarray(cv2.resize(thumb, _SIGNATURE, interpolation=cv2.INTER_AREA), np.uint8).ravel()
         if time - self._time < LEAP_WITHIN and _share_over(signature, self._signature, MOVED) > LEAP:
-            self._leapt = time
-        self._signature, self._time, self.quick = signature, time, time - self._leapt < QUICK_FOR
+            self._quick_until = max(self._quick_until, time + QUICK_FOR)
+        self._signature, self._time, self.quick = signature, time, time < self._quick_until
         self.repeats.note(signature)
         if 0 <= time - self._glanced < GLANCE and not self.quick:
             return False

@@ -163,5 +163,7 @@ class Watcher:
         assert sight
         feed.repeats.changes += self._news.tell(rooms, tracker.clear, self._alarm.trouble)
         sight = replace(sight, reading=replace(sight.reading, after_gap=tracker.replaced))
+        if tracker.lab.laid > self._laid:
+            feed.note_turn()
         tracker.replaced, self._laid = False, tracker.lab.laid
         return Capture(sight, frame.image)
