@@ -148,3 +148,9 @@ def test_a_new_subject_that_may_be_either_colour_is_the_bonus_and_not_a_phantom(
 def test_one_subject_more_than_was_seen_to_leave_is_only_a_question():
     scene = Scene({13: "R", 24: "BB"}).reach({13: "", 15: "RR"}, RECYCLE).wait()
     assert (scene.fouls, scene.questions) == ([], ["unclear-table"])
+
+
+def test_a_cake_card_is_not_the_reward_that_comes_to_light_after_the_tile():
+    scene = Scene(ROOMS | {19: "R"}, cards=1, face=Rewards(cake=1)).reach({0: "r"}, MOVE).reach(RECYCLE, seconds=20)
+    turn, _ = scene.reach({20: "r"}, *BLUES_TURN).verdict.turns
+    assert (scene.verdict.rulings, turn.cards, turn.game.cakes[RED]) == ((), (Card.CAKE,), 2)

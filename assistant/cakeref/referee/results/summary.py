@@ -101,7 +101,7 @@ def _is_certain(
     clear = all(history.seen_after(cell, turn_began if lasted else seen_at, plan.last) for cell in best.game.lab)
     # A source that ends in mid-turn has likely come to the end of its game, so there only a close rival counts.
     near = best.cost + (costs.unseen if plan.closed else costs.doubt)
-    if not clear or any(not rival.game.over and rival.cost <= near for rival in rivals):
+    if not clear or any(rival.game.winners != best.game.winners and rival.cost <= near for rival in rivals):
         return False
     lost = [piece for piece, more in ending.changes.items() if more < 0 and piece.kind in (SUBJECT, CAKE)]
     if isinstance(ending.action, Recycle):

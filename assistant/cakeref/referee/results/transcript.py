@@ -10,7 +10,7 @@ from cakeref.referee.model.hypothesis import Call, Hypothesis, InferredAction
 from cakeref.referee.model.labs import with_piece
 from cakeref.referee.model.log import Log, reading_of_ruling
 from cakeref.referee.results.verdict import News, Notice, Query, Ruling, Step, Turn
-from cakeref.rules import Activate, Cell, Colour, Game, Recycle, Rule, TakeBonus, TakeReward
+from cakeref.rules import Activate, CardAction, Cell, Colour, Game, Recycle, Rule, TakeBonus, TakeReward
 
 SOON_AFTER = 8.0  # seconds after the tile is laid in which a turn may well be finished
 
@@ -34,6 +34,7 @@ class Transcript:
             self._by_turn.pop(0, None)  # not even whose turn it was is known
         recycled = Counter(step.moment.name for step in self.steps if isinstance(step.action, Recycle))
         self._merged = {name for name, turns in recycled.items() if turns > 1}  # checkpoints with several turns
+        self._lost = {step.turn for step in self.steps if step.news is News.LOST_TRACK}
         self._over = over
         self.turns: dict[int, Turn] = {}
         for turn in sorted(self._by_turn):
@@ -116,13 +117,15 @@ class Transcript:
         ]
 
     def _listed(self, steps: Sequence[InferredAction], first: int | None) -> tuple[Step, ...]:
-        """In the order of the rules: a late bonus takes the place of the card, and rewards precede the tile."""
+        """In the order of the rules: cards come first, a late bonus replaces the card, and rewards precede the tile."""
         replacements = (
             self._cancelled.get(step, step)
             for step in steps
             if not isinstance(step.cancels and step.cancels.action, TakeBonus)
         )
-        listed = [step for step in replacements if step.action]
+        listed = sorted(
+            (s for s in replacements if s.action), key=lambda s: not isinstance(s.action, CardAction) or bool(s.calls)
+        )
         recycled = next((at for at, step in enumerate(listed) if isinstance(step.action, Recycle)), len(listed))
         late = [
             step
@@ -170,6 +173,8 @@ class Transcript:
         earlier, lab = [*self.turns.values()], step.before.lab
         if self._is_guessed(step) or any(turn.guessed for turn in earlier[-len(step.before.players) :]):
             return True
+        if isinstance(step.action, Activate | Recycle) and step.turn + 1 in self._lost:
+            return True  # the camera was wrong about a tile, or the next turn would have made sense
         ends = [turn.last_reading for turn in earlier[-3:] if turn.last_reading is not None]
         near = {*rooms, *(cell for room in rooms if room in lab for cell in lab.touching(room))}
         return len(ends) == 3 and not all(self._log.history.seen_after(cell, ends[0], ends[-1]) for cell in near)

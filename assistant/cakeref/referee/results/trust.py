@@ -26,7 +26,11 @@ def follows_every_turn(best: Hypothesis, turns: Sequence[Turn], gaps: Sequence[G
 
 
 def count_is_sure(best: Hypothesis, rivals: Sequence[Hypothesis], turns: Sequence[Turn], costs: Costs) -> bool:
-    disputed = any(piece.kind == CAKE and mistake.paid > costs.doubt for piece, mistake in best.mistakes.items())
+    # A cake that the referee remembers is easily hidden, but one that it never accounted for may well be real.
+    cakes = (
+        mistake for piece, mistake in best.mistakes.items() if piece.kind == CAKE and piece.colour in best.game.colours
+    )
+    disputed = any(mistake.paid > (costs.doubt if mistake.more > 0 else 0) for mistake in cakes)
     asked = (ruling.foul for turn in turns for ruling in turn.questions if ruling.foul and ruling.answer is None)
     strange = any(foul.piece == CAKE for foul in asked)
     return not disputed and not strange and all(_same_result(rival.game, best.game) for rival in rivals)

@@ -10,7 +10,7 @@ from cakeref.referee.search.advance import latest_turn, record_change
 from cakeref.referee.search.context import TIE_BREAK, Context
 from cakeref.referee.search.differences import misfits
 from cakeref.referee.search.rewards import lateness, with_earnings
-from cakeref.rules import Action, CardAction, Foul, Game, PlayIncinerator, Prize, Rule, TakeBonus, TakeReward
+from cakeref.rules import Action, CardAction, Foul, Game, PlayCake, PlayIncinerator, Prize, Rule, TakeBonus, TakeReward
 
 
 def unearned(hypothesis: Hypothesis, piece: PieceAt, context: Context) -> Iterator[Hypothesis]:
@@ -31,9 +31,20 @@ def unearned(hypothesis: Hypothesis, piece: PieceAt, context: Context) -> Iterat
         if colour is not None and cell not in (*earned.edge, *game.new_edge):
             continue
         yield from _extra_reward(hypothesis, piece, earned, cost, context)
+        if (kind, colour) == (CAKE, earned.mover) and not context.no_cards:
+            yield from _cake_card(hypothesis, piece, earned, context)
         if (kind, colour) == (SUBJECT, earned.mover) and earned.moved:
             foul = Foul(Rule.BONUS_NOT_EARNED, (cell,), colour, kind)
             yield _called(hypothesis, game, foul, context, earned.turn, TakeBonus(cell), cost + TIE_BREAK)
+
+
+def _cake_card(hypothesis: Hypothesis, piece: PieceAt, earned: Earnings, context: Context) -> Iterator[Hypothesis]:
+    """A card's cake may have been taken for a reward, if the reward itself came to light only after the tile."""
+    game, costs = _with(hypothesis.game, piece, 1), context.costs
+    paid = any(isinstance(s.action, TakeReward) and s.action.prize is Prize.CAKE for s in hypothesis.steps(earned.turn))
+    if paid and earned.mover in earned.paid and game.player(earned.mover).cards:
+        game, card = game.drawing(earned.mover, -1), PlayCake(piece.cell)
+        yield record_change(hypothesis, context, game, costs.card + TIE_BREAK, turn=earned.turn, action=card)
 
 
 def _extra_reward(

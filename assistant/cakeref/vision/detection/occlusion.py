@@ -1,6 +1,9 @@
 """What the camera cannot see because a piece stands in front of it."""
 
+from collections.abc import Sequence
+
 import numpy as np
+from numpy.typing import NDArray
 
 from cakeref.vision.detection.piece_detection import Detection
 from cakeref_calibration.view import Points, View
@@ -30,6 +33,17 @@ def outline(view: View, spot: Detection) -> tuple[Points, Points, float]:
     if spot.kind not in SILHOUETTES:
         return spot.at, spot.at, PORTAL_RADIUS
     return spot.at, spot.at + _shadow(view, spot, 0), max(SILHOUETTES[spot.kind][0], BASE_RADIUS)
+
+
+def half_hidden(view: View, spots: Sequence[Detection]) -> NDArray[np.bool_]:
+    """Which of these stand with the middle of their base behind another piece."""
+    feet, hidden = np.reshape([spot.at for spot in spots], (-1, 2)), np.zeros(len(spots), bool)
+    for spot in (spot for spot in spots if spot.chance > 0.5 and spot.kind in SILHOUETTES):
+        shadow = _shadow(view, spot, 0)
+        along = (feet - spot.at) @ shadow / (shadow @ shadow + 1e-9)
+        across = np.linalg.norm(feet - spot.at - along[:, None] * shadow, axis=1)
+        hidden |= (along > 0) & (along < 1) & (across < SILHOUETTES[spot.kind][0])
+    return hidden
 
 
 def blind_spots(view: View, spot: Detection) -> Points:

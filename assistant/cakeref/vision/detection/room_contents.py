@@ -13,7 +13,7 @@ from cakeref.rules.parts import Cell, Colour, Token
 from cakeref.vision.detection.colour_classification import name_colours
 from cakeref.vision.detection.cover import COVERED, TOUCHED, Cover, shares_in_view
 from cakeref.vision.detection.lab_detection import LabFit
-from cakeref.vision.detection.occlusion import STEP, blind_spots
+from cakeref.vision.detection.occlusion import STEP, blind_spots, half_hidden
 from cakeref.vision.detection.piece_detection import Detection
 from cakeref.vision.detection.tile_detection import TileDetection
 from cakeref.vision.sight import Sighting
@@ -27,6 +27,7 @@ UNSURE = 0.25  # the summed chance of a room's doubts at which a person should l
 BORDER = 0.03  # a foot point's error, in reaches
 LURKING = 0.5  # the chance of a piece in each tile side of a blind spot
 BEHIND_PIECES = 0.25  # the chance of an unseen piece in a room whose free ground is all behind others
+HALF_HIDDEN = 0.5  # what the evidence for a colour is worth where the base is behind another piece
 REWARDS_READ, REWARDS_SURE = 0.45, 0.9
 REWARDS_SURE_UNDER_PIECES = 0.98  # half an icon is easily taken for another
 UNSEEN_TOKENS = (Token.ORANGE_PORTAL, Token.BLUE_PORTAL, Token.GLADOS)  # their look is a guess, and play does without
@@ -102,9 +103,10 @@ def fill_rooms(
     doubts: defaultdict[Cell, list[Doubt]] = defaultdict(list)
     used: Counter[Piece] = Counter()
     sightings = []
-    for spot, colours, reaches, (x, y) in zip(
-        spots, name_colours([*spots, *others], palette)[: len(spots)], all_reaches[inside], feet, strict=True
-    ):
+    named = name_colours([*spots, *others], palette)[: len(spots)]
+    named **= np.where(half_hidden(survey.view, spots), HALF_HIDDEN, 1)[:, None]
+    named /= named.sum(1, keepdims=True)
+    for spot, colours, reaches, (x, y) in zip(spots, named, all_reaches[inside], feet, strict=True):
         nearest, second = reaches.argsort()[:2]
         cell, chance = cells[nearest], spot.chance
         options = [(p, share) for p, share in _readings_of(spot, colours) if used[p] < (IN_THE_BOX if p.colour else 1)]
