@@ -21,7 +21,7 @@ from cakeref.sources import Kind, Link, LiveSource, Source, open_source
 from cakeref_calibration.message import Message
 from cakeref_calibration.profile import Profile
 
-JUDGE_A_FILE_EVERY = 20.0  # seconds of the file
+JUDGE_A_FILE_EVERY = 60.0  # seconds of the file; each verdict weighs the last two turns again
 FRAME_WAIT = 0.25  # seconds; on Windows Ctrl-C does not break a long wait
 
 
