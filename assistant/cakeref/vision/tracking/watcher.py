@@ -85,10 +85,8 @@ class Watcher:
         if feed.thawed is not None and (capture := self._after_standstill(frame, feed.thawed)):
             return capture
         settled = self._looked - feed.since > IDLE_GLANCE and frame.time - self._looked < IDLE_GLANCE
-        stuck = (feed.lost_its_noise and self.scene is not Scene.SEARCHING) or (
-            feed.stuck and self.scene is not Scene.AT_REST
-        )
-        self._frozen = feed.repeats.looping or stuck
+        stuck = feed.lost_its_noise or (feed.stuck and self.scene is not Scene.AT_REST)
+        self._frozen = feed.repeats.looping or (stuck and self.scene is not Scene.SEARCHING)
         if self._frozen:
             self._frame = frame
             tracker.unseen_since(feed.since)
