@@ -123,7 +123,7 @@ class Evidence:
             self._misfits[cell, room] = found
         return found
 
-    def misread_cost(self, piece: PieceAt, count: int) -> float:
+    def cost_all_turn(self, piece: PieceAt, count: int) -> float:
         """The cost of so many having been here all through the turn, which no covering hand excuses."""
         place, kind = self.places.get(piece.cell), piece[1:]
         seen = [s for s in place.sightings[: place.now + 1] if s.seen_until > self.turn_start] if place else []

@@ -56,11 +56,11 @@ def _place(game_log: Log, checkpoint: Checkpoint, cell: Cell, next_begins: int, 
         states, now = [State(None, {}, -1, time, time)], 0
     covered = history.hidden(cell, checkpoint.reading)
     timings = _timings(states, now, checkpoint, next_begins, time, covered, costs)
-    sightings = []
+    last_clear, sightings = history.last_clear(cell, checkpoint.turn_start, checkpoint.reading), []
     for at, (state, timing) in enumerate(zip(states, timings, strict=True)):
         looks = tuple(room for number, room in state.looks if number <= checkpoint.horizon)[-LOOKS_WEIGHED:]
         comes_back = inf if at <= now else costs.in_hand if state.reading <= checkpoint.late_until else costs.early
-        seen_until = history.reading_at(state.last) if at + 1 < len(states) else _last_clear(history, cell, checkpoint)
+        seen_until = history.reading_at(state.last) if at + 1 < len(states) else last_clear
         counts = state.counts or counts_in(Room() if looks else None)
         sightings.append(Sighting(timing, counts, state.reading, seen_until, looks, comes_back))
     covered_cost = inf
@@ -87,11 +87,6 @@ def _place(game_log: Log, checkpoint: Checkpoint, cell: Cell, next_begins: int, 
         turned = _face(game_log, cell, states[now].tile, checkpoint.horizon)
     gone = _gone(states, sightings, tile)
     return Place(tuple(sightings), now, covered_cost, in_hand, face, turned, gone, certain, tuple(suggested))
-
-
-def _last_clear(history: History, cell: Cell, checkpoint: Checkpoint) -> int:
-    readings = range(checkpoint.reading, checkpoint.turn_start, -1)
-    return next((number for number in readings if not history.hidden(cell, number)), checkpoint.turn_start)
 
 
 def _timings(

@@ -66,6 +66,10 @@ class History:
             return cell in whole.hidden or whole.trouble is not None
         return room.covered or not room.in_view or not whole.rooms
 
+    def last_clear(self, cell: Cell, since: int, until: int) -> int:
+        """The last reading up to `until` in which a place was not hidden, or `since` if none came after that."""
+        return next((number for number in range(until, since, -1) if not self.hidden(cell, number)), since)
+
     def seen_after(self, cell: Cell, reading: int, until: int) -> bool:
         """Whether a place was seen at this reading or later, as far as the readings up to `until` tell."""
         time = self.readings[reading].time
@@ -81,8 +85,7 @@ class History:
         states = self.states.setdefault(cell, [State(None, {}, -1, now, now)])
         last = states[-1]
         if last.tile is None:
-            bare = next((n for n in range(number - 1, max(last.reading, 0) - 1, -1) if not self.hidden(cell, n)), None)
-            last.last = self.readings[max(last.reading, 0) if bare is None else bare].time
+            last.last = self.readings[self.last_clear(cell, max(last.reading, 0), number - 1)].time
         elif time is None:
             return
         counts = None if time is None else counts_in(Room.of(room.subjects, room.cakes, room.tokens))

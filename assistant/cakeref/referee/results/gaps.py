@@ -6,10 +6,9 @@ from itertools import pairwise
 
 from cakeref.reading import Cause
 from cakeref.referee.model.history import History
-from cakeref.referee.results.transcript import Transcript
-from cakeref.referee.results.verdict import Gap, News, Turn
+from cakeref.referee.results.transcript import TURNS_UNSEEN, Transcript
+from cakeref.referee.results.verdict import Gap, Turn
 
-TURNS_UNSEEN = 3  # a room that stays covered through so many recyclings has more on it than a resting hand
 LONGEST_REST = 30.0  # seconds; in quicker play than this, a hand can outlast them
 
 
@@ -54,11 +53,10 @@ def _covered_rooms(history: History, ends: Sequence[int], last: int) -> Iterator
     if len(ends) < TURNS_UNSEEN:
         return
     times = [history.readings[end].time for end in ends]
-    for states in history.states.values():
-        for old, new in pairwise(states):
-            turns = bisect_left(times, new.first) - bisect_right(times, old.last)
-            if old.tile is not None and turns >= TURNS_UNSEEN and new.first - old.last > LONGEST_REST:
-                yield Gap(old.last, new.first, Cause.COVERED)
+    for old, new in (pair for states in history.states.values() for pair in pairwise(states)):
+        long_unseen = old.tile is not None and new.first - old.last > LONGEST_REST
+        if long_unseen and bisect_left(times, new.first) - bisect_right(times, old.last) >= TURNS_UNSEEN:
+            yield Gap(old.last, new.first, Cause.COVERED)
     since, now = ends[-TURNS_UNSEEN], history.readings[last].time
     for cell, room in history.rooms[last].items():
         start = history.states[cell][history.index(cell, last)].last
@@ -75,8 +73,7 @@ def _left_behind(history: History, transcript: Transcript, ends: Sequence[int], 
 
 def _lost(transcript: Transcript) -> Iterator[Gap]:
     """Guessed turns, and tables that nothing explained."""
-    turns = transcript.turns
-    lost = {step.turn: step for step in transcript.steps if step.news is News.LOST_TRACK}
+    turns, lost = transcript.turns, transcript.lost
     start, cause = None, Cause.TOO_QUICK
     for number in sorted({*turns, *lost}):
         turn: Turn | None = turns.get(number)

@@ -13,6 +13,7 @@ from cakeref.referee.results.verdict import News, Notice, Query, Ruling, Step, T
 from cakeref.rules import Activate, CardAction, Cell, Colour, Game, Recycle, Rule, TakeBonus, TakeReward
 
 SOON_AFTER = 8.0  # seconds after the tile is laid in which a turn may well be finished
+TURNS_UNSEEN = 3  # a room that stays covered through so many recyclings has more on it than a resting hand
 
 
 class Transcript:
@@ -34,7 +35,7 @@ class Transcript:
             self._by_turn.pop(0, None)  # not even whose turn it was is known
         recycled = Counter(step.moment.name for step in self.steps if isinstance(step.action, Recycle))
         self._merged = {name for name, turns in recycled.items() if turns > 1}  # checkpoints with several turns
-        self._lost = {step.turn for step in self.steps if step.news is News.LOST_TRACK}
+        self.lost = {step.turn: step for step in self.steps if step.news is News.LOST_TRACK}
         self._over = over
         self.turns: dict[int, Turn] = {}
         for turn in sorted(self._by_turn):
@@ -173,11 +174,12 @@ class Transcript:
         earlier, lab = [*self.turns.values()], step.before.lab
         if self._is_guessed(step) or any(turn.guessed for turn in earlier[-len(step.before.players) :]):
             return True
-        if isinstance(step.action, Activate | Recycle) and step.turn + 1 in self._lost:
+        if isinstance(step.action, Activate | Recycle) and step.turn + 1 in self.lost:
             return True  # the camera was wrong about a tile, or the next turn would have made sense
-        ends = [turn.last_reading for turn in earlier[-3:] if turn.last_reading is not None]
+        ends = [turn.last_reading for turn in earlier[-TURNS_UNSEEN:] if turn.last_reading is not None]
         near = {*rooms, *(cell for room in rooms if room in lab for cell in lab.touching(room))}
-        return len(ends) == 3 and not all(self._log.history.seen_after(cell, ends[0], ends[-1]) for cell in near)
+        seen_after = self._log.history.seen_after
+        return len(ends) == TURNS_UNSEEN and not all(seen_after(cell, ends[0], ends[-1]) for cell in near)
 
     def _answer_nearby(self, call: Call, span: tuple[int, int]) -> Answered | None:
         """Hindsight can move a ruling to another reading of its turn."""

@@ -107,7 +107,7 @@ class Context:
         if old is not None and 0 < more / old.more <= 1:
             share = REPEATED * (1 + self.evidence.changed(piece.cell)) if self.recyclings else 0.0
             if cost >= self.costs.passing:  # a hand explains it at one checkpoint, but not from one to the next
-                cost = max(cost, evidence.misread_cost(piece, count))
+                cost = max(cost, evidence.cost_all_turn(piece, count))
             cost = old.paid and max(0.0, cost - old.paid) + share * cost
         if self.misread_at and self.excused(piece):
             return min(cost, self.costs.unseen)
@@ -176,17 +176,16 @@ class Context:
             earned.mover in hypothesis.card_holders for earned in hypothesis.earnings[:1]
         ):
             return Query.UNCLEAR_TABLE  # cards can do this in more ways than the search tries
-        vanished = {earlier.piece[1:] for earlier in hypothesis.unexplained if earlier.more < 0}
-        if foul.rule is Rule.NOT_ON_NEW_EDGE and (foul.piece, foul.colour) in vanished:
-            return Query.UNCLEAR_TABLE  # it may have been hidden, not destroyed
-        if foul.rule is Rule.NOT_ON_NEW_EDGE and self._arrived_at(hypothesis, foul):
-            return Query.UNCLEAR_TABLE  # one more may have come than the camera saw leave
+        if foul.rule is Rule.NOT_ON_NEW_EDGE and self._may_not_be_new(hypothesis, foul):
+            return Query.UNCLEAR_TABLE
         if foul.rule in _CAMERA_ALONE or (foul.rule is Rule.SUPPLY_EMPTY and foul.piece == CAKE):
             return Query.UNCLEAR_TABLE
         return None
 
-    def _arrived_at(self, hypothesis: Hypothesis, foul: Foul) -> bool:
-        """Whether a subject of the same colour has just come to the foul's first room."""
+    def _may_not_be_new(self, hypothesis: Hypothesis, foul: Foul) -> bool:
+        """A piece that vanished may only have been hidden, and one more may have come than the camera saw leave."""
+        if any(old.more < 0 and old.piece[1:] == (foul.piece, foul.colour) for old in hypothesis.unexplained):
+            return True
         pieces = [PieceAt(cell, SUBJECT, foul.colour) for cell in foul.rooms[:1]]
         return any(step.changes.get(piece, 0) > 0 for step in self.steps_here(hypothesis) for piece in pieces)
 

@@ -72,8 +72,9 @@ def _weigh(belief: Belief, context: Context) -> Belief:
     best = hypotheses[0]
     if best.game.over and best.turn + best.begun > 0:
         new = [misfit for misfit in solid_misfits(best, context) if misfit.seen > misfit.held]
-        laid_again = sum(misfit.seen - misfit.held for misfit in new) > MOST_EXPLAINED or context.recyclings > 1
-        if laid_again and context.recyclings != 1:  # one more turn may show that the game was not over
+        laid_again = sum(misfit.seen - misfit.held for misfit in new) > MOST_EXPLAINED
+        # A single recycling is one more turn, which may show that the game was not over.
+        if context.recyclings > 1 or (laid_again and not context.recyclings):
             return replace(belief, put_away=True)
     found = explain(hypotheses, context) + [_after_the_end(h, context) for h in hypotheses if h.game.over]
     if best.game.over and context.recyclings and (taken := as_it_stands(best, context)):

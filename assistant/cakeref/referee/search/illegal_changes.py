@@ -40,11 +40,10 @@ def unearned(hypothesis: Hypothesis, piece: PieceAt, context: Context) -> Iterat
 
 def _cake_card(hypothesis: Hypothesis, piece: PieceAt, earned: Earnings, context: Context) -> Iterator[Hypothesis]:
     """A card's cake may have been taken for a reward, if the reward itself came to light only after the tile."""
-    game, costs = _with(hypothesis.game, piece, 1), context.costs
     paid = any(isinstance(s.action, TakeReward) and s.action.prize is Prize.CAKE for s in hypothesis.steps(earned.turn))
-    if paid and earned.mover in earned.paid and game.player(earned.mover).cards:
-        game, card = game.drawing(earned.mover, -1), PlayCake(piece.cell)
-        yield record_change(hypothesis, context, game, costs.card + TIE_BREAK, turn=earned.turn, action=card)
+    if paid and earned.mover in earned.paid and hypothesis.game.player(earned.mover).cards:
+        game, cost = _with(hypothesis.game, piece, 1).drawing(earned.mover, -1), context.costs.card + TIE_BREAK
+        yield record_change(hypothesis, context, game, cost, turn=earned.turn, action=PlayCake(piece.cell))
 
 
 def _extra_reward(

@@ -40,7 +40,7 @@ def _in_two_places(hypothesis: Hypothesis, misfit: Misfit, context: Context) -> 
     targets = (other for step in leaving for other, more in step.changes.items() if more > 0 and other[1:] == piece[1:])
     arrivals = (evidence.since(target, count_of(hypothesis.game.lab, target)) for target in targets)
     if any(arrival is not None and evidence.stayed_until(piece, arrival) for arrival in arrivals):
-        return misfit._replace(cost=max(misfit.cost, evidence.misread_cost(piece, misfit.held)))
+        return misfit._replace(cost=max(misfit.cost, evidence.cost_all_turn(piece, misfit.held)))
     return misfit
 
 
