@@ -12,6 +12,7 @@ import cv2
 import numpy as np
 
 from benchmarks.videos import SENSOR_NOISE
+from cakeref.profile import Profile
 from cakeref.referee import Seen
 from cakeref.rules import HouseRules
 from cakeref.session import Session
@@ -19,7 +20,6 @@ from cakeref.session.camera_pipeline import Watching
 from cakeref.sources import Frame, open_source
 from cakeref.vision import Capture
 from cakeref.vision.sight import Sight
-from cakeref_calibration.profile import Profile
 from cakeref_calibration.view import View
 from cakeref_training.evenings import TIDY, Camera, simulate
 

@@ -22,9 +22,9 @@ from benchmarks import films
 from cakeref.gui.open_game import DEMO, OpenedGame
 from cakeref.gui.settings import Settings
 from cakeref.gui.window import MainWindow
+from cakeref.profile import Profile
 from cakeref.session import Keep, Session
 from cakeref.sources import Frame, Kind, LiveSource, open_source
-from cakeref_calibration.profile import Profile
 
 SIZE = (1920, 1080)
 RATE = 30

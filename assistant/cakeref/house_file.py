@@ -13,9 +13,9 @@ from typing import Any
 import tomli_w
 
 from cakeref.errors import CakerefError
+from cakeref.message import Message, cannot_read, cannot_write
 from cakeref.rules.house import PRESETS, Character, HouseRules
-from cakeref_calibration.message import Message, cannot_read, cannot_write
-from cakeref_calibration.storage import decode_text, write_atomically
+from cakeref.storage import decode_text, write_atomically
 
 FORMAT = 1
 MAX_BYTES = 1_000_000

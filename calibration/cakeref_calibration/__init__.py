@@ -1,1 +1,1 @@
-"""Lens, lattice fit and colour profiles. Private, and imports nothing from `cakeref`."""
+"""Geometry and colour: the lens, the lattice of tiles and the palette. It is private, and knows no files or wording."""

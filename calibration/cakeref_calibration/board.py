@@ -1,19 +1,15 @@
 """Lens calibration from views of a chessboard, and the board to print."""
 
-import io
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from pathlib import Path
 
 import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from cakeref_calibration.errors import CalibrationError
+from cakeref_calibration.errors import CalibrationError, Failure
 from cakeref_calibration.lens import Lens, Size
-from cakeref_calibration.message import Message, cannot_write
-from cakeref_calibration.storage import write_atomically
 
 MIN_VIEWS = 3
 SEARCH_SIDE = 1280  # larger pictures are searched at this size, and only refined at their own
@@ -32,7 +28,7 @@ class Board:
     def parse(cls, text: str) -> "Board":
         match = re.fullmatch(r"\s*(\d{1,2})\s*[x×*,]\s*(\d{1,2})\s*", text, re.IGNORECASE)
         if not match or min(int(match[1]), int(match[2])) < 3:
-            raise ValueError(Message("Give the board's inner corners, at least 3 each way, such as 9x6."))
+            raise CalibrationError(Failure.BOARD_SIZE)
         return cls(int(match[1]), int(match[2]))
 
     def __str__(self) -> str:
@@ -83,30 +79,18 @@ def find_board(image: NDArray[np.uint8], board: Board, quick: bool = False) -> B
 def calibrate_lens(views: Sequence[BoardView], board: Board) -> Lens:
     """Fits a lens, leaving out views that disagree with the rest. Refuses views that cannot determine one."""
     if len(views) < MIN_VIEWS:
-        raise CalibrationError(
-            Message(
-                "The {board} board was found in too few pictures: {found}, and at least {needed} are needed. "
-                "Count its inner corners, not its squares.",
-                board=board,
-                found=len(views),
-                needed=MIN_VIEWS,
-            )
-        )
+        raise CalibrationError(Failure.TOO_FEW_VIEWS, board=board, found=len(views), needed=MIN_VIEWS)
     if len({view.size for view in views}) > 1:
-        raise CalibrationError(Message("The pictures differ in size. Take them all with one camera, held one way."))
+        raise CalibrationError(Failure.MIXED_SIZES)
     lens, errors, tilt = _fit(views, board)
     sound = [view for view, error in zip(views, errors, strict=True) if error <= max(3 * np.median(errors), 0.5)]
     if MIN_VIEWS <= len(sound) < len(views):
         lens, errors, tilt = _fit(sound, board)
     if tilt < 10:
-        raise CalibrationError(_too_alike())
+        raise CalibrationError(Failure.VIEWS_TOO_ALIKE)
     if lens.rms > np.hypot(*lens.size) / 300:
-        raise CalibrationError(Message("The views do not fit one lens. Keep the board flat and still, and try again."))
+        raise CalibrationError(Failure.NO_FIT)
     return lens
-
-
-def _too_alike() -> Message:
-    return Message("The views are too alike. Tilt the board another way in each, and reach the picture's corners.")
 
 
 def _fit(views: Sequence[BoardView], board: Board) -> tuple[Lens, NDArray[np.float64], float]:
@@ -120,7 +104,7 @@ def _fit(views: Sequence[BoardView], board: Board) -> tuple[Lens, NDArray[np.flo
         fx, fy, cx, cy = (float(matrix[at]) for at in ((0, 0), (1, 1), (0, 2), (1, 2)))
         lens = Lens(fx, fy, cx, cy, tuple(distortion.ravel().tolist()), size, float(rms))
     except (cv2.error, ValueError):
-        raise CalibrationError(_too_alike()) from None
+        raise CalibrationError(Failure.VIEWS_TOO_ALIKE) from None
     normals = np.array([cv2.Rodrigues(turn)[0][:, 2] for turn in turns])
     tilt = np.degrees(np.arccos(min(1.0, np.abs(normals @ normals.T).min())))
     return lens, np.asarray(errors, float).ravel(), float(tilt)
@@ -136,18 +120,3 @@ def board_picture(board: Board) -> NDArray[np.uint8]:
     top, left = (height - down * side) // 2, (width - across * side) // 2
     page[top : top + down * side, left : left + across * side] = squares.repeat(side, 0).repeat(side, 1)
     return page
-
-
-def save_board(path: str | Path, board: Board) -> None:
-    """Writes the page as PDF or PNG, by the extension."""
-    from PIL import Image
-
-    path = Path(path)
-    if path.suffix.lower() not in (".pdf", ".png"):
-        raise CalibrationError(Message("{file}: end the board's name in .pdf or .png.", file=path))
-    data = io.BytesIO()
-    Image.fromarray(board_picture(board) > 0).save(data, path.suffix[1:].upper(), dpi=(DPI, DPI))
-    try:
-        write_atomically(path, data.getvalue())
-    except OSError as error:
-        raise CalibrationError(cannot_write(path, error)) from None

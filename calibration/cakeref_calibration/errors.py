@@ -1,5 +1,19 @@
-"""The error of this package that reaches people as one line."""
+"""Why a calibration can fail. The wording for people belongs to `cakeref.i18n`."""
+
+from enum import Enum, auto
+
+
+class Failure(Enum):
+    BOARD_SIZE = auto()
+    TOO_FEW_VIEWS = auto()  # with `board`, `found` and `needed`
+    MIXED_SIZES = auto()
+    VIEWS_TOO_ALIKE = auto()
+    NO_FIT = auto()
+    TOO_FEW_PINS = auto()
 
 
 class CalibrationError(Exception):
-    """A profile or a set of chessboard views that cannot be used. Its text names the cause."""
+    def __init__(self, failure: Failure, **details: object) -> None:
+        super().__init__(failure)
+        self.failure = failure
+        self.details = details

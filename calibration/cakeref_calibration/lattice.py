@@ -5,9 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from cakeref_calibration.errors import CalibrationError
+from cakeref_calibration.errors import CalibrationError, Failure
 from cakeref_calibration.lens import Lens
-from cakeref_calibration.message import Message
 from cakeref_calibration.view import Points, View, plane_points
 
 Place = tuple[int, int]
@@ -109,7 +108,7 @@ def fit_pins(pins: dict[Place, tuple[float, float]], size: tuple[int, int], bend
     """The view through room centres that a person has placed."""
     plane, pixels = plane_points(pins), np.array([*pins.values()], float)
     if len(pins) < 4 or any(np.linalg.svd(points - points.mean(0))[1][1] < 0.5 for points in (plane, pixels)):
-        raise CalibrationError(Message("Place at least four room centres, and not all in one line."))
+        raise CalibrationError(Failure.TOO_FEW_PINS)
     return _solve(plane, pixels, np.full(len(pins), 0.03), size, bend or 0.0)
 
 

@@ -2,8 +2,10 @@ import cv2
 import numpy as np
 import pytest
 
+from cakeref.errors import CakerefError
+from cakeref.printable_board import save_board
 from cakeref.sources import load_picture
-from cakeref_calibration.board import Board, BoardView, calibrate_lens, find_board, save_board
+from cakeref_calibration.board import Board, BoardView, calibrate_lens, find_board
 from cakeref_calibration.errors import CalibrationError
 from tests.calibration.chessboards import POSES, WIDE, photograph
 
@@ -38,11 +40,11 @@ def test_a_large_picture_gives_the_same_corners(views):
 
 
 def test_views_that_cannot_give_a_lens_are_refused(views):
-    with pytest.raises(CalibrationError, match="too few pictures: 2"):
+    with pytest.raises(CalibrationError, match="TOO_FEW_VIEWS"):
         calibrate_lens(views[:2], Board())
-    with pytest.raises(CalibrationError, match="too alike"):
+    with pytest.raises(CalibrationError, match="VIEWS_TOO_ALIKE"):
         calibrate_lens([views[0]] * 5, Board())
-    with pytest.raises(CalibrationError, match="differ in size"):
+    with pytest.raises(CalibrationError, match="MIXED_SIZES"):
         calibrate_lens([*views, BoardView(views[0].corners, (480, 640))], Board())
 
 
@@ -54,7 +56,7 @@ def test_no_board_is_found_where_there_is_none():
 def test_board_sizes_as_typed():
     assert Board.parse("9x6") == Board.parse(" 9 × 6") == Board.parse("9X6") == Board()
     for text in ("9", "2x6", "nine by six", "-9x6"):
-        with pytest.raises(ValueError, match="such as 9x6"):
+        with pytest.raises(CalibrationError, match="BOARD_SIZE"):
             Board.parse(text)
 
 
@@ -63,5 +65,5 @@ def test_the_printed_board_is_the_one_that_is_looked_for(tmp_path):
     save_board(tmp_path / "board.PDF", Board())
     assert len(find_board(load_picture(tmp_path / "board.png"), Board(7, 5)).corners) == 35
     assert (tmp_path / "board.PDF").read_bytes().startswith(b"%PDF")
-    with pytest.raises(CalibrationError, match="pdf or .png"):
+    with pytest.raises(CakerefError, match="pdf or .png"):
         save_board(tmp_path / "board.doc", Board())

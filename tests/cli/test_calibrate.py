@@ -2,10 +2,10 @@ from pathlib import Path
 
 import pytest
 
+from cakeref.profile import Profile, load_profile, save_profile
 from cakeref.sources import open_source, save_picture
 from cakeref_calibration.board import Board, find_board
 from cakeref_calibration.palette import Palette, Swatch
-from cakeref_calibration.profile import Profile, load_profile, save_profile
 
 
 @pytest.fixture

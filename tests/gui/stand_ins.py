@@ -5,10 +5,10 @@ import time
 
 import numpy as np
 
+from cakeref.message import Message
 from cakeref.referee import reading_of
 from cakeref.sources import Camera, Frame, Kind, LiveSource, SourceError
 from cakeref.vision import Capture, Sight
-from cakeref_calibration.message import Message
 from cakeref_calibration.view import View
 
 SIZE = (320, 180)

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QFileDialog
 
 from cakeref.gui import game_runner
 from cakeref.gui.open_game import usual_house
+from cakeref.message import cannot_write
 from cakeref.presenters.library import past_games
 from cakeref.reading import Cause
 from cakeref.record import RecordError
@@ -31,7 +32,6 @@ from cakeref.rules import (
 )
 from cakeref.session import recent_games
 from cakeref.vision import Advice
-from cakeref_calibration.message import cannot_write
 from tests.session.table import jumped, recorded, rewrite_verdict
 
 RED, BLUE = Colour.RED, Colour.BLUE

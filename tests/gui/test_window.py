@@ -15,7 +15,7 @@ from cakeref.gui.jobs import Job, run_job
 from cakeref.gui.open_game import SAMPLE, remember_house, usual_house
 from cakeref.rules import SUMMARY_ONLY, Cell, Colour, Game, Move, Prize
 from cakeref.sources import Kind, Link, save_picture
-from cakeref_calibration.storage import data_folder
+from cakeref.storage import data_folder
 from tests.gui.stand_ins import PICTURE, WEBCAM
 from tests.sources.servers import CameraServer
 

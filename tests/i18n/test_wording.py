@@ -4,6 +4,7 @@ import pytest
 
 from cakeref.i18n import LANGUAGES, house, names, say, set_language
 from cakeref.i18n.wording import Wording
+from cakeref.message import Message
 from cakeref.referee import Answer, News, Query, Ruling
 from cakeref.rules import (
     BonusFor,
@@ -24,7 +25,6 @@ from cakeref.rules import (
 )
 from cakeref.rules.house import PRESETS
 from cakeref.vision import Advice
-from cakeref_calibration.message import Message
 from tests.record.every_entry import ACTIONS
 from tests.session.table import BLUE, RED, START, positions, watch
 

@@ -1,10 +1,10 @@
 import pytest
 
+from cakeref.profile import Profile, ProfileStore
 from cakeref.reading import Piece
 from cakeref.referee import RoomCorrected
 from cakeref.rules import Cell, Colour
 from cakeref_calibration.palette import BOXED
-from cakeref_calibration.profile import Profile, ProfileStore
 from tests.session.table import BLUE, RED, START, Shown, Webcam, positions, sight_of, watch
 
 REPAINTED = BOXED | {"red": (0.55, 0.45, 0.4)}

@@ -97,7 +97,7 @@ def test_dragged_centres_overrule_the_fit():
 
 def test_centres_in_one_line_are_refused():
     pins = {Cell(0, x): tuple(answer()[0, x]["centre"]) for x in (2, 4, 6, 8)}
-    with pytest.raises(CalibrationError, match="not all in one line"):
+    with pytest.raises(CalibrationError, match="TOO_FEW_PINS"):
         Reader().read(picture(), pins)
 
 

@@ -9,10 +9,11 @@ from typer import BadParameter
 
 from cakeref.i18n import LANGUAGES, say, set_language, tr
 from cakeref.rules import Colour, HouseRules
+from cakeref_calibration.errors import CalibrationError
 
 if TYPE_CHECKING:
+    from cakeref.profile import Profile
     from cakeref_calibration.board import Board
-    from cakeref_calibration.profile import Profile
 
 
 def speak(language: str | None, for_programs: bool = False) -> None:
@@ -69,12 +70,12 @@ def board(text: str) -> "Board":
 
     try:
         return Board.parse(text)
-    except ValueError as error:
+    except CalibrationError as error:
         raise BadParameter(say(error), param_hint="--board") from None
 
 
 def profile(path: str | None) -> "Profile | None":
-    from cakeref_calibration.profile import load_profile
+    from cakeref.profile import load_profile
 
     return None if path is None else load_profile(path)
 

@@ -8,13 +8,13 @@ from cakeref.cli import outputs
 from cakeref.cli.console import show, show_json, tell
 from cakeref.errors import CakerefError, NoLabError
 from cakeref.i18n import say, tr
+from cakeref.message import Message
+from cakeref.printable_board import save_board
+from cakeref.profile import Profile, ProfileStore, load_profile, save_profile
 from cakeref.rules import Colour
 from cakeref.sources import SourceError, load_picture
 from cakeref.sources.devices import match_camera
-from cakeref_calibration.board import Board, calibrate_lens, find_board, save_board
-from cakeref_calibration.errors import CalibrationError
-from cakeref_calibration.message import Message
-from cakeref_calibration.profile import Profile, ProfileStore, load_profile, save_profile
+from cakeref_calibration.board import Board, calibrate_lens, find_board
 
 
 def measure_lens(pictures: Sequence[str], board: Board, as_json: bool, out: str | None, camera: str | None) -> bool:
@@ -80,5 +80,5 @@ def _earlier_profile(out: str) -> Profile:
     outputs.claim(path, force=True)
     try:
         return load_profile(path) if path.is_file() and path.stat().st_size else Profile()
-    except CalibrationError as error:
-        raise CalibrationError(Message("{reason} It was left as it is.", reason=error.args[0])) from None
+    except CakerefError as error:
+        raise CakerefError(Message("{reason} It was left as it is.", reason=error.args[0])) from None

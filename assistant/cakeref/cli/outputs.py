@@ -9,9 +9,9 @@ import PIL.Image
 from PIL.ExifTags import Base
 
 from cakeref.errors import CakerefError
+from cakeref.message import Message, cannot_write
 from cakeref.sources import Image
-from cakeref_calibration.message import Message, cannot_write
-from cakeref_calibration.storage import write_atomically
+from cakeref.storage import write_atomically
 
 DRAWING_FORMATS = {".png": "PNG", ".jpg": "JPEG", ".jpeg": "JPEG", ".webp": "WEBP", ".tif": "TIFF", ".tiff": "TIFF"}
 _DRAWN_BY = "cakeref read"

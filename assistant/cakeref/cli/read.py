@@ -10,11 +10,11 @@ from cakeref.cli.console import EXPECTED, show, show_json, tell
 from cakeref.errors import CakerefError, NoLabError
 from cakeref.i18n import say, tr, trn
 from cakeref.i18n.wording import Wording
+from cakeref.profile import Profile
 from cakeref.rules import Cell, Colour, Game, HouseRules, moves
 from cakeref.session.read_picture import table_of
 from cakeref.session.results import Table, table_json
 from cakeref.sources import load_picture, redact
-from cakeref_calibration.profile import Profile
 
 
 def read_pictures(

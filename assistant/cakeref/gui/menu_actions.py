@@ -20,12 +20,12 @@ from cakeref.gui.setup import ColoursDialog, LensDialog, PinsDialog
 from cakeref.gui.system.menu_entry import add_to_menu
 from cakeref.gui.widgets import ask
 from cakeref.i18n import tr, trn
+from cakeref.profile import Profile
 from cakeref.record import SUFFIX
 from cakeref.referee import HouseChanged, PlayersGiven
 from cakeref.rules import HouseRules
 from cakeref.session import Session
 from cakeref_calibration.palette import Palette
-from cakeref_calibration.profile import Profile
 
 if TYPE_CHECKING:
     from cakeref.gui.window import MainWindow

@@ -15,7 +15,7 @@ from cakeref.i18n import LANGUAGES, tr, trc
 from cakeref.i18n.names import answer_name, phase_name
 from cakeref.referee import Answer, EndedNow, NotOverYet, Stage
 from cakeref.rules import Phase
-from cakeref_calibration.storage import data_folder
+from cakeref.storage import data_folder
 
 if TYPE_CHECKING:
     from cakeref.gui.window import MainWindow

@@ -9,12 +9,12 @@ from pathlib import Path
 from cakeref.errors import CakerefError
 from cakeref.house_file import load_house_rules, save_house_rules
 from cakeref.i18n import say, tr
+from cakeref.message import cannot_write
 from cakeref.record import RecordError
 from cakeref.rules import Colour, HouseRules
 from cakeref.session import Keep, Session, is_record
 from cakeref.sources import Camera, Source, open_source
-from cakeref_calibration.message import cannot_write
-from cakeref_calibration.storage import data_folder
+from cakeref.storage import data_folder
 
 SAMPLE = Path(str(files("cakeref") / "demo" / "table.jpg"))
 DEMO = Path(str(files("cakeref") / "demo" / "demo.mp4"))

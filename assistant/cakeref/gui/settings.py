@@ -7,7 +7,7 @@ import msgspec
 
 from cakeref.gui.error_messages import explain
 from cakeref.i18n import tr
-from cakeref_calibration.storage import data_folder, write_atomically
+from cakeref.storage import data_folder, write_atomically
 
 FORMAT = 1
 

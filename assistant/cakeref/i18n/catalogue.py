@@ -10,7 +10,8 @@ from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
 
-from cakeref_calibration.message import Message
+from cakeref.message import Message
+from cakeref_calibration.errors import CalibrationError
 
 LANGUAGES = {"en": "English", "cs": "Čeština"}
 
@@ -61,6 +62,10 @@ def mark(text: str) -> str:
 
 def say(what: str | BaseException) -> str:
     """An error or a warning from any layer, in the language in use."""
+    if isinstance(what, CalibrationError):
+        from cakeref.i18n.calibration import FAILURES
+
+        return tr(FAILURES[what.failure], **what.details)
     text = what.args[0] if isinstance(what, BaseException) and len(what.args) == 1 else what
     if isinstance(text, Message):
         fields = {name: say(value) if isinstance(value, Message) else value for name, value in text.values.items()}

@@ -4,13 +4,13 @@ import json
 from collections.abc import Callable, Mapping
 from pathlib import Path
 
+from cakeref.message import cannot_write
 from cakeref.record.file import RecordError
 from cakeref.record.record import Record
 from cakeref.record.room_json import room_fields
 from cakeref.rules import Lab
+from cakeref.storage import write_atomically
 from cakeref.vision.sight import Sight
-from cakeref_calibration.message import cannot_write
-from cakeref_calibration.storage import write_atomically
 
 FORMAT = 1
 

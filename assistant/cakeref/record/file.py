@@ -13,8 +13,8 @@ from typing import Self
 import filelock
 
 from cakeref.errors import CakerefError
-from cakeref_calibration.message import Message, cannot_read, cannot_write
-from cakeref_calibration.storage import write_atomically
+from cakeref.message import Message, cannot_read, cannot_write
+from cakeref.storage import write_atomically
 
 SUFFIX = ".cakeref"
 FORMAT = 2

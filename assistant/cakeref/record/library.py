@@ -7,11 +7,11 @@ from itertools import count
 from pathlib import Path
 from typing import Self
 
+from cakeref.message import cannot_write
 from cakeref.record.file import SUFFIX, RecordError, RecordFile
 from cakeref.record.record import read_facts
 from cakeref.rules import Colour
-from cakeref_calibration.message import cannot_write
-from cakeref_calibration.storage import data_folder
+from cakeref.storage import data_folder
 
 
 @dataclass(frozen=True, slots=True)

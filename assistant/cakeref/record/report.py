@@ -11,6 +11,7 @@ import jinja2
 from cakeref.i18n import language, names, tr, trc, trn
 from cakeref.i18n.house import option_label
 from cakeref.i18n.wording import Wording
+from cakeref.message import cannot_write
 from cakeref.record.chart import chart_of
 from cakeref.record.file import RecordError
 from cakeref.record.pictures import clearest_after_turns, to_jpeg
@@ -18,8 +19,7 @@ from cakeref.record.record import Record
 from cakeref.record.warnings import warnings_of
 from cakeref.referee import News, Turn, Verdict
 from cakeref.rules import Cell, Colour, Game, HouseRules, Token
-from cakeref_calibration.message import cannot_write
-from cakeref_calibration.storage import write_atomically
+from cakeref.storage import write_atomically
 from cakeref_calibration.view import HEXAGON, View, plane_point
 
 PICTURE_SIDE = 960

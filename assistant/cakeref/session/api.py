@@ -5,7 +5,7 @@ from os import PathLike
 from pathlib import Path
 
 from cakeref import vision
-from cakeref.errors import CakerefError
+from cakeref.profile import Profile, load_profile
 from cakeref.record.file import already_exists
 from cakeref.rules import Colour, Game, HouseRules
 from cakeref.session.autosave import Keep
@@ -13,8 +13,6 @@ from cakeref.session.playback import Playback
 from cakeref.session.read_picture import table_of
 from cakeref.session.results import Replay, Table, replay_of
 from cakeref.sources import load_picture
-from cakeref_calibration.errors import CalibrationError
-from cakeref_calibration.profile import Profile, load_profile
 
 File = str | PathLike[str]
 
@@ -55,7 +53,4 @@ def replay(
 
 
 def _profile(path: File | None) -> Profile | None:
-    try:
-        return None if path is None else load_profile(Path(path))
-    except CalibrationError as error:
-        raise CakerefError(*error.args) from None
+    return None if path is None else load_profile(Path(path))

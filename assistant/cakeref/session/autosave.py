@@ -5,6 +5,7 @@ from enum import Enum, auto
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from cakeref.message import cannot_write
 from cakeref.record import SUFFIX, Record, RecordError
 from cakeref.record.library import new_game_path
 from cakeref.record.pictures import LARGE, frame_to_jpeg, to_jpeg
@@ -12,7 +13,6 @@ from cakeref.referee import Verdict
 from cakeref.session.timeline import corrected_rooms, main_readings, stops
 from cakeref.sources import Image
 from cakeref.vision.sight import Sight
-from cakeref_calibration.message import cannot_write
 
 RECENT_PICTURES = 60  # all of these are kept, since the referee may still revise the last few turns
 SORTED_TOGETHER = 5  # pictures, since finding those that are needed looks through the whole game

@@ -6,13 +6,12 @@ from typing import Protocol
 
 from cakeref import vision
 from cakeref.errors import CakerefError
+from cakeref.profile import Profile, ProfileStore
 from cakeref.referee import RoomCorrected
 from cakeref.rules import Cell
 from cakeref.sources.frame import Frame
 from cakeref.vision.sight import Advice, Sight
-from cakeref_calibration.errors import CalibrationError
 from cakeref_calibration.palette import Palette
-from cakeref_calibration.profile import Profile, ProfileStore
 
 
 class Watching(Protocol):
@@ -42,7 +41,7 @@ class CameraPipeline:
     def __init__(self, camera: str, given: Profile | None = None, stand_in: Watching | None = None) -> None:
         self.given = given
         self.stand_in = stand_in
-        self.trouble: CalibrationError | None = None
+        self.trouble: CakerefError | None = None
         self.profile = given or Profile(camera)
         self._store = ProfileStore() if camera and given is None else None
         self._reader: vision.Reader | None = None
@@ -51,7 +50,7 @@ class CameraPipeline:
         if self._store:
             try:
                 self.profile = self._store.load(camera)
-            except CalibrationError as error:
+            except CakerefError as error:
                 self.trouble, self._store = error, None
 
     def watcher(self, right_to_left: bool, last: Sight | None) -> Watching:
@@ -85,7 +84,7 @@ class CameraPipeline:
             try:
                 self._store.save(self.profile)
                 self.trouble = None
-            except CalibrationError as error:
+            except CakerefError as error:
                 self.trouble = error
 
     def set_palette(self, palette: Palette) -> None:

@@ -10,6 +10,8 @@ from cakeref.errors import NoLabError
 from cakeref.i18n import say, tr
 from cakeref.i18n.names import cause_text, distrust_text, gap_news
 from cakeref.i18n.wording import Wording
+from cakeref.message import Message
+from cakeref.profile import Profile
 from cakeref.reading import Cause
 from cakeref.record import is_record
 from cakeref.referee import EndedNow, HouseChanged, PlayersGiven, lab_of
@@ -18,8 +20,6 @@ from cakeref.session.autosave import Keep
 from cakeref.session.read_picture import table_of
 from cakeref.session.session import Session
 from cakeref.sources import Kind, Link, LiveSource, Source, open_source
-from cakeref_calibration.message import Message
-from cakeref_calibration.profile import Profile
 
 JUDGE_A_FILE_EVERY = 60.0  # seconds of the file; each verdict weighs the last two turns again
 FRAME_WAIT = 0.25  # seconds; on Windows Ctrl-C does not break a long wait

@@ -10,6 +10,7 @@ from cakeref import vision
 from cakeref.errors import CakerefError
 from cakeref.i18n import say
 from cakeref.i18n.wording import Wording
+from cakeref.profile import Profile
 from cakeref.reading import Cause, Reading
 from cakeref.record import Heading, Record, Standing, StoredPicture
 from cakeref.record.export import export_pictures
@@ -40,7 +41,6 @@ from cakeref.session.undo import Edit, UndoHistory
 from cakeref.sources import Frame, Image, Source
 from cakeref.vision.sight import Sight
 from cakeref_calibration.palette import Palette
-from cakeref_calibration.profile import Profile
 
 Progress = Callable[[float], None]
 NO_PICTURE_AFTER = 5.0  # seconds without a frame from a live source

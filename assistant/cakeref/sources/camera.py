@@ -7,12 +7,12 @@ from collections.abc import Generator
 import cv2
 import numpy as np
 
+from cakeref.message import Message
 from cakeref.sources import permission
 from cakeref.sources.devices import Camera, find_camera
 from cakeref.sources.frame import Frame, Image
 from cakeref.sources.live import LiveSource
 from cakeref.sources.source import Kind, SourceError
-from cakeref_calibration.message import Message
 
 WANTED_SIZE, WANTED_RATE = (1920, 1080), 30
 FALLBACK_SIZE, SLOW_RATE = (1280, 720), 10

@@ -9,11 +9,11 @@ import numpy as np
 from av.container import InputContainer
 from av.video.reformatter import ColorPrimaries, ColorTrc, VideoReformatter
 
+from cakeref.message import Message
 from cakeref.sources import limits
 from cakeref.sources.frame import Frame, Image, Orientation, shrink
 from cakeref.sources.pictures import too_many_pixels
 from cakeref.sources.source import SourceError
-from cakeref_calibration.message import Message
 
 MAX_PIXELS = limits.VIDEO_MEGAPIXELS * 1_000_000
 # The decoder refuses a larger frame before it allocates one, also while the file is being probed.

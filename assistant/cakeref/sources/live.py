@@ -7,9 +7,9 @@ from collections.abc import Generator, Iterator
 from contextlib import closing
 from enum import StrEnum
 
+from cakeref.message import Message
 from cakeref.sources.frame import Frame
 from cakeref.sources.source import Kind, Source, SourceError
-from cakeref_calibration.message import Message
 
 RETRY_SECONDS = (0.2, 0.5, 1.0, 2.0)
 CLOSE_SECONDS = 1.0  # a driver or a network call cannot be interrupted; past this it is left to time out

@@ -5,12 +5,12 @@ import re
 from pathlib import Path
 from urllib.parse import urlsplit
 
+from cakeref.message import Message
 from cakeref.sources.camera import CameraSource
 from cakeref.sources.devices import ID_PREFIX, Camera, find_camera, match_camera
 from cakeref.sources.photographs import FolderSource, PictureSource
 from cakeref.sources.signatures import opened, picture_format
 from cakeref.sources.source import Source, SourceError
-from cakeref_calibration.message import Message
 
 _URL = re.compile(r"\s*[a-z][a-z0-9+]+://", re.IGNORECASE)
 

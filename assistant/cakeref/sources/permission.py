@@ -6,8 +6,8 @@ import platform
 from pathlib import Path
 from typing import Any
 
+from cakeref.message import Message
 from cakeref.sources.devices import Camera
-from cakeref_calibration.message import Message
 
 _NOT_ASKED, _GRANTED = 0, 3  # AVAuthorizationStatus
 

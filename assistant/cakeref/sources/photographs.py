@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from datetime import datetime
 from pathlib import Path
 
+from cakeref.message import Message, cannot_read
 from cakeref.sources.frame import Frame
 from cakeref.sources.pictures import capture_time, load_picture
 from cakeref.sources.source import Kind, Source, SourceError
-from cakeref_calibration.message import Message, cannot_read
 
 STEP = 1.0  # seconds between photographs that do not say when they were taken
 PICTURE_SUFFIXES = frozenset(

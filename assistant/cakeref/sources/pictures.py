@@ -13,12 +13,12 @@ from typing import TYPE_CHECKING
 import cv2
 import numpy as np
 
+from cakeref.message import Message, cannot_write
 from cakeref.sources import limits
 from cakeref.sources.frame import Image, Orientation
 from cakeref.sources.signatures import opened, picture_format, video_family
 from cakeref.sources.source import SourceError
-from cakeref_calibration.message import Message, cannot_write
-from cakeref_calibration.storage import write_atomically
+from cakeref.storage import write_atomically
 
 if TYPE_CHECKING:
     from PIL.Image import Image as Picture

@@ -6,9 +6,9 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO
 
+from cakeref.message import Message, cannot_read
 from cakeref.sources.passwords import redact
 from cakeref.sources.source import SourceError
-from cakeref_calibration.message import Message, cannot_read
 
 HEAD_BYTES = 64
 _PICTURE_STARTS = {

@@ -4,12 +4,12 @@ from collections.abc import Generator
 
 import av
 
+from cakeref.message import Message
 from cakeref.sources.decoding import Framer, open_container, video_stream
 from cakeref.sources.frame import Frame
 from cakeref.sources.live import LiveSource
 from cakeref.sources.passwords import escape_login, redact, without_login
 from cakeref.sources.source import SCHEMES, Kind, SourceError
-from cakeref_calibration.message import Message
 
 OPEN_SECONDS, READ_SECONDS = 8.0, 4.0
 _OPTIONS = {

@@ -8,11 +8,11 @@ from pathlib import Path
 import av
 from av.container import InputContainer
 
+from cakeref.message import Message
 from cakeref.sources.decoding import Framer, open_container, video_stream
 from cakeref.sources.frame import Frame
 from cakeref.sources.signatures import is_cut_off, opened, video_family
 from cakeref.sources.source import Kind, Source, SourceError
-from cakeref_calibration.message import Message
 
 # Left to itself FFmpeg also takes text for video, and follows playlists to other files.
 _FORMATS = "mov,matroska,avi,mpegts,mpeg,flv,asf,ogg,h264,hevc,ivf,yuv4mpegpipe,mpjpeg"

@@ -8,9 +8,9 @@ from collections.abc import Mapping
 import numpy as np
 
 from cakeref.errors import CakerefError
+from cakeref.message import Message
 from cakeref.rules.parts import Cell, Colour
 from cakeref.vision.sight import Sight, Sighting
-from cakeref_calibration.message import Message
 from cakeref_calibration.palette import BOXED, Palette, Swatch, gaps
 from cakeref_calibration.view import Points
 

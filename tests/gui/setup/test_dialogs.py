@@ -7,12 +7,12 @@ from PySide6.QtGui import QPdfWriter
 from PySide6.QtWidgets import QDialog, QMessageBox
 
 from cakeref.gui.setup import ColoursDialog, LensDialog, PinsDialog, lens
+from cakeref.profile import Profile
 from cakeref.reading import Piece
 from cakeref.rules.parts import Cell, Colour
 from cakeref.sources import load_picture, open_source
 from cakeref.vision import Reader, Sight
 from cakeref_calibration.palette import Palette, Swatch
-from cakeref_calibration.profile import Profile
 from cakeref_calibration.view import View
 from tests.calibration.chessboards import POSES, WIDE, photograph
 

@@ -14,11 +14,11 @@ from cakeref.gui.views.picture import PictureView
 from cakeref.gui.widgets import button, label, row
 from cakeref.i18n import tr
 from cakeref.i18n.names import colour_name
+from cakeref.profile import Profile
 from cakeref.rules.parts import Colour
 from cakeref.sources import Image
 from cakeref.vision import Reader, Sight, Sighting, teach_start
 from cakeref_calibration.palette import Palette
-from cakeref_calibration.profile import Profile
 
 SAME_PIECE = 10  # pixels
 

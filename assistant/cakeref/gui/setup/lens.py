@@ -10,14 +10,15 @@ from PySide6.QtCore import QLocale, QRect, Qt, QTimer
 from PySide6.QtGui import QColor, QImage, QPagedPaintDevice, QPageLayout, QPainter, QPolygonF
 from PySide6.QtWidgets import QDialog, QFileDialog, QProgressBar, QWidget
 
+from cakeref.errors import CakerefError
 from cakeref.gui import glyphs
 from cakeref.gui.setup.dialog import SetupDialog
 from cakeref.gui.views.picture import UNSURE, PictureView
 from cakeref.gui.widgets import ask, button, label, row
 from cakeref.i18n import language, say, tr
+from cakeref.printable_board import save_board
 from cakeref.sources import Image
-from cakeref_calibration.board import Board, BoardView, board_picture, calibrate_lens, find_board, save_board
-from cakeref_calibration.errors import CalibrationError
+from cakeref_calibration.board import Board, BoardView, board_picture, calibrate_lens, find_board
 from cakeref_calibration.lens import Lens
 
 BOARD = Board()
@@ -89,7 +90,7 @@ class LensDialog(SetupDialog):
     def save_board(self, path: str) -> None:
         try:
             save_board(path, BOARD)
-        except CalibrationError as error:
+        except CakerefError as error:
             ask(self, self.windowTitle(), say(error), {tr("Close"): None})
 
     def done(self, result: int) -> None:

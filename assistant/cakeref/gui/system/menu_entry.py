@@ -13,7 +13,7 @@ from PIL import Image
 
 from cakeref.errors import CakerefError
 from cakeref.i18n import tr
-from cakeref_calibration.storage import data_folder, write_atomically
+from cakeref.storage import data_folder, write_atomically
 
 _START = "from cakeref.cli.main import main; main()"
 _SHORTCUT = (

@@ -7,11 +7,11 @@ from pathlib import Path
 
 import msgspec
 
-from cakeref_calibration.errors import CalibrationError
+from cakeref.errors import CakerefError
+from cakeref.message import Message, cannot_read, cannot_write
+from cakeref.storage import data_folder, decode_text, write_atomically
 from cakeref_calibration.lens import Lens
-from cakeref_calibration.message import Message, cannot_read, cannot_write
 from cakeref_calibration.palette import Palette
-from cakeref_calibration.storage import data_folder, decode_text, write_atomically
 
 FORMAT = 1
 MAX_BYTES = 4_000_000
@@ -35,7 +35,7 @@ def load_profile(path: str | Path) -> Profile:
     try:
         return msgspec.json.decode(text, type=Profile)
     except msgspec.DecodeError as error:
-        raise CalibrationError(Message("{file}: the profile is damaged ({cause}).", file=path, cause=error)) from None
+        raise CakerefError(Message("{file}: the profile is damaged ({cause}).", file=path, cause=error)) from None
 
 
 def save_profile(profile: Profile, path: str | Path) -> None:
@@ -47,15 +47,15 @@ def save_profile(profile: Profile, path: str | Path) -> None:
             _refuse_unless_replaceable(path)
         write_atomically(path, msgspec.json.format(msgspec.json.encode(fields)) + b"\n")
     except OSError as error:
-        raise CalibrationError(cannot_write(path, error)) from None
+        raise CakerefError(cannot_write(path, error)) from None
 
 
 def _refuse_unless_replaceable(path: Path) -> None:
     try:
         _read(path)
-    except CalibrationError as error:
+    except CakerefError as error:
         reason = error.args[0]
-        raise CalibrationError(Message("{reason} It was left as it is.", reason=reason)) from None
+        raise CakerefError(Message("{reason} It was left as it is.", reason=reason)) from None
 
 
 def _read(path: Path) -> str:
@@ -64,20 +64,18 @@ def _read(path: Path) -> str:
         with path.open("rb") as file:
             data = file.read(MAX_BYTES + 1)
     except OSError as error:
-        raise CalibrationError(cannot_read(path, error)) from None
+        raise CakerefError(cannot_read(path, error)) from None
     if len(data) > MAX_BYTES:
-        raise CalibrationError(Message("{file}: too large to be a profile.", file=path))
+        raise CakerefError(Message("{file}: too large to be a profile.", file=path))
     try:
         text = decode_text(data)
         version = msgspec.json.decode(text, type=_Header).cakeref_profile
     except (UnicodeDecodeError, msgspec.DecodeError, RecursionError) as error:
         if b"cakeref_profile" in data:
-            raise CalibrationError(
-                Message("{file}: the profile is damaged ({cause}).", file=path, cause=error)
-            ) from None
-        raise CalibrationError(Message("{file}: not a cakeref profile.", file=path)) from None
+            raise CakerefError(Message("{file}: the profile is damaged ({cause}).", file=path, cause=error)) from None
+        raise CakerefError(Message("{file}: not a cakeref profile.", file=path)) from None
     if version > FORMAT:
-        raise CalibrationError(
+        raise CakerefError(
             Message("{file}: made by a newer cakeref (format {found}). Update cakeref.", file=path, found=version)
         )
     return text
@@ -105,5 +103,5 @@ class ProfileStore:
         try:
             self.folder.mkdir(parents=True, exist_ok=True)
         except OSError as error:
-            raise CalibrationError(cannot_write(self.folder, error)) from None
+            raise CakerefError(cannot_write(self.folder, error)) from None
         save_profile(profile, self.path(profile.camera))

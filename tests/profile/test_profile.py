@@ -6,9 +6,9 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from cakeref_calibration.errors import CalibrationError
+from cakeref.errors import CakerefError
+from cakeref.profile import Profile, ProfileStore, load_profile, save_profile
 from cakeref_calibration.palette import Palette, Swatch
-from cakeref_calibration.profile import Profile, ProfileStore, load_profile, save_profile
 from tests.calibration.chessboards import WIDE
 
 FORMAT_1 = Path(__file__).with_name("profile-1.json")
@@ -45,9 +45,9 @@ def test_a_profile_saved_by_an_editor_opens(tmp_path, encoding):
 def test_other_files_are_refused_and_left_untouched(tmp_path, text, cause):
     path = tmp_path / "mine.json"
     path.write_text(text, encoding="utf-8")
-    with pytest.raises(CalibrationError, match=f"mine.json: .*{cause}"):
+    with pytest.raises(CakerefError, match=f"mine.json: .*{cause}"):
         load_profile(path)
-    with pytest.raises(CalibrationError, match=cause):
+    with pytest.raises(CakerefError, match=cause):
         save_profile(PROFILE, path)
     assert path.read_text(encoding="utf-8") == text
 
@@ -55,7 +55,7 @@ def test_other_files_are_refused_and_left_untouched(tmp_path, text, cause):
 @pytest.mark.parametrize(("good", "bad"), [('"fx": 430.0', '"fx": 0'), ("0.35, ", ""), ("[640, 480]", '"VGA"')])
 def test_senseless_values_are_refused(tmp_path, good, bad):
     (tmp_path / "p").write_text(TEXT.replace(good, bad), encoding="utf-8")
-    with pytest.raises(CalibrationError, match="damaged"):
+    with pytest.raises(CakerefError, match="damaged"):
         load_profile(tmp_path / "p")
 
 
@@ -66,7 +66,7 @@ def test_a_failed_save_keeps_the_old_profile(tmp_path, monkeypatch, number, caus
 
     save_profile(PROFILE, tmp_path / "p")
     monkeypatch.setattr(os, "fsync", fail)
-    with pytest.raises(CalibrationError, match=cause):
+    with pytest.raises(CakerefError, match=cause):
         save_profile(Profile(), tmp_path / "p")
     assert load_profile(tmp_path / "p") == PROFILE
     assert [path.name for path in tmp_path.iterdir()] == ["p"]
