@@ -103,6 +103,7 @@ def write_video(
     bt709=False,
     full_range=False,
     aspect=None,
+    sound_seconds=0,
     **container_options,
 ):
     """Writes BGR `images` at 10 a second or at `times`, stored so that `rotation` (anticlockwise) rights them."""
@@ -120,6 +121,7 @@ def write_video(
             track.codec_context.sample_aspect_ratio = aspect
         if rotation or mirrored:
             track.set_display_rotation(rotation, hflip=mirrored)
+        sound = container.add_stream("mp2", rate=48000, layout="mono") if sound_seconds else None
         for index, image in enumerate(images):
             stored = np.rot90(image[:, ::-1] if mirrored else image, -rotation // 90)
             if index == 0:
@@ -132,6 +134,10 @@ def write_video(
             frame.pts, frame.time_base = index if times is None else round(times[index] * 1000), unit
             container.mux(track.encode(frame))
         container.mux(track.encode())
+        if sound:
+            silence = av.AudioFrame.from_ndarray(np.zeros((1, 48000 * sound_seconds), np.int16), "s16", "mono")
+            silence.sample_rate, silence.pts = 48000, 0
+            container.mux([*sound.encode(silence), *sound.encode()])
     return path
 
 

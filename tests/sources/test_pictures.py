@@ -30,6 +30,15 @@ def test_every_form_gives_the_same_picture(tmp_path, name):
     assert open_source(tmp_path / name).kind is Kind.PICTURE
 
 
+@pytest.mark.parametrize("name", ["iphone.HEIC", "web.avif"])
+def test_heif_and_avif_that_begin_alike_both_open(tmp_path, name):
+    path = tmp_path / name
+    PICTURE_FORMS[name](path, card())
+    data = path.read_bytes()
+    path.write_bytes(data[:8] + b"mif1" + data[12:])
+    assert difference(load_picture(path), card()) < 4
+
+
 @pytest.mark.parametrize("suffix", ["jpg", "png", "webp", "tiff"])
 @pytest.mark.parametrize("orientation", range(10))
 def test_orientation_is_honoured_and_a_senseless_one_ignored(tmp_path, orientation, suffix):

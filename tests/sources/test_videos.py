@@ -1,12 +1,15 @@
 import gc
+import os
+import socket
 import weakref
 from fractions import Fraction
 
+import av
 import cv2
 import numpy as np
 import pytest
 
-from cakeref.sources import Kind, SourceError, decoding, open_source
+from cakeref.sources import Kind, SourceError, decoding, load_picture, open_source
 from tests.sources.media import CODECS, card, cut, difference, noise, write_video
 
 
@@ -102,19 +105,60 @@ def test_a_real_browsers_webm(shared):
         ("mkv", {}),
         ("webm", {}),
         ("webm", {"live": "1"}),
+        ("ts", {"codec": "libx264"}),
+        ("flv", {"codec": "libx264"}),
     ],
     ids=str,
 )
 def test_a_cut_off_video_gives_what_is_there_and_says_so(tmp_path, capfd, suffix, options):
-    source = open_source(cut(write_video(tmp_path / f"game.{suffix}", noise(40), **options)))
+    source = open_source(cut(write_video(tmp_path / f"game.{suffix}", noise(40), **options), 0.501))
     assert 8 < len(times(source)) < 30
     (warning,) = source.warnings
     assert f"game.{suffix}: the video is cut off at 0:0" in warning
     assert capfd.readouterr().err == ""
 
 
+@pytest.mark.parametrize(("suffix", "options"), [("mp4", {"movflags": "faststart"}), ("avi", {}), ("mkv", {})], ids=str)
+def test_a_cut_between_two_frames_is_noticed(tmp_path, suffix, options):
+    path = write_video(tmp_path / f"game.{suffix}", noise(40), **options)
+    with av.open(str(path)) as container:
+        middle = list(container.demux())[20]
+    os.truncate(path, middle.pos + middle.size + (4 if suffix == "mkv" else 0))  # A Matroska block has a header.
+    source = open_source(path)
+    assert len(times(source)) >= 20
+    assert "cut off at 0:02" in source.warnings[0]
+
+
+def test_an_interrupted_avi_recording_is_cut_off(tmp_path):
+    path = write_video(tmp_path / "game.avi", noise(10))
+    data = bytearray(path.read_bytes().partition(b"idx1")[0])
+    frame_count = data.index(b"strh") + 40
+    data[frame_count : frame_count + 4] = bytes(4)
+    path.write_bytes(data)
+    source = open_source(path)
+    assert len(times(source)) == 10
+    assert "cut off" in source.warnings[0]
+
+
+@pytest.mark.parametrize("suffix", ["mp4", "mov", "avi", "mkv"])
+@pytest.mark.parametrize("trailer", [b"", b"\r\n", bytes(4096)], ids=len)
+def test_longer_sound_and_trailing_bytes_are_not_a_cut(tmp_path, suffix, trailer):
+    path = write_video(tmp_path / f"game.{suffix}", noise(10), sound_seconds=3)
+    path.write_bytes(path.read_bytes() + trailer)
+    source = open_source(path)
+    assert (len(times(source)), source.warnings) == (10, [])
+
+
+@pytest.mark.parametrize("suffix", ["avi", "mkv", "webm"])
+def test_a_video_cut_off_in_its_header_is_not_called_another_kind_of_file(tmp_path, suffix):
+    path = write_video(tmp_path / f"game.{suffix}", noise(2))
+    os.truncate(path, 100)
+    with pytest.raises(SourceError, match="cut off or damaged, and has no frame"):
+        times(open_source(path))
+
+
 def test_an_mp4_that_lost_its_index_says_so(tmp_path):
-    with pytest.raises(SourceError, match="cut off and its index is missing"):
+    with pytest.raises(SourceError, match="cut off or damaged. Its index is missing"):
         open_source(cut(write_video(tmp_path / "game.mp4", noise(20))))
 
 
@@ -128,12 +172,34 @@ def test_damage_in_the_middle_is_passed_over(tmp_path):
     assert "damaged at 0:01" in source.warnings[0]
 
 
-@pytest.mark.parametrize("text", ["Ada won\n" * 400, "ffconcat version 1.0\nfile other.mp4\n"])
-def test_text_is_not_taken_for_a_video(tmp_path, text):
-    write_video(tmp_path / "other.mp4", [card()])
-    (tmp_path / "notes.txt").write_text(text)
-    with pytest.raises(SourceError, match="notes.txt: not a picture or a video"):
-        open_source(tmp_path / "notes.txt")
+@pytest.mark.parametrize("name", ["notes.txt", "notes.mp4", "notes.m3u8"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Ada won\n" * 400,
+        "ffconcat version 1.0\nfile other.ts\n",
+        "#EXTM3U\n#EXT-X-TARGETDURATION:1\n#EXTINF:1,\nother.ts\n#EXT-X-ENDLIST\n",
+    ],
+    ids=["notes", "concat", "hls"],
+)
+def test_text_and_playlists_are_not_taken_for_a_video(tmp_path, name, text):
+    write_video(tmp_path / "other.ts", [card()] * 10, codec="libx264")
+    (tmp_path / name).write_text(text)
+    with pytest.raises(SourceError, match=f"{name}: not a picture or a video"):
+        open_source(tmp_path / name)
+
+
+def test_a_playlist_fetches_nothing(tmp_path):
+    with socket.create_server(("127.0.0.1", 0)) as server:
+        address = f"http://127.0.0.1:{server.getsockname()[1]}/game.ts"
+        path = tmp_path / "game.m3u8"
+        path.write_text(f"#EXTM3U\n#EXT-X-TARGETDURATION:1\n#EXTINF:1,\n{address}\n#EXT-X-ENDLIST\n")
+        for read in (open_source, load_picture):
+            with pytest.raises(SourceError, match="not a picture"):
+                read(path)
+        server.setblocking(False)
+        with pytest.raises(BlockingIOError):
+            server.accept()
 
 
 @pytest.mark.parametrize("suffix", CODECS)

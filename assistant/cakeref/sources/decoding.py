@@ -2,7 +2,7 @@
 
 import struct
 import threading
-from typing import Any
+from typing import Any, BinaryIO
 
 import av
 import numpy as np
@@ -12,7 +12,6 @@ from av.video.reformatter import ColorPrimaries, ColorTrc, VideoReformatter
 from cakeref.message import Message
 from cakeref.sources import limits
 from cakeref.sources.frame import Frame, Image, Orientation, shrink
-from cakeref.sources.pictures import too_many_pixels
 from cakeref.sources.source import SourceError
 
 MAX_PIXELS = limits.VIDEO_MEGAPIXELS * 1_000_000
@@ -23,8 +22,10 @@ _ANY_TAGS: dict[str, Any] = {"metadata_errors": "replace"} if int(av.__version__
 _HDR = (ColorTrc.SMPTE2084, ColorTrc.ARIB_STD_B67)
 
 
-def open_container(url: str, options: dict[str, str], timeout: tuple[float, float] | None = None) -> InputContainer:
-    return av.open(url, options=dict(DECODER_OPTIONS), container_options=options, timeout=timeout, **_ANY_TAGS)
+def open_container(
+    file: str | BinaryIO, options: dict[str, str], timeout: tuple[float, float] | None = None
+) -> InputContainer:
+    return av.open(file, "r", options=dict(DECODER_OPTIONS), container_options=options, timeout=timeout, **_ANY_TAGS)
 
 
 def video_stream(container: InputContainer, name: str) -> av.VideoStream:
@@ -37,7 +38,7 @@ def video_stream(container: InputContainer, name: str) -> av.VideoStream:
     if track.codec_context is None:
         raise SourceError(Message("{file}: the video's codec is not supported.", file=name))
     if track.codec_context.width * track.codec_context.height > MAX_PIXELS:
-        raise SourceError(too_many_pixels(name, limits.VIDEO_MEGAPIXELS))
+        raise SourceError(limits.too_many_pixels(name, limits.VIDEO_MEGAPIXELS))
     track.codec_context.options = dict(DECODER_OPTIONS)
     return track
 

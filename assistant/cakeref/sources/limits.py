@@ -1,5 +1,11 @@
-"""How large an input may be. Each is checked from the file's header, before the memory is spent."""
+"""How large an input may be. Each limit is checked against the file's header, before any memory is spent on pixels."""
 
-PICTURE_MEGAPIXELS = 210  # the largest phone cameras give 200
+from cakeref.message import Message
+
+PICTURE_MEGAPIXELS = 210  # The largest phone cameras give 200.
 PICTURE_MEGABYTES = 500
-VIDEO_MEGAPIXELS = 40  # 8K is 33 to 36
+VIDEO_MEGAPIXELS = 40  # 8K video has 33 to 36.
+
+
+def too_many_pixels(name: object, limit: int) -> Message:
+    return Message("{file}: too large; the limit is {limit} megapixels.", file=name, limit=limit)

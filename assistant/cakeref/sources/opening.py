@@ -9,7 +9,7 @@ from cakeref.message import Message
 from cakeref.sources.camera import CameraSource
 from cakeref.sources.devices import ID_PREFIX, Camera, find_camera, match_camera
 from cakeref.sources.photographs import FolderSource, PictureSource
-from cakeref.sources.signatures import opened, picture_format
+from cakeref.sources.pictures import is_picture
 from cakeref.sources.source import Source, SourceError
 
 _URL = re.compile(r"\s*[a-z][a-z0-9+]+://", re.IGNORECASE)
@@ -41,11 +41,9 @@ def open_source(target: str | Path | Camera) -> Source:
 
 
 def _open_path(path: Path) -> Source:
-    if os.path.isdir(path):  # noqa: PTH112 - unlike Path.is_dir it never raises, and `opened` names the cause
+    if os.path.isdir(path):  # noqa: PTH112 - unlike Path.is_dir it never raises, and `open_file` names the cause
         return FolderSource(path)
-    with opened(path) as (_, head):
-        is_picture = picture_format(head) is not None
-    if is_picture:
+    if is_picture(path):
         return PictureSource(path)
     from cakeref.sources.video import VideoSource
 

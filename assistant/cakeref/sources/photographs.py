@@ -7,7 +7,7 @@ from pathlib import Path
 
 from cakeref.message import Message, cannot_read
 from cakeref.sources.frame import Frame
-from cakeref.sources.pictures import capture_time, load_picture
+from cakeref.sources.pictures import capture_time, is_picture, load_picture
 from cakeref.sources.source import Kind, Source, SourceError
 
 STEP = 1.0  # seconds between photographs that do not say when they were taken
@@ -62,7 +62,8 @@ class FolderSource(Source):
             if path.name.startswith(".") or suffix in _TWIN_SUFFIXES or path.is_dir():
                 continue
             try:
-                taken[path] = capture_time(path)
+                if suffix in PICTURE_SUFFIXES or is_picture(path):
+                    taken[path] = capture_time(path)
             except SourceError as error:
                 if suffix in PICTURE_SUFFIXES:
                     self._skip(error)

@@ -1,40 +1,42 @@
 """Picture files, as upright 8-bit BGR."""
 
 import contextlib
-import importlib
 import io
+import pkgutil
 import struct
 import warnings
 from collections.abc import Iterator
 from datetime import datetime, timedelta
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, BinaryIO
 
 import cv2
 import numpy as np
 
 from cakeref.message import Message, cannot_write
 from cakeref.sources import limits
+from cakeref.sources.files import open_file
 from cakeref.sources.frame import Image, Orientation
-from cakeref.sources.signatures import opened, picture_format, video_family
 from cakeref.sources.source import SourceError
 from cakeref.storage import write_atomically
 
 if TYPE_CHECKING:
     from PIL.Image import Image as Picture
     from PIL.ImageCms import ImageCmsTransform
+    from PIL.ImageFile import ImageFile
 
-# Pillow's readers are called directly: each loads only when needed, and its process-wide settings stay as they are.
-_READERS = {
-    "AVIF": ("PIL.AvifImagePlugin", "AvifImageFile"),
-    "BMP": ("PIL.BmpImagePlugin", "BmpImageFile"),
-    "GIF": ("PIL.GifImagePlugin", "GifImageFile"),
-    "HEIF": ("pillow_heif.as_plugin", "HeifImageFile"),
-    "JPEG": ("PIL.JpegImagePlugin", "JpegImageFile"),
-    "PNG": ("PIL.PngImagePlugin", "PngImageFile"),
-    "TIFF": ("PIL.TiffImagePlugin", "TiffImageFile"),
-    "WEBP": ("PIL.WebPImagePlugin", "WebPImageFile"),
-}
+# PIL.Image.open is not used, because it refuses the largest phone photographs unless a process-wide limit is raised,
+# and it reports a picture that is cut off early as an unknown format.
+_PILLOW_READERS = (
+    "PIL.JpegImagePlugin:JpegImageFile",
+    "PIL.PngImagePlugin:PngImageFile",
+    "PIL.WebPImagePlugin:WebPImageFile",
+    "PIL.TiffImagePlugin:TiffImageFile",
+    "PIL.GifImagePlugin:GifImageFile",
+    "PIL.BmpImagePlugin:BmpImageFile",
+    "PIL.AvifImagePlugin:AvifImageFile",
+)
+_PREFIX_BYTES = 16  # Pillow recognises a format by this many bytes.
 _DECODING_ERRORS = (OSError, SyntaxError, ValueError, EOFError, RuntimeError, LookupError, TypeError, struct.error)
 _ORIENTATION, _EXIF, _DATE, _DATE_TAKEN, _SUBSECONDS = 0x0112, 0x8769, 0x0132, 0x9003, 0x9291
 _ORIENTATIONS = {
@@ -51,6 +53,12 @@ _STRIP_PIXELS = 1 << 17
 _BACKDROP = 128
 
 warnings.filterwarnings("ignore", module="PIL.TiffImagePlugin")  # damaged EXIF data is common, and harmless here
+
+
+def is_picture(path: Path) -> bool:
+    """Whether the file's contents are in a picture format, even if they are damaged. Its name does not count."""
+    with open_file(path) as file:
+        return any(_matching_readers(file))
 
 
 def load_picture(path: str | Path) -> Image:
@@ -90,37 +98,56 @@ def capture_time(path: Path) -> datetime | None:
         return taken + timedelta(seconds=float(f"0.{fraction}") if fraction.isdecimal() else 0)
 
 
+def _matching_readers(file: BinaryIO) -> Iterator[type["ImageFile"]]:
+    """The readers that recognise the file. Each is imported only when its turn comes, so a JPEG opens quickly."""
+    import PIL.Image
+
+    prefix = file.read(_PREFIX_BYTES)
+    for reader in map(pkgutil.resolve_name, _PILLOW_READERS):
+        _, recognises = PIL.Image.OPEN[reader.format]
+        if recognises and recognises(prefix):
+            yield reader
+    import pillow_heif
+
+    if pillow_heif.is_supported(prefix):
+        yield pillow_heif.HeifImageFile
+
+
+def _read_header(file: BinaryIO) -> "Picture":
+    for reader in _matching_readers(file):
+        file.seek(0)
+        with contextlib.suppress(SyntaxError):  # An AVIF and a HEIF file can begin alike, so the next reader may fit.
+            return reader(file)
+    raise EOFError
+
+
 @contextlib.contextmanager
 def _picture(path: Path) -> Iterator["Picture"]:
     """The picture with only its header read, if it is within the limits."""
     from PIL.Image import DecompressionBombError
 
-    with opened(path) as (file, head):
-        kind = picture_format(head)
-        if kind is None and video_family(head):
+    if not is_picture(path):
+        from cakeref.sources.video_formats import is_video  # FFmpeg is slow to load.
+
+        if is_video(path):
             raise SourceError(Message("{file}: this is a video, not a picture.", file=path))
-        if kind is None:
-            raise SourceError(Message("{file}: not a picture.", file=path))
+        raise SourceError(Message("{file}: not a picture.", file=path))
+    with open_file(path) as file:
         if path.stat().st_size > limits.PICTURE_MEGABYTES * 1e6:
             raise SourceError(
                 Message("{file}: too large; the limit is {limit} MB.", file=path, limit=limits.PICTURE_MEGABYTES)
             )
-        module, reader = _READERS[kind]
         try:
-            with contextlib.closing(getattr(importlib.import_module(module), reader)(file)) as picture:
+            with contextlib.closing(_read_header(file)) as picture:
                 if picture.width * picture.height > limits.PICTURE_MEGAPIXELS * 1e6:
-                    raise SourceError(too_many_pixels(path, limits.PICTURE_MEGAPIXELS))
+                    raise SourceError(limits.too_many_pixels(path, limits.PICTURE_MEGAPIXELS))
                 yield picture
         except DecompressionBombError:
-            raise SourceError(too_many_pixels(path, limits.PICTURE_MEGAPIXELS)) from None
+            raise SourceError(limits.too_many_pixels(path, limits.PICTURE_MEGAPIXELS)) from None
         except MemoryError:
             raise SourceError(Message("{file}: not enough memory for this picture.", file=path)) from None
         except _DECODING_ERRORS:
             raise SourceError(Message("{file}: the picture is cut off or damaged.", file=path)) from None
-
-
-def too_many_pixels(name: object, limit: int) -> Message:
-    return Message("{file}: too large; the limit is {limit} megapixels.", file=name, limit=limit)
 
 
 def _orientation(picture: "Picture") -> Orientation:

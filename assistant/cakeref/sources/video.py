@@ -11,11 +11,10 @@ from av.container import InputContainer
 from cakeref.message import Message
 from cakeref.sources.decoding import Framer, open_container, video_stream
 from cakeref.sources.frame import Frame
-from cakeref.sources.signatures import is_cut_off, opened, video_family
 from cakeref.sources.source import Kind, Source, SourceError
+from cakeref.sources.video_formats import MP4_FORMATS, VIDEO_FORMATS, is_video
+from cakeref.sources.video_length import LengthCheck
 
-# Left to itself FFmpeg also takes text for video, and follows playlists to other files.
-_FORMATS = "mov,matroska,avi,mpegts,mpeg,flv,asf,ogg,h264,hevc,ivf,yuv4mpegpipe,mpjpeg"
 _DECODER_THREADS = min(4, os.cpu_count() or 1)  # each holds frames of its own
 # A variable-rate video may show a still table as one long frame. It is repeated, so that the rest can be seen.
 HOLD_AFTER, HOLD_STEP, HOLD_REPEATS = 0.55, 0.1, 30
@@ -44,7 +43,8 @@ class VideoSource(Source):
             track.codec_context.thread_type, track.codec_context.thread_count = "AUTO", _DECODER_THREADS
             framer, clock = Framer(track), _Clock(track, by_decoding=container.format.name == "avi")
             damage: list[float] = []
-            with closing(self._decode(container, track)) as pictures:
+            length = LengthCheck(container, track)
+            with closing(self._decode(container, track, length)) as pictures:
                 for decoded in pictures:
                     if decoded is None:
                         damage = damage or [last.time if last else 0.0]
@@ -55,9 +55,10 @@ class VideoSource(Source):
                             return
                         yield shown
                     last = frame
+            cut_off = length.is_cut_off()
         if last is None:
             raise SourceError(self._unreadable())
-        if is_cut_off(self._path):
+        if cut_off:
             self._warn(
                 Message(
                     "{file}: the video is cut off at {time}. What is there was read.",
@@ -78,15 +79,28 @@ class VideoSource(Source):
     def _open(self, **options: str) -> InputContainer:
         try:
             # Without "file:", a colon in the name would be taken for a protocol's.
-            return open_container(f"file:{self._path}", {"format_whitelist": _FORMATS, **options})
+            return open_container(f"file:{self._path}", {"format_whitelist": VIDEO_FORMATS, **options})
         except av.FFmpegError:
+            if is_video(self._path, MP4_FORMATS):  # Cameras write an MP4's index last, so it is the first thing lost.
+                raise SourceError(
+                    Message(
+                        "{file}: the video is cut off or damaged. Its index is missing, so none of it can be played.",
+                        file=self.name,
+                    )
+                ) from None
             raise SourceError(self._unreadable()) from None
 
-    def _decode(self, container: InputContainer, track: av.VideoStream) -> Generator[av.VideoFrame | None]:
+    def _decode(
+        self, container: InputContainer, track: av.VideoStream, length: LengthCheck
+    ) -> Generator[av.VideoFrame | None]:
         """Every picture that can be decoded, with None wherever some were lost."""
         size = container.size or 1
         try:
-            for packet in container.demux(track):
+            for packet in container.demux():
+                if packet.size:
+                    length.add(packet)
+                if packet.stream_index != track.index:
+                    continue
                 if packet.pos is not None:
                     self.progress = min(1.0, max(self.progress or 0.0, packet.pos / size))
                 if packet.is_corrupt:
@@ -98,14 +112,8 @@ class VideoSource(Source):
         yield from _pictures(track, None)
 
     def _unreadable(self) -> Message:
-        with opened(self._path) as (_, head):
-            family = video_family(head)
-        if family is None:
+        if not is_video(self._path):
             return Message("{file}: not a picture or a video.", file=self.name)
-        if family == "MP4" and is_cut_off(self._path):
-            return Message(
-                "{file}: the video is cut off and its index is missing, so none of it can be played.", file=self.name
-            )
         return Message("{file}: the video is cut off or damaged, and has no frame that can be read.", file=self.name)
 
 
