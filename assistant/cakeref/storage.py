@@ -1,6 +1,7 @@
 """Where the user's files are kept, and how they are read and written safely."""
 
-import codecs
+import io
+import json
 import os
 import secrets
 from pathlib import Path
@@ -31,16 +32,8 @@ def write_atomically(path: Path, data: bytes) -> None:
 
 
 def decode_text(data: bytes, errors: str = "strict") -> str:
-    """Text as editors save it: UTF-8, UTF-16 or UTF-32, with or without a BOM, and with any line endings.
+    """Decodes UTF-8, UTF-16 or UTF-32, with or without a byte order mark, and ends every line with a line feed.
 
-    Anything else is treated as `errors` says, since a legacy code page can only be guessed.
+    A legacy code page is never guessed. Its letters are handled as `errors` says, as in `bytes.decode`.
     """
-    if data.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
-        encoding = "utf-32"
-    elif data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        encoding = "utf-16"
-    elif 0 in data[:2]:
-        encoding = "utf-16-be" if data[0] == 0 else "utf-16-le"
-    else:
-        encoding = "utf-8"
-    return data.decode(encoding, errors).lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+    return io.TextIOWrapper(io.BytesIO(data), json.detect_encoding(data), errors).read().lstrip("\ufeff")

@@ -46,7 +46,9 @@ def test_rules_survive_saving(tmp_path, rules):
     assert load_house_rules(tmp_path / "Pravidla č. 1.toml") == rules
 
 
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"])
+@pytest.mark.parametrize(
+    "encoding", ["utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be"]
+)
 @pytest.mark.parametrize("newline", ["\r\n", "\r"])
 def test_as_editors_save_it(tmp_path, encoding, newline):
     (tmp_path / "house.toml").write_bytes(TEXT.replace("\n", newline).encode(encoding))

@@ -33,6 +33,11 @@ def test_a_profile_saved_by_an_editor_opens(tmp_path, encoding):
     assert load_profile(tmp_path / "p") == PROFILE
 
 
+def test_a_doubled_byte_order_mark_is_ignored(tmp_path):
+    (tmp_path / "p").write_bytes(f"\ufeff{TEXT}".encode("utf-8-sig"))
+    assert load_profile(tmp_path / "p") == PROFILE
+
+
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
