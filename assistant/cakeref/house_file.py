@@ -1,4 +1,4 @@
-"""House rules as a TOML file, which people also type by hand."""
+"""Reads and writes house rules as TOML. People also type these files by hand, so common slips are forgiven."""
 
 import difflib
 import re
@@ -22,12 +22,12 @@ MAX_BYTES = 1_000_000
 UNNAMED = "house rules"
 
 _OPTIONS = {name: kind for name, kind in typing.get_type_hints(HouseRules).items() if name != "characters"}
-_MODIFIERS = typing.get_type_hints(Character)
+_CHARACTER_FIELDS = typing.get_type_hints(Character)
 _TOP_KEYS = (*_OPTIONS, "format", "preset", "known_characters", "characters")
-_TRUTHS = dict.fromkeys(("true", "yes", "on", "ano", "1"), True) | dict.fromkeys(
+_BOOLEAN_WORDS = dict.fromkeys(("true", "yes", "on", "ano", "1"), True) | dict.fromkeys(
     ("false", "no", "off", "ne", "0"), False
 )
-_TYPOGRAPHY = str.maketrans(dict.fromkeys("“”„", '"') | dict.fromkeys("‘’‚", "'"))
+_STRAIGHT_QUOTES = str.maketrans(dict.fromkeys("“”„", '"') | dict.fromkeys("‘’‚", "'"))
 _SETTING = re.compile(r"\s*(?P<key>[\w -]+?)\s*=\s*(?P<value>.*)")
 _FORMAT_LINE = re.compile(r"^[\s\"]*format[\s\"]*=[\s\"]*(\d{1,9})", re.IGNORECASE | re.MULTILINE)
 
@@ -40,7 +40,7 @@ def load_house_rules(path: str | Path) -> HouseRules:
 
 
 def save_house_rules(rules: HouseRules, path: str | Path) -> None:
-    """Never overwrites the file of a newer cakeref."""
+    """Refuses to overwrite a file that a newer cakeref has written."""
     path = Path(path)
     try:
         if path.is_file():
@@ -51,16 +51,16 @@ def save_house_rules(rules: HouseRules, path: str | Path) -> None:
 
 
 def parse_house_rules(text: str, name: str = UNNAMED) -> HouseRules:
-    """What the text leaves out has its default. Raises CakerefError with the line and the cause."""
+    """A setting that the text leaves out keeps its default. Raises CakerefError with the line and the cause."""
     text = text.lstrip("\ufeff").replace("\r\n", "\n")
     _refuse_newer(text, name)
-    return _Document(text, name).rules()
+    return _HouseRulesParser(text, name).rules()
 
 
 def format_house_rules(rules: HouseRules) -> str:
     """Every option is written out, so that the file means the same if a default ever changes."""
     top: dict[str, Any] = {"format": FORMAT} | {option: getattr(rules, option) for option in _OPTIONS}
-    if _with_known(rules.characters) != rules.characters:
+    if _with_built_in(rules.characters) != rules.characters:
         top["known_characters"] = False
     parts = [tomli_w.dumps(top)]
     for character in rules.characters:
@@ -78,7 +78,7 @@ def _read(path: Path) -> str:
         raise CakerefError(cannot_read(path, error)) from None
     if len(data) > MAX_BYTES:
         raise CakerefError(Message("{file}: too large to be house rules.", file=path))
-    return decode_text(data, errors="replace")  # an old code page does no harm in comments
+    return decode_text(data, errors="replace")  # A legacy code page does no harm in comments.
 
 
 def _refuse_newer(text: str, name: str) -> None:
@@ -88,23 +88,23 @@ def _refuse_newer(text: str, name: str) -> None:
         )
 
 
-def _with_known(described: Iterable[Character]) -> tuple[Character, ...]:
-    """The characters that everybody has, replaced and followed by the described ones."""
+def _with_built_in(described: Iterable[Character]) -> tuple[Character, ...]:
+    """The built-in characters, then the described ones. A described character replaces one of the same name."""
     return tuple({each.name.casefold(): each for each in (*HouseRules().characters, *described)}.values())
 
 
-def _plain(word: str) -> str:
-    """A word without the differences that people do not mean."""
+def _normalise(word: str) -> str:
+    """The word in lower case, without spaces, underscores or hyphens."""
     return re.sub(r"[\s_-]+", "", word.casefold())
 
 
-def _repaired(line: str) -> str:
-    """A line as TOML wants it, with straight quotes, plain spaces, and quotes around bare words."""
-    if line.startswith("```"):  # pasted from the manual or a chat
+def _repair_line(line: str) -> str:
+    """The line as valid TOML, with straight quotes, plain spaces, and quotes around bare words."""
+    if line.startswith("```"):  # A code fence was pasted from the manual or a chat.
         return ""
     line = line.replace("\xa0", " ")
     if '"' not in line:
-        line = line.translate(_TYPOGRAPHY)
+        line = line.translate(_STRAIGHT_QUOTES)
     if not (setting := _SETTING.fullmatch(line)):
         return line
     value = setting["value"]
@@ -116,13 +116,16 @@ def _repaired(line: str) -> str:
     return f'"{setting["key"]}" = {value}'
 
 
-class _Document:
-    """Reads one text. tomllib keeps no positions, so a fault's line is looked up from `_start`, its table's line."""
+class _HouseRulesParser:
+    """Parses one file of house rules.
+
+    tomllib keeps no line numbers, so an error's line is found by searching from the start of the current table.
+    """
 
     def __init__(self, text: str, name: str) -> None:
         self._text, self._name = text, name
         self._lines = text.split("\n")
-        self._start = 0
+        self._table_start = 0
 
     def rules(self) -> HouseRules:
         top = self._settings(self._parse(), _TOP_KEYS)
@@ -131,10 +134,10 @@ class _Document:
         options = {key: self._convert(key, value, _OPTIONS[key]) for key, value in top.items() if key in _OPTIONS}
         known = self._convert("known_characters", top.get("known_characters", True), bool)
         described = self._characters(top.get("characters", []))
-        return replace(preset, **options, characters=_with_known(described) if known else described)
+        return replace(preset, **options, characters=_with_built_in(described) if known else described)
 
     def _parse(self) -> dict[str, Any]:
-        for text in (self._text, "\n".join(map(_repaired, self._lines))):
+        for text in (self._text, "\n".join(map(_repair_line, self._lines))):
             try:
                 return tomllib.loads(text)
             except (ValueError, RecursionError) as error:
@@ -142,39 +145,39 @@ class _Document:
         place = re.search(r" \(at (?:line (\d+)|end).*\)", cause)
         line = int(place[1]) if place and place[1] else len(self._text.rstrip().split("\n"))
         if cause.startswith("Cannot overwrite"):
-            raise self._fault(line, Message("this is set twice."))
-        raise self._fault(line, Message("this cannot be read. A setting looks like: move_some = false"))
+            raise self._error(line, Message("this is set twice."))
+        raise self._error(line, Message("this cannot be read. A setting looks like: move_some = false"))
 
     def _characters(self, tables: Any) -> tuple[Character, ...]:
-        if isinstance(tables, dict):  # [characters.Bird], or a single [characters]
+        if isinstance(tables, dict):  # The file has [characters.Bird], or a single [characters].
             named = all(isinstance(table, dict) for table in tables.values())
             tables = [{"name": name} | table for name, table in tables.items()] if named else [tables]
         if not isinstance(tables, list) or not all(isinstance(table, dict) for table in tables):
-            raise self._fault(self._line("characters"), Message("start each character with [[characters]]."))
+            raise self._error(self._line_number("characters"), Message("start each character with [[characters]]."))
         headings = [at for at, line in enumerate(self._lines) if re.match(r"\s*\[+\s*character", line, re.IGNORECASE)]
         characters: dict[str, Character] = {}
         for index, table in enumerate(tables):
-            self._start = headings[index] if index < len(headings) else self._start
-            settings = {"name": ""} | self._settings(table, _MODIFIERS)
-            values = {key: self._convert(key, value, _MODIFIERS[key]) for key, value in settings.items()}
+            self._table_start = headings[index] if index < len(headings) else self._table_start
+            settings = {"name": ""} | self._settings(table, _CHARACTER_FIELDS)
+            values = {key: self._convert(key, value, _CHARACTER_FIELDS[key]) for key, value in settings.items()}
             try:
                 character = Character(**values)
             except CakerefError as error:
-                raise self._fault(self._start + 1, error.args[0]) from None
+                raise self._error(self._table_start + 1, error.args[0]) from None
             if characters.setdefault(character.name.casefold(), character) is not character:
-                raise self._fault(self._line("name"), Message("two characters have this name."))
+                raise self._error(self._line_number("name"), Message("two characters have this name."))
         return tuple(characters.values())
 
     def _settings(self, table: dict[str, Any], valid: Collection[str]) -> dict[str, Any]:
-        """The table under the keys' proper spellings."""
-        spellings = {_plain(key): key for key in valid}
+        """The table with each key in its proper spelling."""
+        spellings = {_normalise(key): key for key in valid}
         settings: dict[str, Any] = {}
         for typed, value in table.items():
-            key = spellings.get(_plain(typed)) or spellings.get(_plain(f"{typed}s"))
+            key = spellings.get(_normalise(typed)) or spellings.get(_normalise(f"{typed}s"))
             if key is None:
-                raise self._fault(self._line(typed), _unknown(typed, spellings))
+                raise self._error(self._line_number(typed), _unknown_key_message(typed, spellings))
             if key in settings:
-                raise self._fault(self._line(typed), Message("this is set twice."))
+                raise self._error(self._line_number(typed), Message("this is set twice."))
             settings[key] = value
         return settings
 
@@ -185,8 +188,8 @@ class _Document:
             return tuple(self._convert(key, item, typing.get_args(kind)[0]) for item in items)
         if issubclass(kind, StrEnum):
             return kind(self._choose(key, value, [member.value for member in kind]))
-        if kind is bool and text.casefold() in _TRUTHS:
-            return _TRUTHS[text.casefold()]
+        if kind is bool and text.casefold() in _BOOLEAN_WORDS:
+            return _BOOLEAN_WORDS[text.casefold()]
         if kind is int and (number := re.fullmatch(r"([+-]?\d{1,9})([.,]0{1,2})?", text)):
             return int(number[1])
         if kind is str and not isinstance(value, list | dict) and "\ufffd" not in text:
@@ -197,36 +200,36 @@ class _Document:
             problem = Message("{key} must be a whole number, not {value}.", key=key, value=text)
         else:
             problem = Message("{key} must be text in quotes, in a file saved as UTF-8.", key=key)
-        raise self._fault(self._line(key), problem)
+        raise self._error(self._line_number(key), problem)
 
     def _choose(self, key: str, value: Any, choices: Collection[str]) -> str:
         for choice in choices:
-            if _plain(str(value)) in (_plain(choice), _plain(f"{choice}s")):
+            if _normalise(str(value)) in (_normalise(choice), _normalise(f"{choice}s")):
                 return choice
         problem = Message(
             "{key} cannot be {value}. Choose from: {choices}.", key=key, value=value, choices=", ".join(choices)
         )
-        raise self._fault(self._line(key), problem)
+        raise self._error(self._line_number(key), problem)
 
-    def _line(self, key: str) -> int:
-        """The line that sets the key, as it was typed if possible."""
+    def _line_number(self, key: str) -> int:
+        """The number of the line that sets the key. An exact spelling is preferred to a similar one."""
         keys = [
             (at + 1, word.strip())
-            for at, line in enumerate(self._lines[self._start :], self._start)
+            for at, line in enumerate(self._lines[self._table_start :], self._table_start)
             for word in re.findall(r"([^=\[\]{},.\"']+)[\"']?\s*[=\].]", line.partition("#")[0])
         ]
         exact = (number for number, word in keys if word == key)
-        alike = (number for number, word in keys if _plain(key) in (_plain(word), _plain(f"{word}s")))
-        return next(exact, None) or next(alike, self._start + 1)
+        alike = (number for number, word in keys if _normalise(key) in (_normalise(word), _normalise(f"{word}s")))
+        return next(exact, None) or next(alike, self._table_start + 1)
 
-    def _fault(self, line: int, problem: str) -> CakerefError:
+    def _error(self, line: int, problem: str) -> CakerefError:
         return CakerefError(Message("{file}, line {line}: {problem}", file=self._name, line=line, problem=problem))
 
 
-def _unknown(typed: str, spellings: dict[str, str]) -> Message:
-    if _plain(typed) in map(_plain, _TOP_KEYS):
+def _unknown_key_message(typed: str, spellings: dict[str, str]) -> Message:
+    if _normalise(typed) in map(_normalise, _TOP_KEYS):
         return Message("{key} is a house option. Put it above the first character.", key=typed)
-    if _plain(typed) in map(_plain, _MODIFIERS):
+    if _normalise(typed) in map(_normalise, _CHARACTER_FIELDS):
         return Message("{key} describes a character. Put it under [[characters]].", key=typed)
-    (nearest,) = difflib.get_close_matches(_plain(typed), spellings, n=1, cutoff=0)
+    (nearest,) = difflib.get_close_matches(_normalise(typed), spellings, n=1, cutoff=0)
     return Message("there is no setting {key}. Did you mean {nearest}?", key=typed, nearest=spellings[nearest])

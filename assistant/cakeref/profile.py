@@ -1,4 +1,4 @@
-"""What has been learnt about one camera and its owner's set, and the file that keeps it."""
+"""A profile holds a camera's lens and the colours of its owner's pieces. This module loads and saves profiles."""
 
 import hashlib
 import re
@@ -19,7 +19,7 @@ MAX_BYTES = 4_000_000
 
 @dataclass(frozen=True, slots=True)
 class Profile:
-    """`camera` is a source's identity. It is empty for the profile that serves files."""
+    """`camera` is the source's identity. It is empty in the profile that is used for pictures and videos."""
 
     camera: str = ""
     palette: Palette = Palette()
@@ -39,7 +39,7 @@ def load_profile(path: str | Path) -> Profile:
 
 
 def save_profile(profile: Profile, path: str | Path) -> None:
-    """Replaces an earlier profile, but never a newer format or a file of another kind."""
+    """Replaces an earlier profile, but never one in a newer format or a file of another kind."""
     path = Path(path)
     fields = {"cakeref_profile": FORMAT} | msgspec.to_builtins(profile, enc_hook=float)
     try:

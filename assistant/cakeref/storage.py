@@ -17,18 +17,18 @@ def write_atomically(path: Path, data: bytes) -> None:
     """After a crash or on a full disk, `path` holds either all of `data` or what it held before."""
     path = path.resolve()
     if path.exists() and not path.is_file():
-        path.write_bytes(data)  # a device or a pipe must be written to, not replaced
+        path.write_bytes(data)  # A device or a pipe must be written to, not replaced.
         return
-    draft = path.with_name(f".cakeref-{secrets.token_hex(6)}.part")
+    temporary = path.with_name(f".cakeref-{secrets.token_hex(6)}.part")
     try:
-        with draft.open("xb") as file:
+        with temporary.open("xb") as file:
             file.write(data)
             file.flush()
             os.fsync(file.fileno())
-        draft.replace(path)
+        temporary.replace(path)
     finally:
-        if draft.exists():
-            draft.unlink()
+        if temporary.exists():
+            temporary.unlink()
 
 
 def decode_text(data: bytes, errors: str = "strict") -> str:

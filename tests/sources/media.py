@@ -106,7 +106,7 @@ def write_video(
     sound_seconds=0,
     **container_options,
 ):
-    """Writes BGR `images` at 10 a second or at `times`, stored so that `rotation` (anticlockwise) rights them."""
+    """Writes BGR `images` at 10 a second or at `times`. The anticlockwise `rotation` turns them upright."""
     codec = codec or CODECS[path.suffix[1:]]
     unit = Fraction(1, 10 if times is None else 1000)
     colour_range = ColorRange.JPEG if full_range else ColorRange.MPEG

@@ -1,4 +1,4 @@
-"""A phone's camera app in miniature: MJPEG over HTTP and H.264 over RTSP, on the loopback address."""
+"""A fake camera app that serves MJPEG over HTTP and H.264 over RTSP, on the loopback address."""
 
 import base64
 import contextlib
@@ -19,7 +19,7 @@ FRAME_SECONDS = 0.02
 def until(condition, seconds=20):
     deadline = time.monotonic() + seconds
     while not condition():
-        assert time.monotonic() < deadline, "waited in vain"
+        assert time.monotonic() < deadline, "the condition never came true"
         time.sleep(0.01)
 
 

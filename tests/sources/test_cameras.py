@@ -1,4 +1,4 @@
-"""No test machine has a camera, so OpenCV's capture and the system's list are stood in for."""
+"""No test machine has a camera, so these tests fake OpenCV's capture and the system's list of cameras."""
 
 import platform
 import sys
@@ -29,9 +29,9 @@ class Webcam:
 
 
 class Capture:
-    def __init__(self, desk, index, api):
-        self.desk, self.index, self.api = desk, index, api
-        self.webcam = next(webcam for webcam in desk if webcam.index == index)
+    def __init__(self, plugged_in, index, api):
+        self.plugged_in, self.index, self.api = plugged_in, index, api
+        self.webcam = next(webcam for webcam in plugged_in if webcam.index == index)
         self.webcam.captures.append(self)
         self.thread = threading.current_thread()
         self.settings = {cv2.CAP_PROP_FOURCC: YUYV}
@@ -54,7 +54,7 @@ class Capture:
 
     def read(self):
         time.sleep(0.005)
-        plugged = self.webcam in self.desk and self.webcam.index == self.index
+        plugged = self.webcam in self.plugged_in and self.webcam.index == self.index
         if not plugged and self.webcam.fails_when_gone:
             return False, None
         self.count += plugged and self.webcam.noisy
@@ -66,19 +66,19 @@ class Capture:
 
 
 @pytest.fixture
-def desk(monkeypatch):
+def plugged_in(monkeypatch):
     """The cameras that are plugged in."""
     webcams = [Webcam("Laptop", 70, "socket-a"), Webcam("Logitech C920", 72, "socket-b", pid=2)]
     monkeypatch.setattr(platform, "system", lambda: "Linux")
     monkeypatch.setattr(cv2_enumerate_cameras, "enumerate_cameras", lambda api: list(webcams))
     monkeypatch.setattr(cv2, "VideoCapture", lambda index, api: Capture(webcams, index, api))
     monkeypatch.setattr(camera, "FROZEN_SECONDS", 0.1)
-    monkeypatch.setattr(camera, "SILENT_SECONDS", 0.1)
+    monkeypatch.setattr(camera, "NO_PICTURE_SECONDS", 0.1)
     return webcams
 
 
 @pytest.fixture
-def mac(monkeypatch, desk):
+def mac(monkeypatch, plugged_in):
     device = SimpleNamespace(status=0, asked_on=[])
     device.authorizationStatusForMediaType_ = lambda _: device.status
     device.requestAccessForMediaType_completionHandler_ = lambda *_: device.asked_on.append(threading.current_thread())
@@ -87,31 +87,31 @@ def mac(monkeypatch, desk):
     return device
 
 
-def test_cameras_have_names_and_keep_their_ids_when_replugged(desk):
+def test_cameras_have_names_and_keep_their_ids_when_replugged(plugged_in):
     before = {found.name: found.id for found in list_cameras()}
-    desk[0].index, desk[1].index, desk[1].path = 73, 71, "socket-c"
+    plugged_in[0].index, plugged_in[1].index, plugged_in[1].path = 73, 71, "socket-c"
     assert list(before) == ["Laptop", "Logitech C920"]
     assert {found.name: found.id for found in list_cameras()} == before
 
 
 @pytest.mark.parametrize("text", ["logitech c920", "72", "/dev/video72", "camera:Logitech C920[046d-0002]"])
-def test_a_camera_opens_by_name_number_or_id(desk, text):
+def test_a_camera_opens_by_name_number_or_id(plugged_in, text):
     with open_source(text) as source:
         source.wait()
     assert (source.name, source.identity) == ("Logitech C920", list_cameras()[1].id)
-    assert desk[1].captures[0].released
+    assert plugged_in[1].captures[0].released
 
 
-def test_an_absent_camera_is_named(desk):
+def test_an_absent_camera_is_named(plugged_in):
     with pytest.raises(SourceError, match="5: no such camera"):
         open_source("5")
 
 
-def test_two_of_one_model_are_not_confused(desk):
-    desk.append(Webcam("Logitech C920", 74, "socket-c", pid=2))
+def test_two_of_one_model_are_not_confused(plugged_in):
+    plugged_in.append(Webcam("Logitech C920", 74, "socket-c", pid=2))
     _, first, second = list_cameras()
     assert (first.name, second.name) == ("Logitech C920 (1)", "Logitech C920 (2)")
-    desk.pop()
+    plugged_in.pop()
     with open_source(second) as source, pytest.raises(SourceError, match="not connected"):
         source.wait()
     with open_source(first) as source:
@@ -121,82 +121,82 @@ def test_two_of_one_model_are_not_confused(desk):
 @pytest.mark.parametrize(
     ("system", "api"), [("Linux", cv2.CAP_V4L2), ("Windows", cv2.CAP_DSHOW), ("Darwin", cv2.CAP_AVFOUNDATION)]
 )
-def test_each_system_gets_its_back_end_and_mjpg(desk, mac, monkeypatch, system, api):
+def test_each_system_gets_its_back_end_and_mjpg(plugged_in, mac, monkeypatch, system, api):
     mac.status = 3
     monkeypatch.setattr(platform, "system", lambda: system)
     with open_source("Laptop") as source:
         source.wait()
-    assert desk[0].captures[0].api == api
+    assert plugged_in[0].captures[0].api == api
     assert source.mode == "1920x1080 MJPG 30 fps"
 
 
-def test_without_mjpg_it_takes_a_smaller_picture_and_reports_what_it_got(desk):
-    desk[0].has_mjpg = False
+def test_without_mjpg_it_takes_a_smaller_picture_and_reports_what_it_got(plugged_in):
+    plugged_in[0].has_mjpg = False
     with open_source("Laptop") as source:
         source.wait()
     assert source.mode == "1280x720 YUYV 10 fps"
 
 
-def test_exposure_and_white_balance_are_not_locked(desk):
+def test_exposure_and_white_balance_are_not_locked(plugged_in):
     with open_source("Laptop") as source:
         source.wait()
     locks = {cv2.CAP_PROP_AUTO_EXPOSURE, cv2.CAP_PROP_EXPOSURE, cv2.CAP_PROP_AUTO_WB, cv2.CAP_PROP_WB_TEMPERATURE}
-    assert not locks & set(desk[0].captures[0].settings)
+    assert not locks & set(plugged_in[0].captures[0].settings)
 
 
-def test_frames_do_not_queue(desk):
+def test_frames_do_not_queue(plugged_in):
     with open_source("Laptop") as source:
         frames = iter(source)
         first = int(next(frames).image[0, 0, 0])
-        until(lambda: desk[0].captures[0].count > first + 10)
+        until(lambda: plugged_in[0].captures[0].count > first + 10)
         assert next(frames).image[0, 0, 0] >= first + 10
 
 
 @pytest.mark.parametrize("fails_when_gone", [False, True])
-def test_unplugging_is_noticed_and_replugging_goes_on(desk, fails_when_gone):
-    desk[1].fails_when_gone = fails_when_gone
+def test_unplugging_is_noticed_and_replugging_goes_on(plugged_in, fails_when_gone):
+    plugged_in[1].fails_when_gone = fails_when_gone
     with open_source("Logitech C920") as source:
         frames = iter(source)
         before = next(frames)
-        webcam = desk.pop()
+        webcam = plugged_in.pop()
         until(lambda: source.link is Link.LOST)
         assert source.trouble == "Logitech C920: the camera is not connected."
-        webcam.index, desk[0].index = 70, 72
-        desk.append(webcam)
+        webcam.index, plugged_in[0].index = 70, 72
+        plugged_in.append(webcam)
         until(lambda: source.link is Link.LIVE)
         assert next(frames).time > before.time
     assert [capture.index for capture in webcam.captures] == [72, 70]
-    assert desk[0].captures == []
+    assert plugged_in[0].captures == []
     assert source.warnings == ["Logitech C920: the camera is not connected."]
 
 
-def test_a_virtual_camera_with_a_still_picture_is_reopened_only_once(desk):
-    desk[0].noisy = False
+def test_a_virtual_camera_with_a_still_picture_is_reopened_only_once(plugged_in):
+    plugged_in[0].noisy = False
     with open_source("Laptop") as source:
-        until(lambda: len(desk[0].captures) == 2 and source.link is Link.LIVE)
+        until(lambda: len(plugged_in[0].captures) == 2 and source.link is Link.LIVE)
         since = source.newest().time
         until(lambda: source.newest().time > since + 0.5)
-    assert len(desk[0].captures) == 2
+    assert len(plugged_in[0].captures) == 2
 
 
-def test_a_camera_that_is_slow_to_open_blocks_nobody(desk):
-    desk[0].may_open.clear()
+def test_a_camera_that_is_slow_to_open_blocks_nobody(plugged_in):
+    plugged_in[0].may_open.clear()
     with open_source("Laptop") as source:
         assert (source.link, source.newest()) == (Link.CONNECTING, None)
-        desk[0].may_open.set()
+        plugged_in[0].may_open.set()
         source.wait()
 
 
-def test_a_busy_camera_is_explained_and_taken_when_free(desk):
-    desk[0].busy = True
+def test_a_busy_camera_is_explained_and_taken_when_free(plugged_in):
+    plugged_in[0].busy = True
     with open_source("Laptop") as source:
         with pytest.raises(SourceError, match="Close other programs"):
             source.wait()
-        desk[0].busy = False
+        plugged_in[0].busy = False
         until(lambda: source.link is Link.LIVE)
 
 
-def test_an_unforeseen_error_of_the_driver_is_survived(desk, monkeypatch):
+def test_an_unforeseen_error_of_the_driver_is_survived(plugged_in, monkeypatch):
     with open_source("Laptop") as source:
         source.wait()
         with monkeypatch.context() as broken:
@@ -206,15 +206,15 @@ def test_an_unforeseen_error_of_the_driver_is_survived(desk, monkeypatch):
     assert source.warnings == ["Laptop: the connection failed (AttributeError)."]
 
 
-def test_macos_is_asked_on_the_main_thread_before_the_camera_is_opened(desk, mac):
+def test_macos_is_asked_on_the_main_thread_before_the_camera_is_opened(plugged_in, mac):
     with open_source("Laptop") as source:
         assert source.newest(timeout=0.1) is None
-        assert (mac.asked_on, desk[0].captures) == ([threading.main_thread()], [])
+        assert (mac.asked_on, plugged_in[0].captures) == ([threading.main_thread()], [])
         mac.status = 3
         source.wait()
 
 
-def test_a_refusal_by_macos_is_explained(desk, mac):
+def test_a_refusal_by_macos_is_explained(plugged_in, mac):
     mac.status = 2
     with open_source("Laptop") as source, pytest.raises(SourceError, match="Privacy & Security"):
         source.wait()

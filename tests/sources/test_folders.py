@@ -27,7 +27,7 @@ def test_capture_time_comes_before_the_name(tmp_path):
     assert [frame.time for frame in source] == [0, 30.25, 30.5]
 
 
-def test_a_picture_with_no_time_stays_behind_its_neighbour_by_name(tmp_path):
+def test_a_picture_with_no_time_stays_after_the_one_named_before_it(tmp_path):
     save_taken(tmp_path / "b1.jpg", 0, "2024:05:01 20:00:00")
     save_taken(tmp_path / "b2.jpg", 10, "0000:00:00 00:00:00")
     save_taken(tmp_path / "a1.jpg", 20, "2024:05:01 20:00:01")
@@ -37,7 +37,7 @@ def test_a_picture_with_no_time_stays_behind_its_neighbour_by_name(tmp_path):
     assert times == sorted(set(times))
 
 
-def test_stray_files_are_passed_over_and_broken_pictures_named(tmp_path):
+def test_stray_files_are_ignored_and_broken_pictures_named(tmp_path):
     save_taken(tmp_path / "1.jpg", 10)
     save_taken(tmp_path / "4.jpg", 40)
     pillow(noise(1)[0]).save(tmp_path / "2.jpg")

@@ -41,7 +41,7 @@ def test_heif_and_avif_that_begin_alike_both_open(tmp_path, name):
 
 @pytest.mark.parametrize("suffix", ["jpg", "png", "webp", "tiff"])
 @pytest.mark.parametrize("orientation", range(10))
-def test_orientation_is_honoured_and_a_senseless_one_ignored(tmp_path, orientation, suffix):
+def test_orientation_is_honoured_and_an_invalid_one_ignored(tmp_path, orientation, suffix):
     path = save_turned(tmp_path / f"side.{suffix}", card(), orientation)
     assert difference(load_picture(path), card()) < 6
 
@@ -102,7 +102,7 @@ def test_each_fault_has_its_cause(tmp_path):
 @pytest.mark.skipif(not hasattr(os, "mkfifo"), reason="needs named pipes")
 def test_a_pipe_is_refused_instead_of_waited_for(tmp_path):
     os.mkfifo(tmp_path / "pipe.jpg")
-    assert "not an ordinary file" in refusal(tmp_path / "pipe.jpg")
+    assert "a device or a pipe" in refusal(tmp_path / "pipe.jpg")
 
 
 def test_too_many_pixels_are_refused_from_the_header(tmp_path):

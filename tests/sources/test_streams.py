@@ -78,7 +78,7 @@ def test_a_server_that_never_sends_times_out(server, monkeypatch):
     monkeypatch.setattr(stream, "OPEN_SECONDS", 0.3)
     monkeypatch.setattr(stream, "READ_SECONDS", 0.3)
     server.sending.clear()
-    with open_source(server.url()) as source, pytest.raises(SourceError, match="no answer in time"):
+    with open_source(server.url()) as source, pytest.raises(SourceError, match="did not answer in time"):
         source.wait()
 
 

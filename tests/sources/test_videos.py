@@ -73,7 +73,7 @@ def test_variable_rate_takes_time_from_the_frames(tmp_path):
     assert times(source) == pytest.approx([0, 0.033, 0.3, 0.35, 0.8])
 
 
-def test_one_long_frame_is_seen_to_stand_still(tmp_path):
+def test_one_long_frame_is_repeated(tmp_path):
     frames = list(open_source(write_video(tmp_path / "screen.mkv", noise(3), [0, 0.1, 1.1])))
     assert [frame.time for frame in frames] == pytest.approx(np.arange(12) / 10)
     assert frames[10].image is frames[1].image
@@ -185,7 +185,7 @@ def test_damage_in_the_middle_is_passed_over(tmp_path):
 def test_text_and_playlists_are_not_taken_for_a_video(tmp_path, name, text):
     write_video(tmp_path / "other.ts", [card()] * 10, codec="libx264")
     (tmp_path / name).write_text(text)
-    with pytest.raises(SourceError, match=f"{name}: not a picture or a video"):
+    with pytest.raises(SourceError, match=f"{name}: this is not a picture or a video"):
         open_source(tmp_path / name)
 
 
@@ -222,8 +222,8 @@ def test_frames_are_not_kept(tmp_path):
         gc.enable()
 
 
-def test_a_glance_makes_no_colour_picture(tmp_path, monkeypatch):
-    monkeypatch.delattr(decoding.Framer, "_bgr")
+def test_a_thumbnail_makes_no_colour_picture(tmp_path, monkeypatch):
+    monkeypatch.delattr(decoding.FrameConverter, "_to_bgr")
     frame = next(iter(open_source(write_video(tmp_path / "game.mp4", [card(640, 360)], rotation=90))))
     assert frame.thumb.shape == (180, 320)
     assert frame.size == (640, 360)

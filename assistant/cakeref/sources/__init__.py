@@ -1,4 +1,4 @@
-"""Cameras, streams, videos, pictures and folders, as timed frames."""
+"""Reads cameras, streams, videos, pictures and folders as frames with times."""
 
 from cakeref.sources.devices import Camera, list_cameras
 from cakeref.sources.frame import Frame, Image

@@ -1,4 +1,4 @@
-"""The cameras that are plugged in, known by what they are and not by their number."""
+"""Lists the connected cameras. They are identified by name and model, because their numbers change."""
 
 import hashlib
 import platform
@@ -15,7 +15,7 @@ ID_PREFIX = "camera:"
 
 @dataclass(frozen=True, slots=True)
 class Camera:
-    """`id` stays the same when the camera is replugged; `index` is OpenCV's number for it just now."""
+    """`id` stays the same when the camera is plugged in again. `index` is OpenCV's current number for it."""
 
     id: str
     name: str
@@ -23,29 +23,29 @@ class Camera:
     backend: str
 
     @property
-    def api(self) -> int:
+    def opencv_api(self) -> int:
         return int(getattr(cv2, f"CAP_{self.backend}"))
 
 
 def list_cameras() -> list[Camera]:
-    """Asks the system, and opens none of them."""
-    cameras = _with_sockets()
-    twins = Counter(camera.id for camera, _ in cameras)
-    # Two of one model can be told apart only by where they are plugged in.
+    """Lists the cameras without opening any of them."""
+    cameras = _cameras_with_ports()
+    count_by_id = Counter(camera.id for camera, _ in cameras)
+    # Two cameras of one model can be told apart only by where they are plugged in.
     seen: Counter[str] = Counter()
     listed = []
-    for camera, socket in cameras:
+    for camera, port in cameras:
         seen[camera.id] += 1
-        if twins[camera.id] > 1:
-            camera = replace(camera, id=f"{camera.id}#{socket}", name=f"{camera.name} ({seen[camera.id]})")
+        if count_by_id[camera.id] > 1:
+            camera = replace(camera, id=f"{camera.id}#{port}", name=f"{camera.name} ({seen[camera.id]})")
         listed.append(camera)
     return listed
 
 
 def find_camera(camera_id: str) -> Camera | None:
-    """The camera as it is connected now."""
-    for camera, socket in _with_sockets():
-        if camera_id in (camera.id, f"{camera.id}#{socket}"):
+    """The camera with its current index, or None if it is not connected."""
+    for camera, port in _cameras_with_ports():
+        if camera_id in (camera.id, f"{camera.id}#{port}"):
             return replace(camera, id=camera_id)
     return None
 
@@ -58,24 +58,25 @@ def match_camera(text: str) -> Camera | None:
     return None
 
 
-def _with_sockets() -> list[tuple[Camera, str]]:
+def _cameras_with_ports() -> list[tuple[Camera, str]]:
     import cv2_enumerate_cameras
 
     backend = BACKENDS.get(platform.system(), "ANY")
     try:
         found = cv2_enumerate_cameras.enumerate_cameras(getattr(cv2, f"CAP_{backend}"))
-    except (OSError, RuntimeError):  # one was unplugged during the listing, or the system has no camera service
+    except (OSError, RuntimeError):  # A camera was unplugged meanwhile, or the system has no camera service.
         return []
     cameras = []
     for info in sorted(found, key=lambda info: info.index):
         name = info.name or f"Camera {info.index}"
         model = f"[{info.vid:04x}-{info.pid:04x}]" if info.vid is not None and info.pid is not None else ""
-        cameras.append((Camera(f"{ID_PREFIX}{name}{model}", name, info.index, backend), _socket(info.path or "")))
+        cameras.append((Camera(f"{ID_PREFIX}{name}{model}", name, info.index, backend), _port_code(info.path or "")))
     return cameras
 
 
-def _socket(path: str) -> str:
-    if path.startswith("/dev/video"):  # its number changes on replugging, but the bus address behind it does not
+def _port_code(path: str) -> str:
+    """A short code for the port that a camera is plugged into."""
+    if path.startswith("/dev/video"):  # This number changes when it is plugged in again, but the bus address does not.
         device = Path("/sys/class/video4linux", Path(path).name)
         path = str((device / "device").resolve() if (device / "device").exists() else device)
     return hashlib.sha256(path.encode()).hexdigest()[:6]

@@ -19,7 +19,7 @@ def open_file(path: Path) -> Iterator[BinaryIO]:
         if stat.S_ISDIR(mode):
             raise IsADirectoryError
         if not stat.S_ISREG(mode):  # Opening a pipe would wait for ever.
-            raise SourceError(Message("{file}: not an ordinary file.", file=path))
+            raise SourceError(Message("{file}: this is a device or a pipe, not a file.", file=path))
         with path.open("rb") as file:
             if not file.peek(1):
                 raise SourceError(Message("{file}: the file is empty.", file=path))

@@ -1,4 +1,4 @@
-"""One timed picture from any source."""
+"""One picture from any source, with its time."""
 
 from collections.abc import Callable
 from functools import cached_property
@@ -9,14 +9,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 Image = NDArray[np.uint8]
-THUMB_SIDE = 320
+THUMBNAIL_SIDE = 320
 
 
 class Frame:
-    """A frame whose colour picture is made only when asked for, because most frames only need a glance.
+    """A frame whose colour picture is made only when it is asked for, because most frames need only a thumbnail.
 
     `image` is upright 8-bit BGR, or a function that returns it. `luma` is the same picture's brightness at any size,
-    where the decoder has it to hand. `alone` marks a photograph, which is at rest by itself.
+    if the decoder already has it. `alone` marks a photograph, which is read without waiting for the table to be still.
     """
 
     def __init__(
@@ -46,31 +46,31 @@ class Frame:
     def thumb(self) -> Image:
         """A small grey copy, for telling whether anything moved."""
         luma = self._luma() if callable(self._luma) else self._luma
-        small = shrink(self.image if luma is None else luma)
+        small = make_thumbnail(self.image if luma is None else luma)
         return np.asarray(cv2.cvtColor(small, cv2.COLOR_BGR2GRAY) if small.ndim == 3 else small)
 
-    def at(self, time: float) -> "Frame":
-        """The same picture at another time, sharing the work of making it."""
+    def with_time(self, time: float) -> "Frame":
+        """The same picture at another time. The two frames share one conversion to colour."""
         return Frame(time, lambda: self.image, lambda: self.thumb, self.alone, self._size)
 
 
-def shrink(pixels: NDArray[Any]) -> NDArray[Any]:
-    """A copy of thumbnail size."""
+def make_thumbnail(pixels: NDArray[Any]) -> NDArray[Any]:
+    """A copy whose longer side is at most THUMBNAIL_SIDE pixels."""
     height, width = pixels.shape[:2]
-    step = max(1.0, max(height, width) / THUMB_SIDE)
-    # Bilinear sampling averages four pixels, which calms noise at a fraction of the cost of a true mean.
+    step = max(1.0, max(height, width) / THUMBNAIL_SIDE)
+    # Bilinear sampling averages four pixels, which reduces noise at a fraction of the cost of averaging them all.
     return cv2.resize(pixels, (max(1, round(width / step)), max(1, round(height / step))))
 
 
 class Orientation(NamedTuple):
-    """What turns stored pixels upright, in the order of doing it."""
+    """The steps that turn stored pixels upright, in the order in which they are applied."""
 
     transpose: bool = False
     flip_x: bool = False
     flip_y: bool = False
 
     def apply(self, image: Image) -> Image:
-        """May reuse the memory of `image`, which matters at 48 megapixels."""
+        """Returns the upright picture. It may overwrite `image`, which saves much memory on a large photograph."""
         if self.transpose:
             image = np.asarray(cv2.transpose(image))
         if self.flip_x or self.flip_y:

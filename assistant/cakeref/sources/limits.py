@@ -8,4 +8,4 @@ VIDEO_MEGAPIXELS = 40  # 8K video has 33 to 36.
 
 
 def too_many_pixels(name: object, limit: int) -> Message:
-    return Message("{file}: too large; the limit is {limit} megapixels.", file=name, limit=limit)
+    return Message("{file}: the picture is too large. The limit is {limit} megapixels.", file=name, limit=limit)

@@ -1,4 +1,4 @@
-"""Telling what kind of source a person means."""
+"""Opens the right kind of source for a path, an address or a camera."""
 
 import os
 import re
@@ -28,7 +28,7 @@ def open_source(target: str | Path | Camera) -> Source:
 
         return _open_path(Path(url2pathname(urlsplit(target).path)))
     if isinstance(target, str) and _URL.match(target):
-        from cakeref.sources.stream import StreamSource  # FFmpeg is slow to load, and pictures do not need it
+        from cakeref.sources.stream import StreamSource  # FFmpeg is slow to load, and pictures do not need it.
 
         return StreamSource(target.strip())
     text = str(target)
@@ -41,7 +41,8 @@ def open_source(target: str | Path | Camera) -> Source:
 
 
 def _open_path(path: Path) -> Source:
-    if os.path.isdir(path):  # noqa: PTH112 - unlike Path.is_dir it never raises, and `open_file` names the cause
+    # Unlike Path.is_dir, this never raises. If the path cannot be read, is_picture says why.
+    if os.path.isdir(path):  # noqa: PTH112
         return FolderSource(path)
     if is_picture(path):
         return PictureSource(path)

@@ -10,12 +10,12 @@ from cakeref.sources.frame import Frame
 from cakeref.sources.pictures import capture_time, is_picture, load_picture
 from cakeref.sources.source import Kind, Source, SourceError
 
-STEP = 1.0  # seconds between photographs that do not say when they were taken
+UNDATED_STEP_SECONDS = 1.0  # A photograph with no capture time is placed this long after the one before it.
 PICTURE_SUFFIXES = frozenset(
     {".avif", ".bmp", ".gif", ".heic", ".heif", ".jfif", ".jpeg", ".jpg", ".mpo", ".png", ".tif", ".tiff", ".webp"}
 )
-# These look like TIFF or JPEG, but hold a thumbnail or a twin of the photograph beside them.
-_TWIN_SUFFIXES = frozenset({".arw", ".cr2", ".dng", ".nef", ".pef", ".srw", ".thm", ".bak", ".tmp", ".part"})
+# Raw files, thumbnails and temporary copies look like TIFF or JPEG, but they only repeat a photograph beside them.
+_IGNORED_SUFFIXES = frozenset({".arw", ".cr2", ".dng", ".nef", ".pef", ".srw", ".thm", ".bak", ".tmp", ".part"})
 
 
 class PictureSource(Source):
@@ -30,15 +30,15 @@ class PictureSource(Source):
 
 
 class FolderSource(Source):
-    """The folder's pictures by capture time, else naturally by name. Other files and subfolders are passed over."""
+    """The folder's pictures in order of capture time, or else of name. Other files and subfolders are ignored."""
 
     def __init__(self, folder: Path) -> None:
         super().__init__(Kind.FOLDER, str(folder))
         taken = self._find_pictures(folder)
         if not taken:
-            raise SourceError(Message("{file}: no pictures in this folder.", file=folder))
-        self.paths = _in_order(taken)
-        self._times = _seconds([taken[path] for path in self.paths])
+            raise SourceError(Message("{file}: there are no pictures in this folder.", file=folder))
+        self.paths = _sort_by_capture_time(taken)
+        self._times = _frame_times([taken[path] for path in self.paths])
         self.duration = self._times[-1]
 
     def __iter__(self) -> Iterator[Frame]:
@@ -53,13 +53,13 @@ class FolderSource(Source):
 
     def _find_pictures(self, folder: Path) -> dict[Path, datetime | None]:
         try:
-            paths = sorted(folder.iterdir(), key=_natural)
+            paths = sorted(folder.iterdir(), key=_name_order)
         except OSError as error:
             raise SourceError(cannot_read(folder, error)) from None
         taken = {}
         for path in paths:
             suffix = path.suffix.lower()
-            if path.name.startswith(".") or suffix in _TWIN_SUFFIXES or path.is_dir():
+            if path.name.startswith(".") or suffix in _IGNORED_SUFFIXES or path.is_dir():
                 continue
             try:
                 if suffix in PICTURE_SUFFIXES or is_picture(path):
@@ -73,27 +73,29 @@ class FolderSource(Source):
         self._warn(Message("{reason} It was skipped.", reason=error.args[0]))
 
 
-def _natural(path: Path) -> tuple[list[str | int], str]:
+def _name_order(path: Path) -> tuple[list[str | int], str]:
+    """Sorts the numbers in a name by their value, so that IMG_9 comes before IMG_10."""
     parts = re.split(r"(\d+)", path.stem.casefold())
     return [int(part) if index % 2 else part for index, part in enumerate(parts)], path.name
 
 
-def _in_order(taken: dict[Path, datetime | None]) -> list[Path]:
-    """Sorts pictures given in order of name. One with no time, perhaps edited, stays behind its neighbour by name."""
+def _sort_by_capture_time(taken: dict[Path, datetime | None]) -> list[Path]:
+    """Takes the pictures in order of name. One with no capture time stays right after the one named before it."""
     moments, last = {}, datetime.min
     for path, moment in taken.items():
         moments[path] = last = moment or last
     return sorted(moments, key=moments.__getitem__)
 
 
-def _seconds(moments: list[datetime | None]) -> list[float]:
+def _frame_times(moments: list[datetime | None]) -> list[float]:
+    """The time of each picture in seconds since the first. Each is later than the one before."""
     times: list[float] = []
-    anchor: tuple[datetime, float] | None = None
+    first_dated: tuple[datetime, float] | None = None
     for moment in moments:
-        time = times[-1] + STEP if times else 0.0
-        if moment and anchor:
-            time = max(anchor[1] + (moment - anchor[0]).total_seconds(), times[-1] + 0.001)
+        time = times[-1] + UNDATED_STEP_SECONDS if times else 0.0
+        if moment and first_dated:
+            time = max(first_dated[1] + (moment - first_dated[0]).total_seconds(), times[-1] + 0.001)
         elif moment:
-            anchor = moment, time
+            first_dated = moment, time
         times.append(time)
     return times

@@ -1,4 +1,4 @@
-"""Picture files, as upright 8-bit BGR."""
+"""Loads picture files as upright 8-bit BGR, and saves them."""
 
 import contextlib
 import io
@@ -21,7 +21,7 @@ from cakeref.sources.source import SourceError
 from cakeref.storage import write_atomically
 
 if TYPE_CHECKING:
-    from PIL.Image import Image as Picture
+    from PIL.Image import Image as PillowImage
     from PIL.ImageCms import ImageCmsTransform
     from PIL.ImageFile import ImageFile
 
@@ -50,9 +50,9 @@ _ORIENTATIONS = {
 }
 _SAVED_SUFFIXES = (".bmp", ".jpeg", ".jpg", ".png", ".tif", ".tiff", ".webp")
 _STRIP_PIXELS = 1 << 17
-_BACKDROP = 128
+_TRANSPARENT_GREY = 128  # Fully transparent pixels become this grey.
 
-warnings.filterwarnings("ignore", module="PIL.TiffImagePlugin")  # damaged EXIF data is common, and harmless here
+warnings.filterwarnings("ignore", module="PIL.TiffImagePlugin")  # Damaged EXIF data is common, and harmless here.
 
 
 def is_picture(path: Path) -> bool:
@@ -63,11 +63,12 @@ def is_picture(path: Path) -> bool:
 
 def load_picture(path: str | Path) -> Image:
     """The picture at its full size, turned as its file says. Raises SourceError with the file's name and the cause."""
-    with _picture(Path(path)) as picture:
+    with _open_picture(Path(path)) as picture:
         to_srgb = _colour_transform(picture)
         plain_jpeg = picture.format == "JPEG" and picture.mode == "RGB" and to_srgb is None
         pixels = _decode_jpeg(Path(path)) if plain_jpeg else _to_bgr(picture, to_srgb)
-        orientation = _orientation(picture)  # only now: loading turns a TIFF or a HEIF, and clears its tag
+        # This must follow loading, because Pillow turns a TIFF or a HEIF upright as it loads, and clears the tag.
+        orientation = _exif_orientation(picture)
     return orientation.apply(pixels)
 
 
@@ -84,9 +85,9 @@ def save_picture(path: str | Path, image: Image) -> None:
 
 def capture_time(path: Path) -> datetime | None:
     """When the picture was taken, by its EXIF data. Raises SourceError if it is not a picture."""
-    with _picture(path) as picture:
+    with _open_picture(path) as picture:
         if picture.format == "PNG" and "exif" not in picture.info:
-            return None  # Pillow would decode the whole picture to look further
+            return None  # Pillow would decode the whole picture to search for EXIF data.
         try:
             exif = picture.getexif()
             details = exif.get_ifd(_EXIF)
@@ -113,16 +114,17 @@ def _matching_readers(file: BinaryIO) -> Iterator[type["ImageFile"]]:
         yield pillow_heif.HeifImageFile
 
 
-def _read_header(file: BinaryIO) -> "Picture":
+def _read_header(file: BinaryIO) -> "PillowImage":
+    """Raises SyntaxError, as Pillow's readers do, if none of them understands the header."""
     for reader in _matching_readers(file):
         file.seek(0)
         with contextlib.suppress(SyntaxError):  # An AVIF and a HEIF file can begin alike, so the next reader may fit.
             return reader(file)
-    raise EOFError
+    raise SyntaxError
 
 
 @contextlib.contextmanager
-def _picture(path: Path) -> Iterator["Picture"]:
+def _open_picture(path: Path) -> Iterator["PillowImage"]:
     """The picture with only its header read, if it is within the limits."""
     from PIL.Image import DecompressionBombError
 
@@ -131,11 +133,13 @@ def _picture(path: Path) -> Iterator["Picture"]:
 
         if is_video(path):
             raise SourceError(Message("{file}: this is a video, not a picture.", file=path))
-        raise SourceError(Message("{file}: not a picture.", file=path))
+        raise SourceError(Message("{file}: this is not a picture.", file=path))
     with open_file(path) as file:
         if path.stat().st_size > limits.PICTURE_MEGABYTES * 1e6:
             raise SourceError(
-                Message("{file}: too large; the limit is {limit} MB.", file=path, limit=limits.PICTURE_MEGABYTES)
+                Message(
+                    "{file}: the file is too large. The limit is {limit} MB.", file=path, limit=limits.PICTURE_MEGABYTES
+                )
             )
         try:
             with contextlib.closing(_read_header(file)) as picture:
@@ -145,12 +149,12 @@ def _picture(path: Path) -> Iterator["Picture"]:
         except DecompressionBombError:
             raise SourceError(limits.too_many_pixels(path, limits.PICTURE_MEGAPIXELS)) from None
         except MemoryError:
-            raise SourceError(Message("{file}: not enough memory for this picture.", file=path)) from None
+            raise SourceError(Message("{file}: there is not enough memory for this picture.", file=path)) from None
         except _DECODING_ERRORS:
             raise SourceError(Message("{file}: the picture is cut off or damaged.", file=path)) from None
 
 
-def _orientation(picture: "Picture") -> Orientation:
+def _exif_orientation(picture: "PillowImage") -> Orientation:
     try:
         return _ORIENTATIONS.get(picture.getexif().get(_ORIENTATION, 1), Orientation())
     except _DECODING_ERRORS:
@@ -158,15 +162,15 @@ def _orientation(picture: "Picture") -> Orientation:
 
 
 def _decode_jpeg(path: Path) -> Image:
-    """The commonest case goes straight to BGR, in two thirds of Pillow's time and under half of its memory."""
+    """OpenCV decodes a plain JPEG straight to BGR, in two thirds of Pillow's time and under half of its memory."""
     pixels = cv2.imdecode(np.frombuffer(path.read_bytes(), np.uint8), cv2.IMREAD_COLOR | cv2.IMREAD_IGNORE_ORIENTATION)
     if pixels is None:
         raise EOFError
     return np.asarray(pixels, np.uint8)
 
 
-def _to_bgr(picture: "Picture", to_srgb: "ImageCmsTransform | None") -> Image:
-    """Converts strip by strip, so that a large photograph is in memory twice and no more."""
+def _to_bgr(picture: "PillowImage", to_srgb: "ImageCmsTransform | None") -> Image:
+    """Converts strip by strip, so that a large photograph is in memory at most twice."""
     picture.load()
     width, height = picture.size
     pixels = np.empty((height, width, 3), np.uint8)
@@ -174,7 +178,7 @@ def _to_bgr(picture: "Picture", to_srgb: "ImageCmsTransform | None") -> Image:
     for top in range(0, height, rows):
         strip = picture.crop((0, top, width, min(top + rows, height)))
         target = pixels[top : top + rows]
-        if strip.mode.startswith("I"):  # 16-bit grey, which Pillow would clip instead of scaling
+        if strip.mode.startswith("I"):  # This is 16-bit grey, which Pillow would clip instead of scaling.
             target[:] = (np.asarray(strip) >> 8)[..., None]
             continue
         alpha = strip.convert("RGBA") if strip.has_transparency_data else None
@@ -184,13 +188,13 @@ def _to_bgr(picture: "Picture", to_srgb: "ImageCmsTransform | None") -> Image:
         if colours.mode != "RGB":
             colours = colours.convert("RGB")
         target[:] = np.frombuffer(colours.tobytes("raw", "BGR"), np.uint8).reshape(target.shape)
-        if alpha is not None:  # what shows at all keeps its colour; blending would only tint the pieces
-            target[np.asarray(alpha.getchannel("A")) == 0] = _BACKDROP
+        if alpha is not None:  # Partly transparent pixels are not blended, because that would tint the pieces.
+            target[np.asarray(alpha.getchannel("A")) == 0] = _TRANSPARENT_GREY
     return pixels
 
 
-def _colour_transform(picture: "Picture") -> "ImageCmsTransform | None":
-    """From an embedded profile, such as an iPhone's Display P3 or a printer's inks, to sRGB."""
+def _colour_transform(picture: "PillowImage") -> "ImageCmsTransform | None":
+    """The conversion from an embedded colour profile, such as an iPhone's Display P3, to sRGB, if one is needed."""
     data = picture.info.get("icc_profile")
     if not data:
         return None

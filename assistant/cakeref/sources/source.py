@@ -9,7 +9,7 @@ from typing import Self
 from cakeref.errors import CakerefError
 from cakeref.sources.frame import Frame
 
-SCHEMES = ("http", "https", "rtsp", "rtsps")  # of a stream's address
+SCHEMES = ("http", "https", "rtsp", "rtsps")  # A stream's address begins with one of these.
 
 
 class SourceError(CakerefError):
@@ -25,12 +25,12 @@ class Kind(StrEnum):
 
 
 class Source(ABC):
-    """Timed frames. Files are read as fast as they are asked for, and each loop starts from their beginning."""
+    """Frames with times. A file is read as fast as its frames are asked for, and every loop starts at its beginning."""
 
     def __init__(self, kind: Kind, name: str, identity: str = "") -> None:
         self.kind = kind
-        self.name = name  # safe to show and to record
-        self.identity = identity  # names the camera's profile; empty for files
+        self.name = name  # It holds no password, so it is safe to show and to record.
+        self.identity = identity  # It selects the camera's profile, and is empty for files.
         self.duration: float | None = None
         self.progress: float | None = None if self.live else 0.0
         self.warnings: list[str] = []

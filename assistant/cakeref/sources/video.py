@@ -1,4 +1,4 @@
-"""Video files. They are only ever decoded forwards, and time is taken from the frames."""
+"""Video files. They are decoded from start to end without seeking, and the times come from the frames."""
 
 import os
 from collections.abc import Generator, Iterator
@@ -9,15 +9,16 @@ import av
 from av.container import InputContainer
 
 from cakeref.message import Message
-from cakeref.sources.decoding import Framer, open_container, video_stream
+from cakeref.sources.decoding import FrameConverter, open_container, video_track
 from cakeref.sources.frame import Frame
 from cakeref.sources.source import Kind, Source, SourceError
 from cakeref.sources.video_formats import MP4_FORMATS, VIDEO_FORMATS, is_video
 from cakeref.sources.video_length import LengthCheck
 
-_DECODER_THREADS = min(4, os.cpu_count() or 1)  # each holds frames of its own
-# A variable-rate video may show a still table as one long frame. It is repeated, so that the rest can be seen.
-HOLD_AFTER, HOLD_STEP, HOLD_REPEATS = 0.55, 0.1, 30
+_DECODER_THREADS = min(4, os.cpu_count() or 1)  # Each thread keeps frames in memory, so more would cost too much.
+# A variable-rate video may store a still table as one long frame. Such a frame is repeated, because the vision
+# reads a table only after it has stayed the same for several frames.
+LONG_FRAME_SECONDS, REPEAT_SECONDS, MAX_REPEATS = 0.55, 0.1, 30
 
 
 class VideoSource(Source):
@@ -25,60 +26,61 @@ class VideoSource(Source):
         super().__init__(Kind.VIDEO, str(path))
         self._path = path
         with self._open() as container:
-            track = video_stream(container, self.name)
+            track = video_track(container, self.name)
             if track.duration and track.time_base:
                 self.duration = float(track.duration * track.time_base)
             elif container.duration:
                 self.duration = container.duration / av.time_base
-            sized = bool(track.codec_context.width)
-        if not sized:  # the decoder forgets a size that it refuses, so ask the header alone
+            has_size = bool(track.codec_context.width)
+        if not has_size:  # The decoder clears a size that is over the limit, so read it again without a decoder.
             with self._open(codec_whitelist="none") as container:
-                video_stream(container, self.name)
+                video_track(container, self.name)
 
     def __iter__(self) -> Iterator[Frame]:
         self.progress = 0.0
         last: Frame | None = None
         with self._open() as container:
-            track = video_stream(container, self.name)
+            track = video_track(container, self.name)
             track.codec_context.thread_type, track.codec_context.thread_count = "AUTO", _DECODER_THREADS
-            framer, clock = Framer(track), _Clock(track, by_decoding=container.format.name == "avi")
-            damage: list[float] = []
+            converter = FrameConverter(track)
+            clock = _FrameClock(track, use_decoding_time=container.format.name == "avi")
+            damaged_at: list[float] = []
             length = LengthCheck(container, track)
             with closing(self._decode(container, track, length)) as pictures:
                 for decoded in pictures:
                     if decoded is None:
-                        damage = damage or [last.time if last else 0.0]
+                        damaged_at = damaged_at or [last.time if last else 0.0]
                         continue
-                    frame = framer.frame(clock.time(decoded), decoded)
-                    for shown in (*_held(last, frame.time), frame):
+                    frame = converter.convert(clock.time(decoded), decoded)
+                    for shown in (*_repeats(last, frame.time), frame):
                         if self._closed.is_set():
                             return
                         yield shown
                     last = frame
             cut_off = length.is_cut_off()
         if last is None:
-            raise SourceError(self._unreadable())
+            raise SourceError(self._unreadable_message())
         if cut_off:
             self._warn(
                 Message(
-                    "{file}: the video is cut off at {time}. What is there was read.",
+                    "{file}: the video is cut off at {time}. It was read up to that point.",
                     file=self.name,
-                    time=_minutes(last.time),
+                    time=_format_time(last.time),
                 )
             )
-        elif damage:
+        elif damaged_at:
             self._warn(
                 Message(
-                    "{file}: the video is damaged at {time}. What could be decoded was read.",
+                    "{file}: the video is damaged at {time}. The damaged frames were skipped.",
                     file=self.name,
-                    time=_minutes(damage[0]),
+                    time=_format_time(damaged_at[0]),
                 )
             )
         self.progress = 1.0
 
     def _open(self, **options: str) -> InputContainer:
         try:
-            # Without "file:", a colon in the name would be taken for a protocol's.
+            # Without "file:", a colon in the name would be taken for the end of a protocol's name.
             return open_container(f"file:{self._path}", {"format_whitelist": VIDEO_FORMATS, **options})
         except av.FFmpegError:
             if is_video(self._path, MP4_FORMATS):  # Cameras write an MP4's index last, so it is the first thing lost.
@@ -88,7 +90,7 @@ class VideoSource(Source):
                         file=self.name,
                     )
                 ) from None
-            raise SourceError(self._unreadable()) from None
+            raise SourceError(self._unreadable_message()) from None
 
     def _decode(
         self, container: InputContainer, track: av.VideoStream, length: LengthCheck
@@ -106,18 +108,18 @@ class VideoSource(Source):
                 if packet.is_corrupt:
                     yield None
                 elif packet.size:
-                    yield from _pictures(track, packet)
+                    yield from _decode_packet(track, packet)
         except av.FFmpegError:
             yield None
-        yield from _pictures(track, None)
+        yield from _decode_packet(track, None)
 
-    def _unreadable(self) -> Message:
+    def _unreadable_message(self) -> Message:
         if not is_video(self._path):
-            return Message("{file}: not a picture or a video.", file=self.name)
+            return Message("{file}: this is not a picture or a video.", file=self.name)
         return Message("{file}: the video is cut off or damaged, and has no frame that can be read.", file=self.name)
 
 
-def _pictures(track: av.VideoStream, packet: av.Packet | None) -> Iterator[av.VideoFrame | None]:
+def _decode_packet(track: av.VideoStream, packet: av.Packet | None) -> Iterator[av.VideoFrame | None]:
     try:
         pictures = track.decode(packet)
     except av.FFmpegError:
@@ -127,34 +129,35 @@ def _pictures(track: av.VideoStream, packet: av.Packet | None) -> Iterator[av.Vi
         yield None if picture.is_corrupt else picture
 
 
-class _Clock:
-    """Seconds since the first frame. It never goes back, whatever the time stamps do."""
+class _FrameClock:
+    """Gives each frame's time in seconds since the first. It never goes back, even where recordings were joined."""
 
-    def __init__(self, track: av.VideoStream, by_decoding: bool) -> None:
+    def __init__(self, track: av.VideoStream, use_decoding_time: bool) -> None:
         self._unit = float(track.time_base or 0)
         self._step = 1 / float(track.average_rate or track.guessed_rate or 25)
-        self._by_decoding = by_decoding  # AVI stores no time of showing
+        self._use_decoding_time = use_decoding_time  # AVI stores no presentation times.
         self._offset: float | None = None
         self._last = -self._step
 
     def time(self, decoded: av.VideoFrame) -> float:
-        stamp = decoded.dts if self._by_decoding else decoded.pts
+        stamp = decoded.dts if self._use_decoding_time else decoded.pts
         time = self._last + self._step
         if stamp is not None:
             seconds = stamp * self._unit
-            if self._offset is None or seconds + self._offset < self._last - 1:  # the start, or a joined recording
+            if self._offset is None or seconds + self._offset < self._last - 1:  # A recording starts here.
                 self._offset = time - seconds
             time = max(seconds + self._offset, self._last)
         self._last = time
         return time
 
 
-def _held(frame: Frame | None, until: float) -> list[Frame]:
-    if frame is None or until - frame.time <= HOLD_AFTER:
+def _repeats(frame: Frame | None, until: float) -> list[Frame]:
+    """Copies of a long frame, to fill the time until the next one."""
+    if frame is None or until - frame.time <= LONG_FRAME_SECONDS:
         return []
-    repeats = min(HOLD_REPEATS, round((until - frame.time) / HOLD_STEP) - 1)
-    return [frame.at(frame.time + HOLD_STEP * repeat) for repeat in range(1, repeats + 1)]
+    repeats = min(MAX_REPEATS, round((until - frame.time) / REPEAT_SECONDS) - 1)
+    return [frame.with_time(frame.time + REPEAT_SECONDS * repeat) for repeat in range(1, repeats + 1)]
 
 
-def _minutes(seconds: float) -> str:
+def _format_time(seconds: float) -> str:
     return f"{int(seconds // 60)}:{int(seconds % 60):02}"

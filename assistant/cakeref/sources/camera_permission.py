@@ -1,4 +1,4 @@
-"""The system's leave to use a camera, and what to tell people when it is withheld."""
+"""The operating system's permission to use a camera, and what to tell the user when it is refused."""
 
 import importlib
 import os
@@ -9,11 +9,11 @@ from typing import Any
 from cakeref.message import Message
 from cakeref.sources.devices import Camera
 
-_NOT_ASKED, _GRANTED = 0, 3  # AVAuthorizationStatus
+_NOT_ASKED, _GRANTED = 0, 3  # These are values of macOS's AVAuthorizationStatus.
 
 
-def ask() -> None:
-    """Brings up macOS's question if it was never answered. Call it on the main thread; it does not wait."""
+def request() -> None:
+    """Makes macOS ask the user, unless they have answered before. Call it on the main thread. It does not wait."""
     if platform.system() != "Darwin":
         return
     # OpenCV would ask again from the reading thread, where macOS refuses.
@@ -25,11 +25,11 @@ def ask() -> None:
         )
 
 
-def is_being_asked() -> bool:
+def is_pending() -> bool:
     return platform.system() == "Darwin" and _mac_status() == _NOT_ASKED
 
 
-def refusal(camera: Camera) -> Message | None:
+def refusal_message(camera: Camera) -> Message | None:
     """Why the system will not let this camera be opened, where that can be known beforehand."""
     if platform.system() == "Darwin" and _mac_status() != _GRANTED:
         return Message(
@@ -40,12 +40,13 @@ def refusal(camera: Camera) -> Message | None:
     device = Path(f"/dev/video{camera.index}")
     if platform.system() == "Linux" and device.exists() and not os.access(device, os.R_OK | os.W_OK):
         return Message(
-            "{name}: no permission to use the camera. Join the group 'video', then log in again.", name=camera.name
+            "{name}: you may not use the camera. Add your user to the group 'video', then log in again.",
+            name=camera.name,
         )
     return None
 
 
-def would_not_open(camera: Camera) -> Message:
+def cannot_open_message(camera: Camera) -> Message:
     if platform.system() == "Windows":
         return Message(
             "{name}: the camera would not open. Close other programs that use it, and allow desktop apps to use it "
@@ -56,7 +57,7 @@ def would_not_open(camera: Camera) -> Message:
 
 
 def _av_foundation() -> Any:
-    return importlib.import_module("AVFoundation")  # cv2-enumerate-cameras installs it on macOS
+    return importlib.import_module("AVFoundation")  # cv2-enumerate-cameras installs it on macOS.
 
 
 def _mac_status() -> int:
