@@ -1,8 +1,8 @@
 """Loads picture files as upright 8-bit BGR, and saves them."""
 
 import contextlib
+import importlib
 import io
-import pkgutil
 import struct
 import warnings
 from collections.abc import Iterator
@@ -27,15 +27,7 @@ if TYPE_CHECKING:
 
 # PIL.Image.open is not used, because it refuses the largest phone photographs unless a process-wide limit is raised,
 # and it reports a picture that is cut off early as an unknown format.
-_PILLOW_READERS = (
-    "PIL.JpegImagePlugin:JpegImageFile",
-    "PIL.PngImagePlugin:PngImageFile",
-    "PIL.WebPImagePlugin:WebPImageFile",
-    "PIL.TiffImagePlugin:TiffImageFile",
-    "PIL.GifImagePlugin:GifImageFile",
-    "PIL.BmpImagePlugin:BmpImageFile",
-    "PIL.AvifImagePlugin:AvifImageFile",
-)
+_PILLOW_PLUGINS = ("Jpeg", "Png", "WebP", "Tiff", "Gif", "Bmp", "Avif")
 _PREFIX_BYTES = 16  # Pillow recognises a format by this many bytes.
 _DECODING_ERRORS = (OSError, SyntaxError, ValueError, EOFError, RuntimeError, LookupError, TypeError, struct.error)
 _ORIENTATION, _EXIF, _DATE, _DATE_TAKEN, _SUBSECONDS = 0x0112, 0x8769, 0x0132, 0x9003, 0x9291
@@ -104,7 +96,8 @@ def _matching_readers(file: BinaryIO) -> Iterator[type["ImageFile"]]:
     import PIL.Image
 
     prefix = file.read(_PREFIX_BYTES)
-    for reader in map(pkgutil.resolve_name, _PILLOW_READERS):
+    for plugin in _PILLOW_PLUGINS:
+        reader = getattr(importlib.import_module(f"PIL.{plugin}ImagePlugin"), f"{plugin}ImageFile")
         _, recognises = PIL.Image.OPEN[reader.format]
         if recognises and recognises(prefix):
             yield reader
