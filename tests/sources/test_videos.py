@@ -177,10 +177,11 @@ def test_damage_in_the_middle_is_passed_over(tmp_path):
     "text",
     [
         "Ada won\n" * 400,
+        "Games of the year\n" * 18,  # An MPEG-TS packet also begins with a G.
         "ffconcat version 1.0\nfile other.ts\n",
         "#EXTM3U\n#EXT-X-TARGETDURATION:1\n#EXTINF:1,\nother.ts\n#EXT-X-ENDLIST\n",
     ],
-    ids=["notes", "concat", "hls"],
+    ids=["notes", "short", "concat", "hls"],
 )
 def test_text_and_playlists_are_not_taken_for_a_video(tmp_path, name, text):
     write_video(tmp_path / "other.ts", [card()] * 10, codec="libx264")

@@ -38,7 +38,7 @@ def video_track(container: InputContainer, name: str) -> av.VideoStream:
     best = container.streams.best("video")
     track = next((track for track in tracks if track is best), tracks[0])
     if track.codec_context is None:
-        raise SourceError(Message("{file}: the video's codec is not supported. Convert it to H.264.", file=name))
+        raise SourceError(Message("{file}: the video is damaged, or its codec is not supported.", file=name))
     if track.codec_context.width * track.codec_context.height > MAX_PIXELS:
         raise SourceError(limits.too_many_pixels(name, limits.VIDEO_MEGAPIXELS))
     track.codec_context.options = dict(DECODER_OPTIONS)

@@ -12,10 +12,12 @@ from cakeref.sources.files import open_file
 # Without this list FFmpeg would also play text files, and follow playlists to other files and addresses.
 VIDEO_FORMATS = "mov,matroska,avi,mpegts,mpeg,flv,asf,ogg,h264,hevc,ivf,yuv4mpegpipe,mpjpeg"
 MP4_FORMATS = "mov"  # This is FFmpeg's name for MP4, MOV and 3GP alike.
+# The other formats have no signature, so FFmpeg may see one of them in a short text file.
+_FORMATS_WITH_SIGNATURE = "mov,matroska,avi,flv,asf,ogg"
 _PROBE_BYTES = 1 << 20
 
 
-def is_video(path: Path, formats: str = VIDEO_FORMATS) -> bool:
+def is_video(path: Path, formats: str = _FORMATS_WITH_SIGNATURE) -> bool:
     """Whether FFmpeg recognises one of the formats in the file, even if it is too damaged to open."""
     with open_file(path) as file:
         start = file.read(_PROBE_BYTES)  # FFmpeg is given no name, because it would believe the extension.

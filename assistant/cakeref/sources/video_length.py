@@ -4,7 +4,7 @@ import av
 from av.container import InputContainer
 
 _MAX_MISSING_SECONDS = 0.15  # A whole video may state a little more, because its last frame's duration is a guess.
-_MAX_SPARE_BYTES = 32  # FFmpeg leaves a packet's own header out of its size.
+_MAX_SPARE_BYTES = 16  # FFmpeg leaves a packet's own header out of its size.
 _TRANSPORT_PACKET_BYTES = (188, 192, 204)
 
 
