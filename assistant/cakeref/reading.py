@@ -1,4 +1,4 @@
-"""What the camera saw, free of pixels and of turn rules: the one type between vision and referee."""
+"""What the camera saw, without pixels or turn rules. These are the only types that vision and referee share."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -33,7 +33,8 @@ class Piece:
 class Doubt:
     """One way in which a room may differ from its reading.
 
-    `seen` alone may not be there, `instead` alone may be there unseen, and both together may have been mistaken.
+    With only `seen`, that piece may not be there. With only `instead`, that piece may be there unseen. With both, the
+    piece that was read as `seen` may really be `instead`.
     """
 
     seen: Piece | None
@@ -45,21 +46,21 @@ class Doubt:
 class RoomReading:
     """The likeliest contents of one room, and in `doubts` how likely the others are. Counts leave out zeros.
 
-    A covered room says nothing about the present. It holds what was there when it was last `seen` or, if it never was,
-    what can be made out.
+    The contents of a covered room are not current. They are those from when it was last `seen` or, if it was never
+    seen, whatever can be made out.
     """
 
     cell: Cell
     subjects: Mapping[Colour, int] = field(default_factory=dict)
     cakes: Mapping[Colour, int] = field(default_factory=dict)
     tokens: frozenset[Token] = frozenset()
-    rewards: Rewards | None = None  # None where the icons have never been seen
+    rewards: Rewards | None = None  # None if the icons have never been seen
     rewards_sure: bool = True
     sure: bool = True
     doubts: tuple[Doubt, ...] = ()
-    in_view: bool = True  # False: it is outside the picture, and so covered too
+    in_view: bool = True  # a room outside the picture also counts as covered
     covered: bool = False  # something hides it or moves in it
-    seen: float | None = None  # when it was last seen clear and still; None in a single picture, or if never
+    seen: float | None = None  # when it was last seen clear and still, which a single picture leaves as None
 
 
 @dataclass(frozen=True, slots=True)
@@ -67,11 +68,11 @@ class Reading:
     """The lab at one moment, as far as it can be seen. `rooms` has every tile that was not seen to leave.
 
     From a single picture the smallest `x` is 0. From a watcher a room keeps its cell from reading to reading, so `x`
-    goes below 0 as the lab crawls.
+    goes below 0 as recycling moves the lab along the table.
     """
 
     rooms: tuple[RoomReading, ...]
     time: float = 0.0  # seconds into the source
-    after_gap: bool = False  # the source was away before this reading, so play may have gone on unseen
+    after_gap: bool = False  # the source was interrupted before this reading, so play may have gone on unseen
     hidden: frozenset[Cell] = frozenset()  # empty places beside the lab where a new tile would not be seen just now
     trouble: Cause | None = None  # why the game cannot be followed just now; the rooms concerned are covered

@@ -11,20 +11,20 @@ from cakeref.rules.parts import Cell, Colour, Phase, Prize, Token
 
 
 class Action(ABC):
-    """Something that the player on turn does. Each rule lives in the `breaches` of the action that can break it."""
+    """Something that the player on turn does. Each rule is checked in `breaches` of the action that can break it."""
 
     __slots__ = ()
     kind: ClassVar[str]  # a stable id
-    phase: ClassVar[Phase | None] = None  # None: it belongs to no one phase
+    phase: ClassVar[Phase | None] = None  # None if the action is not tied to one phase
 
     @property
     @abstractmethod
     def rooms(self) -> tuple[Cell, ...]:
-        """The rooms in the lab that it concerns, where from before where to."""
+        """The rooms in the lab that it concerns. A source comes before its target."""
 
     @abstractmethod
     def breaches(self, game: Game) -> Iterator[Foul]:
-        """The rules of its own that it breaks."""
+        """The fouls that are particular to this kind of action. `fouls` adds the general ones."""
 
     @abstractmethod
     def effect(self, game: Game) -> Game:
@@ -36,21 +36,21 @@ class Action(ABC):
             return (Foul(Rule.NO_SUCH_ROOM, absent),)
         if game.over:
             return (Foul(Rule.GAME_OVER, self.rooms),)
-        return (*self._untimely(game), *self.breaches(game))
+        return (*self._phase_fouls(game), *self.breaches(game))
 
     def force(self, game: Game) -> Game:
-        """The game after this action, legal or not: a table goes on from a foul as it stands."""
+        """The game after this action, legal or not, because players may let a foul stand and play on."""
         if self.phase is not None:
             order = game.rules.phase_order
             past = order[: order.index(self.phase) + (self.phase is not Phase.CARDS)]
             if not game.done.issuperset(past):
                 game = game.but(done=game.done.union(past), bonus_due=False)
-        game = _shoot(game, self.effect(game))
+        game = _fire_turret(game, self.effect(game))
         if len(game.done) == len(Phase) and not game.bonus_due and not game.over:
             return game.begin_turn(game.next_colour)
         return game
 
-    def _untimely(self, game: Game) -> Iterator[Foul]:
+    def _phase_fouls(self, game: Game) -> Iterator[Foul]:
         if self.phase is None:
             return
         if game.bonus_due:
@@ -92,18 +92,18 @@ def earns_bonus(game: Game, source: Cell, subjects: int) -> bool:
     return subjects == 1 and (game.house.lone_subject_bonus or game.lab[source].subjects.count(game.turn) > 1)
 
 
-def _shoot(before: Game, game: Game) -> Game:
-    """The turret destroys every subject in its room, when it arrives and when they do."""
+def _fire_turret(before: Game, game: Game) -> Game:
+    """The turret destroys every subject in its room, whether it arrived there or they did."""
     cell = game.lab.find(Token.TURRET)
     if cell is None or not game.lab[cell].subjects or not game.deadly(cell):
         return game
     if before.lab.get(cell) == game.lab[cell] and before.deadly(cell):
-        return game  # survivors of a foul that was let stand
+        return game  # these subjects survived earlier, in a foul that the players let stand
     return game.but(lab=game.lab.with_rooms({cell: game.lab[cell]._replace(subjects=())}))
 
 
 def placing(game: Game, colour: Colour, prize: Prize, target: Cell) -> Iterator[Foul]:
-    """The rules for putting a piece down, the same for a card, a bonus and a reward."""
+    """The fouls of putting a piece down. The same rules apply to a card, a bonus and a reward."""
     turret = game.lab.find(Token.TURRET)
     if prize is Prize.TURRET and turret is not None:
         if target not in game.neighbours(turret):

@@ -41,7 +41,7 @@ class CardAction(Action):
             maybe = player.maybe_cards if player.cards else max(0, player.maybe_cards - 1)
             game = game.with_player(player._replace(cards=max(0, player.cards - 1), maybe_cards=maybe))
             if game.character is not None:
-                game = game.but(character=None)  # covered by this card's back, which somebody must name
+                game = game.but(character=None)  # this card's back covers it, and the players must name the new one
         return self.act(game)
 
 
@@ -62,26 +62,26 @@ class _PlacingCard(CardAction):
 
 @dataclass(frozen=True, slots=True)
 class PlayTurret(_PlacingCard):
-    """The turret onto the new edge or, if it is in the lab, to an adjacent room."""
+    """Puts the turret on the new edge or, if it is already in the lab, moves it to an adjacent room."""
 
     kind = Card.TURRET
 
 
 @dataclass(frozen=True, slots=True)
 class PlayCake(_PlacingCard):
-    """One of the player's cakes onto the new edge."""
+    """Puts one of the player's cakes on the new edge."""
 
     kind = Card.CAKE
 
 
 @dataclass(frozen=True, slots=True)
 class PlayCube(_PlacingCard):
-    """The cube into any room."""
+    """Puts the cube in any room."""
 
     kind = Card.CUBE
 
 
-def _pushing(
+def _push_fouls(
     game: Game, rooms: tuple[Cell, Cell], subjects: tuple[Colour, ...], cakes: tuple[Colour, ...]
 ) -> Iterator[Foul]:
     source, target = rooms
@@ -102,7 +102,7 @@ def _push(game: Game, rooms: tuple[Cell, Cell], subjects: tuple[Colour, ...], ca
 
 @dataclass(frozen=True, slots=True)
 class PlayGel(CardAction):
-    """All subjects in one room, of every colour, to one adjacent room."""
+    """Moves all subjects in one room, of every colour, to one adjacent room."""
 
     kind = Card.GEL
     source: Cell
@@ -114,7 +114,7 @@ class PlayGel(CardAction):
         return self.source, self.target
 
     def misuses(self, game: Game) -> Iterator[Foul]:
-        return _pushing(game, self.rooms, game.lab[self.source].subjects, self.cakes)
+        return _push_fouls(game, self.rooms, game.lab[self.source].subjects, self.cakes)
 
     def act(self, game: Game) -> Game:
         return _push(game, self.rooms, game.lab[self.source].subjects, self.cakes)
@@ -122,7 +122,7 @@ class PlayGel(CardAction):
 
 @dataclass(frozen=True, slots=True)
 class PlayPlate(CardAction):
-    """One subject of any colour to an adjacent room."""
+    """Moves one subject of any colour to an adjacent room."""
 
     kind = Card.PLATE
     source: Cell
@@ -135,7 +135,7 @@ class PlayPlate(CardAction):
         return self.source, self.target
 
     def misuses(self, game: Game) -> Iterator[Foul]:
-        return _pushing(game, self.rooms, (self.colour,), self.cakes)
+        return _push_fouls(game, self.rooms, (self.colour,), self.cakes)
 
     def act(self, game: Game) -> Game:
         return _push(game, self.rooms, (self.colour,), self.cakes)
@@ -143,7 +143,7 @@ class PlayPlate(CardAction):
 
 @dataclass(frozen=True, slots=True)
 class PlayFunnel(CardAction):
-    """The player's subjects in one row, each one room toward the old edge. `sources` has a cell for each subject."""
+    """Moves the player's subjects in one row one room toward the old edge. `sources` has a cell for each subject."""
 
     kind = Card.FUNNEL
     sources: tuple[Cell, ...]
@@ -165,7 +165,7 @@ class PlayFunnel(CardAction):
             yield Foul(Rule.FUNNEL_ONE_ROW, self.rooms, game.turn, "subject")
         for rooms, subjects, cakes in self._groups(game):
             if rooms[1] in game.lab:
-                yield from _pushing(game, rooms, subjects, cakes)
+                yield from _push_fouls(game, rooms, subjects, cakes)
             else:
                 yield Foul(Rule.NO_SUCH_ROOM, rooms[1:])
 
@@ -177,7 +177,7 @@ class PlayFunnel(CardAction):
 
 @dataclass(frozen=True, slots=True)
 class PlayIncinerator(CardAction):
-    """Burning one cake of a player who has more cakes in the lab."""
+    """Burns one cake of a player who has more cakes in the lab."""
 
     kind = Card.INCINERATOR
     room: Cell
@@ -200,7 +200,7 @@ class PlayIncinerator(CardAction):
 
 @dataclass(frozen=True, slots=True)
 class PlayRedirection(CardAction):
-    """Destroying one subject (`victim` is its colour), the turret or the cube."""
+    """Destroys one subject (`victim` is its colour), the turret or the cube."""
 
     kind = Card.REDIRECTION
     room: Cell
@@ -223,7 +223,7 @@ class PlayRedirection(CardAction):
 
 @dataclass(frozen=True, slots=True)
 class FirePortals(CardAction):
-    """The portals into two different rooms, neither on the old edge."""
+    """Puts the portals in two different rooms, neither on the old edge."""
 
     kind = Card.PORTALS
     orange: Cell

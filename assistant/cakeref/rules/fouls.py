@@ -1,4 +1,4 @@
-"""The rules that can be broken. A foul is data: its wording belongs to whoever shows it."""
+"""The rules that can be broken. A foul is plain data, and `cakeref.i18n` puts it into words."""
 
 from dataclasses import dataclass
 from enum import StrEnum
@@ -52,7 +52,7 @@ class Rule(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class Foul:
-    """A broken rule. Where something travelled, `rooms` is where from and then where to."""
+    """A broken rule. If something moved, `rooms` holds its source and then its target."""
 
     rule: Rule
     rooms: tuple[Cell, ...] = ()

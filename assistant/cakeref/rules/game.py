@@ -11,6 +11,8 @@ from cakeref.rules.lab import Lab, Room
 from cakeref.rules.parts import (
     CAKES_EACH,
     CARDS_IN_BOX,
+    MAX_PLAYERS,
+    MIN_PLAYERS,
     PORTALS,
     ROOMS_IN_LAB,
     START_SUBJECTS,
@@ -25,13 +27,13 @@ from cakeref.rules.parts import (
 
 
 class Player(NamedTuple):
-    """What a player has off the table. A count that cannot be known never causes a foul."""
+    """A player's cards in hand and burnt cakes. A count that cannot be known never causes a foul."""
 
     colour: Colour
     cards: int = 0
     burnt: int = 0
     maybe_cards: int = 0  # how many more cards they may hold
-    burnt_known: bool = True  # False: `burnt` is only the least that it can be
+    burnt_known: bool = True  # if False, `burnt` is only a lower bound
 
 
 class Due(NamedTuple):
@@ -64,8 +66,8 @@ class Game:
         house: HouseRules | None = None,
     ) -> "Game":
         """Set up for these colours in turn order, on 15 faces given row by row, or on a lab's tiles and portals."""
-        if not 2 <= len(set(colours)) == len(colours):
-            raise CakerefError("A game needs 2 to 4 players, each of a different colour.")
+        if not MIN_PLAYERS <= len(set(colours)) == len(colours):
+            raise CakerefError(f"A game needs {MIN_PLAYERS} to {MAX_PLAYERS} players, each of a different colour.")
         if len(tiles) != ROOMS_IN_LAB:
             raise CakerefError(f"A lab starts with {ROOMS_IN_LAB} tiles, not {len(tiles)}.")
         if isinstance(tiles, Lab):
@@ -80,7 +82,7 @@ class Game:
     @classmethod
     def of(cls, lab: Lab, turn: Colour | None = None, house: HouseRules | None = None) -> "Game":
         """A position known from its lab alone: the colours are those seen, and hands and burnt cakes are unknown."""
-        colours = [colour for colour in Colour if colour in lab.colours or colour == turn] or list(Colour)[:2]
+        colours = [colour for colour in Colour if colour in lab.colours or colour == turn] or list(Colour)[:MIN_PLAYERS]
         players = tuple(Player(colour, maybe_cards=CARDS_IN_BOX, burnt_known=False) for colour in colours)
         return cls(lab, players, turn or colours[0], house or HouseRules())
 
@@ -127,7 +129,7 @@ class Game:
 
     @property
     def rules(self) -> Character:
-        """The modifiers in force."""
+        """The character whose rule applies, or one that changes nothing."""
         return self.character or PLAIN
 
     @property
@@ -144,7 +146,7 @@ class Game:
         return self.owed[0].colour if self.owed and self.house.winner_places_tokens else self.turn
 
     def must_take(self, due: Due) -> bool:
-        """Whether leaving this reward is a foul. Where burnt cakes are not known, the supply may be empty."""
+        """Whether skipping this reward is a foul. If burnt cakes are unknown, no cake may be left to take."""
         return self.house.rewards_compulsory and (due.prize is not Prize.CAKE or self.player(due.colour).burnt_known)
 
     def begin_turn(self, colour: Colour) -> "Game":
@@ -190,12 +192,12 @@ class Game:
         return Token.TURRET in self.lab[cell].tokens and not self.rules.turret_harmless
 
     def places(self, recycled: Cell) -> tuple[Cell, ...]:
-        """Where that room's tile may be laid."""
-        rest = self.lab.shape - {recycled}
-        places = layout.places(rest, -self.forward, self.house.outermost_new_edge)
+        """Where the tile of the recycled room may be laid."""
+        other_rooms = self.lab.shape - {recycled}
+        places = layout.places(other_rooms, -self.forward, self.house.outermost_new_edge)
         if self.house.lab_may_split or not layout.whole(self.lab.shape):
             return places
-        return tuple(place for place in places if layout.whole(rest | {place}))
+        return tuple(place for place in places if layout.whole(other_rooms | {place}))
 
     def majority(self, cell: Cell) -> Colour | None:
         room = self.lab[cell]

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from cakeref.errors import CakerefError
-from cakeref.rules.parts import Phase, Prize
+from cakeref.rules.parts import SUBJECTS_EACH, Phase, Prize
 
 
 class BonusFor(StrEnum):
@@ -25,24 +25,24 @@ class TieGoesTo(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class Character:
-    """The back of a played card, which binds everybody until the next is played. The defaults change nothing."""
+    """The back of a played card, whose rule applies until the next card is played. The defaults change nothing."""
 
     name: str
     move_all: bool = False  # a move must take all the player's subjects in the room
     fewest_movers: int = 1
-    most_movers: int = 8
+    most_movers: int = SUBJECTS_EACH
     move_distance: int = 1  # how many rooms a move may go
     cakes_per_subject: int = 1  # how many cakes each moving subject may carry
     bonus_for: BonusFor = BonusFor.SINGLE
     tie_goes_to: TieGoesTo = TieGoesTo.NOBODY
     rewards_added: tuple[Prize, ...] = ()
     rewards_withheld: tuple[Prize, ...] = ()
-    cake_reward_needs: int = 1  # the winner's subjects in the room
+    cake_reward_needs: int = 1  # how many subjects the winner needs in the room to get a cake
     turret_harmless: bool = False
     cube_harmless: bool = False  # a room holding the cube pays as usual
     phase_order: tuple[Phase, ...] = tuple(Phase)
     win_with_cakes: int = 0  # this many cakes in the lab win at once; 0 for no such win
-    win_with_subjects: int = 0  # likewise for subjects
+    win_with_subjects: int = 0  # the same for subjects
 
     def __post_init__(self) -> None:
         if problem := self._problem():
@@ -51,9 +51,9 @@ class Character:
     def _problem(self) -> str | None:
         if not self.name.strip():
             return "it needs a name"
-        for name, least in _LEAST.items():
-            if not least <= getattr(self, name) <= 8:
-                return f"{name} must be from {least} to 8"
+        for name, minimum in _MINIMUMS.items():
+            if not minimum <= getattr(self, name) <= SUBJECTS_EACH:
+                return f"{name} must be from {minimum} to {SUBJECTS_EACH}"
         if self.fewest_movers > self.most_movers:
             return "fewest_movers is more than most_movers"
         if sorted(self.phase_order) != sorted(Phase):
@@ -63,7 +63,7 @@ class Character:
         return None
 
 
-_LEAST = {
+_MINIMUMS = {
     "fewest_movers": 1,
     "most_movers": 1,
     "move_distance": 1,
@@ -80,16 +80,16 @@ ATLAS_AND_P_BODY = Character("Atlas & P-body", cake_reward_needs=2)
 
 @dataclass(frozen=True, slots=True)
 class HouseRules:
-    """Every rule that is unconfirmed or that tables play differently. The defaults lean to allowing."""
+    """Every rule that is unconfirmed or that tables play differently. In doubt, the default allows it."""
 
     right_to_left: bool = False  # the new edge is on the right
     outermost_old_edge: bool = False  # only rooms with no neighbour further out are on the old edge
-    outermost_new_edge: bool = False  # likewise for the new edge
+    outermost_new_edge: bool = False  # the same for the new edge
     lab_may_split: bool = True  # it may have gaps, an empty row, or fall in two
     portal_gun_needs_card: bool = True
     old_edge_portal_open: bool = True
     move_compulsory: bool = True
-    lone_subject_bonus: bool = True  # a subject alone in its room counts as one, not as all
+    lone_subject_bonus: bool = True  # moving your only subject out of a room earns the bonus too
     move_some: bool = True  # a move may take more than one subject and fewer than all
     cards_carry_cakes: bool = False
     cards_earn_bonus: bool = False
@@ -107,8 +107,8 @@ class HouseRules:
 
     def __post_init__(self) -> None:
         names = [character.name for character in self.characters]
-        if twice := next((name for name in names if names.count(name) > 1), None):
-            raise CakerefError(f"Two characters are named {twice!r}.")
+        if duplicate := next((name for name in names if names.count(name) > 1), None):
+            raise CakerefError(f"Two characters are named {duplicate!r}.")
 
     def character(self, name: str | None) -> Character | None:
         """The character of that name, if this table has described one."""

@@ -1,4 +1,4 @@
-"""The rooms on the table and what stands in them. Placement only: whose turn it is does not matter here."""
+"""The rooms on the table and what stands in them. Whose turn it is does not matter here."""
 
 from collections import Counter
 from collections.abc import ItemsView, Iterable, Iterator, Mapping
@@ -29,7 +29,7 @@ class Room(NamedTuple):
         tokens: Iterable[Token] = (),
         rewards: Rewards | None = None,
     ) -> "Room":
-        return cls(_each(subjects or {}), _each(cakes or {}), frozenset(tokens), rewards)
+        return cls(_colour_per_piece(subjects or {}), _colour_per_piece(cakes or {}), frozenset(tokens), rewards)
 
     @property
     def subject_counts(self) -> dict[Colour, int]:
@@ -55,7 +55,7 @@ class Room(NamedTuple):
         return Room(tuple(sorted(self.subjects + subjects)), tuple(sorted(self.cakes + cakes)), *self[2:])
 
     def minus(self, subjects: tuple[Colour, ...] = (), cakes: tuple[Colour, ...] = ()) -> "Room":
-        return Room(_less(self.subjects, subjects), _less(self.cakes, cakes), *self[2:])
+        return Room(_without(self.subjects, subjects), _without(self.cakes, cakes), *self[2:])
 
     def holds(self, subjects: tuple[Colour, ...] = (), cakes: tuple[Colour, ...] = ()) -> bool:
         return all(self.subjects.count(c) >= subjects.count(c) for c in subjects) and all(
@@ -63,11 +63,11 @@ class Room(NamedTuple):
         )
 
 
-def _each(counts: Mapping[Colour, int]) -> tuple[Colour, ...]:
+def _colour_per_piece(counts: Mapping[Colour, int]) -> tuple[Colour, ...]:
     return tuple(sorted(Colour(colour) for colour, count in counts.items() for _ in range(count)))
 
 
-def _less(pieces: tuple[Colour, ...], gone: tuple[Colour, ...]) -> tuple[Colour, ...]:
+def _without(pieces: tuple[Colour, ...], gone: tuple[Colour, ...]) -> tuple[Colour, ...]:
     left = list(pieces)
     for colour in gone:
         if colour in left:

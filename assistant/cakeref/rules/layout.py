@@ -3,16 +3,16 @@
 from collections.abc import Iterable
 from functools import lru_cache
 
-from cakeref.rules.parts import ROWS, Cell
+from cakeref.rules.parts import ROOMS_IN_START_ROW, ROWS, Cell
 
 Shape = frozenset[Cell]
+NEIGHBOUR_STEPS = ((-1, -1), (-1, 1), (0, -2), (0, 2), (1, -1), (1, 1))  # in `row` and `x`, to each adjacent hexagon
 
 
 @lru_cache(maxsize=1024)
 def around(cell: Cell) -> tuple[Cell, ...]:
     """The places that touch a cell, whether or not a room lies there."""
-    steps = ((-1, -1), (-1, 1), (0, -2), (0, 2), (1, -1), (1, 1))
-    return tuple(Cell(cell.row + down, cell.x + right) for down, right in steps if cell.row + down in ROWS)
+    return tuple(Cell(cell.row + down, cell.x + right) for down, right in NEIGHBOUR_STEPS if cell.row + down in ROWS)
 
 
 @lru_cache(maxsize=1024)
@@ -47,12 +47,12 @@ def whole(shape: Shape) -> bool:
 def start_shape(middle_shift: int = 1) -> Shape:
     """Three rows of five, the middle one half a tile to the right (1) or to the left (-1)."""
     indents = (0, 1, 0) if middle_shift > 0 else (1, 0, 1)
-    return frozenset(Cell(row, indents[row] + 2 * place) for row in ROWS for place in range(5))
+    return frozenset(Cell(row, indents[row] + 2 * place) for row in ROWS for place in range(ROOMS_IN_START_ROW))
 
 
 def is_start_shape(cells: Iterable[Cell]) -> bool:
     """Whether these are three full rows of five, each half a tile from the next."""
     shape = frozenset(cells)
     ends = edge(shape, -1)
-    rows_of_five = {Cell(end.row, end.x + 2 * place) for end in ends for place in range(5)}
-    return len(ends) == len(ROWS) and shape == rows_of_five and all(abs(ends[1].x - ends[r].x) == 1 for r in (0, 2))
+    full_rows = {Cell(end.row, end.x + 2 * place) for end in ends for place in range(ROOMS_IN_START_ROW)}
+    return len(ends) == len(ROWS) and shape == full_rows and all(abs(ends[1].x - ends[r].x) == 1 for r in (0, 2))

@@ -1,4 +1,4 @@
-"""What comes in the box, and how a room is named."""
+"""What comes in the box and how much of each, and the coordinates of a room."""
 
 from enum import StrEnum
 from typing import NamedTuple
@@ -20,14 +20,14 @@ class Token(StrEnum):
 
 
 class Cell(NamedTuple):
-    """A room's place: rows 0 to 2 from the top, and `x` growing by 2 from room to room in a row."""
+    """A room's coordinates: rows 0 to 2 from the top, and `x` growing by 2 from room to room in a row."""
 
     row: int
     x: int
 
 
 class Rewards(NamedTuple):
-    """What a tile's face prints."""
+    """How many of each reward are printed on a tile's face."""
 
     subject: int = 0
     card: int = 0
@@ -67,10 +67,13 @@ class Phase(StrEnum):
     RECYCLE = "recycle"
 
 
+MIN_PLAYERS, MAX_PLAYERS = 2, len(Colour)
 SUBJECTS_EACH = 8
 CAKES_EACH = 8
 CARDS_IN_BOX = 20
-ROOMS_IN_LAB = 15
+MOST_CARDS_ON_A_TILE = 3
 ROWS = (0, 1, 2)
-START_SUBJECTS = (1, 2, 1)  # of each player, by row
+ROOMS_IN_START_ROW = 5
+ROOMS_IN_LAB = len(ROWS) * ROOMS_IN_START_ROW
+START_SUBJECTS = (1, 2, 1)  # how many subjects each player starts with in each row
 PORTALS = (Token.ORANGE_PORTAL, Token.BLUE_PORTAL)

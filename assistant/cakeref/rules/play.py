@@ -41,7 +41,7 @@ def legal_actions(game: Game, phase: Phase | None = None) -> list[Action]:
     if phase in (None, Phase.MOVE):
         found += _legal(game, [*moves(game), TakeBonus(), *map(TakeBonus, game.new_edge)])
     if phase in (None, Phase.ACTIVATE):
-        found += _legal(game, [*map(Activate, game.old_edge), *_rewards(game)])
+        found += _legal(game, [*map(Activate, game.old_edge), *_reward_actions(game)])
     if phase in (None, Phase.RECYCLE) and game.activated is not None:
         anywhere = layout.places(game.lab.shape - {game.activated}, -game.forward)
         found += _legal(game, map(Recycle, anywhere))
@@ -51,7 +51,7 @@ def legal_actions(game: Game, phase: Phase | None = None) -> list[Action]:
 
 
 def moves(game: Game, carrying: bool = True) -> Iterator[Move]:
-    """The moves that the lab allows the player on turn, whatever the phase; without `carrying`, none with cakes."""
+    """The moves open to the player on turn, whatever the phase. Moves with cakes are listed only if `carrying`."""
     for source in sorted(game.lab):
         for subjects in group_sizes(game, source):
             most = subjects * game.rules.cakes_per_subject if carrying else 0
@@ -61,7 +61,7 @@ def moves(game: Game, carrying: bool = True) -> Iterator[Move]:
 
 def card_actions(game: Game, card: Card) -> list[Action]:
     """The legal ways to play one card now."""
-    return [] if Phase.CARDS in game.done else _legal(game, _uses(game, card))
+    return [] if Phase.CARDS in game.done else _legal(game, _card_plays(game, card))
 
 
 def ending_actions(game: Game) -> list[tuple[Action, tuple[Colour, ...]]]:
@@ -79,14 +79,14 @@ def _legal(game: Game, actions: Iterable[Action]) -> list[Action]:
     return [action for action in actions if not action.fouls(game)]
 
 
-def _rewards(game: Game) -> Iterator[Action]:
+def _reward_actions(game: Game) -> Iterator[Action]:
     if game.activated is not None:
         colours = dict.fromkeys((*(due.colour for due in game.owed), *game.paid(game.activated)))
         for colour, prize, target in product(colours, Prize, sorted(game.lab)):
             yield TakeReward(colour, prize, target)
 
 
-def _uses(game: Game, card: Card) -> Iterator[CardAction]:
+def _card_plays(game: Game, card: Card) -> Iterator[CardAction]:
     cells = sorted(game.lab)
     match card:
         case Card.TURRET:
@@ -99,13 +99,13 @@ def _uses(game: Game, card: Card) -> Iterator[CardAction]:
             yield from (FirePortals(*pair) for pair in permutations(cells, 2))
         case Card.FUNNEL:
             for row in ROWS:
-                yield from _funnels(game, [cell for cell in cells if cell.row == row])
+                yield from _funnel_plays(game, [cell for cell in cells if cell.row == row])
         case _:
             for cell in cells:
-                yield from _uses_in_room(game, card, cell)
+                yield from _card_plays_in_room(game, card, cell)
 
 
-def _uses_in_room(game: Game, card: Card, cell: Cell) -> Iterator[CardAction]:
+def _card_plays_in_room(game: Game, card: Card, cell: Cell) -> Iterator[CardAction]:
     room, carry = game.lab[cell], game.house.cards_carry_cakes
     match card:
         case Card.GEL:
@@ -120,7 +120,7 @@ def _uses_in_room(game: Game, card: Card, cell: Cell) -> Iterator[CardAction]:
             yield from (PlayRedirection(cell, victim) for victim in (*room.subject_counts, *sorted(room.tokens)))
 
 
-def _funnels(game: Game, row: list[Cell]) -> Iterator[PlayFunnel]:
+def _funnel_plays(game: Game, row: list[Cell]) -> Iterator[PlayFunnel]:
     def groups(cell: Cell) -> list[tuple[Cell, int, tuple[Colour, ...]]]:
         room = game.lab[cell]
         sizes = range(room.subjects.count(game.turn) + 1)

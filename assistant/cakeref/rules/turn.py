@@ -8,14 +8,12 @@ from cakeref.rules.action import Action, earns_bonus, group_sizes, place, placin
 from cakeref.rules.fouls import Foul, Rule
 from cakeref.rules.game import Due, Game
 from cakeref.rules.lab import Room
-from cakeref.rules.parts import Cell, Colour, Phase, Prize, Rewards, Token
-
-MOST_CARDS_ON_A_TILE = 3
+from cakeref.rules.parts import MOST_CARDS_ON_A_TILE, Cell, Colour, Phase, Prize, Rewards, Token
 
 
 @dataclass(frozen=True, slots=True)
 class Move(Action):
-    """Subjects of the player on turn going to an adjacent room, with the cakes that they carry."""
+    """Moves subjects of the player on turn to an adjacent room, with the cakes that they carry."""
 
     kind = "move"
     phase = Phase.MOVE
@@ -48,7 +46,7 @@ class Move(Action):
 
 @dataclass(frozen=True, slots=True)
 class TakeBonus(Action):
-    """A new subject in `target`, or with no target a card."""
+    """Takes the bonus for a move: a new subject in `target`, or a card if there is no target."""
 
     kind = "bonus"
     target: Cell | None = None
@@ -70,7 +68,7 @@ class TakeBonus(Action):
 
 @dataclass(frozen=True, slots=True)
 class Activate(Action):
-    """GLaDOS going to an old-edge room. Its cards are drawn at once; the other rewards are then owed."""
+    """Puts GLaDOS in an old-edge room. Its cards are drawn at once; the other rewards are then owed."""
 
     kind = "activate"
     phase = Phase.ACTIVATE
@@ -95,11 +93,11 @@ class Activate(Action):
             for player in map(game.player, game.paid(self.room)):
                 game = game.with_player(player._replace(maybe_cards=player.maybe_cards + MOST_CARDS_ON_A_TILE))
         game = game.but(lab=game.lab.with_token(Token.GLADOS, self.room), activated=self.room)
-        return _owing(game, [due for due in dues if due.prize is not Prize.CARD])
+        return _with_owed(game, [due for due in dues if due.prize is not Prize.CARD])
 
 
-def _owing(game: Game, dues: list[Due]) -> Game:
-    """A turret that has nowhere to go is not owed."""
+def _with_owed(game: Game, dues: list[Due]) -> Game:
+    """The game with these rewards still to be placed. A turret that has nowhere to go is left out."""
     turret = game.lab.find(Token.TURRET)
     stuck = turret is not None and game.house.token_rewards_like_cards and not game.neighbours(turret)
     return game.but(owed=tuple([due for due in dues if not (stuck and due.prize is Prize.TURRET)]))
@@ -107,7 +105,7 @@ def _owing(game: Game, dues: list[Due]) -> Game:
 
 @dataclass(frozen=True, slots=True)
 class TakeReward(Action):
-    """One subject, one cake, the turret or the cube, placed for the winner of the activated room."""
+    """Places one subject, one cake, the turret or the cube for the winner of the activated room."""
 
     kind = "reward"
     colour: Colour
@@ -119,7 +117,9 @@ class TakeReward(Action):
         return (self.target,)
 
     def breaches(self, game: Game) -> Iterator[Foul]:
-        if self.prize is Prize.CARD or not (Due(self.colour, self.prize) in game.owed or self._may_be_printed(game)):
+        if self.prize is Prize.CARD or not (
+            Due(self.colour, self.prize) in game.owed or self._may_be_on_unknown_face(game)
+        ):
             rooms = self.rooms if game.activated is None else (game.activated, self.target)
             yield Foul(Rule.REWARD_NOT_EARNED, rooms, self.colour, self.prize)
         elif self.prize in (Prize.SUBJECT, Prize.CAKE) or game.house.token_rewards_like_cards:
@@ -127,7 +127,7 @@ class TakeReward(Action):
         elif self.target not in game.new_edge:
             yield Foul(Rule.NOT_ON_NEW_EDGE, self.rooms, piece=self.prize)
 
-    def _may_be_printed(self, game: Game) -> bool:
+    def _may_be_on_unknown_face(self, game: Game) -> bool:
         cell = game.activated
         return cell is not None and game.lab[cell].rewards is None and self.colour in game.paid(cell)
 
@@ -137,12 +137,12 @@ class TakeReward(Action):
         owed = list(game.owed)
         if (due := Due(self.colour, self.prize)) in owed:
             owed.remove(due)
-        return _owing(place(game, self.colour, self.prize, self.target), owed)
+        return _with_owed(place(game, self.colour, self.prize, self.target), owed)
 
 
 @dataclass(frozen=True, slots=True)
 class Recycle(Action):
-    """The activated room cleared, and its tile turned over and laid at `target`, where it shows `face`."""
+    """Clears the activated room, turns its tile over and lays it at `target`, where it shows `face`."""
 
     kind = "recycle"
     phase = Phase.RECYCLE
@@ -157,8 +157,8 @@ class Recycle(Action):
         if game.activated is None:
             return
         rooms, allowed = (game.activated, self.target), game.places(game.activated)
-        rest = game.lab.shape - {game.activated}
-        if self.target not in layout.places(rest, -game.forward, game.house.outermost_new_edge):
+        other_rooms = game.lab.shape - {game.activated}
+        if self.target not in layout.places(other_rooms, -game.forward, game.house.outermost_new_edge):
             yield Foul(Rule.TILE_MISPLACED, rooms)
         elif allowed and self.target not in allowed:
             yield Foul(Rule.LAB_SPLIT, rooms)
@@ -171,14 +171,16 @@ class Recycle(Action):
             cleared = game.but(lab=game.lab.with_rooms({game.activated: room._replace(subjects=())}))
             if cleared.over:
                 return cleared
-        riding = frozenset() if game.house.recycled_tokens_leave else room.tokens - {Token.GLADOS}
-        lab = game.lab.without_room(game.activated).with_rooms({self.target: Room(tokens=riding, rewards=self.face)})
+        kept_tokens = frozenset() if game.house.recycled_tokens_leave else room.tokens - {Token.GLADOS}
+        lab = game.lab.without_room(game.activated).with_rooms(
+            {self.target: Room(tokens=kept_tokens, rewards=self.face)}
+        )
         return (game.burning(room.cakes) if room.cakes else game).but(lab=lab, activated=None, owed=())
 
 
 @dataclass(frozen=True, slots=True)
 class Pass(Action):
-    """Leaving the present phase with nothing more done: no more cards, or no move."""
+    """Ends the current phase without doing anything more in it, such as playing a card or moving."""
 
     kind = "pass"
 
