@@ -9,12 +9,23 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cakeref_calibration.errors import CalibrationError, Failure
-from cakeref_calibration.lens import Lens, Size
+from cakeref_calibration.lens import Lens
+from cakeref_calibration.view import Size
 
+MIN_CORNERS = 3  # along each side of a board; OpenCV finds no smaller one
+MIN_PICTURE_SIDE = 32  # pixels
+SEARCH_SIDE = 1280  # pixels; larger pictures are searched at this size, and only refined at their own
+REFINE_RADIUS = 0.4  # of a square's side; a window that held the next corner would be pulled towards it
+MIN_REFINE_RADIUS = 2  # pixels
+REFINE_CRITERIA = (cv2.TERM_CRITERIA_EPS | cv2.TERM_CRITERIA_COUNT, 40, 0.001)  # iterations, and a step in pixels
 MIN_VIEWS = 3
-SEARCH_SIDE = 1280  # larger pictures are searched at this size, and only refined at their own
+MIN_VIEWS_FOR_K3 = 8  # fewer views cannot determine the highest distortion coefficient
+OUTLIER_FACTOR = 3  # a view is left out if its error is this many times the median
+MIN_OUTLIER_ERROR = 0.5  # pixels; a view with a smaller error is always kept
+MIN_TILT = 10  # degrees by which the board must have been tilted between views
+MAX_ERROR = 1 / 300  # of the picture's diagonal
 DPI = 300
-_PAGE = (3300, 2480)  # landscape; fits both A4 and US Letter
+_PAGE = (3300, 2480)  # pixels, in landscape; this fits both A4 and US Letter
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,7 +38,7 @@ class Board:
     @classmethod
     def parse(cls, text: str) -> "Board":
         match = re.fullmatch(r"\s*(\d{1,2})\s*[x×*,]\s*(\d{1,2})\s*", text, re.IGNORECASE)
-        if not match or min(int(match[1]), int(match[2])) < 3:
+        if not match or min(int(match[1]), int(match[2])) < MIN_CORNERS:
             raise CalibrationError(Failure.BOARD_SIZE)
         return cls(int(match[1]), int(match[2]))
 
@@ -49,15 +60,15 @@ class BoardView:
     def distance(self, other: "BoardView") -> float:
         """How far the corners lie from the other view's, on average, as a share of the picture's diagonal."""
         # The detector may start from either end of the board.
-        gaps = [np.linalg.norm(self.corners - each, axis=1).mean() for each in (other.corners, other.corners[::-1])]
-        return float(min(gaps) / np.hypot(*self.size))
+        orders = other.corners, other.corners[::-1]
+        return float(min(np.linalg.norm(self.corners - each, axis=1).mean() for each in orders) / np.hypot(*self.size))
 
 
 def find_board(image: NDArray[np.uint8], board: Board, quick: bool = False) -> BoardView | None:
-    """The whole board in a BGR or grey picture. `quick` gives up sooner, for a live camera."""
+    """Finds the whole board in a BGR or grey picture. `quick` gives up sooner, for a live camera."""
     grey = cv2.cvtColor(image, cv2.COLOR_BGR2GRAY) if image.ndim == 3 else image
     height, width = grey.shape
-    if min(height, width) < 32:
+    if min(height, width) < MIN_PICTURE_SIDE:
         return None
     scale = min(1.0, SEARCH_SIDE / max(height, width))
     small = cv2.resize(grey, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
@@ -70,9 +81,8 @@ def find_board(image: NDArray[np.uint8], board: Board, quick: bool = False) -> B
         return None
     grid = ((corners.reshape(board.rows, board.columns, 2) + 0.5) / scale - 0.5).astype(np.float32)
     square = min(np.linalg.norm(np.diff(grid, axis=axis), axis=2).min() for axis in (0, 1))
-    reach = max(2, int(square * 0.4))  # a window that held the next corner would be pulled towards it
-    until = (cv2.TERM_CRITERIA_EPS | cv2.TERM_CRITERIA_COUNT, 40, 0.001)
-    refined = cv2.cornerSubPix(grey, grid.reshape(-1, 1, 2), (reach, reach), (-1, -1), until)
+    radius = max(MIN_REFINE_RADIUS, int(square * REFINE_RADIUS))
+    refined = cv2.cornerSubPix(grey, grid.reshape(-1, 1, 2), (radius, radius), (-1, -1), REFINE_CRITERIA)
     return BoardView(refined.reshape(-1, 2).astype(np.float32), (width, height))
 
 
@@ -83,12 +93,13 @@ def calibrate_lens(views: Sequence[BoardView], board: Board) -> Lens:
     if len({view.size for view in views}) > 1:
         raise CalibrationError(Failure.MIXED_SIZES)
     lens, errors, tilt = _fit(views, board)
-    sound = [view for view, error in zip(views, errors, strict=True) if error <= max(3 * np.median(errors), 0.5)]
-    if MIN_VIEWS <= len(sound) < len(views):
-        lens, errors, tilt = _fit(sound, board)
-    if tilt < 10:
+    limit = max(OUTLIER_FACTOR * np.median(errors), MIN_OUTLIER_ERROR)
+    inliers = [view for view, error in zip(views, errors, strict=True) if error <= limit]
+    if MIN_VIEWS <= len(inliers) < len(views):
+        lens, errors, tilt = _fit(inliers, board)
+    if tilt < MIN_TILT:
         raise CalibrationError(Failure.VIEWS_TOO_ALIKE)
-    if lens.rms > np.hypot(*lens.size) / 300:
+    if lens.rms > MAX_ERROR * np.hypot(*lens.size):
         raise CalibrationError(Failure.NO_FIT)
     return lens
 
@@ -96,16 +107,16 @@ def calibrate_lens(views: Sequence[BoardView], board: Board) -> Lens:
 def _fit(views: Sequence[BoardView], board: Board) -> tuple[Lens, NDArray[np.float64], float]:
     """The lens, each view's error, and the largest angle between two of the board's poses, in degrees."""
     size = views[0].size
-    flags = cv2.CALIB_FIX_K3 if len(views) < 8 else 0  # few views cannot hold the highest term down
+    flags = cv2.CALIB_FIX_K3 if len(views) < MIN_VIEWS_FOR_K3 else 0
     try:
-        rms, matrix, distortion, turns, *_, errors = cv2.calibrateCameraExtended(
+        rms, matrix, distortion, rotations, *_, errors = cv2.calibrateCameraExtended(
             [board.points] * len(views), [view.corners for view in views], size, np.eye(3), np.zeros(5), flags=flags
         )
         fx, fy, cx, cy = (float(matrix[at]) for at in ((0, 0), (1, 1), (0, 2), (1, 2)))
         lens = Lens(fx, fy, cx, cy, tuple(distortion.ravel().tolist()), size, float(rms))
     except (cv2.error, ValueError):
         raise CalibrationError(Failure.VIEWS_TOO_ALIKE) from None
-    normals = np.array([cv2.Rodrigues(turn)[0][:, 2] for turn in turns])
+    normals = np.array([cv2.Rodrigues(rotation)[0][:, 2] for rotation in rotations])
     tilt = np.degrees(np.arccos(min(1.0, np.abs(normals @ normals.T).min())))
     return lens, np.asarray(errors, float).ravel(), float(tilt)
 

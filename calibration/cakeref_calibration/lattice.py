@@ -7,55 +7,63 @@ import numpy as np
 
 from cakeref_calibration.errors import CalibrationError, Failure
 from cakeref_calibration.lens import Lens
-from cakeref_calibration.view import Points, View, plane_points
+from cakeref_calibration.view import Coords, Points, Size, View, plane_points
 
-Place = tuple[int, int]
 STEPS = ((0, 2), (0, -2), (1, 1), (1, -1), (-1, 1), (-1, -1))
-ARMS = 0.5 * np.array([(0, 0), (1, 0), (-1, 0), (0, 1), (0, -1)])  # where a tile's pose is pinned down
-_ARM_TRUST = np.array([1, 0.3, 0.3, 0.3, 0.3])
-_STEP_POINTS = plane_points(STEPS)
+ARMS = 0.5 * np.array([(0, 0), (1, 0), (-1, 0), (0, 1), (0, -1)])  # a tile's centre, and two points on each axis
+_POINT_WEIGHTS = np.array([1, 0.3, 0.3, 0.3, 0.3])  # the centre is located more exactly than the other four
 _LIKELY_BEND = 0.06
+
+MAX_LINK_COST = 0.55  # tile sides by which two neighbouring tiles may miss a step of the lattice
+DISAGREEMENT_WEIGHT = 0.3  # the cost of the difference between the steps that the two tiles measure
+MIN_TILES_FOR_DISTORTION = 9
+MIN_PINS = 4
+MIN_PIN_SPREAD = 0.5  # across the line that fits the pins best, both in tile sides and in pixels
+PIN_ERROR = 0.03  # tile sides
+_LENS_SAMPLES = np.array([(x, y) for x in (-0.8, -0.4, 0.4, 0.8) for y in (-0.8, -0.4, 0.4, 0.8)])  # from the middle
 
 
 @dataclass(frozen=True, slots=True)
 class Mark:
-    """A tile's pose: the pixels of its `ARMS`, and their likely error in tile sides."""
+    """Where one tile lies in a picture."""
 
-    pixels: Points
-    error: float
+    pixels: Points  # of its `ARMS`
+    error: float  # that is expected of its centre, in tile sides
 
     @property
     def axes(self) -> Points:
+        """The print's x and y as columns, in pixels per tile side."""
         return np.asarray((self.pixels[[1, 3]] - self.pixels[[2, 4]]).T)
 
 
-def around(places: Iterable[Place]) -> set[Place]:
-    return {(row + rows, x + xs) for row, x in places for rows, xs in STEPS}
+def around(cells: Iterable[Coords]) -> set[Coords]:
+    return {(row + rows, x + xs) for row, x in cells for rows, xs in STEPS}
 
 
-def patches(marks: Sequence[Mark]) -> list[dict[Place, Mark]]:
-    """Groups marks that lie a lattice step apart and face the same way, largest group first."""
-    if not marks:
+def patches(poses: Sequence[Mark], steps: Sequence[Coords] = STEPS) -> list[dict[Coords, Mark]]:
+    """Groups tiles that face the same way and lie one of the `steps` apart. The largest group comes first."""
+    if not poses:
         return []
-    centres, inverses = np.array([m.pixels[0] for m in marks]), np.linalg.pinv(np.array([m.axes for m in marks]))
-    # Each end measures the step with its own axes: perspective makes one too long and the other too short.
-    seen = np.einsum("iab,ijb->ija", inverses, centres[None] - centres[:, None])
-    back = -seen.transpose(1, 0, 2)
-    misses = np.linalg.norm((seen + back)[:, :, None] / 2 - _STEP_POINTS, axis=3)
-    cost = misses.min(2) + 0.3 * np.linalg.norm(seen - back, axis=2)
-    links = [[(cost[i, j], i, j) for j in np.flatnonzero(row < 0.55).tolist()] for i, row in enumerate(cost)]
-    groups, free = [], set(range(len(marks)))
-    for seed in np.argsort(-(cost < 0.55).sum(1), kind="stable").tolist():
+    centres, inverses = np.array([p.pixels[0] for p in poses]), np.linalg.pinv(np.array([p.axes for p in poses]))
+    # Each tile measures the step with its own axes. Perspective makes one too long and the other too short.
+    forward = np.einsum("iab,ijb->ija", inverses, centres[None] - centres[:, None])
+    backward = -forward.transpose(1, 0, 2)
+    errors = np.linalg.norm((forward + backward)[:, :, None] / 2 - plane_points(steps), axis=3)
+    costs = errors.min(2) + DISAGREEMENT_WEIGHT * np.linalg.norm(forward - backward, axis=2)
+    linked = costs < MAX_LINK_COST
+    links = [[(costs[i, j], i, j) for j in np.flatnonzero(row).tolist()] for i, row in enumerate(linked)]
+    groups, free = [], set(range(len(poses)))
+    for seed in np.argsort(-linked.sum(1), kind="stable").tolist():
         if seed not in free:
             continue
         free.remove(seed)
         group = {(0, 0): seed}
-        while ways := [(link, place) for place, i in group.items() for link in links[i] if link[2] in free]:
-            (_, i, j), (row, x) = min(ways)
-            rows, xs = STEPS[misses[i, j].argmin()]
-            group.setdefault((row + rows, x + xs), j)
+        while options := [(link, cell) for cell, i in group.items() for link in links[i] if link[2] in free]:
+            (_, i, j), (row, x) = min(options)
+            down, right = steps[errors[i, j].argmin()]
+            group.setdefault((row + down, x + right), j)
             free.remove(j)
-        groups.append({place: marks[i] for place, i in group.items()})
+        groups.append({cell: poses[i] for cell, i in group.items()})
     return sorted(groups, key=len, reverse=True)
 
 
@@ -63,7 +71,7 @@ def _scaling(factor: float, shift: Points) -> Points:
     return np.array([[factor, 0, shift[0]], [0, factor, shift[1]], [0, 0, 1]])
 
 
-def _solve(plane: Points, pixels: Points, errors: Points, size: tuple[int, int], bend: float | None) -> View:
+def _fit_view(plane: Points, pixels: Points, errors: Points, size: tuple[int, int], bend: float | None) -> View:
     """Robust Gauss-Newton on errors in the plane, so that far rooms count as much as near ones."""
     middle = (np.array(size) - 1) / 2
     unit = float(np.linalg.norm(middle))
@@ -96,29 +104,31 @@ def _solve(plane: Points, pixels: Points, errors: Points, size: tuple[int, int],
     return View.of(np.linalg.pinv(to_plane), size, curve if bend is None else bend)
 
 
-def fit_marks(marks: dict[Place, Mark], size: tuple[int, int], bend: float | None = None) -> View:
-    """The view that best explains the marks. Distortion is fitted too, unless a calibrated lens gives it."""
-    plane = (plane_points(marks)[:, None] + ARMS).reshape(-1, 2)
-    errors = np.outer([mark.error for mark in marks.values()], 1 / _ARM_TRUST).ravel()
-    pixels = np.concatenate([mark.pixels for mark in marks.values()])
-    return _solve(plane, pixels, errors, size, 0.0 if bend is None and len(marks) < 9 else bend)
+def fit_marks(poses: dict[Coords, Mark], size: Size, distortion: float | None = None) -> View:
+    """The view that best explains the poses. The distortion is fitted too, unless it is given."""
+    plane = (plane_points(poses)[:, None] + ARMS).reshape(-1, 2)
+    errors = np.outer([pose.error for pose in poses.values()], 1 / _POINT_WEIGHTS).ravel()
+    pixels = np.concatenate([pose.pixels for pose in poses.values()])
+    if distortion is None and len(poses) < MIN_TILES_FOR_DISTORTION:
+        distortion = 0.0
+    return _fit_view(plane, pixels, errors, size, distortion)
 
 
-def fit_pins(pins: dict[Place, tuple[float, float]], size: tuple[int, int], bend: float | None = None) -> View:
+def fit_pins(pins: dict[Coords, tuple[float, float]], size: Size, distortion: float | None = None) -> View:
     """The view through room centres that a person has placed."""
     plane, pixels = plane_points(pins), np.array([*pins.values()], float)
-    if len(pins) < 4 or any(np.linalg.svd(points - points.mean(0))[1][1] < 0.5 for points in (plane, pixels)):
+    if len(pins) < MIN_PINS or any(np.linalg.svd(p - p.mean(0))[1][1] < MIN_PIN_SPREAD for p in (plane, pixels)):
         raise CalibrationError(Failure.TOO_FEW_PINS)
-    return _solve(plane, pixels, np.full(len(pins), 0.03), size, bend or 0.0)
+    return _fit_view(plane, pixels, np.full(len(pins), PIN_ERROR), size, distortion or 0.0)
 
 
-def bend_of(lens: Lens | None, size: tuple[int, int]) -> float | None:
-    """A calibrated lens's distortion in a view's terms, or None where there is no lens for this picture."""
+def lens_distortion(lens: Lens | None, size: Size) -> float | None:
+    """A calibrated lens's distortion as the one number that a view has, or None if no lens fits this picture."""
     if lens is None or not lens.fits(size):
         return None
     middle = (np.array(size) - 1) / 2
-    spots = np.array([(x, y) for x in (-0.8, -0.4, 0.4, 0.8) for y in (-0.8, -0.4, 0.4, 0.8)]) * middle
-    ideal = lens.undistort_points(spots + middle, size) - middle
-    seen, straight = np.linalg.norm(spots, axis=1), np.linalg.norm(ideal, axis=1)
-    squared = seen**2 / (middle @ middle)
-    return float(squared @ (seen / straight - 1) / (squared @ squared))
+    offsets = _LENS_SAMPLES * middle
+    ideal = lens.undistort_points(offsets + middle, size) - middle
+    radii, ideal_radii = np.linalg.norm(offsets, axis=1), np.linalg.norm(ideal, axis=1)
+    squared = radii**2 / (middle @ middle)
+    return float(squared @ (radii / ideal_radii - 1) / (squared @ squared))

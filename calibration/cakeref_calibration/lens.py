@@ -7,9 +7,11 @@ import cv2
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-Points = NDArray[np.float64]
-Size = tuple[int, int]
+from cakeref_calibration.view import Points, Size
 
+ASPECT_TOLERANCE = 0.01  # the relative difference up to which two pictures have the same shape
+MIN_SLOPE, MAX_SLOPE = 0.15, 3  # of the distorted radius over the ideal one; outside these the polynomial is wrong
+UNDISTORT_ITERATIONS = 5
 _RADII = np.linspace(0, 3, 1201)  # tangents of the angle off the axis, up to a field of 143°
 
 
@@ -35,9 +37,9 @@ class Lens:
 
     def fits(self, size: Size) -> bool:
         """Whether pictures of `size` have the calibrated shape. Another shape is an unknown crop of the sensor."""
-        return math.isclose(size[0] / size[1], self.size[0] / self.size[1], rel_tol=0.01)
+        return math.isclose(size[0] / size[1], self.size[0] / self.size[1], rel_tol=ASPECT_TOLERANCE)
 
-    def matrix(self, size: Size) -> Points:
+    def matrix(self, size: Size) -> NDArray[np.float64]:
         """The camera matrix for pictures of `size`."""
         sx, sy = size[0] / self.size[0], size[1] / self.size[1]
         return np.array(
@@ -50,22 +52,24 @@ class Lens:
         if not self.fits(size):
             return points
         focal, centre = self._focal_and_centre(size)
-        return self._bend((points - centre) / focal) * focal + centre
+        return self._distort((points - centre) / focal) * focal + centre
 
     def undistort_points(self, pixels: ArrayLike, size: Size) -> Points:
-        """The inverse of `distort_points`."""
+        """The inverse of `distort_points`.
+
+        cv2.undistortPoints misses by over 100 pixels in the corners of a 640 x 480 picture where the polynomial folds
+        back, as with k1 = -0.4. So the radial part is inverted by table, and only the small tangential part iterated.
+        """
         points = np.array(pixels, float)
         if not self.fits(size):
             return points
         focal, centre = self._focal_and_centre(size)
         seen = (points - centre) / focal
-        straight, bent = self._radial_curve()
+        ideal_radii, distorted_radii = self._radial_curve()
         ideal = seen
-        # OpenCV's own inverse diverges in the corners of wide lenses. The radial part is inverted by table here, and
-        # only the small tangential part by iteration.
-        for step in range(5):
-            radial = seen - self._tangential(ideal, straight[-1]) if step else seen
-            ideal = _rescale(radial, bent, straight)
+        for step in range(UNDISTORT_ITERATIONS):
+            radial = seen - self._tangential(ideal, ideal_radii[-1]) if step else seen
+            ideal = _rescale(radial, distorted_radii, ideal_radii)
         return ideal * focal + centre
 
     def undistort(self, image: NDArray[np.uint8]) -> NDArray[np.uint8]:
@@ -80,29 +84,29 @@ class Lens:
         return matrix.diagonal()[:2], matrix[:2, 2]
 
     def _radial_curve(self) -> tuple[Points, Points]:
-        """Ideal radii and their bent ones, as far out as the polynomial is sane: beyond the board's reach it folds."""
+        """Ideal radii and their distorted ones, up to where the polynomial runs away for lack of calibration data."""
         k1, k2, _, _, k3 = (*self.distortion, 0.0)[:5]
         squared = _RADII**2
-        bent = _RADII * (1 + squared * (k1 + squared * (k2 + squared * k3)))
-        slope = np.diff(bent) / np.diff(_RADII)
-        wild = np.flatnonzero((slope < 0.15) | (slope > 3))
-        end = max(2, wild[0] + 1) if len(wild) else len(_RADII)
-        return _RADII[:end], bent[:end]
+        distorted_radii = _RADII * (1 + squared * (k1 + squared * (k2 + squared * k3)))
+        slope = np.diff(distorted_radii) / np.diff(_RADII)
+        implausible = np.flatnonzero((slope < MIN_SLOPE) | (slope > MAX_SLOPE))
+        end = max(2, implausible[0] + 1) if len(implausible) else len(_RADII)
+        return _RADII[:end], distorted_radii[:end]
 
-    def _tangential(self, ideal: Points, reach: float) -> Points:
+    def _tangential(self, ideal: Points, max_radius: float) -> Points:
         p1, p2 = self.distortion[2:4]
-        held = ideal / np.maximum(np.linalg.norm(ideal, axis=-1, keepdims=True) / reach, 1)
-        x, y = held[..., 0], held[..., 1]
+        clamped = ideal / np.maximum(np.linalg.norm(ideal, axis=-1, keepdims=True) / max_radius, 1)
+        x, y = clamped[..., 0], clamped[..., 1]
         squared = x * x + y * y
         return np.stack([2 * p1 * x * y + p2 * (squared + 2 * x * x), p1 * (squared + 2 * y * y) + 2 * p2 * x * y], -1)
 
-    def _bend(self, ideal: Points) -> Points:
-        straight, bent = self._radial_curve()
-        return _rescale(ideal, straight, bent) + self._tangential(ideal, straight[-1])
+    def _distort(self, ideal: Points) -> Points:
+        ideal_radii, distorted_radii = self._radial_curve()
+        return _rescale(ideal, ideal_radii, distorted_radii) + self._tangential(ideal, ideal_radii[-1])
 
 
 def _rescale(points: Points, radii: Points, new_radii: Points) -> Points:
     """Moves points along their radius by a table, keeping the table's last ratio beyond its end."""
     radius = np.maximum(np.linalg.norm(points, axis=-1, keepdims=True), 1e-12)
-    held = np.minimum(radius, radii[-1])
-    return points * np.interp(held, radii, new_radii) / held
+    clamped = np.minimum(radius, radii[-1])
+    return points * np.interp(clamped, radii, new_radii) / clamped

@@ -9,7 +9,7 @@ import cv2
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-Shade = tuple[float, float, float]
+Shade = tuple[float, float, float]  # CIELAB / 100
 
 
 def shade_of(rgb: ArrayLike) -> Shade:
@@ -18,23 +18,27 @@ def shade_of(rgb: ArrayLike) -> Shade:
     return float(light), float(a), float(b)
 
 
+# The colours of the pieces as the game is sold.
 BOXED = {
     "red": shade_of((195, 30, 30)),
     "blue": shade_of((48, 130, 195)),
     "yellow": shade_of((220, 198, 45)),
     "purple": shade_of((125, 52, 160)),
 }
-KEPT = 10  # swatches of one colour and kind; older ones give way as the light changes
+KEPT = 10  # for each colour and kind; the oldest are dropped, so that the palette follows the light
+LIGHTNESS_WEIGHT = 0.7  # lightness counts for less than hue, because shadows change it most
+MAX_DEFAULT_DISTANCE = 0.35  # how far a swatch may be from its default shade, and still match it
+MAX_DEFAULT_RATIO = 0.6  # the same, as a share of its distance to the nearest other default shade
 
 
-def gaps(shades: ArrayLike, shade: ArrayLike) -> NDArray[np.float64]:
-    """How unlike shades are. Lightness counts for less, because shadows change it most."""
-    return np.asarray(np.linalg.norm(np.subtract(shades, shade) * (0.7, 1, 1), axis=-1))
+def shade_distances(shades: ArrayLike, shade: ArrayLike) -> NDArray[np.float64]:
+    """The distance in colour from each of `shades` to `shade`."""
+    return np.asarray(np.linalg.norm(np.subtract(shades, shade) * (LIGHTNESS_WEIGHT, 1, 1), axis=-1))
 
 
 @dataclass(frozen=True, slots=True)
 class Swatch:
-    """One piece whose colour is known. `shade` is its paint in CIELAB / 100, balanced against the tiles."""
+    """One piece whose colour is known. `shade` is its paint, white-balanced against the tiles."""
 
     colour: str
     kind: str  # "subject" or "cake"
@@ -43,11 +47,11 @@ class Swatch:
 
 @dataclass(frozen=True)
 class Palette:
-    """Swatches, oldest first. With none, the colours of the boxed game apply."""
+    """Swatches, oldest first. With none, the default shades apply."""
 
     swatches: tuple[Swatch, ...] = ()
 
-    def usual(self, colour: str) -> Shade | None:
+    def mean_shade(self, colour: str) -> Shade | None:
         """The mean shade taught for a colour."""
         shades = [swatch.shade for swatch in self.swatches if swatch.colour == colour]
         if not shades:
@@ -56,12 +60,12 @@ class Palette:
         return light, a, b
 
     @cached_property
-    def looks_boxed(self) -> bool:
-        """Whether every swatch is plainly the boxed game's colour of that name."""
+    def matches_defaults(self) -> bool:
+        """Whether every swatch is clearly the default shade of its colour."""
         for swatch in self.swatches:
-            apart = dict(zip(BOXED, gaps(list(BOXED.values()), swatch.shade).tolist(), strict=True))
-            own = apart.pop(swatch.colour, np.inf)
-            if own > min(0.35, 0.6 * min(apart.values())):
+            distances = dict(zip(BOXED, shade_distances(list(BOXED.values()), swatch.shade).tolist(), strict=True))
+            own = distances.pop(swatch.colour, np.inf)
+            if own > min(MAX_DEFAULT_DISTANCE, MAX_DEFAULT_RATIO * min(distances.values())):
                 return False
         return True
 
@@ -75,7 +79,7 @@ class Palette:
         return Palette(tuple(reversed(kept)))
 
     def retaught(self, swatches: Iterable[Swatch]) -> "Palette":
-        """With these in place of the earlier swatches of their colours and kinds."""
+        """The palette with these in place of the earlier swatches of their colours and kinds."""
         fresh = tuple(swatches)
         replaced = {(swatch.colour, swatch.kind) for swatch in fresh}
         return Palette(tuple(s for s in self.swatches if (s.colour, s.kind) not in replaced)).added(fresh)

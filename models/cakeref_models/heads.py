@@ -1,15 +1,17 @@
-"""What each output of the networks means. Training and reading both go by this."""
+"""What each output of the networks means. Training and reading both use these definitions."""
 
 import numpy as np
 
 KINDS = ("subject", "cake", "turret", "cube", "glados", "orange_portal", "blue_portal")
-STANDING = 5  # the first kinds, which cannot share a spot; portals may lie under them
+STANDING = 5  # so many of the first KINDS stand up and cannot overlap; the portals may lie under them
 COLOURS = ("red", "blue", "yellow", "purple")
 ICONS = (None, "subject", "card", "cake", "turret", "cube")
+ICONS_PER_FACE = 4  # positions for an icon: two on each wall
+LOG_ERROR_OFFSET = 2  # a network outputs the log of an expected error plus this
 
 
 class Finder:
-    """A map over the whole picture: room centres, and the lattice's directions at each."""
+    """The finder network's map of the whole picture: room centres, and the lattice's directions at each."""
 
     STRIDE = 8
     CENTRE = 0  # logit
@@ -21,33 +23,33 @@ class Finder:
 
 
 class Tile:
-    """One verdict on a place where a tile may lie."""
+    """The tile network's output for one cell of the lattice."""
 
     PRESENT = 0  # logit
     MIRRORED = 1  # logit
     COVERED = 2  # logit of the share hidden by anything foreign, whether or not a tile lies there
     POSE = slice(3, 9)  # how far the tile's centre, x axis and y axis are off, in tile sides times POSE_GAIN
-    SPREAD = 9  # log of the pose's likely error
-    FACE = slice(10, 34)  # logits of ICONS, for four places
+    SPREAD = 9  # log of the pose's expected error
+    FACE = slice(10, 34)  # logits of ICONS, for each position on the face
     POSE_GAIN = 5
     WIDTH = 34
 
 
 class Wall:
-    """The icons on one wall, seen larger than in a tile's patch."""
+    """The wall network's output: the icons on one wall, which it sees larger than the tile network does."""
 
-    WIDTH = 2 * len(ICONS)  # logits of ICONS, for the place by the corner and the one beyond
+    WIDTH = 2 * len(ICONS)  # logits of ICONS, for the position by the corner and then the outer one
 
 
 class Room:
-    """A map over a room's crop: where pieces stand."""
+    """The room network's map of one room's crop: where pieces stand, and what they are."""
 
     STRIDE = 4
-    KIND = slice(0, 7)  # logits
+    KIND = slice(0, 7)  # logits of KINDS
     OFFSET = slice(7, 9)  # to the foot, in strides
-    COLOUR = slice(9, 13)  # logits of the boxed colours
-    SHADE = slice(13, 16)  # the paint, whatever it is
-    SPREAD = 16  # log of the shade's likely error
+    COLOUR = slice(9, 13)  # logits of COLOURS, as the game is sold
+    SHADE = slice(13, 16)  # the paint in CIELAB / 100, which also serves repainted pieces
+    SPREAD = 16  # log of the shade's expected error
     WIDTH = 17
 
 

@@ -1,10 +1,10 @@
-"""From frames to readings. Knows no turn rules."""
+"""Turns frames into readings: `Reader` for one picture, and `Watcher` for a video. It knows no turn rules."""
 
-from cakeref.vision.detection.reader import Reader
+from cakeref.vision.detection.picture_reader import Reader
 from cakeref.vision.overlay import draw_overlay
 from cakeref.vision.sight import Advice, Sight, Sighting
 from cakeref.vision.teaching import teach_room, teach_start
-from cakeref.vision.tracking.watcher import Capture, Scene, Watcher
+from cakeref.vision.tracking.frame_watcher import Capture, Scene, Watcher
 
 __all__ = [
     "Advice",

@@ -15,7 +15,7 @@ class Advice(StrEnum):
     NO_LAB = "no-lab"
     OUT_OF_VIEW = "out-of-view"
     NO_SPACE = "no-space"  # only in older records, which do not say which way to slide the lab
-    SLIDE_LEFT = "slide-left"  # the lab is about to crawl out of the picture's right side
+    SLIDE_LEFT = "slide-left"  # the next tile would be laid beyond the picture's right side
     SLIDE_RIGHT = "slide-right"
     SLIDE_UP = "slide-up"
     SLIDE_DOWN = "slide-down"
@@ -30,7 +30,7 @@ class Advice(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class Sighting:
-    """One piece in the picture."""
+    """One piece, and where it is in the picture."""
 
     piece: Piece
     cell: Cell
@@ -41,7 +41,7 @@ class Sighting:
 
 @dataclass(frozen=True, slots=True)
 class Sight:
-    """Everything read from one picture. Plain values, so that a record can store it."""
+    """Everything read from one picture. It holds plain values, so that a record can store it."""
 
     reading: Reading
     view: View
@@ -49,7 +49,7 @@ class Sight:
     advice: tuple[Advice, ...] = ()
 
     def sharing(self, earlier: "Sight") -> "Sight":
-        """An equal sight, made of the earlier one's parts where nothing changed. A game keeps every sight."""
+        """An equal copy that reuses the earlier one's unchanged parts. This saves memory, as a game keeps them all."""
         rooms, sightings = {room.cell: room for room in earlier.reading.rooms}, {s: s for s in earlier.sightings}
         shared = tuple(rooms[room.cell] if rooms.get(room.cell) == room else room for room in self.reading.rooms)
         kept = tuple(sightings.get(sighting, sighting) for sighting in self.sightings)

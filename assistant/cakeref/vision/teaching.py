@@ -9,55 +9,60 @@ import numpy as np
 
 from cakeref.errors import CakerefError
 from cakeref.message import Message
-from cakeref.rules.parts import Cell, Colour
+from cakeref.rules.parts import MAX_PLAYERS, MIN_PLAYERS, ROWS, START_SUBJECTS, Cell, Colour
 from cakeref.vision.sight import Sight, Sighting
-from cakeref_calibration.palette import BOXED, Palette, Swatch, gaps
-from cakeref_calibration.view import Points
+from cakeref_calibration.palette import BOXED, Palette, Swatch, shade_distances
 
-START = (1, 2, 1)  # each player's subjects in the three rows
+PLAYERS_PER_MISTAKE = 2  # a start position may have one missing or stray piece for so many players
+CLUSTERING_ROUNDS = 3
+MAX_POINTING_ERROR = 0.8  # tile sides from a piece's foot
 
 
-def _start_rooms(sight: Sight) -> tuple[list[list[Sighting]], int]:
+def _start_subjects(sight: Sight) -> tuple[list[list[Sighting]], int]:
     """The subjects on the new edge, row by row, and the number of players. A crowded room may hide a piece or two."""
     subjects = [seen for seen in sight.sightings if seen.piece.kind == "subject"]
-    players = min(4, (len(subjects) + 2) // 4)
+    per_player = sum(START_SUBJECTS)
+    players = min(MAX_PLAYERS, (len(subjects) + per_player // 2) // per_player)
     for edge in (min, max):
-        ends = [
-            edge((room.cell for room in sight.reading.rooms if room.cell.row == row), default=None) for row in range(3)
-        ]
+        ends = [edge((room.cell for room in sight.reading.rooms if room.cell.row == row), default=None) for row in ROWS]
         rows = [[seen for seen in subjects if seen.cell == cell] for cell in ends]
-        misses = [abs(len(row) - each * players) for row, each in zip(rows, START, strict=True)]
+        count_errors = [abs(len(row) - each * players) for row, each in zip(rows, START_SUBJECTS, strict=True)]
         strays = sum(seen.piece.colour is not None for seen in sight.sightings) - sum(map(len, rows))
-        if players >= 2 and sum(misses) + strays <= players // 2 and 0 in (misses[0], misses[2]):
-            return [row[: each * players] for row, each in zip(rows, START, strict=True)], players
+        nearly_right = sum(count_errors) + strays <= players // PLAYERS_PER_MISTAKE
+        if players >= MIN_PLAYERS and nearly_right and 0 in (count_errors[0], count_errors[-1]):
+            return [row[: each * players] for row, each in zip(rows, START_SUBJECTS, strict=True)], players
     raise CakerefError(
         Message("This is not a start position. Each player needs 1, 2 and 1 subjects on the new edge, and no others.")
     )
 
 
-def _sort_into_players(rows: list[list[Sighting]], players: int) -> list[list[Sighting]]:
-    """Clusters by shade, knowing how many of each colour stand in each room."""
-    means: Points = np.array([seen.shade for seen in max(rows[0], rows[2], key=len)])
-    for _ in range(3):
+def _group_by_player(rows: list[list[Sighting]], players: int) -> list[list[Sighting]]:
+    """K-means by shade, under the constraint that every player has the same number of subjects in each room."""
+    means = np.array([seen.shade for seen in max(rows[0], rows[-1], key=len)])
+    for _ in range(CLUSTERING_ROUNDS):
         groups: list[list[Sighting]] = [[] for _ in range(players)]
-        for row, each in zip(rows, START, strict=True):
-            costs = np.array([gaps(means, seen.shade) ** 2 for seen in row])
-            deals = np.array(sorted(set(itertools.permutations([*range(players)] * each, len(row)))))
-            for seen, player in zip(row, deals[costs[np.arange(len(row)), deals].sum(1).argmin()], strict=True):
+        for row, each in zip(rows, START_SUBJECTS, strict=True):
+            costs = np.array([shade_distances(means, seen.shade) ** 2 for seen in row])
+            assignments = np.array(sorted(set(itertools.permutations([*range(players)] * each, len(row)))))
+            for seen, player in zip(
+                row, assignments[costs[np.arange(len(row)), assignments].sum(1).argmin()], strict=True
+            ):
                 groups[player].append(seen)
         means = np.array([np.mean([seen.shade for seen in group], 0) for group in groups])
     return groups
 
 
-def _pointed_names(
-    groups: list[list[Sighting]], pointed: Mapping[Colour, tuple[float, float]], within: float
+def _pointed_colours(
+    groups: list[list[Sighting]], pointed: Mapping[Colour, tuple[float, float]], max_distance: float
 ) -> dict[int, Colour]:
     names: dict[int, Colour] = {}
-    for colour, spot in pointed.items():
-        gap, player = min((math.dist(seen.foot, spot), k) for k, group in enumerate(groups) for seen in group)
-        if gap > within:
+    for colour, pixel in pointed.items():
+        distance, player = min((math.dist(seen.foot, pixel), k) for k, group in enumerate(groups) for seen in group)
+        if distance > max_distance:
             raise CakerefError(
-                Message("No subject stands at {x},{y}. Point at its coloured base.", x=round(spot[0]), y=round(spot[1]))
+                Message(
+                    "No subject stands at {x},{y}. Point at its coloured base.", x=round(pixel[0]), y=round(pixel[1])
+                )
             )
         if names.setdefault(player, colour) != colour:
             raise CakerefError(Message("Two colours point at the same player's subjects."))
@@ -67,13 +72,13 @@ def _pointed_names(
 def teach_start(
     sight: Sight, palette: Palette | None = None, pointed: Mapping[Colour, tuple[float, float]] | None = None
 ) -> Palette:
-    """Each player's shade takes the nearest name, one to one, unless `pointed` names it by a piece's pixel."""
+    """Gives each player's subjects the nearest colour, one to one. `pointed` overrules that with a pixel of a piece."""
     palette = palette or Palette()
-    groups = _sort_into_players(*_start_rooms(sight))
+    groups = _group_by_player(*_start_subjects(sight))
     side = float(np.linalg.norm(sight.view.jacobian(sight.view.to_plane(groups[0][0].foot)), 2))
-    fixed = _pointed_names(groups, pointed or {}, 0.8 * side)
+    fixed = _pointed_colours(groups, pointed or {}, MAX_POINTING_ERROR * side)
     means = np.array([np.mean([seen.shade for seen in group], 0) for group in groups])
-    costs = {colour: gaps(means, palette.usual(colour) or BOXED[colour]) ** 2 for colour in Colour}
+    costs = {colour: shade_distances(means, palette.mean_shade(colour) or BOXED[colour]) ** 2 for colour in Colour}
     names = min(
         (
             names
@@ -87,15 +92,16 @@ def teach_start(
     )
 
 
-def _bystanders(sight: Sight, renamed: list[Swatch], palette: Palette) -> list[Swatch]:
-    """Pieces of untaught colours that were rightly read. Without them, one renamed piece would claim a whole colour."""
+def _unchanged_swatches(sight: Sight, renamed: list[Swatch], palette: Palette) -> list[Swatch]:
+    """Correctly read pieces of untaught colours. Without their swatches, they would follow the corrected piece."""
     taught = {swatch.colour for swatch in palette.swatches if swatch.kind == "subject"}
     named = [Swatch(str(s.piece.colour), str(s.piece.kind), s.shade) for s in sight.sightings if s.piece.colour]
     return [
         swatch
         for swatch in named
         if swatch.colour not in taught
-        and gaps(swatch.shade, BOXED[swatch.colour]) < gaps([new.shade for new in renamed], swatch.shade).min()
+        and shade_distances(swatch.shade, BOXED[swatch.colour])
+        < shade_distances([new.shade for new in renamed], swatch.shade).min()
     ]
 
 
@@ -111,9 +117,11 @@ def teach_room(
         if missing.total() != extra.total():
             continue
         for colour in map(str, missing.elements()):
-            shade = palette.usual(colour) or BOXED[colour]
-            misread = min((s for s in seen if extra[s.piece.colour]), key=lambda s: float(gaps(s.shade, shade)))
+            shade = palette.mean_shade(colour) or BOXED[colour]
+            misread = min(
+                (s for s in seen if extra[s.piece.colour]), key=lambda s: float(shade_distances(s.shade, shade))
+            )
             seen.remove(misread)
             extra[misread.piece.colour] -= 1
             swatches.append(Swatch(colour, kind, misread.shade))
-    return palette.added([*_bystanders(sight, swatches, palette), *swatches]) if swatches else palette
+    return palette.added([*_unchanged_swatches(sight, swatches, palette), *swatches]) if swatches else palette

@@ -1,64 +1,74 @@
-"""Names the colours of spotted pieces, by the boxed game's colours or by an owner's palette."""
+"""Decides the colours of pieces, by the game's default colours or by an owner's palette."""
 
 from collections.abc import Sequence
 
 import numpy as np
+from numpy.typing import NDArray
 
-from cakeref.vision.detection.networks import chances
+from cakeref.vision.detection.networks import softmax
 from cakeref.vision.detection.piece_detection import Detection
-from cakeref_calibration.palette import BOXED, Palette, gaps
-from cakeref_calibration.view import Points
+from cakeref_calibration.palette import BOXED, Palette, shade_distances
 from cakeref_models.heads import COLOURS
 
-TAUGHT_SPREAD, UNTAUGHT_SPREAD = 0.035, 0.1  # how far a piece's shade strays from a swatch, and from the box's
-TAIL = 8  # degrees of freedom: glare makes strays commoner than a normal curve would
+TAUGHT_SPREAD = 0.035  # the typical distance of a piece's shade from a swatch of its colour
+DEFAULT_SPREAD = 0.1  # the same from its colour's default shade
+DEGREES_OF_FREEDOM = 8  # of Student's t, because glare makes outliers commoner than a normal distribution would
+UNTAUGHT_PENALTY = 2  # log odds against a colour that the palette lacks
+NETWORK_WEIGHT, PALETTE_WEIGHT = 0.7, 0.5  # of their log likelihoods, if the palette matches the default colours
+MIN_SUPPORT, MAX_SUPPORT = 0.1, 2  # a colour's prior is the first, plus its other pieces up to the second
+
+Scores = NDArray[np.float64]  # a row for each piece, and a column for each of COLOURS
 
 
-def _density(gap: Points, spread: Points) -> Points:
-    return np.asarray((1 + (gap / spread) ** 2 / TAIL) ** (-(TAIL + 3) / 2) / spread**3)
+def _density(distance: NDArray[np.float64], spread: NDArray[np.float64]) -> NDArray[np.float64]:
+    """Student's t in three dimensions, up to a constant factor."""
+    exponent = -(DEGREES_OF_FREEDOM + 3) / 2
+    return np.asarray((1 + (distance / spread) ** 2 / DEGREES_OF_FREEDOM) ** exponent / spread**3)
 
 
-def _by_palette(spots: Sequence[Detection], palette: Palette) -> Points:
-    """Log likelihoods. Cherries follow their discs' swatches, and any of their own count as well."""
-    seen, spreads = np.array([[spot.shade] for spot in spots]), np.array([[spot.spread] for spot in spots])
-    scores, cakes = np.zeros((len(spots), len(COLOURS))), np.array([spot.kind == "cake" for spot in spots])
+def _palette_scores(pieces: Sequence[Detection], palette: Palette) -> Scores:
+    """Log likelihoods. A cake is compared with the swatches of both cakes and subjects."""
+    shades, errors = np.array([[piece.shade] for piece in pieces]), np.array([[piece.shade_error] for piece in pieces])
+    scores, cakes = np.zeros((len(pieces), len(COLOURS))), np.array([piece.kind == "cake" for piece in pieces])
     for kind, rows in (("subject", ~cakes), ("cake", cakes)):
         for column, colour in enumerate(COLOURS if rows.any() else ()):
-            own = [s.shade for s in palette.swatches if s.colour == colour and s.kind in ("subject", kind)]
-            shades = np.array([*own, np.mean(own, 0)] if own else [BOXED[colour]])
-            spread = np.hypot(TAUGHT_SPREAD if own else UNTAUGHT_SPREAD, spreads[rows])
-            scores[rows, column] = np.log(_density(gaps(shades, seen[rows]), spread).mean(1)) - (0 if own else 2)
+            taught = [s.shade for s in palette.swatches if s.colour == colour and s.kind in ("subject", kind)]
+            references = np.array([*taught, np.mean(taught, 0)] if taught else [BOXED[colour]])
+            spread = np.hypot(TAUGHT_SPREAD if taught else DEFAULT_SPREAD, errors[rows])
+            likelihoods = _density(shade_distances(references, shades[rows]), spread).mean(1)
+            scores[rows, column] = np.log(likelihoods) - (0 if taught else UNTAUGHT_PENALTY)
     return scores
 
 
-def _votes(spots: Sequence[Detection], scores: Points) -> Points:
-    """How far each spot vouches for each colour."""
-    return chances(scores) ** 2 * np.array([[spot.chance * spot.kinds[:2].sum()] for spot in spots])
+def _votes(pieces: Sequence[Detection], scores: Scores) -> Scores:
+    """How strongly each piece shows that each colour is in play. Only subjects and cakes count."""
+    return softmax(scores) ** 2 * np.array([[piece.chance * piece.kinds[:2].sum()] for piece in pieces])
 
 
-def _by_other_pieces(spots: Sequence[Detection], votes: Points) -> Points:
-    """Log odds by which each spot is more like this table's pieces of a colour than like any box's.
+def _similarity_scores(pieces: Sequence[Detection], votes: Scores) -> Scores:
+    """Log odds that each piece is more like the picture's other pieces of a colour than like the default shade.
 
-    The network sees one room at a time, and cannot know that this purple is bluish, or this lamp reddens it.
+    The network sees one room at a time, and cannot know that this purple is bluish, or that this lamp reddens it.
     """
-    shades, boxed = np.array([[spot.shade] for spot in spots]), np.array([BOXED[colour] for colour in COLOURS])
-    spreads = np.hypot([[spot.spread] for spot in spots], TAUGHT_SPREAD)
-    says = votes / spreads**2
-    said, others = says[..., None] * shades, says.sum(0) - says + UNTAUGHT_SPREAD**-2
-    usual = (said.sum(0) - said + boxed * UNTAUGHT_SPREAD**-2) / others[..., None]
-    here = _density(gaps(usual, shades), np.hypot(spreads, others**-0.5))
-    return np.asarray(np.log(here / _density(gaps(boxed, shades), np.hypot(spreads, UNTAUGHT_SPREAD))))
+    shades, defaults = np.array([[piece.shade] for piece in pieces]), np.array([BOXED[colour] for colour in COLOURS])
+    spreads = np.hypot([[piece.shade_error] for piece in pieces], TAUGHT_SPREAD)
+    weights = votes / spreads**2
+    weighted, other_weights = weights[..., None] * shades, weights.sum(0) - weights + DEFAULT_SPREAD**-2
+    other_means = (weighted.sum(0) - weighted + defaults * DEFAULT_SPREAD**-2) / other_weights[..., None]
+    like_others = _density(shade_distances(other_means, shades), np.hypot(spreads, other_weights**-0.5))
+    like_default = _density(shade_distances(defaults, shades), np.hypot(spreads, DEFAULT_SPREAD))
+    return np.asarray(np.log(like_others / like_default))
 
 
-def name_colours(spots: Sequence[Detection], palette: Palette) -> Points:
-    """For each spot, the chance of each of COLOURS."""
-    if not spots:
+def name_colours(pieces: Sequence[Detection], palette: Palette) -> Scores:
+    """For each piece, the chance of each of COLOURS."""
+    if not pieces:
         return np.zeros((0, len(COLOURS)))
-    scores = np.array([spot.colours for spot in spots])
+    scores = np.array([piece.colours for piece in pieces])
     if palette.swatches:
-        taught = _by_palette(spots, palette)
-        scores = 0.7 * scores + 0.5 * taught if palette.looks_boxed else taught
-    # Not every colour is in play, so one that no other piece has is the less likely.
-    votes = _votes(spots, scores)
-    scores = scores + np.log(np.minimum(votes.sum(0) - votes, 2) + 0.1)
-    return chances(scores if palette.swatches else scores + _by_other_pieces(spots, _votes(spots, scores)))
+        taught = _palette_scores(pieces, palette)
+        scores = NETWORK_WEIGHT * scores + PALETTE_WEIGHT * taught if palette.matches_defaults else taught
+    # Not every colour is in play, so one that no other piece has is less likely.
+    votes = _votes(pieces, scores)
+    scores = scores + np.log(np.minimum(votes.sum(0) - votes, MAX_SUPPORT) + MIN_SUPPORT)
+    return softmax(scores if palette.swatches else scores + _similarity_scores(pieces, _votes(pieces, scores)))

@@ -1,40 +1,34 @@
-"""A second, closer look at the icons on walls whose rewards are in doubt."""
+"""Reads doubtful reward icons again, with the wall network."""
 
 from dataclasses import replace
 
 import numpy as np
+from numpy.typing import NDArray
 
 from cakeref.vision.detection import networks
-from cakeref.vision.detection.crops import (
-    WALL_CORNERS,
-    WALL_SIDE,
-    Pyramid,
-    balanced,
-    flat_input,
-    flat_patch,
-)
+from cakeref.vision.detection.crops import WALL_CORNERS, WALL_SIDE, Pyramid, flat_input, flat_patch, white_balanced
 from cakeref.vision.detection.lab_detection import LabFit
-from cakeref_calibration.view import Points, plane_points
-from cakeref_models.heads import ICONS
+from cakeref_calibration.view import plane_points
+from cakeref_models.heads import ICONS, ICONS_PER_FACE
 
-CERTAIN = 0.997  # the chance of a wall's icons at which the tile network needs no help
-SAYS = (0.2, 0.85)  # of the tile network, which sees the whole tile and its light, and of the wall network
-_OUTWARD = [1, 0, 2, 3]  # a face is listed from left to right, and each wall from the corner outward
+CERTAIN_ICONS = 0.997  # a wall is not read again if the tile network gives its icons this chance
+TILE_NETWORK_WEIGHT, WALL_NETWORK_WEIGHT = 0.2, 0.85  # of their log chances
+_WALL_ORDER = [1, 0, 2, 3]  # a face is listed from left to right, but each wall from the corner outward
 
 
-def read_walls(picture: Pyramid, survey: LabFit, white: Points) -> LabFit:
-    """The survey with its doubtful walls read again."""
-    places = [place for place in survey.rooms if place in survey.looks]
-    icons = np.array([survey.looks[place].icons[_OUTWARD] for place in places]).reshape(-1, 2, 2, len(ICONS))
-    doubtful = icons.max(3).prod(2) < CERTAIN
+def read_walls(picture: Pyramid, fit: LabFit, white: NDArray[np.float64]) -> LabFit:
+    """The fit with its doubtful walls read again."""
+    cells = [cell for cell in fit.rooms if cell in fit.looks]
+    icons = np.array([fit.looks[cell].icons[_WALL_ORDER] for cell in cells]).reshape(-1, 2, 2, len(ICONS))
+    doubtful = icons.max(3).prod(2) < CERTAIN_ICONS
     if not doubtful.any():
-        return survey
-    corners = survey.view.to_pixels((plane_points(places)[:, None, None] + WALL_CORNERS)[doubtful])
+        return fit
+    corners = fit.view.to_pixels((plane_points(cells)[:, None, None] + WALL_CORNERS)[doubtful])
     patches = np.array([flat_patch(picture, at, WALL_SIDE) for at in corners])
-    out = networks.run("wall", flat_input(balanced(patches, white)))
-    icons[doubtful] = networks.chances(
-        SAYS[0] * np.log(icons[doubtful] + 1e-9) + SAYS[1] * out.reshape(len(out), 2, -1)
+    out = networks.run("wall", flat_input(white_balanced(patches, white)))
+    icons[doubtful] = networks.softmax(
+        TILE_NETWORK_WEIGHT * np.log(icons[doubtful] + 1e-9) + WALL_NETWORK_WEIGHT * out.reshape(len(out), 2, -1)
     )
-    faces = icons.reshape(len(places), 4, -1)[:, _OUTWARD]
-    looks = {place: replace(survey.looks[place], icons=face) for place, face in zip(places, faces, strict=True)}
-    return replace(survey, looks={**survey.looks, **looks})
+    faces = icons.reshape(len(cells), ICONS_PER_FACE, -1)[:, _WALL_ORDER]
+    updated = {cell: replace(fit.looks[cell], icons=face) for cell, face in zip(cells, faces, strict=True)}
+    return replace(fit, looks={**fit.looks, **updated})

@@ -7,174 +7,215 @@ from functools import cached_property
 
 import numpy as np
 
+from cakeref.rules.layout import NEIGHBOUR_STEPS
+from cakeref.rules.parts import ROOMS_IN_LAB, ROWS
+from cakeref.vision.cells import ROW_NEIGHBOUR_STEPS, neighbours
 from cakeref.vision.detection.crops import Pyramid, wall_whites
-from cakeref.vision.detection.tile_detection import EDGE, TileDetection, look_at_tiles
-from cakeref.vision.detection.tile_finder import GLANCES, find_marks
-from cakeref_calibration.lattice import ARMS, Place, around, fit_marks, patches
-from cakeref_calibration.view import HALF_WIDTH, ROW_STEP, Points, View, plane_point, plane_points
+from cakeref.vision.detection.networks import LIKELY
+from cakeref.vision.detection.tile_detection import CLEARLY_PRESENT, PICTURE_MARGIN, TileDetection, look_at_tiles
+from cakeref.vision.detection.tile_finder import FINDER_PASSES, find_tile_poses
+from cakeref_calibration.lattice import ARMS, fit_marks, patches
+from cakeref_calibration.view import HALF_WIDTH, ROW_STEP, Coords, Points, View, plane_point, plane_points
 
-ROOMS, ROWS = 15, 3
-FEWEST = 5  # clearly seen rooms that make a lab
-ROUNDS = 8
-CONVINCING = 11.5  # the merit at which no other seed is tried
-SHARP = 0.6  # the merit for each clear room of a fit that can be believed
-LEAST_MERIT = 2.0
-CORE = 5  # the sharpest tiles, from which a doubtful lattice is grown again
-BEYOND_DOUBT = 0.999  # how certain a sixteenth room must be
-MIRROR_DOUBT = 4.0  # log odds against a mirrored picture, before looking
+# Growing a lattice.
+SEEDS_PER_PASS = 2  # the largest groups of the finder's tiles, from each of which a lattice is grown
+RESEED_TILES = 5  # the most exactly located tiles, from which a doubtful lattice is grown again
+MIN_TILES_TO_FIT = 2
+MAX_ROUNDS = 8
+MAX_TILES = 2 * ROOMS_IN_LAB  # a lattice with more is some other pattern, and stops growing
+GROW_IF_PRESENT = 0.3  # the neighbours of a cell are examined if the chance of a tile there is above this
+GROW_IF_COVERED = 0.5  # or if more than this share of it is hidden
+TILES_TO_FIX_ROWS = 12  # with so many tiles in three rows, other rows are not examined
+MAX_HINT_DISTANCE = 60  # tile sides from the origin
+MAX_HINT_ERROR = 0.35  # tile sides from the centre of a cell
+SURELY_EMPTY = 0.02  # the chance of a tile
+MAX_AIM_ERROR, MAX_EMPTY_AIM_ERROR = 0.08, 0.2  # tile sides by which a cell may move before it is examined again
+
+# Choosing the rooms, in log odds.
+MAX_PRESENT = 1 - 1e-4  # the tile network's chance is trusted no further than this, either way
+BETWEEN_ROOMS_BONUS = 3  # for a cell that fills a gap in a row
+NEIGHBOUR_BONUS = 0.3  # for each room that it touches
+ISOLATED_PENALTY = 6  # if it touches none
+MIN_ROOM_ODDS = -2.5
+MIN_ROOM_ODDS_IF_CUT_OFF = -1  # where a row runs out of the picture, the missing rooms may be out there instead
+EXTRA_ROOM_ODDS, EXTRA_ROOM_CHANCE = 7, 0.999  # a sixteenth room needs both, the second from the tile network alone
+
+# Judging a fit by its `score`.
+MIN_CLEAR_ROOMS = 5
+HALF_SCORE_ERROR = 0.1  # tile sides; a room with this error adds half as much to the score
+MIN_SCORE = 2.0
+MIN_SCORE_PER_ROOM = 0.6  # for each clear room of an accurate fit
+CONVINCING_SCORE = 11.5  # from this on, no other seed is tried
+SAME_FIT_DISTANCE = 0.15  # tile sides by which the rooms of two fits may differ
+
+# Telling a mirrored picture, in log odds.
+MIRROR_PRIOR = 4.0  # against any change from what was assumed so far
+MAX_MIRROR_VOTE = 4  # of one tile
+MIRROR_VOTE_WEIGHT = 0.5  # neighbouring tiles share their light, so their votes are not independent
 
 
 @dataclass(frozen=True)
 class LabFit:
+    """Where the lab lies in one picture, and which cells hold its rooms."""
+
     view: View
-    rooms: tuple[Place, ...]
-    looks: Mapping[Place, TileDetection]  # of the rooms, and of the empty places around them
+    rooms: tuple[Coords, ...]
+    looks: Mapping[Coords, TileDetection]  # for the rooms, and for the empty cells around them
 
     @property
-    def clear(self) -> int:
-        return sum(self.looks[place].present > 0.9 for place in self.rooms if place in self.looks)
+    def clear_rooms(self) -> int:
+        return sum(self.looks[cell].present > CLEARLY_PRESENT for cell in self.rooms if cell in self.looks)
 
     @cached_property
-    def merit(self) -> float:
-        """How many rooms are there, sharply seen and where the lattice says. A wrong fit has few."""
-        looks = [self.looks[place] for place in self.rooms]
-        misses = self.view.to_plane([look.mark.pixels for look in looks]) - self.centres[:, None] - ARMS
-        slack = (misses**2).sum(2).mean(1) + [look.mark.error**2 for look in looks]
-        return float(np.array([look.present for look in looks]) @ (1 / (1 + slack / 0.1**2)))
+    def score(self) -> float:
+        """Roughly how many rooms were seen exactly where the lattice puts them. A wrong fit has few."""
+        tiles = [self.looks[cell] for cell in self.rooms]
+        offsets = self.view.to_plane([tile.pose.pixels for tile in tiles]) - self.centres[:, None] - ARMS
+        squared_errors = (offsets**2).sum(2).mean(1) + [tile.pose.error**2 for tile in tiles]
+        return float(np.array([tile.present for tile in tiles]) @ (1 / (1 + squared_errors / HALF_SCORE_ERROR**2)))
 
     @cached_property
     def centres(self) -> Points:
         return plane_points(self.rooms)
 
     @property
-    def sharp(self) -> bool:
-        return self.merit > SHARP * self.clear
+    def accurate(self) -> bool:
+        return self.score > MIN_SCORE_PER_ROOM * self.clear_rooms
 
     def moved(self, rows: int, xs: int) -> "LabFit":
-        looks = {(row + rows, x + xs): look for (row, x), look in self.looks.items()}
-        return LabFit(self.view.moved(rows, xs), tuple((row + rows, x + xs) for row, x in self.rooms), looks)
+        tiles = {(row + rows, x + xs): tile for (row, x), tile in self.looks.items()}
+        return LabFit(self.view.moved(rows, xs), tuple((row + rows, x + xs) for row, x in self.rooms), tiles)
 
     def normalised(self) -> "LabFit":
         return self.moved(-min(row for row, _ in self.rooms), -min(x for _, x in self.rooms))
 
     def flipped(self) -> "LabFit":
         view = View.of(self.view.matrix * (-1, 1, 1), self.view.size, self.view.bend)
-        looks = {(row, -x): look.flipped() for (row, x), look in self.looks.items()}
-        return LabFit(view, tuple(sorted((row, -x) for row, x in self.rooms)), looks)
+        tiles = {(row, -x): tile.flipped() for (row, x), tile in self.looks.items()}
+        return LabFit(view, tuple(sorted((row, -x) for row, x in self.rooms)), tiles)
 
 
-def _band(looks: Mapping[Place, TileDetection]) -> range:
+def _lab_rows(tiles: Mapping[Coords, TileDetection]) -> range:
     """The three rows that hold most of the tiles."""
-    tops = sorted({row for row, _ in looks}) or [0]
-    top = max(tops, key=lambda top: sum(look.present for (row, _), look in looks.items() if 0 <= row - top < ROWS))
-    return range(top, top + ROWS)
+    options = [range(top, top + len(ROWS)) for top in sorted({row for row, _ in tiles}) or [0]]
+    return max(options, key=lambda rows: sum(tile.present for (row, _), tile in tiles.items() if row in rows))
 
 
-def _choose_rooms(view: View, looks: Mapping[Place, TileDetection]) -> tuple[Place, ...]:
-    """Which places hold rooms. Close calls go the way that makes fifteen, in rows without gaps."""
-    band = _band(looks)
-    likely = {place for place, look in looks.items() if place[0] in band and look.present > 0.5}
+def _choose_rooms(view: View, tiles: Mapping[Coords, TileDetection]) -> tuple[Coords, ...]:
+    """Which cells hold rooms. Close calls are decided in favour of fifteen rooms, in rows without gaps."""
+    rows = _lab_rows(tiles)
+    likely = {cell for cell, tile in tiles.items() if cell[0] in rows and tile.present > LIKELY}
 
-    def support(place: Place) -> float:
-        row, x = place
-        between, touching = {(row, x - 2), (row, x + 2)} <= likely, len(around([place]) & likely)
-        present = min(max(looks[place].present, 1e-4), 1 - 1e-4)
-        return math.log(present / (1 - present)) + 3 * between + (0.3 * touching if touching else -6)
+    def log_odds(cell: Coords) -> float:
+        row, x = cell
+        between = {(row, x + step) for step in ROW_NEIGHBOUR_STEPS} <= likely
+        touching = len(neighbours([cell]) & likely)
+        present = min(max(tiles[cell].present, 1 - MAX_PRESENT), MAX_PRESENT)
+        for_neighbours = NEIGHBOUR_BONUS * touching if touching else -ISOLATED_PENALTY
+        return math.log(present / (1 - present)) + BETWEEN_ROOMS_BONUS * between + for_neighbours
 
-    ranked = sorted(((support(place), place) for place in looks if place[0] in band), reverse=True)
-    # Where a row runs out of the picture, the missing rooms may as well be there.
-    ends = plane_points((row, x + step) for row, x in likely for step in (-2, 2))
-    least = -2.5 if view.shows(ends, EDGE).all() else -1
-    spare = [place for odds, place in ranked[ROOMS:] if odds > 7 and looks[place].present > BEYOND_DOUBT]
-    return tuple(sorted([place for odds, place in ranked[:ROOMS] if odds > least] + spare))
+    ranked = sorted(((log_odds(cell), cell) for cell in tiles if cell[0] in rows), reverse=True)
+    row_neighbours = plane_points((row, x + step) for row, x in likely for step in ROW_NEIGHBOUR_STEPS)
+    least = MIN_ROOM_ODDS if view.shows(row_neighbours, PICTURE_MARGIN).all() else MIN_ROOM_ODDS_IF_CUT_OFF
+    rooms = [cell for odds, cell in ranked[:ROOMS_IN_LAB] if odds > least]
+    extra = [c for odds, c in ranked[ROOMS_IN_LAB:] if odds > EXTRA_ROOM_ODDS and tiles[c].present > EXTRA_ROOM_CHANCE]
+    return tuple(sorted(rooms + extra))
 
 
-def _on_lattice(view: View, pixels: Points, place: Place) -> set[Place]:
-    """The places, on the same lattice as `place`, that these pixels are the centres of."""
+def _cells_at(view: View, pixels: Points, known: Coords) -> set[Coords]:
+    """The cells whose centres are at these pixels, on the lattice that the `known` cell belongs to."""
     points = view.to_plane(pixels)
-    points = points[np.abs(points).max(1) < 60]
+    points = points[np.abs(points).max(1) < MAX_HINT_DISTANCE]
     rows = np.round(points[:, 1] / ROW_STEP)
-    odd = (rows + sum(place)) % 2
-    near = np.stack([rows, 2 * np.round((points[:, 0] / HALF_WIDTH - odd) / 2) + odd], 1).astype(int)
-    return {(row, x) for row, x in near[np.linalg.norm(points - plane_points(near), axis=1) < 0.35].tolist()}
+    odd = (rows + sum(known)) % 2
+    nearest = np.stack([rows, 2 * np.round((points[:, 0] / HALF_WIDTH - odd) / 2) + odd], 1).astype(int)
+    errors = np.linalg.norm(points - plane_points(nearest), axis=1)
+    return {(row, x) for row, x in nearest[errors < MAX_HINT_ERROR].tolist()}
 
 
-def _stale(view: View, looks: Mapping[Place, TileDetection]) -> set[Place]:
-    """Places that were looked at from too far off, now that the fit has improved."""
-    slips = view.to_plane([look.aimed_at for look in looks.values()]) - plane_points(looks)[:, None] - ARMS
+def _badly_aimed(view: View, tiles: Mapping[Coords, TileDetection]) -> set[Coords]:
+    """The cells whose patches were cut too far from where the improved view puts them."""
+    offsets = view.to_plane([tile.aimed_at for tile in tiles.values()]) - plane_points(tiles)[:, None] - ARMS
     return {
-        place
-        for (place, look), slip in zip(looks.items(), np.linalg.norm(slips, axis=2).max(1), strict=True)
-        if slip > (0.08 if look.present > 0.02 else 0.2)
+        cell
+        for (cell, tile), error in zip(tiles.items(), np.linalg.norm(offsets, axis=2).max(1), strict=True)
+        if error > (MAX_AIM_ERROR if tile.present > SURELY_EMPTY else MAX_EMPTY_AIM_ERROR)
     }
 
 
-def survey_from(
+def grow_lattice(
     picture: Pyramid,
     view: View,
-    places: Iterable[Place],
-    bend: float | None,
+    seed: Iterable[Coords],
+    distortion: float | None,
     hints: Points | None = None,
     fixed: bool = False,
 ) -> LabFit | None:
-    """Starts at `places` and spreads outward, refitting unless the view is `fixed`. `hints` bridge a split lab."""
-    looks: dict[Place, TileDetection] = {}
-    if not (wanted := set(places)):
+    """Examines the `seed` cells and spreads outward, refitting the view unless it is `fixed`.
+
+    `hints` are pixels where there may be other tiles, which lets the lattice cross a gap in a split lab.
+    """
+    tiles: dict[Coords, TileDetection] = {}
+    if not (wanted := set(seed)):
         return None
     white = wall_whites(picture, view, sorted(wanted))[0]
-    for _ in range(ROUNDS):
-        looks = {place: look for place, look in looks.items() if place not in wanted}
-        looks.update(look_at_tiles(picture, view, wanted, white))
-        band = _band(looks)
-        marks = {place: look.mark for place, look in looks.items() if look.present > 0.5 and place[0] in band}
-        if len(marks) < 2:
+    for _ in range(MAX_ROUNDS):
+        tiles = {cell: tile for cell, tile in tiles.items() if cell not in wanted}
+        tiles.update(look_at_tiles(picture, view, wanted, white))
+        rows = _lab_rows(tiles)
+        poses = {cell: tile.pose for cell, tile in tiles.items() if tile.present > LIKELY and cell[0] in rows}
+        if len(poses) < MIN_TILES_TO_FIT:
             return None
-        view = view if fixed else fit_marks(marks, picture.size, bend)
-        wanted = around(place for place, look in looks.items() if look.present > 0.3 or look.covered > 0.5)
-        wanted |= _on_lattice(view, hints, min(marks)) if hints is not None else set()
-        rows = {row for row, _ in marks}
-        if len(rows) == ROWS and len(marks) > ROOMS - 4:
-            wanted = {place for place in wanted if place[0] in band}
-        wanted = {p for p in wanted - looks.keys() if view.shows(plane_point(p), EDGE)} | _stale(view, looks)
-        if not wanted or len(marks) > 2 * ROOMS:
+        view = view if fixed else fit_marks(poses, picture.size, distortion)
+        wanted = neighbours(c for c, t in tiles.items() if t.present > GROW_IF_PRESENT or t.covered > GROW_IF_COVERED)
+        wanted |= _cells_at(view, hints, min(poses)) if hints is not None else set()
+        if len({row for row, _ in poses}) == len(ROWS) and len(poses) >= TILES_TO_FIX_ROWS:
+            wanted = {cell for cell in wanted if cell[0] in rows}
+        new = {cell for cell in wanted - tiles.keys() if view.shows(plane_point(cell), PICTURE_MARGIN)}
+        wanted = new | _badly_aimed(view, tiles)
+        if not wanted or len(poses) > MAX_TILES:
             break
-    survey = LabFit(view, _choose_rooms(view, looks), looks)
-    return survey if survey.clear >= FEWEST else None
+    fit = LabFit(view, _choose_rooms(view, tiles), tiles)
+    return fit if fit.clear_rooms >= MIN_CLEAR_ROOMS else None
 
 
-def _attempts(picture: Pyramid, bend: float | None, thorough: bool) -> Iterator[LabFit]:
-    """Surveys from one seed after another, the likeliest first."""
-    for side, untinted in GLANCES if thorough else GLANCES[:1]:
-        marks = find_marks(picture, side, untinted)
-        hints = np.array([mark.pixels[0] for mark in marks])
-        for group in (group for group in patches(marks)[:2] if len(group) > 1):
-            if survey := survey_from(picture, fit_marks(group, picture.size, bend), group, bend, hints):
-                yield survey
-                sharpest = sorted(survey.rooms, key=lambda place: survey.looks[place].mark.error)[:CORE]
-                core = {place: survey.looks[place].mark for place in sharpest}
-                if survey.merit < CONVINCING and (
-                    again := survey_from(picture, fit_marks(core, picture.size, bend), core, bend, hints)
+def _candidate_fits(picture: Pyramid, distortion: float | None, thorough: bool) -> Iterator[LabFit]:
+    """Fits from one seed after another, the likeliest first."""
+    for side, remove_tint in FINDER_PASSES if thorough else FINDER_PASSES[:1]:
+        poses = find_tile_poses(picture, side, remove_tint)
+        hints = np.array([pose.pixels[0] for pose in poses])
+        for seed in patches(poses, NEIGHBOUR_STEPS)[:SEEDS_PER_PASS]:
+            if len(seed) < MIN_TILES_TO_FIT:
+                continue
+            if fit := grow_lattice(picture, fit_marks(seed, picture.size, distortion), seed, distortion, hints):
+                yield fit
+                most_exact = sorted(fit.rooms, key=lambda cell: fit.looks[cell].pose.error)[:RESEED_TILES]
+                seed = {cell: fit.looks[cell].pose for cell in most_exact}
+                if fit.score < CONVINCING_SCORE and (
+                    again := grow_lattice(picture, fit_marks(seed, picture.size, distortion), seed, distortion, hints)
                 ):
                     yield again
 
 
-def _alike(one: LabFit, other: LabFit) -> bool:
-    """Whether two surveys put the same rooms in the same places."""
+def _fits_agree(one: LabFit, other: LabFit) -> bool:
     if len(one.rooms) != len(other.rooms):
         return False
-    return bool(np.abs(one.view.to_plane(other.view.to_pixels(other.centres)) - one.centres).max() < 0.15)
+    return bool(np.abs(one.view.to_plane(other.view.to_pixels(other.centres)) - one.centres).max() < SAME_FIT_DISTANCE)
 
 
-def find_lab(picture: Pyramid, bend: float | None, was_mirrored: bool = False, thorough: bool = True) -> LabFit | None:
-    """A search that is not `thorough` expects hands on the lab, and stops at the first fit that is sharp."""
+def find_lab(
+    picture: Pyramid, distortion: float | None, was_mirrored: bool = False, thorough: bool = True
+) -> LabFit | None:
+    """A search that is not `thorough` expects hands on the lab, and stops at the first accurate fit."""
     best: LabFit | None = None
-    for survey in _attempts(picture, bend, thorough):
-        agreed = best is not None and _alike(best, survey)
-        best = survey if best is None or survey.merit > best.merit else best
-        if best.merit >= CONVINCING or (agreed and len(best.rooms) >= ROOMS) or (best.sharp and not thorough):
+    for fit in _candidate_fits(picture, distortion, thorough):
+        agreed = best is not None and _fits_agree(best, fit)
+        best = fit if best is None or fit.score > best.score else best
+        confirmed = agreed and len(best.rooms) >= ROOMS_IN_LAB
+        if best.score >= CONVINCING_SCORE or confirmed or (best.accurate and not thorough):
             break
-    if best is None or best.merit < LEAST_MERIT:
+    if best is None or best.score < MIN_SCORE:
         return None
-    # Neighbouring tiles share their light, so their votes are far from independent.
-    votes = np.clip([best.looks[place].mirrored for place in best.rooms], -4, 4).sum() / 2
-    return best.flipped() if votes > (-MIRROR_DOUBT if was_mirrored else MIRROR_DOUBT) else best
+    votes = np.clip([best.looks[cell].mirrored for cell in best.rooms], -MAX_MIRROR_VOTE, MAX_MIRROR_VOTE)
+    mirrored = votes.sum() * MIRROR_VOTE_WEIGHT > (-MIRROR_PRIOR if was_mirrored else MIRROR_PRIOR)
+    return best.flipped() if mirrored else best

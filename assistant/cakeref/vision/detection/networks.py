@@ -11,30 +11,31 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cakeref.errors import CakerefError
-from cakeref.vision.detection.crops import Floats
 
-Name = Literal["finder", "tile", "wall", "room"]
-Network = Callable[[Floats], Floats]
+NetworkName = Literal["finder", "tile", "wall", "room"]
+Network = Callable[[NDArray[np.float32]], NDArray[np.float32]]
 WEIGHTS = files("cakeref_models") / "weights"
 BATCH = 16  # larger batches are no faster, and hold on to more memory
+LIKELY = 0.5  # above this chance, a tile or a piece is taken to be there
+MAX_LOGIT = 30  # keeps exponentials from overflowing
 
 
-def _in_onnxruntime(weights: bytes, threads: int) -> Network:
+def _load_in_onnxruntime(weights: bytes, threads: int) -> Network:
     import onnxruntime  # slow to import, and not every command reads a picture
 
     onnxruntime.disable_telemetry_events()
     options = onnxruntime.SessionOptions()
     options.log_severity_level, options.intra_op_num_threads = 3, threads
-    # Idle threads would otherwise spin, and a table is still most of the time.
+    # Idle threads would otherwise spin, and most of the time nothing needs reading.
     options.add_session_config_entry("session.force_spinning_stop", "1")
     session = onnxruntime.InferenceSession(weights, options, providers=["CPUExecutionProvider"])
     return lambda inputs: session.run(None, {"pictures": inputs})[0]
 
 
-def _in_opencv(weights: bytes) -> Network:
+def _load_in_opencv(weights: bytes) -> Network:
     net, lock = cv2.dnn.readNetFromONNX(np.frombuffer(weights, np.uint8)), threading.Lock()
 
-    def forward(inputs: Floats) -> Floats:
+    def forward(inputs: NDArray[np.float32]) -> NDArray[np.float32]:
         with lock:  # a net holds its input, and the preview and the referee may both be reading
             net.setInput(inputs)
             return np.array(net.forward(), np.float32)
@@ -43,15 +44,15 @@ def _in_opencv(weights: bytes) -> Network:
 
 
 def load(weights: bytes, threads: int = 0) -> Network:
-    """onnxruntime is much quicker at quantised weights, but each new Python goes months without it."""
+    """Prefers onnxruntime, which is much quicker with quantised weights but lags months behind each new Python."""
     try:
-        return _in_onnxruntime(weights, threads)
+        return _load_in_onnxruntime(weights, threads)
     except ImportError:
-        return _in_opencv(weights)
+        return _load_in_opencv(weights)
 
 
 @cache
-def _shipped(name: Name) -> Network:
+def _shipped(name: NetworkName) -> Network:
     try:
         weights = (WEIGHTS / f"{name}.onnx").read_bytes()
     except OSError as error:
@@ -61,15 +62,15 @@ def _shipped(name: Name) -> Network:
     return load(weights)
 
 
-def run(name: Name, inputs: Floats) -> Floats:
+def run(name: NetworkName, inputs: NDArray[np.float32]) -> NDArray[np.float32]:
     return np.concatenate([_shipped(name)(inputs[k : k + BATCH]) for k in range(0, len(inputs), BATCH)])
 
 
 def chance(logits: NDArray[Any]) -> NDArray[Any]:
-    return np.asarray(1 / (1 + np.exp(-np.clip(logits, -30, 30))))
+    return np.asarray(1 / (1 + np.exp(-np.clip(logits, -MAX_LOGIT, MAX_LOGIT))))
 
 
-def chances(logits: NDArray[Any]) -> NDArray[Any]:
-    """Softmax over the last axis."""
+def softmax(logits: NDArray[Any]) -> NDArray[Any]:
+    """Turns logits into chances that add up to 1 along the last axis."""
     odds = np.exp(logits - logits.max(-1, keepdims=True))
     return np.asarray(odds / odds.sum(-1, keepdims=True))

@@ -1,4 +1,4 @@
-"""Spots pieces: reads the room network's maps, and pools several looks at the same spot."""
+"""Finds pieces: decodes the room network's maps, and merges what overlapping crops show of the same piece."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -8,31 +8,49 @@ from numpy.typing import NDArray
 
 from cakeref.sources.frame import Image
 from cakeref.vision.detection import networks
-from cakeref.vision.detection.crops import ROOM_SIDE, Floats, room_input
-from cakeref_calibration.lattice import Place
-from cakeref_calibration.view import Points, View, plane_points, reach
-from cakeref_models.heads import KINDS, STANDING, Room, grid
+from cakeref.vision.detection.crops import ROOM_SIDE, room_input
+from cakeref.vision.detection.networks import LIKELY
+from cakeref_calibration.view import Coords, Points, View, plane_points, reach
+from cakeref_models.heads import COLOURS, KINDS, LOG_ERROR_OFFSET, STANDING, Room, grid
 
-FAINTEST = 0.03
-SPACING = 0.36  # tile sides between the feet of pieces that touch
-OVERLAP = 1.3  # how far past its own room a look still counts
-_COLD = np.log(FAINTEST / 2)
+MIN_CHANCE = 0.03  # fainter votes and candidates are dropped
+
+# Distances from a room's centre, with its outline at 1.
+CROP_EXTENT = 1.3  # a crop's weight falls to nothing here
+CROP_FADE = 0.45  # over this distance
+MAX_VOTE_EXTENT = CROP_EXTENT + 0.1
+
+# Distances at which two feet belong to the same thing, in tile sides.
+VOTE_RADIUS = 0.22  # between votes in one crop
+MERGE_RADIUS = 0.27  # between candidates of different crops
+PORTAL_MERGE_RADIUS = 0.6  # in both cases, for a portal
+VOTE_RADIUS_IN_PIXELS = 4.5  # also counts, because from a low camera one pixel spans much of the floor
+
+BEST_VOTE_WEIGHT, SECOND_VOTE_WEIGHT = 0.6, 0.4  # a true piece gets about three votes, so one alone counts for less
+MIN_MERGED_WEIGHT = 1e-4
+PIECE_SPACING = 0.36  # tile sides between the feet of pieces that touch
+MIN_OVERLAP_FACTOR = 0.03  # the odds of a candidate on top of a likelier one are multiplied by the square of this
+
+_MIN_LOGIT = np.log(MIN_CHANCE / 2)
 _GRID = grid(ROOM_SIDE // Room.STRIDE, ROOM_SIDE // Room.STRIDE, Room.STRIDE).reshape(-1, 2)
-_COLOUR = 2 + len(KINDS)  # where the colours begin in a row of a spot's traits
 # Which kinds are in each layer: everything that stands, and each portal.
 _LAYERS = np.vstack([np.arange(len(KINDS)) < STANDING, np.eye(len(KINDS))[STANDING:]]).astype(np.float32)
+# Candidates are averaged as rows of features, which have these columns.
+_FOOT, _KINDS = slice(0, 2), slice(2, 2 + len(KINDS))
+_COLOURS = slice(_KINDS.stop, _KINDS.stop + len(COLOURS))
+_SHADE, _SHADE_ERROR = slice(_COLOURS.stop, -1), -1
 
 
 @dataclass(frozen=True, slots=True)
 class Detection:
     """Something that may be a piece."""
 
-    at: Points  # in the lab's plane
+    foot: Points  # in the lab's plane
     chance: float
-    kinds: Points  # shares of KINDS
-    colours: Points  # log chances of the boxed colours
-    shade: Points
-    spread: float  # the shade's likely error
+    kinds: NDArray[np.float64]  # the chance of each of KINDS, if it is a piece
+    colours: NDArray[np.float64]  # the log chance of each of COLOURS
+    shade: NDArray[np.float64]
+    shade_error: float
 
     @property
     def kind(self) -> str:
@@ -40,36 +58,37 @@ class Detection:
 
     @property
     def layer(self) -> int:
-        """Only things in one layer get in each other's way."""
+        """0 for everything that stands, and a number of its own for each portal. Different layers may overlap."""
         return max(0, int(self.kinds.argmax()) - STANDING + 1)
 
 
 @dataclass(frozen=True, slots=True)
 class RoomCrop:
-    """One crop of one room, and what was spotted in and around it."""
+    """One crop of one room, and the possible pieces in and around it."""
 
-    place: Place
-    crop: Image
-    spots: tuple[Detection, ...]
-
-
-def _spot(traits: Points, chance: float) -> Detection:
-    return Detection(traits[:2], chance, traits[2:_COLOUR], traits[_COLOUR:-4], traits[-4:-1], float(traits[-1]))
+    cell: Coords
+    image: Image
+    candidates: tuple[Detection, ...]
 
 
-def _apart(points: Points) -> Points:
-    """The distance between each two points."""
+def _candidate(row: NDArray[np.float64], chance: float) -> Detection:
+    return Detection(row[_FOOT], chance, row[_KINDS], row[_COLOURS], row[_SHADE], float(row[_SHADE_ERROR]))
+
+
+def _pairwise_distances(points: Points) -> NDArray[np.float64]:
     numbers = points @ (1, 1j)
     return np.asarray(abs(numbers[:, None] - numbers))
 
 
-def _gather(heat: Floats, groups: NDArray[np.intp], pixels: Points, plane: Points, radii: Points) -> list[list[int]]:
-    """Votes of one group that agree on a foot point, hottest first. The votes come sorted by group."""
+def _cluster_votes(
+    strengths: NDArray[np.float32], groups: NDArray[np.intp], pixels: Points, feet: Points, radii: NDArray[np.float64]
+) -> list[list[int]]:
+    """Clusters the votes of each group by their feet, the strongest vote first. The votes must be sorted by group."""
     clusters = []
-    for members in np.split(np.arange(len(heat)), np.flatnonzero(np.diff(groups)) + 1):
-        members = members[np.argsort(-heat[members])]
-        # From a low camera a pixel spans much of the floor, so near in the picture is near too.
-        agree = (_apart(plane[members]) < radii[members[0]]) | (_apart(pixels[members]) < 4.5)
+    for members in np.split(np.arange(len(strengths)), np.flatnonzero(np.diff(groups)) + 1):
+        members = members[np.argsort(-strengths[members])]
+        agree = _pairwise_distances(feet[members]) < radii[members[0]]
+        agree |= _pairwise_distances(pixels[members]) < VOTE_RADIUS_IN_PIXELS
         free = np.ones(len(members), bool)
         for first in range(len(members)):
             if free[first]:
@@ -78,85 +97,92 @@ def _gather(heat: Floats, groups: NDArray[np.intp], pixels: Points, plane: Point
     return clusters
 
 
-def _decode(outs: Floats, frames: Points, centres: Points, view: View) -> list[list[Detection]]:
-    """The spots of each crop's map. Each warm cell votes for a foot point, and votes that agree are one spot."""
-    # Most of a map is cold, so the rest of the work is done on its few warm cells, of all crops at once.
-    cells = np.unique(np.flatnonzero(outs[..., Room.KIND] > _COLD) // len(KINDS))
-    crops, middles = cells // len(_GRID), _GRID[cells % len(_GRID)]
-    out = outs.reshape(-1, Room.WIDTH)[cells]
+def _decode(
+    maps: NDArray[np.float32], transforms: NDArray[np.float64], centres: Points, view: View
+) -> list[list[Detection]]:
+    """The candidates in each crop's map. Each active entry votes for a foot, and votes that agree are one candidate."""
+    # Few entries of a map are active, so the work is done on those alone, for all crops at once.
+    entries = np.unique(np.flatnonzero(maps[..., Room.KIND] > _MIN_LOGIT) // len(KINDS))
+    crops, middles = entries // len(_GRID), _GRID[entries % len(_GRID)]
+    out = maps.reshape(-1, Room.WIDTH)[entries]
     kinds = networks.chance(out[:, Room.KIND])
-    warm, layers = np.nonzero(kinds @ _LAYERS.T > FAINTEST)
-    crops, out, kinds, standing = crops[warm], out[warm], kinds[warm] * _LAYERS[layers], layers == 0
-    pixels = middles[warm] + standing[:, None] * out[:, Room.OFFSET] * Room.STRIDE
-    plane = view.to_plane(np.einsum("nij,nj->ni", frames[crops, :2, :2], pixels) + frames[crops, :2, 2])
-    heat, groups = kinds.sum(1), crops * len(_LAYERS) + layers
-    votes = np.flatnonzero(reach(plane - centres[crops]) < OVERLAP + 0.1)
+    active, layers = np.nonzero(kinds @ _LAYERS.T > MIN_CHANCE)
+    crops, out, kinds, standing = crops[active], out[active], kinds[active] * _LAYERS[layers], layers == 0
+    pixels = middles[active] + standing[:, None] * out[:, Room.OFFSET] * Room.STRIDE
+    feet = view.to_plane(np.einsum("nij,nj->ni", transforms[crops, :2, :2], pixels) + transforms[crops, :2, 2])
+    strengths, groups = kinds.sum(1), crops * len(_LAYERS) + layers
+    votes = np.flatnonzero(reach(feet - centres[crops]) < MAX_VOTE_EXTENT)
     votes = votes[np.argsort(groups[votes], kind="stable")]
-    spots: list[list[Detection]] = [[] for _ in outs]
+    candidates: list[list[Detection]] = [[] for _ in maps]
     if not len(votes):
-        return spots
-    clusters = _gather(heat[votes], groups[votes], pixels[votes], plane[votes], np.where(standing[votes], 0.22, 0.6))
+        return candidates
+    radii = np.where(standing[votes], VOTE_RADIUS, PORTAL_MERGE_RADIUS)
+    clusters = _cluster_votes(strengths[votes], groups[votes], pixels[votes], feet[votes], radii)
     voters, sizes = votes[np.concatenate(clusters)], np.array([len(cluster) for cluster in clusters])
-    firsts, weights = sizes.cumsum() - sizes, heat[voters, None] ** 2
-    traits = np.hstack([plane, kinds / heat[:, None], out[:, Room.COLOUR.start :]])[voters]
-    means = np.add.reduceat(traits * weights, firsts) / np.add.reduceat(weights, firsts)
-    means[:, _COLOUR:-4] = np.log(networks.chances(means[:, _COLOUR:-4]) + 1e-6)
-    means[:, -1] = np.exp(means[:, -1] - 2)
-    # A true piece warms about three cells, so one alone counts for less.
-    chances = np.minimum(1, 0.6 * heat[voters[firsts]] + 0.4 * (sizes > 1) * heat[voters[firsts + (sizes > 1)]])
+    firsts, weights = sizes.cumsum() - sizes, strengths[voters, None] ** 2
+    features = np.hstack([feet, kinds / strengths[:, None], out[:, Room.COLOUR.start :]])[voters]
+    means = np.add.reduceat(features * weights, firsts) / np.add.reduceat(weights, firsts)
+    means[:, _COLOURS] = np.log(networks.softmax(means[:, _COLOURS]) + 1e-6)
+    means[:, _SHADE_ERROR] = np.exp(means[:, _SHADE_ERROR] - LOG_ERROR_OFFSET)
+    best, second = strengths[voters[firsts]], strengths[voters[firsts + (sizes > 1)]]
+    chances = np.minimum(1, BEST_VOTE_WEIGHT * best + SECOND_VOTE_WEIGHT * (sizes > 1) * second)
     for crop, mean, chance in zip(crops[voters[firsts]].tolist(), means, chances.tolist(), strict=True):
-        if chance > FAINTEST:
-            spots[crop].append(_spot(mean, chance))
-    return spots
+        if chance > MIN_CHANCE:
+            candidates[crop].append(_candidate(mean, chance))
+    return candidates
 
 
-def look_at_rooms(view: View, cuts: Sequence[tuple[Place, Points, Image]]) -> list[RoomCrop]:
-    """Each cut is a room, the matrix from its crop to the picture, and the crop."""
+def detect_pieces(view: View, cuts: Sequence[tuple[Coords, NDArray[np.float64], Image]]) -> list[RoomCrop]:
+    """Each cut is a room's cell, the matrix from its crop to the picture, and the crop."""
     if not cuts:
         return []
-    places, frames, crops = zip(*cuts, strict=True)
-    outs = networks.run("room", room_input(np.array(crops)))
-    spotted = _decode(outs, np.array(frames), plane_points(places), view)
-    return [RoomCrop(place, crop, tuple(spots)) for place, crop, spots in zip(places, crops, spotted, strict=True)]
+    cells, transforms, images = zip(*cuts, strict=True)
+    maps = networks.run("room", room_input(np.array(images)))
+    decoded = _decode(maps, np.array(transforms), plane_points(cells), view)
+    return [RoomCrop(cell, image, tuple(found)) for cell, image, found in zip(cells, images, decoded, strict=True)]
 
 
-def pool(looks: Sequence[RoomCrop]) -> list[Detection]:
-    """One spot for each thing. Every look that had it in view gets a say, also those that saw nothing there."""
-    seen = sorted(((spot, k) for k, look in enumerate(looks) for spot in look.spots), key=lambda pair: -pair[0].chance)
-    if not seen:
+def merge_crops(crops: Sequence[RoomCrop]) -> list[Detection]:
+    """One candidate for each thing. Its chance is averaged over every crop that shows its foot, even if unnoticed."""
+    found = [(candidate, index) for index, crop in enumerate(crops) for candidate in crop.candidates]
+    if not found:
         return []
-    traits = np.array([np.concatenate([s.at, s.kinds, s.colours, s.shade, [s.spread]]) for s, _ in seen])
-    points, layers = traits[:, :2], np.array([spot.layer for spot, _ in seen])
-    says = np.clip((OVERLAP - reach(points[:, None] - plane_points(look.place for look in looks))) / 0.45, 0, 1) ** 2
-    apart = _apart(points) + 9 * (layers[:, None] != layers)
-    within, nearest = (apart < np.where(layers, 0.6, 0.27)[:, None]).sum(1), apart.argsort(1, kind="stable")
-    weights, taken = np.zeros_like(apart), set[int]()
-    for first in range(len(seen)):
-        heard: set[int] = set()
-        for other in () if first in taken else nearest[first, : within[first]].tolist():
-            spot, look = seen[other]
-            if other not in taken and look not in heard:
-                weights[first, other] = says[first, look] * spot.chance
+    found.sort(key=lambda pair: -pair[0].chance)
+    features = np.array([np.concatenate([c.foot, c.kinds, c.colours, c.shade, [c.shade_error]]) for c, _ in found])
+    feet, layers = features[:, _FOOT], np.array([candidate.layer for candidate, _ in found])
+    extents = reach(feet[:, None] - plane_points(crop.cell for crop in crops))
+    crop_weights = np.clip((CROP_EXTENT - extents) / CROP_FADE, 0, 1) ** 2
+    distances = np.where(layers[:, None] == layers, _pairwise_distances(feet), np.inf)
+    near_counts = (distances < np.where(layers, PORTAL_MERGE_RADIUS, MERGE_RADIUS)[:, None]).sum(1)
+    nearest = distances.argsort(1, kind="stable")
+    weights, taken = np.zeros_like(distances), set[int]()
+    for first in range(len(found)):
+        crops_used: set[int] = set()
+        for other in () if first in taken else nearest[first, : near_counts[first]].tolist():
+            candidate, crop = found[other]
+            if other not in taken and crop not in crops_used:
+                weights[first, other] = crop_weights[first, crop] * candidate.chance
                 taken.add(other)
-                heard.add(look)
+                crops_used.add(crop)
     totals = weights.sum(1)
-    kept = totals > 1e-4
-    means, chances = weights[kept] @ traits / totals[kept, None], totals[kept] / says[kept].sum(1)
-    return _elbowed([_spot(mean, chance) for mean, chance in zip(means, chances.tolist(), strict=True)])
+    kept = totals > MIN_MERGED_WEIGHT
+    means, chances = weights[kept] @ features / totals[kept, None], totals[kept] / crop_weights[kept].sum(1)
+    return _suppress_overlaps([_candidate(mean, chance) for mean, chance in zip(means, chances.tolist(), strict=True)])
 
 
-def _elbowed(spots: list[Detection]) -> list[Detection]:
-    """Pieces are solid, so a spot very near a likelier one is probably that piece seen twice."""
-    spots = sorted(spots, key=lambda spot: -spot.chance)
-    solid: list[complex] = []
-    for index, spot in enumerate(spots):
-        if spot.layer:
+def _suppress_overlaps(candidates: list[Detection]) -> list[Detection]:
+    """Lowers the chance of a candidate that is very near a likelier one, as it is probably that piece seen twice."""
+    candidates = sorted(candidates, key=lambda candidate: -candidate.chance)
+    occupied: list[complex] = []
+    for index, candidate in enumerate(candidates):
+        if candidate.layer:
             continue
-        foot = complex(*spot.at)
-        gap = min((abs(other - foot) for other in solid), default=SPACING)
-        if gap < SPACING:
-            odds = spot.chance / (1.001 - spot.chance) * max(0.03, 2 * gap / SPACING - 1) ** 2
-            spot = spots[index] = replace(spot, chance=odds / (1 + odds))
-        if spot.chance > 0.5:
-            solid.append(foot)
-    return spots
+        foot = complex(*candidate.foot)
+        distance = min((abs(other - foot) for other in occupied), default=PIECE_SPACING)
+        if distance < PIECE_SPACING:
+            factor = max(MIN_OVERLAP_FACTOR, 2 * distance / PIECE_SPACING - 1)
+            odds = candidate.chance / (1.001 - candidate.chance) * factor**2  # finite even for a chance of 1
+            candidate = candidates[index] = replace(candidate, chance=odds / (1 + odds))
+        if candidate.chance > LIKELY:
+            occupied.append(foot)
+    return candidates

@@ -1,4 +1,4 @@
-"""Turns spotted pieces into each room's contents, with every doubt spelled out."""
+"""Turns possible pieces into the contents of each room, and lists every way in which those may be wrong."""
 
 import math
 from collections import Counter, defaultdict
@@ -7,30 +7,59 @@ from dataclasses import dataclass
 from functools import cache
 
 import numpy as np
+from numpy.typing import NDArray
 
 from cakeref.reading import Doubt, Piece, RoomReading
-from cakeref.rules.parts import Cell, Colour, Token
+from cakeref.rules.parts import CAKES_EACH, PORTALS, SUBJECTS_EACH, Cell, Colour, Token
 from cakeref.vision.detection.colour_classification import name_colours
-from cakeref.vision.detection.cover import COVERED, TOUCHED, Cover, shares_in_view
+from cakeref.vision.detection.cover_detection import COVERED, SLIGHTLY_COVERED, RoomCover, shares_in_view
 from cakeref.vision.detection.lab_detection import LabFit
-from cakeref.vision.detection.occlusion import STEP, blind_spots, half_hidden
+from cakeref.vision.detection.networks import LIKELY, MAX_LOGIT
+from cakeref.vision.detection.occlusion import BLIND_SPOT_STEP, blind_spots, half_hidden
 from cakeref.vision.detection.piece_detection import Detection
 from cakeref.vision.detection.tile_detection import TileDetection
 from cakeref.vision.sight import Sighting
 from cakeref_calibration.palette import Palette
-from cakeref_calibration.view import Points, reach
+from cakeref_calibration.view import reach
 from cakeref_models.heads import COLOURS, KINDS
 
-IN_THE_BOX = 8  # subjects, and cakes, of one colour
-WORTH_NOTING = 0.04
-UNSURE = 0.25  # the summed chance of a room's doubts at which a person should look
-BORDER = 0.03  # a foot point's error, in reaches
-LURKING = 0.5  # the chance of a piece in each tile side of a blind spot
-BEHIND_PIECES = 0.25  # the chance of an unseen piece in a room whose free ground is all behind others
-HALF_HIDDEN = 0.5  # what the evidence for a colour is worth where the base is behind another piece
-REWARDS_READ, REWARDS_SURE = 0.45, 0.9
+# Distances from a room's centre, with its outline at 1.
+MAX_FOOT_EXTENT = 1.06  # a piece that is further from every room is not in the lab
+FOOT_ERROR = 0.03
+
+# What a candidate is.
+MIN_KIND_CHANCE = 0.01
+MAX_IDENTITIES = 3  # that are considered for one candidate
+HALF_HIDDEN_WEIGHT = 0.5  # of the log chances of a colour, if the piece's base is behind another piece
+MIN_IDENTITY_CHANCE = 0.15  # with less, the candidate is most like a piece that the box has no more of
+USED_UP_FACTOR = 0.45  # the chance of such a candidate is multiplied by this
+KNOWN_COLOUR_CHANCE = 0.7  # with less, the doubt about a faint piece names no colour
+
+# The chances of doubts.
+MIN_DOUBT = 0.04  # smaller ones are left out
+MAX_SURE_DOUBT = 0.25  # from this sum of a room's doubts, a person should check it
+MAX_FAINT_CHANCE = 0.49  # of a candidate that was not counted
+MAX_HIDDEN_CHANCE = 0.45  # of a piece under cover or in a blind spot
+BLIND_SPOT_CHANCE = 0.5  # of a piece in each tile side of a blind spot
+BEHIND_PIECES_CHANCE = 0.25  # of an unseen piece, in a room whose free ground is all behind other pieces
+
+# The chances of a tile's rewards.
+REWARDS_READ = 0.45  # with less they are reported as unknown
+REWARDS_SURE = 0.9
 REWARDS_SURE_UNDER_PIECES = 0.98  # half an icon is easily taken for another
-UNSEEN_TOKENS = (Token.ORANGE_PORTAL, Token.BLUE_PORTAL, Token.GLADOS)  # their look is a guess, and play does without
+
+MIN_PALE_PIECES = 2  # that show a reflection over all washed-out rooms; one shows it only over its own
+# How these look in the real game is a guess, and a game can be followed without them, so they make no room unsure.
+UNSEEN_TOKENS = (*PORTALS, Token.GLADOS)
+
+
+@dataclass(frozen=True)
+class LabContents:
+    rooms: dict[Cell, RoomReading]
+    pieces: tuple[Sighting, ...]
+    covers: dict[Cell, RoomCover]
+    doubt: dict[Cell, float]  # the sum of those doubts of each room that another crop might settle
+    glare: set[Cell]  # the rooms in which a reflection may hide pieces
 
 
 @cache
@@ -40,35 +69,35 @@ def _piece(kind: str, colour: int) -> Piece:
     return Piece("cake", Colour(COLOURS[colour])) if kind == "cake" else Piece(Token(kind))
 
 
-def _readings_of(spot: Detection, colours: Points) -> list[tuple[Piece, float]]:
-    """What the spot may be, likeliest first."""
-    shares: list[tuple[Piece, float]] = []
-    for kind, share in zip(KINDS, spot.kinds.tolist(), strict=True):
-        if share > 0.01:
+def _count_in_box(piece: Piece) -> int:
+    return SUBJECTS_EACH if piece.kind == "subject" else CAKES_EACH if piece.kind == "cake" else 1
+
+
+def _identities(candidate: Detection, colours: NDArray[np.float64]) -> list[tuple[Piece, float]]:
+    """Which pieces the candidate may be, with their chances, the likeliest first."""
+    options: list[tuple[Piece, float]] = []
+    for kind, share in zip(KINDS, candidate.kinds.tolist(), strict=True):
+        if share > MIN_KIND_CHANCE:
             chances = colours.tolist() if kind in ("subject", "cake") else [1.0]
-            shares += [(_piece(kind, colour), share * chance) for colour, chance in enumerate(chances)]
-    return sorted(shares, key=lambda option: -option[1])[:3]
+            options += [(_piece(kind, colour), share * chance) for colour, chance in enumerate(chances)]
+    return sorted(options, key=lambda option: -option[1])[:MAX_IDENTITIES]
 
 
-@dataclass(frozen=True)
-class Contents:
-    rooms: dict[Cell, RoomReading]
-    sightings: tuple[Sighting, ...]
-    covers: dict[Cell, Cover]
-    doubt: dict[Cell, float]  # how much of it another look might settle
-    glare: set[Cell]  # the rooms whose pieces it may hide
+def _unseen_piece_doubts(chance: float) -> list[Doubt]:
+    return [Doubt(None, Piece("subject"), chance), Doubt(None, Piece("cake"), chance)]
 
 
-def _room(
-    look: TileDetection, cell: Cell, pieces: list[Piece], doubts: list[Doubt], hidden: float, blind: float
+def _room_reading(
+    tile: TileDetection, cell: Cell, pieces: list[Piece], doubts: list[Doubt], hidden: float, behind_pieces: float
 ) -> RoomReading:
-    rewards, chance = look.rewards
-    if hidden > TOUCHED:
-        unseen = min(0.45, hidden)
-        doubts = [*doubts, Doubt(None, Piece("subject"), unseen), Doubt(None, Piece("cake"), unseen)]
-    weighty = [d for d in doubts if any(piece and piece.kind not in UNSEEN_TOKENS for piece in (d.seen, d.instead))]
-    if (behind := BEHIND_PIECES * blind) > WORTH_NOTING:  # for the referee; nobody would check every crowded room
-        doubts = [*doubts, Doubt(None, Piece("subject"), behind), Doubt(None, Piece("cake"), behind)]
+    """`hidden` and `behind_pieces` are shares of the room."""
+    rewards, chance = tile.rewards
+    if hidden > SLIGHTLY_COVERED:
+        doubts = doubts + _unseen_piece_doubts(min(MAX_HIDDEN_CHANCE, hidden))
+    important = [d for d in doubts if any(piece and piece.kind not in UNSEEN_TOKENS for piece in (d.seen, d.instead))]
+    # The referee gets this doubt, but the room stays sure, since nobody would check every crowded room.
+    if (behind := BEHIND_PIECES_CHANCE * behind_pieces) > MIN_DOUBT:
+        doubts = doubts + _unseen_piece_doubts(behind)
     return RoomReading(
         cell,
         subjects=dict(Counter(sorted(p.colour for p in pieces if p.kind == "subject" and p.colour))),
@@ -76,67 +105,77 @@ def _room(
         tokens=frozenset(p.kind for p in pieces if isinstance(p.kind, Token)),
         rewards=rewards if chance > REWARDS_READ else None,
         rewards_sure=chance > (REWARDS_SURE_UNDER_PIECES if pieces else REWARDS_SURE),
-        sure=sum(d.chance for d in weighty) + 1 - look.present < UNSURE,
+        sure=sum(d.chance for d in important) + 1 - tile.present < MAX_SURE_DOUBT,
         covered=hidden > COVERED,
         doubts=tuple(Doubt(d.seen, d.instead, round(float(d.chance), 3)) for d in doubts),
     )
 
 
-def _lurking(survey: LabFit, spots: Sequence[Detection]) -> dict[Cell, float]:
-    """The chance that a room holds a piece which is wholly hidden."""
-    blind = np.concatenate([np.zeros((0, 2)), *(blind_spots(survey.view, spot) for spot in spots if spot.chance > 0.5)])
-    steps = (reach(blind[:, None] - survey.centres) < 1).sum(0).tolist()
-    return {Cell(*place): min(0.45, n * STEP * LURKING) for place, n in zip(survey.rooms, steps, strict=True) if n}
+def _blind_spot_chances(fit: LabFit, candidates: Sequence[Detection]) -> dict[Cell, float]:
+    """The chance that a room holds a piece which is wholly hidden behind another."""
+    points = [np.zeros((0, 2)), *(blind_spots(fit.view, each) for each in candidates if each.chance > LIKELY)]
+    counts = (reach(np.concatenate(points)[:, None] - fit.centres) < 1).sum(0).tolist()
+    return {
+        Cell(*cell): min(MAX_HIDDEN_CHANCE, count * BLIND_SPOT_STEP * BLIND_SPOT_CHANCE)
+        for cell, count in zip(fit.rooms, counts, strict=True)
+        if count
+    }
 
 
-def fill_rooms(
-    survey: LabFit, spots: Sequence[Detection], palette: Palette, others: Sequence[Detection] = ()
-) -> Contents:
-    """Reads the rooms that the survey has looked at. `others` stand elsewhere, and help to name the colours."""
-    cells, centres = [Cell(*place) for place in survey.rooms], survey.centres
-    spots = sorted(spots, key=lambda spot: -spot.chance)
-    points = np.array([spot.at for spot in spots]).reshape(-1, 2)
-    all_reaches = reach(points[:, None] - centres)
-    inside = np.flatnonzero(all_reaches.min(1) < 1.06)
-    spots, feet = [spots[k] for k in inside], survey.view.to_pixels(points[inside]).round(1).tolist()
+def _rooms_under_glare(covers: dict[Cell, RoomCover], palette: Palette) -> set[Cell]:
+    """Glare on the tiles alone hides nothing. It hides pieces only if it makes their dark parts pale too."""
+    if not palette.matches_defaults:  # repainted pieces may be pale anyway
+        return set()
+    widespread = sum(cover.pale_pieces for cover in covers.values()) >= MIN_PALE_PIECES
+    return {cell for cell, cover in covers.items() if cover.washed_out and (widespread or cover.pale_pieces)}
+
+
+def assign_to_rooms(
+    fit: LabFit, candidates: Sequence[Detection], palette: Palette, others: Sequence[Detection] = ()
+) -> LabContents:
+    """Reads the rooms whose tiles the fit has examined. `others` stand elsewhere, and help to decide the colours."""
+    cells = [Cell(*cell) for cell in fit.rooms]
+    candidates = sorted(candidates, key=lambda candidate: -candidate.chance)
+    feet = np.array([candidate.foot for candidate in candidates]).reshape(-1, 2)
+    extents = reach(feet[:, None] - fit.centres)
+    inside = np.flatnonzero(extents.min(1) < MAX_FOOT_EXTENT)
+    candidates, pixels = [candidates[k] for k in inside], fit.view.to_pixels(feet[inside]).round(1).tolist()
     pieces: defaultdict[Cell, list[Piece]] = defaultdict(list)
     doubts: defaultdict[Cell, list[Doubt]] = defaultdict(list)
     used: Counter[Piece] = Counter()
-    sightings = []
-    named = name_colours([*spots, *others], palette)[: len(spots)]
-    named **= np.where(half_hidden(survey.view, spots), HALF_HIDDEN, 1)[:, None]
-    named /= named.sum(1, keepdims=True)
-    for spot, colours, reaches, (x, y) in zip(spots, named, all_reaches[inside], feet, strict=True):
-        nearest, second = reaches.argsort()[:2]
-        cell, chance = cells[nearest], spot.chance
-        options = [(p, share) for p, share in _readings_of(spot, colours) if used[p] < (IN_THE_BOX if p.colour else 1)]
+    detected = []
+    all_colours = name_colours([*candidates, *others], palette)[: len(candidates)]
+    all_colours **= np.where(half_hidden(fit.view, candidates), HALF_HIDDEN_WEIGHT, 1)[:, None]
+    all_colours /= all_colours.sum(1, keepdims=True)
+    for candidate, colours, extent, (x, y) in zip(candidates, all_colours, extents[inside], pixels, strict=True):
+        nearest, second = extent.argsort()[:2]
+        cell, chance = cells[nearest], candidate.chance
+        options = [(p, share) for p, share in _identities(candidate, colours) if used[p] < _count_in_box(p)]
         if not options:
             continue
-        (piece, share), *rivals = options
-        if share < 0.15:  # most like something that the box has no more of
-            chance *= 0.45
-        if chance * share < 1 - chance:  # nothing at all is likelier than just this piece
-            doubts[cell].append(
-                Doubt(None, piece if share > 0.7 or not piece.colour else Piece(piece.kind), min(chance, 0.49))
-            )
+        (piece, share), *alternatives = options
+        if share < MIN_IDENTITY_CHANCE:
+            chance *= USED_UP_FACTOR
+        if chance * share < 1 - chance:  # it is likelier that there is nothing than that there is this very piece
+            faint = piece if share > KNOWN_COLOUR_CHANCE or not piece.colour else Piece(piece.kind)
+            doubts[cell].append(Doubt(None, faint, min(chance, MAX_FAINT_CHANCE)))
             continue
         used[piece] += 1
         pieces[cell].append(piece)
-        across = 1 / (1 + math.exp(min(30, (reaches[second] - reaches[nearest]) / BORDER)))
-        doubts[cell] += [Doubt(piece, None, max(1 - chance, across)), *(Doubt(piece, *rival) for rival in rivals)]
-        doubts[cells[second]].append(Doubt(None, piece, across))
-        light, a, b = spot.shade.round(4).tolist()
-        sightings.append(Sighting(piece, cell, (x, y), round(chance * share, 3), (light, a, b)))
-    for cell, chance in _lurking(survey, spots).items():
-        doubts[cell] += [Doubt(None, Piece("subject"), chance / 2), Doubt(None, Piece("cake"), chance / 2)]
-    covers = {cell: Cover(survey.view, cell, survey.looks[cell], spots) for cell in cells if cell in survey.looks}
-    # Glare on the tiles alone hides nothing. Where it pales the pieces too, it lies over them.
-    pale = sum(cover.pale_pieces for cover in covers.values()) if palette.looks_boxed else 0
-    glare = {cell for cell, cover in covers.items() if cover.washed_out and pale and (pale > 1 or cover.pale_pieces)}
+        in_next_room = 1 / (1 + math.exp(min(MAX_LOGIT, (extent[second] - extent[nearest]) / FOOT_ERROR)))
+        doubts[cell].append(Doubt(piece, None, max(1 - chance, in_next_room)))
+        doubts[cell] += [Doubt(piece, *alternative) for alternative in alternatives]
+        doubts[cells[second]].append(Doubt(None, piece, in_next_room))
+        light, a, b = candidate.shade.round(4).tolist()
+        detected.append(Sighting(piece, cell, (x, y), round(chance * share, 3), (light, a, b)))
+    for cell, chance in _blind_spot_chances(fit, candidates).items():
+        doubts[cell] += _unseen_piece_doubts(chance / 2)
+    covers = {cell: RoomCover(fit.view, cell, fit.looks[cell], candidates) for cell in cells if cell in fit.looks}
+    glare = _rooms_under_glare(covers, palette)
     rooms, doubt = {}, {}
-    for (cell, cover), shown in zip(covers.items(), shares_in_view(survey.view, covers), strict=True):
-        noted = [each for each in doubts[cell] if each.chance > WORTH_NOTING]
-        hidden = max(cover.share, 1 - shown, COVERED * (cell in glare))
-        doubt[cell] = sum(each.chance for each in noted) if hidden <= COVERED else 0
-        rooms[cell] = _room(survey.looks[cell], cell, pieces[cell], noted, hidden, cover.blind)
-    return Contents(rooms, tuple(sightings), covers, doubt, glare)
+    for (cell, cover), in_view in zip(covers.items(), shares_in_view(fit.view, covers), strict=True):
+        kept = [each for each in doubts[cell] if each.chance > MIN_DOUBT]
+        hidden = max(cover.share, 1 - in_view, COVERED * (cell in glare))
+        doubt[cell] = sum(each.chance for each in kept) if hidden <= COVERED else 0
+        rooms[cell] = _room_reading(fit.looks[cell], cell, pieces[cell], kept, hidden, cover.share_behind_pieces)
+    return LabContents(rooms, tuple(detected), covers, doubt, glare)

@@ -1,4 +1,4 @@
-"""A close look at places of the lattice: is a tile there, exactly where, and what does it print?"""
+"""Examines cells of the lattice with the tile network: is a tile there, exactly where, and with which icons?"""
 
 import itertools
 from collections import Counter
@@ -16,88 +16,103 @@ from cakeref.vision.detection.crops import (
     SQUARE,
     TILE_REACH,
     TILE_SIDE,
-    Floats,
     Pyramid,
-    balanced,
     flat_input,
     flat_patch,
+    white_balanced,
 )
-from cakeref_calibration.lattice import ARMS, Mark, Place
-from cakeref_calibration.view import Points, View, plane_points
-from cakeref_models.heads import ICONS, Tile
+from cakeref_calibration.lattice import ARMS, Mark
+from cakeref_calibration.view import Coords, Points, View, plane_points
+from cakeref_models.heads import ICONS, ICONS_PER_FACE, LOG_ERROR_OFFSET, Tile
 
-EDGE = 4  # pixels by which a tile's centre may lie outside the picture
-GUESSWORK = 0.08  # an error at which the network only repeats where it was told to look
-PRINT_SIDE = TILE_SIDE // 2
-LOOSE_FIT = 0.015  # tile sides by which tiles lie off the lattice anyway
+CLEARLY_PRESENT = 0.9  # the chance of a tile
+PICTURE_MARGIN = 4  # pixels by which a tile's centre may lie outside the picture
+MIN_DEPTH_RATIO = 0.15  # of a patch's nearest corner to its farthest; with less it is almost beside the camera
+THUMBNAIL_SIDE = TILE_SIDE // 2
+
+# The expected error of a tile's pose, in tile sides.
+POSE_ERROR_FACTOR = 1.5  # the network's own estimate is multiplied by this
+UNINFORMATIVE_ERROR = 0.08  # from about this on, the network only repeats where it was told to look
+PLACEMENT_ERROR = 0.015  # real tiles lie off the lattice by so much anyway
+MIN_PRESENT = 0.1  # the error is divided by the chance of a tile, but by no less than this
 
 
 @dataclass(frozen=True)
 class TileDetection:
-    present: float
-    mirrored: float  # log odds that the view used was mirrored against the print
-    covered: float  # the share under a hand
-    mark: Mark
-    aimed_at: Points  # the pixels at which the view expected the mark
-    icons: Floats  # chances of ICONS in each of the four places
-    print: Floats  # the place from above, small, with the light's colour taken out
+    """What the tile network found in one cell, which may be empty."""
+
+    present: float  # the chance of a tile
+    mirrored: float  # log odds that the view is a mirror image of the print
+    covered: float  # the share under a hand or another thing
+    pose: Mark
+    aimed_at: Points  # the pixels at which the view expected the pose
+    icons: NDArray[np.float32]  # the chances of ICONS, for each position on the face
+    thumbnail: NDArray[np.float32]  # the cell from above, small and white-balanced
 
     def flipped(self) -> "TileDetection":
-        """The same look, once the view's left and right have been swapped."""
-        arms = [0, 2, 1, 3, 4]
-        mark = Mark(self.mark.pixels[arms], self.mark.error)
-        turned = replace(self, mirrored=-self.mirrored, mark=mark, aimed_at=self.aimed_at[arms])
-        return replace(turned, icons=self.icons[::-1], print=self.print[:, ::-1])
+        """The same detection, once the view's left and right have been swapped."""
+        order = [0, 2, 1, 3, 4]  # swaps the pose's right and left points
+        return replace(
+            self,
+            mirrored=-self.mirrored,
+            pose=Mark(self.pose.pixels[order], self.pose.error),
+            aimed_at=self.aimed_at[order],
+            icons=self.icons[::-1],
+            thumbnail=self.thumbnail[:, ::-1],
+        )
 
     @cached_property
     def rewards(self) -> tuple[Rewards, float]:
         return likeliest_rewards(self.icons)
 
 
-def likeliest_rewards(icons: Floats) -> tuple[Rewards, float]:
+def likeliest_rewards(icons: NDArray[np.float32]) -> tuple[Rewards, float]:
     """The rewards and their chance, summed over every arrangement of icons that gives them."""
-    totals, groups = _arrangements()
+    rewards, indices = _arrangements()
     a, b, c, d = icons
-    sums = np.bincount(groups, np.outer(np.outer(a, b), np.outer(c, d)).ravel())
-    return totals[int(sums.argmax())], float(sums.max())
+    sums = np.bincount(indices, np.outer(np.outer(a, b), np.outer(c, d)).ravel())
+    return rewards[int(sums.argmax())], float(sums.max())
 
 
 @cache
 def _arrangements() -> tuple[list[Rewards], NDArray[np.intp]]:
-    faces = [Rewards(**Counter(filter(None, icons))) for icons in itertools.product(ICONS, repeat=4)]
-    numbers = {rewards: number for number, rewards in enumerate(dict.fromkeys(faces))}
-    return list(numbers), np.array([numbers[face] for face in faces])
+    """All possible rewards, and for each arrangement of icons the index of the rewards that it gives."""
+    faces = [Rewards(**Counter(filter(None, icons))) for icons in itertools.product(ICONS, repeat=ICONS_PER_FACE)]
+    indices = {rewards: index for index, rewards in enumerate(dict.fromkeys(faces))}
+    return list(indices), np.array([indices[face] for face in faces])
 
 
-def look_at_tiles(picture: Pyramid, view: View, places: Iterable[Place], white: Points) -> dict[Place, TileDetection]:
-    """Looks at those of the places that are in the picture. `white` is the colour of the light."""
-    wanted = sorted(places)
-    points = plane_points(wanted)
-    corners = points[:, None] + SQUARE * TILE_REACH
+def look_at_tiles(
+    picture: Pyramid, view: View, cells: Iterable[Coords], white: NDArray[np.float64]
+) -> dict[Coords, TileDetection]:
+    """Examines those of the cells that are in the picture. `white` is the colour of the light."""
+    wanted = sorted(cells)
+    centres = plane_points(wanted)
+    corners = centres[:, None] + SQUARE * TILE_REACH
     depths = corners @ view.matrix[2, :2] + view.matrix[2, 2]
-    shown = np.flatnonzero((depths.min(1) > 0.15 * np.abs(depths).max(1)) & view.shows(points, EDGE))
+    in_front = depths.min(1) > MIN_DEPTH_RATIO * np.abs(depths).max(1)
+    shown = np.flatnonzero(in_front & view.shows(centres, PICTURE_MARGIN))
     if not len(shown):
         return {}
     patches = np.array([flat_patch(picture, at, TILE_SIDE) for at in view.to_pixels(corners[shown])])
-    out = networks.run("tile", flat_input(balanced(patches, white)))
-    poses = out[:, Tile.POSE].reshape(-1, 3, 2) / Tile.POSE_GAIN
-    arms = view.to_pixels(points[shown, None] + poses[:, :1] + ARMS @ (np.eye(2) + poses[:, 1:]))
+    out = networks.run("tile", flat_input(white_balanced(patches, white)))
+    offsets = out[:, Tile.POSE].reshape(-1, 3, 2) / Tile.POSE_GAIN
+    found_at = view.to_pixels(centres[shown, None] + offsets[:, :1] + ARMS @ (np.eye(2) + offsets[:, 1:]))
+    aimed_at = view.to_pixels(centres[shown, None] + ARMS)
     present, covered = networks.chance(out[:, [Tile.PRESENT, Tile.COVERED]]).T
-    errors = 1.5 * np.exp(out[:, Tile.SPREAD] - 2) / Tile.POSE_GAIN
-    errors = np.hypot(errors * (1 + (errors / GUESSWORK) ** 2), LOOSE_FIT) / np.maximum(present, 0.1)
-    icons, aims = (
-        networks.chances(out[:, Tile.FACE].reshape(len(out), 4, -1)),
-        view.to_pixels(points[shown, None] + ARMS),
-    )
+    errors = POSE_ERROR_FACTOR * np.exp(out[:, Tile.SPREAD] - LOG_ERROR_OFFSET) / Tile.POSE_GAIN
+    errors = errors * (1 + (errors / UNINFORMATIVE_ERROR) ** 2)
+    errors = np.hypot(errors, PLACEMENT_ERROR) / np.maximum(present, MIN_PRESENT)
+    icons = networks.softmax(out[:, Tile.FACE].reshape(len(out), ICONS_PER_FACE, -1))
     return {
         wanted[index]: TileDetection(
             float(present[k]),
             float(out[k, Tile.MIRRORED]),
             float(covered[k]),
-            Mark(arms[k], errors[k]),
-            aims[k],
+            Mark(found_at[k], errors[k]),
+            aimed_at[k],
             icons[k],
-            cv2.resize(patches[k], (PRINT_SIDE, PRINT_SIDE)) * (white.mean() / white).astype(np.float32),
+            cv2.resize(patches[k], (THUMBNAIL_SIDE, THUMBNAIL_SIDE)) * (white.mean() / white).astype(np.float32),
         )
         for k, index in enumerate(shown)
     }

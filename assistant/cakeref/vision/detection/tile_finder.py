@@ -1,31 +1,35 @@
-"""The first glance: where in a whole picture something like a room lies."""
+"""Searches a whole picture with the finder network, for the rough positions of tiles."""
 
 import cv2
 import numpy as np
 
 from cakeref.vision.detection import networks
-from cakeref.vision.detection.crops import Pyramid, balanced, finder_input, zoom
+from cakeref.vision.detection.crops import Pyramid, finder_input, resize_matrix, white_balanced
 from cakeref_calibration.lattice import ARMS, Mark
 from cakeref_models.heads import Finder, grid
 
-# The picture's longer side, and whether its tint is taken out. The first serves most views, the last a far lab.
-GLANCES = ((320, False), (448, False), (448, True), (768, False))
-MOST_MARKS = 48
+# The picture's longer side in pixels, and whether its tint is removed. The first suits most views, the last a far lab.
+FINDER_PASSES = ((320, False), (448, False), (448, True), (768, False))
+SIZE_MULTIPLE = 16  # the network's input must be a multiple of this in width and height
+MIN_PEAK_CHANCE = 0.3
+MAX_PEAKS = 48
+MIN_AXES_AREA = 4  # square pixels of the network's input, spanned by a tile's two axes
+POSE_ERROR = 0.08  # tile sides, for a peak with a chance of 1
 
 
-def find_marks(picture: Pyramid, side: int, untinted: bool) -> list[Mark]:
+def find_tile_poses(picture: Pyramid, side: int, remove_tint: bool) -> list[Mark]:
     shrink = max(picture.size) / side
-    width, height = (int(np.ceil(length / shrink / 16)) * 16 for length in picture.size)
-    small = picture.cut(zoom(shrink), (width, height), shrink)
-    if untinted:
-        small = balanced(small, small.mean((0, 1)) + 1)
+    width, height = (int(np.ceil(length / shrink / SIZE_MULTIPLE)) * SIZE_MULTIPLE for length in picture.size)
+    small = picture.cut(resize_matrix(shrink), (width, height), shrink)
+    if remove_tint:
+        small = white_balanced(small, small.mean((0, 1)) + 1)
     out = networks.run("finder", finder_input(small)[None])[0]
-    heat = networks.chance(out[..., Finder.CENTRE])
-    peaks = (heat > 0.3) & (heat >= cv2.dilate(heat, np.ones((3, 3), np.uint8)))
-    best = np.argsort(-heat[peaks], kind="stable")[:MOST_MARKS]
-    middles = grid(heat.shape[1], heat.shape[0], Finder.STRIDE)
-    out, middles, heat = (values[peaks][best] for values in (out, middles, heat))
+    chances = networks.chance(out[..., Finder.CENTRE])
+    peaks = (chances > MIN_PEAK_CHANCE) & (chances >= cv2.dilate(chances, np.ones((3, 3), np.uint8)))
+    best = np.argsort(-chances[peaks], kind="stable")[:MAX_PEAKS]
+    middles = grid(chances.shape[1], chances.shape[0], Finder.STRIDE)
+    out, middles, chances = (values[peaks][best] for values in (out, middles, chances))
     centres = middles + out[:, Finder.OFFSET] * Finder.STRIDE
     axes = out[:, Finder.AXES].reshape(-1, 2, 2) * np.exp(out[:, Finder.SCALE, None, None]) * Finder.UNIT
-    arms = (centres[:, None] + ARMS @ axes + 0.5) * shrink - 0.5
-    return [Mark(arms[k], 0.08 / heat[k]) for k in np.flatnonzero(np.linalg.det(axes) > 4)]
+    pixels = (centres[:, None] + ARMS @ axes + 0.5) * shrink - 0.5
+    return [Mark(pixels[k], POSE_ERROR / chances[k]) for k in np.flatnonzero(np.linalg.det(axes) > MIN_AXES_AREA)]

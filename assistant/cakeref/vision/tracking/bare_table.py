@@ -1,43 +1,44 @@
-"""Tells the bare table from something that lies where no tile shows."""
+"""Decides whether a cell without a tile shows the bare table, or something that may hide a tile."""
 
 from collections.abc import Mapping
 
 import numpy as np
+from numpy.typing import NDArray
 
-from cakeref.vision.detection.cover import TOUCHED
+from cakeref.vision.detection.cover_detection import SLIGHTLY_COVERED
 from cakeref.vision.detection.tile_detection import TileDetection
-from cakeref.vision.tracking.rests import Rests
-from cakeref_calibration.lattice import Place
-from cakeref_calibration.view import Points
+from cakeref.vision.tracking.change_detection import ChangeDetector
+from cakeref_calibration.view import Coords
 
-TABLE_SHADE, TABLE_COLOUR = 0.25, 0.08  # logs by which two bare places differ
-UNEVEN_LIGHT = 3.0  # times as much, under a lamp or in glare
-LEFT_THERE = 10.0  # seconds after which a still thing beside the lab is part of the table
-
-
-def _tones(logs: Points) -> Points:
-    """How dark and light a place gets, and its range of colour, in units by which bare places differ."""
-    blue, green, red = logs
-    tones = np.sort([green / TABLE_SHADE, (red - green) / TABLE_COLOUR, (blue - green) / TABLE_COLOUR])
-    return np.asarray(tones[:, [len(green) // 4, len(green) // 2, -len(green) // 4]])
+BRIGHTNESS_TOLERANCE, COLOUR_TOLERANCE = 0.25, 0.08  # logs of the ratios by which two bare cells may differ
+UNCOVERED_FACTOR = 3.0  # widens both if the tile network sees no cover, which allows for a lamp or glare
+LEFT_THERE_SECONDS = 10.0  # after which a still thing beside the lab counts as part of the table
 
 
 class BareTable:
-    def __init__(self, rests: Rests) -> None:
-        self._rests = rests
-        self._tones: dict[Place, Points] = {}  # of the places that were seen bare
+    def __init__(self, changes: ChangeDetector) -> None:
+        self._changes = changes
+        self._known: dict[Coords, NDArray[np.float64]] = {}  # the quartiles of each cell that was seen bare
 
-    def shows_at(self, place: Place, look: TileDetection) -> bool:
-        """The surer the network is that nothing lies there, the less the place need resemble other bare ones."""
-        tones, slack = _tones(self._rests.top.middle(place)), UNEVEN_LIGHT if look.covered < TOUCHED else 1
-        return any(np.abs(tones - other).max() < slack for other in self._tones.values())
+    def shows_at(self, cell: Coords, detection: TileDetection) -> bool:
+        """Whether the cell resembles one that was seen bare."""
+        quartiles, limit = self._quartiles(cell), UNCOVERED_FACTOR if detection.covered < SLIGHTLY_COVERED else 1
+        return any(np.abs(quartiles - other).max() < limit for other in self._known.values())
 
-    def learn(self, empty: Mapping[Place, TileDetection], time: float) -> set[Place]:
-        """Returns those of the empty places that are not hidden."""
+    def learn(self, empty: Mapping[Coords, TileDetection], time: float) -> set[Coords]:
+        """Remembers and returns those of the empty cells that are bare."""
         bare = {
-            place
-            for place, look in empty.items()
-            if place not in self._tones or self.shows_at(place, look) or self._rests.still_for(place, time) > LEFT_THERE
+            cell
+            for cell, detection in empty.items()
+            if cell not in self._known
+            or self.shows_at(cell, detection)
+            or self._changes.still_for(cell, time) > LEFT_THERE_SECONDS
         }
-        self._tones |= {place: _tones(self._rests.top.middle(place)) for place in bare}
+        self._known |= {cell: self._quartiles(cell) for cell in bare}
         return bare
+
+    def _quartiles(self, cell: Coords) -> NDArray[np.float64]:
+        """The quartiles of the cell's brightness and colour, each divided by its tolerance."""
+        blue, green, red = self._changes.top.inner_pixels(cell)
+        values = [green / BRIGHTNESS_TOLERANCE, (red - green) / COLOUR_TOLERANCE, (blue - green) / COLOUR_TOLERANCE]
+        return np.asarray(np.sort(values)[:, [len(green) // 4, len(green) // 2, -len(green) // 4]])
