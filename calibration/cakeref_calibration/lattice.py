@@ -3,7 +3,9 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
+import cv2
 import numpy as np
+from numpy.typing import NDArray
 
 from cakeref_calibration.errors import CalibrationError, Failure
 from cakeref_calibration.lens import Lens
@@ -12,14 +14,18 @@ from cakeref_calibration.view import Coords, Points, Size, View, plane_points
 STEPS = ((0, 2), (0, -2), (1, 1), (1, -1), (-1, 1), (-1, -1))
 ARMS = 0.5 * np.array([(0, 0), (1, 0), (-1, 0), (0, 1), (0, -1)])  # a tile's centre, and two points on each axis
 _POINT_WEIGHTS = np.array([1, 0.3, 0.3, 0.3, 0.3])  # the centre is located more exactly than the other four
-_LIKELY_BEND = 0.06
 
 MAX_LINK_COST = 0.55  # tile sides by which two neighbouring tiles may miss a step of the lattice
 DISAGREEMENT_WEIGHT = 0.3  # the cost of the difference between the steps that the two tiles measure
+RANSAC_THRESHOLD = 0.2  # tile sides; a point that misses the lattice by more is left out of the fit
+RANSAC_ITERATIONS = 60
 MIN_TILES_FOR_DISTORTION = 9
+DISTORTION_ROUNDS = 2  # behind a wide lens, the first round takes the outermost tiles for outliers
+TYPICAL_DISTORTION = 0.06  # the standard deviation of the prior, which is centred on no distortion
+TRIAL_DISTORTIONS = (-0.2, -0.05, 0.1)
+DISTORTION_LIMITS = (-0.45, 0.15)
 MIN_PINS = 4
 MIN_PIN_SPREAD = 0.5  # across the line that fits the pins best, both in tile sides and in pixels
-PIN_ERROR = 0.03  # tile sides
 _LENS_SAMPLES = np.array([(x, y) for x in (-0.8, -0.4, 0.4, 0.8) for y in (-0.8, -0.4, 0.4, 0.8)])  # from the middle
 
 
@@ -67,59 +73,65 @@ def patches(poses: Sequence[Mark], steps: Sequence[Coords] = STEPS) -> list[dict
     return sorted(groups, key=len, reverse=True)
 
 
-def _scaling(factor: float, shift: Points) -> Points:
-    return np.array([[factor, 0, shift[0]], [0, factor, shift[1]], [0, 0, 1]])
+def _undistorted(pixels: Points, size: Size, distortion: float) -> Points:
+    return View.of(np.eye(3), size, distortion).straighten(pixels)
 
 
-def _fit_view(plane: Points, pixels: Points, errors: Points, size: tuple[int, int], bend: float | None) -> View:
-    """Robust Gauss-Newton on errors in the plane, so that far rooms count as much as near ones."""
-    middle = (np.array(size) - 1) / 2
-    unit = float(np.linalg.norm(middle))
-    spots = (pixels - middle) / unit
-    squared, anchor, origin = (spots**2).sum(1), spots.mean(0), plane.mean(0)
-    target, curve = plane - origin, bend or 0.0
-    model = np.zeros(8)
-    model[:6] = np.linalg.lstsq(np.c_[spots - anchor, np.ones(len(spots))], target)[0].T.ravel()
-    stiffness = np.array([*[1e-6] * 6, 0.3, 0.3, _LIKELY_BEND**-2 if bend is None else 1e12])
-    rays, slopes, trust = np.ones((len(spots), 3)), np.zeros((len(spots), 2, 9)), errors**-2
-    for step in range(9):
-        divisor = 1 + curve * squared
-        straight = spots / divisor[:, None]
-        rays[:, :2] = straight - anchor
-        depth = np.maximum(1 + rays[:, :2] @ model[6:], 0.05)[:, None]
-        guess = rays @ model[:6].reshape(2, 3).T / depth
-        slopes[:, 0, :3] = slopes[:, 1, 3:6] = rays / depth
-        slopes[:, :, 6:8] = -guess[:, :, None] * (rays[:, :2] / depth)[:, None]
-        drift = -straight * (squared / divisor)[:, None]
-        slopes[:, :, 8] = (drift @ model[:6].reshape(2, 3)[:, :2].T - guess * (drift @ model[6:])[:, None]) / depth
-        miss = target - guess
-        weights = trust / (1 + (miss**2).sum(1) * trust / 2.5**2) if step > 2 else trust
-        weighted = (slopes * weights[:, None, None]).reshape(-1, 9).T
-        pull = stiffness * np.append(model, curve - (bend or 0.0))
-        change = np.linalg.solve(weighted @ slopes.reshape(-1, 9) + np.diag(stiffness), weighted @ miss.ravel() - pull)
-        model, curve = model + change[:8], min(max(curve + float(change[8]), -0.45), 0.15)
-        if step > 3 and np.abs(change).max() < 5e-3:
-            break
-    to_plane = _scaling(1, origin) @ np.append(model, 1).reshape(3, 3) @ _scaling(1 / unit, -middle / unit - anchor)
-    return View.of(np.linalg.pinv(to_plane), size, curve if bend is None else bend)
+def _inliers(plane: Points, pixels: Points, size: Size, distortion: float) -> NDArray[np.bool_]:
+    """The points that agree on one view, or all of them if RANSAC finds none."""
+    ideal = _undistorted(pixels, size, distortion)
+    found, mask = cv2.findHomography(ideal, plane, cv2.RANSAC, RANSAC_THRESHOLD, maxIters=RANSAC_ITERATIONS)
+    return np.ones(len(plane), bool) if found is None else mask.ravel() > 0
+
+
+def _fit_view(plane: Points, pixels: Points, size: Size, distortion: float) -> View:
+    """A least-squares fit from the picture to the plane, where far rooms count as much as near ones."""
+    ideal = _undistorted(pixels, size, distortion)
+    to_plane, _ = cv2.findHomography(ideal, plane)
+    depth = to_plane[2] @ (*ideal.mean(0), 1)  # a view's sign must put the lab in front of the camera
+    return View.of(np.linalg.pinv(to_plane / depth), size, distortion)
+
+
+def _fit_distortion(plane: Points, pixels: Points, errors: NDArray[np.float64], size: Size) -> float:
+    """The cost of a fit is nearly a parabola in the distortion, so three trials find its minimum."""
+    costs = []
+    for distortion in TRIAL_DISTORTIONS:
+        misses = _fit_view(plane, pixels, size, distortion).to_plane(pixels) - plane
+        costs.append((misses**2).sum(1) @ errors**-2 + (distortion / TYPICAL_DISTORTION) ** 2)
+    a, b, _ = np.polyfit(TRIAL_DISTORTIONS, costs, 2)
+    return float(np.clip(-b / (2 * a), *DISTORTION_LIMITS))
 
 
 def fit_marks(poses: dict[Coords, Mark], size: Size, distortion: float | None = None) -> View:
-    """The view that best explains the poses. The distortion is fitted too, unless it is given."""
+    """The view that best explains the poses, apart from outliers. The distortion is fitted too, unless it is given."""
     plane = (plane_points(poses)[:, None] + ARMS).reshape(-1, 2)
-    errors = np.outer([pose.error for pose in poses.values()], 1 / _POINT_WEIGHTS).ravel()
     pixels = np.concatenate([pose.pixels for pose in poses.values()])
-    if distortion is None and len(poses) < MIN_TILES_FOR_DISTORTION:
+    errors = np.outer([pose.error for pose in poses.values()], 1 / _POINT_WEIGHTS).ravel()
+    if distortion is None:
         distortion = 0.0
-    return _fit_view(plane, pixels, errors, size, distortion)
+        for _ in range(DISTORTION_ROUNDS if len(poses) >= MIN_TILES_FOR_DISTORTION else 0):
+            kept = _inliers(plane, pixels, size, distortion)
+            distortion = _fit_distortion(plane[kept], pixels[kept], errors[kept], size)
+    kept = _inliers(plane, pixels, size, distortion)
+    return _fit_view(plane[kept], pixels[kept], size, distortion)
+
+
+def _in_one_line(points: Points) -> bool:
+    return bool(np.linalg.svd(points - points.mean(0))[1][1] < MIN_PIN_SPREAD)
 
 
 def fit_pins(pins: dict[Coords, tuple[float, float]], size: Size, distortion: float | None = None) -> View:
     """The view through room centres that a person has placed."""
     plane, pixels = plane_points(pins), np.array([*pins.values()], float)
-    if len(pins) < MIN_PINS or any(np.linalg.svd(p - p.mean(0))[1][1] < MIN_PIN_SPREAD for p in (plane, pixels)):
+    if len(pins) < MIN_PINS or _in_one_line(plane) or _in_one_line(pixels):
         raise CalibrationError(Failure.TOO_FEW_PINS)
-    return _fit_view(plane, pixels, np.full(len(pins), PIN_ERROR), size, distortion or 0.0)
+    lone = next((k for k in range(len(pins)) if _in_one_line(np.delete(plane, k, 0))), None)
+    if lone is not None:
+        # A line and one lone pin do not determine a homography, so an affine fit adds a pin beside the lone one.
+        affine = np.linalg.lstsq(np.c_[plane, np.ones(len(plane))], pixels)[0][:2]
+        step = plane[lone - 1] - plane[lone - 2]
+        plane, pixels = np.r_[plane, [plane[lone] + step]], np.r_[pixels, [pixels[lone] + step @ affine]]
+    return _fit_view(plane, pixels, size, distortion or 0.0)
 
 
 def lens_distortion(lens: Lens | None, size: Size) -> float | None:
@@ -131,4 +143,4 @@ def lens_distortion(lens: Lens | None, size: Size) -> float | None:
     ideal = lens.undistort_points(offsets + middle, size) - middle
     radii, ideal_radii = np.linalg.norm(offsets, axis=1), np.linalg.norm(ideal, axis=1)
     squared = radii**2 / (middle @ middle)
-    return float(squared @ (radii / ideal_radii - 1) / (squared @ squared))
+    return float(np.linalg.lstsq(squared[:, None], radii / ideal_radii - 1)[0][0])

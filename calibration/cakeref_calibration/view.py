@@ -53,11 +53,12 @@ class View:
 
     homography: tuple[float, ...]  # nine numbers, row by row
     size: Size
-    bend: float = 0.0  # division model, with the half diagonal as unit; below 0 is barrel distortion
+    # The radial distortion in the division model, with the half diagonal as unit. Below 0 is barrel distortion.
+    bend: float = 0.0  # records and labelled pictures store it under this name
 
     @classmethod
-    def of(cls, matrix: ArrayLike, size: Size, bend: float = 0.0) -> "View":
-        return cls(tuple(np.asarray(matrix, float).ravel().tolist()), size, float(bend))
+    def of(cls, matrix: ArrayLike, size: Size, distortion: float = 0.0) -> "View":
+        return cls(tuple(np.asarray(matrix, float).ravel().tolist()), size, float(distortion))
 
     @cached_property
     def matrix(self) -> NDArray[np.float64]:
