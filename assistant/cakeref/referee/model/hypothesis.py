@@ -1,148 +1,150 @@
-"""A hypothesis is one account of the game so far: where it stands, how it got there, and how surprising that is."""
+"""A hypothesis is one possible account of the game so far. Its cost says how unlikely it is."""
 
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
-from functools import cached_property
+from collections.abc import Iterator, Mapping, Set
+from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from cakeref.referee.model.evidence import Evidence, Misfit
-from cakeref.referee.model.labs import TILE, PieceAt, changes, count_of
-from cakeref.referee.results.verdict import News, Query
-from cakeref.rules import Action, Activate, Cell, Colour, Due, Foul, Game, Recycle, Room
+from cakeref.referee.model.inferred_action import InferredAction
+from cakeref.referee.model.labs import PieceAt
+from cakeref.referee.model.turn_rewards import TurnRewards
+from cakeref.referee.results.verdict import Query
+from cakeref.rules import Action, Cell, Colour, Game, PlayIncinerator, PlayRedirection, Recycle
+
+UNDOABLE_TURNS = 6  # for how many turns an unexplained piece can still be put right
 
 
-class Moment(NamedTuple):
-    """The checkpoint at which something was inferred, or an entry by hand."""
+class TurnProgress(NamedTuple):
+    """Which turn it is, and how much is known of whose turn it is. The player on turn is `Game.turn`."""
 
-    name: str
-    time: float
-    reading: int | None = None
-    evidence: Evidence | None = None
-    guessed: bool = False  # whole turns, or the end of one, were played unseen before it
-
-
-class Call(NamedTuple):
-    """A foul, or a question about one."""
-
-    foul: Foul | None
-    query: Query | None = None
-    rooms: tuple[Cell, ...] = ()  # where there is no foul to name them
+    number: int = 0
+    begun: bool = False  # True once the player on turn has done something
+    partly_seen: bool = False  # True if the turn began before the referee could follow it
+    order: tuple[Colour, ...] = ()  # the turn order, as far as the play has shown it
+    player_given: bool = False  # True if the players have said whose turn this is
 
     @property
-    def about(self) -> str:
-        """A ruling's id, less its reading."""
-        parts = (self.foul.rule, self.foul.colour, self.foul.piece) if self.foul else (Query.UNEXPLAINED,)
-        return ":".join(str(part) for part in parts if part)
+    def turns_begun(self) -> int:
+        return self.number + self.begun
+
+    def following(self) -> "TurnProgress":
+        """The start of the next turn. If this one was never seen to begin, its player was a guess, so anybody may."""
+        return TurnProgress(self.number + 1, order=() if self.partly_seen and not self.begun else self.order)
 
 
-@dataclass(eq=False, repr=False)
-class InferredAction:
-    """Something done in a turn, or left undone. Hypotheses share the actions that they agree on."""
-
-    previous: "InferredAction | None"
-    moment: Moment
-    turn: int
-    player: Colour | None  # None where it does not show whose turn it is
-    before: Game
-    after: Game
-    action: Action | None = None
-    calls: tuple[Call, ...] = ()
-    cancels: "InferredAction | None" = None  # an earlier one that this undoes or makes good
-    news: News | None = None
-
-    @cached_property
-    def changes(self) -> dict[PieceAt, int]:
-        return changes(self.before.lab, self.after.lab)
-
-    @cached_property
-    def reading(self) -> int | None:
-        """The reading that first showed it, if any did. Where a piece travelled, its arrival counts."""
-        evidence, changed = self.moment.evidence, self.changes
-        if evidence is None:
-            return None
-        if isinstance(self.action, Recycle):
-            changed = {piece: more for piece, more in changed.items() if piece.kind == TILE}
-        for arriving in (True, False):
-            pieces = (piece for piece, more in changed.items() if (more > 0) == arriving)
-            if found := [n for p in pieces if (n := evidence.since(p, count_of(self.after.lab, p))) is not None]:
-                return max(found)
-        return evidence.since(PieceAt(self.action.room, TILE), 0) if isinstance(self.action, Activate) else None
-
-    def back(self) -> Iterator["InferredAction"]:
-        step: InferredAction | None = self
-        while step is not None:
-            yield step
-            step = step.previous
+def may_play_card(game: Game) -> bool:
+    """Whether the player on turn may hold a card, or needs none to fire the portals."""
+    player = game.player(game.turn)
+    return player.cards + player.maybe_cards > 0 or not game.house.portal_gun_needs_card
 
 
-class Earnings(NamedTuple):
-    """What one turn allows to be put on the new edge. Players do it in any order, and some of it late."""
+class CardKnowledge(NamedTuple):
+    """What is known of the cards, which the camera never sees. The size of each hand is in `Game.players`."""
 
-    turn: int
-    mover: Colour
-    edge: tuple[Cell, ...]  # the new edge before the tile was laid
-    moved: bool = False
-    no_bonus: bool = False  # the move earned none
-    bonuses: tuple[InferredAction, ...] = ()  # taken to be cards, unless a subject turns up after all
-    activated: Cell | None = None
-    room: Room = Room()  # as it was when it was activated
-    paid: tuple[Colour, ...] = ()
-    owed: tuple[Due, ...] = ()
-    rewarded: bool = False  # some of it has been placed
-    face_sure: bool = False
-    face_entered: bool = False
-    unpaid: InferredAction | None = None  # where what is still owed was weighed
+    holders: frozenset[Colour] = frozenset()  # the players who may ever have held a card
+    # The players who may have spent a card on firing the portals unseen, each with the rooms that they could have hit.
+    unseen_shots: Mapping[Colour, frozenset[Cell]] = {}
+    character_unnamed: bool = False  # True if a character is active and nobody has said which
+
+    def with_holders_in(self, game: Game) -> "CardKnowledge":
+        new = {player.colour for player in game.players if player.cards + player.maybe_cards} - self.holders
+        return self._replace(holders=self.holders | new) if new else self
+
+    def after_move(self, game: Game) -> "CardKnowledge":
+        """A player who moves with a card left may have fired the portals first. One with no card left has not."""
+        shots = dict(self.unseen_shots)
+        earlier = shots.pop(game.turn, frozenset())
+        if may_play_card(game):
+            shots[game.turn] = earlier | game.lab.shape
+        return self._replace(unseen_shots=shots)
+
+    def portals_may_join(self, game: Game, rooms: tuple[Cell, ...]) -> bool:
+        """Whether anybody could have fired the portals into these rooms unseen."""
+        others = (targets for colour, targets in self.unseen_shots.items() if colour != game.turn)
+        return may_play_card(game) or any(targets.issuperset(rooms) for targets in others)
 
 
 class UnexplainedPiece(NamedTuple):
-    """A piece that came (1) or went (-1) against the rules or on the camera's word alone, and may yet go or return."""
+    """A piece that came or went by a foul, or that a card is thought to have destroyed. That may yet be undone."""
 
     piece: PieceAt
-    more: int
+    more: int  # positive if it came, negative if it went
     step: InferredAction
 
 
-class Mistake(NamedTuple):
-    """How many more there are than the camera says, and what that has cost. Nothing: the players said so."""
+class FoulHistory(NamedTuple):
+    """Which turns have a foul, and what can still be put right. The fouls themselves are in the steps."""
 
-    more: int
-    paid: float
+    turns: frozenset[int] = frozenset()
+    doubted_turns: frozenset[int] = frozenset()  # A foul in one of these is reported as a question.
+    unexplained: tuple[UnexplainedPiece, ...] = ()
+
+    def after(self, step: InferredAction) -> "FoulHistory":
+        if not step.calls and not isinstance(step.action, PlayRedirection | PlayIncinerator):
+            return self
+        turns, unexplained = self.turns, self.unexplained
+        if any(call.query in (None, Query.UNCLEAR_TABLE) for call in step.calls):
+            turns |= {step.turn}
+        if step.moment.evidence and not isinstance(step.action, Recycle):
+            unexplained += tuple(UnexplainedPiece(piece, more, step) for piece, more in step.changes.items())
+        return FoulHistory(turns, self.doubted_turns, unexplained)
+
+    def at_end_of(self, turn: int) -> "FoulHistory":
+        recent = tuple(piece for piece in self.unexplained if piece.step.turn > turn - UNDOABLE_TURNS)
+        return self._replace(unexplained=recent)
+
+    def doubting(self, turns: Set[int]) -> "FoulHistory":
+        return self._replace(doubted_turns=self.doubted_turns | turns)
+
+    def undoing(self, step: InferredAction) -> "FoulHistory":
+        return self._replace(unexplained=tuple(piece for piece in self.unexplained if piece.step is not step))
 
 
-@dataclass(eq=False, repr=False)
+class Miscount(NamedTuple):
+    """The camera's error in counting one kind of piece in one room."""
+
+    missed: int  # how many more there are than the camera reads; negative if there are fewer
+    cost: float  # what assuming this has cost so far; 0 if the players said that the camera is wrong
+
+
+class Misreadings(NamedTuple):
+    """Where the camera is thought to be wrong."""
+
+    miscounts: Mapping[PieceAt, Miscount] = {}  # at the latest checkpoint
+    disputed_turns: frozenset[int] = frozenset()  # the turns that ended with a subject or a cake miscounted
+
+    def possible_readings(self, piece: PieceAt, count: int) -> tuple[int, ...]:
+        """The true count, and what the camera would read if it went on making the same error."""
+        old = self.miscounts.get(piece)
+        return (count, count - old.missed) if old else (count,)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
 class Hypothesis:
-    """Never changed once it is made."""
-
     game: Game
     cost: float = 0.0
-    last: InferredAction | None = None
-    turn: int = 0
-    begun: bool = False  # the player on turn has done something
-    partly_seen: bool = False  # this turn began before the referee could follow it
-    seated: tuple[Colour, ...] = ()  # the turn order as far as it has shown itself
-    told: int | None = None  # the turn of which the players have said whose it is
-    unnamed: bool = False  # a character is active, and nobody has said which
-    earnings: tuple[Earnings, ...] = ()  # of this turn and the last, the latest first
-    unexplained: tuple[UnexplainedPiece, ...] = ()
-    mistakes: Mapping[PieceAt, Mistake] = field(default_factory=dict)
-    card_holders: frozenset[Colour] = frozenset()  # those who may ever have held a card
-    # For each player who may have fired the portals unseen, with a card that is still unaccounted for: into where.
-    unseen_shots: Mapping[Colour, frozenset[Cell]] = field(default_factory=dict)
-    foul_turns: frozenset[int] = frozenset()
-    doubted_turns: frozenset[int] = frozenset()  # a hypothesis with no foul there was nearly as likely
-    disputed_turns: frozenset[int] = frozenset()  # after which it holds that the camera miscounts a subject or a cake
-    laid: tuple[Cell, ...] = ()  # since the last checkpoint
-    weighed: tuple[object, list[Misfit]] | None = None  # a cache: in what context, and with what result
+    last: InferredAction | None = None  # Each step links to the one before it.
+    turn: TurnProgress = TurnProgress()
+    rewards: tuple[TurnRewards, ...] = ()  # of the latest two turns, the latest first
+    cards: CardKnowledge = CardKnowledge()
+    fouls: FoulHistory = FoulHistory()
+    misreadings: Misreadings = Misreadings()
 
-    def but(self, **fields: Any) -> "Hypothesis":
-        copy = object.__new__(Hypothesis)
-        copy.__dict__ = self.__dict__ | fields
-        if "game" in fields or "mistakes" in fields:
-            copy.weighed = None
-        return copy
+    def but(self, **changes: Any) -> "Hypothesis":
+        """A copy with some fields changed."""
+        return Hypothesis(**{**vars(self), **changes})
+
+    def with_turn(self, **changes: Any) -> "Hypothesis":
+        """A copy with some fields of `turn` changed."""
+        return self.but(turn=self.turn._replace(**changes))
+
+    def rewards_of(self, turn: int) -> TurnRewards:
+        return next(earned for earned in self.rewards if earned.turn == turn)
+
+    def with_rewards(self, earned: TurnRewards) -> "Hypothesis":
+        return self.but(rewards=tuple(earned if old.turn == earned.turn else old for old in self.rewards))
 
     def steps(self, turn: int | None = None) -> Iterator[InferredAction]:
-        """The latest first: all of them, or those of one turn."""
+        """All the steps, or those of one turn, the latest first."""
         for step in self.last.back() if self.last else ():
             if turn is None or step.turn == turn:
                 yield step
@@ -150,12 +152,12 @@ class Hypothesis:
                 return
 
     def seen_by(self, kind: type[Action]) -> int | None:
-        """The reading by which all that was seen of this turn's actions of one kind had been seen."""
-        steps = (step for step in self.steps(self.turn) if isinstance(step.action, kind))
+        """The last reading that showed an action of this kind in the present turn."""
+        steps = (step for step in self.steps(self.turn.number) if isinstance(step.action, kind))
         return max((step.reading for step in steps if step.reading is not None), default=None)
 
     def position(self) -> tuple[object, ...]:
-        """What decides how the game can go on, but for the cards in hand."""
-        game = self.game
-        owed = tuple(earned.owed for earned in self.earnings if earned.owed)
-        return game.lab, game.colours, game.turn, game.done, game.activated, owed, self.seated, self.partly_seen
+        """All that decides how the game can go on, except the cards in hand. Hypotheses that share it are merged."""
+        game, turn = self.game, self.turn
+        owed = tuple(earned.payment.owed for earned in self.rewards if earned.payment.owed)
+        return game.lab, game.colours, game.turn, game.done, game.activated, owed, turn.order, turn.partly_seen

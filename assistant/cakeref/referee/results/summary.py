@@ -5,7 +5,10 @@ from itertools import takewhile
 from cakeref.referee.model.checkpoints import LONGEST_IN_HAND
 from cakeref.referee.model.costs import Costs
 from cakeref.referee.model.events import Answer
-from cakeref.referee.model.hypothesis import Hypothesis, InferredAction
+from cakeref.referee.model.hypothesis import (
+    Hypothesis,
+)
+from cakeref.referee.model.inferred_action import InferredAction
 from cakeref.referee.model.labs import CAKE, SUBJECT, count_of
 from cakeref.referee.model.log import Log, reading_of_ruling
 from cakeref.referee.results.gaps import find_gaps
@@ -26,7 +29,7 @@ def summarise(belief: Belief, plan: Plan, log: Log, take_backs: list[Notice], co
     )
     transcript = Transcript(best, log, over)
     turns = list(transcript.turns.values())
-    current = turns.pop() if best.turn in transcript.turns and not over and ending is None else None
+    current = turns.pop() if best.turn.number in transcript.turns and not over and ending is None else None
     game = best.game.but(play_on=True) if ending and not over else best.game
     gaps: tuple[Gap, ...] = ()
     if plan.last >= 0:
@@ -69,7 +72,7 @@ def summarise(belief: Belief, plan: Plan, log: Log, take_backs: list[Notice], co
         current,
         tuple(sorted(notices, key=lambda notice: notice.time)),
         turn_known=_turn_known(best, belief),
-        character_unnamed=best.unnamed,
+        character_unnamed=best.cards.character_unnamed,
         paused=log.paused,
         trusted=trusted,
         gaps=gaps,
@@ -109,7 +112,7 @@ def _is_certain(
     if lost and not history.totals[plan.last].playing.issubset(best.game.colours):
         return False  # they may still be there, read in a colour that nobody plays
     owed = (Due(colour, Prize.SUBJECT) for colour in best.game.colours if not best.game.lab.subjects(colour))
-    return lasted or not (lost or any(due in earned.owed for due in owed for earned in best.earnings[:1]))
+    return lasted or not (lost or any(due in earned.payment.owed for due in owed for earned in best.rewards[:1]))
 
 
 def _colour_out(best: Hypothesis, plan: Plan, log: Log) -> bool:
@@ -125,9 +128,9 @@ def _look_again_at(belief: Belief, ending: InferredAction | None, transcript: Tr
     if evidence is None:
         return None
     times = [transcript.time(ending) + LONGEST_IN_HAND] if ending else []
-    for piece, mistake in belief.hypotheses[0].mistakes.items():
-        if piece.colour and mistake.paid and (since := evidence.since(piece, evidence.seen(piece))) is not None:
-            times.append(readings[since].time + (LONGEST_IN_HAND if mistake.more > 0 else HALF_DONE))
+    for piece, mistake in belief.hypotheses[0].misreadings.miscounts.items():
+        if piece.colour and mistake.cost and (since := evidence.since(piece, evidence.seen(piece))) is not None:
+            times.append(readings[since].time + (LONGEST_IN_HAND if mistake.missed > 0 else HALF_DONE))
     return min((time for time in times if time > readings[-1].time), default=None)
 
 
@@ -145,9 +148,13 @@ def _with_promises_kept(notices: list[Notice], promised: list[str], log: Log) ->
 
 
 def _turn_known(hypothesis: Hypothesis, belief: Belief) -> bool:
-    if hypothesis.begun or hypothesis.told == hypothesis.turn:
+    if hypothesis.turn.begun or hypothesis.turn.player_given:
         return True
-    return not hypothesis.partly_seen if belief.players else len(hypothesis.seated) >= len(hypothesis.game.players) - 1
+    return (
+        not hypothesis.turn.partly_seen
+        if belief.players
+        else len(hypothesis.turn.order) >= len(hypothesis.game.players) - 1
+    )
 
 
 def _from_first_player(game: Game, first: Turn | None) -> Game:

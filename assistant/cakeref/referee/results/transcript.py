@@ -6,7 +6,10 @@ from dataclasses import replace
 from itertools import accumulate
 
 from cakeref.referee.model.events import Answered
-from cakeref.referee.model.hypothesis import Call, Hypothesis, InferredAction
+from cakeref.referee.model.hypothesis import (
+    Hypothesis,
+)
+from cakeref.referee.model.inferred_action import Call, InferredAction
 from cakeref.referee.model.labs import with_piece
 from cakeref.referee.model.log import Log, reading_of_ruling
 from cakeref.referee.results.verdict import News, Notice, Query, Ruling, Step, Turn
@@ -158,7 +161,7 @@ class Transcript:
     def _ruling(self, call: Call, step: InferredAction, player: Colour, span: tuple[int, int]) -> Ruling:
         reading = self._reading(step)
         name = f"{step.moment.name if reading is None else reading}:{call.about}"
-        query = call.query or (Query.UNCLEAR_TABLE if step.turn in self._hypothesis.doubted_turns else None)
+        query = call.query or (Query.UNCLEAR_TABLE if step.turn in self._hypothesis.fouls.doubted_turns else None)
         rooms, before = call.foul.rooms if call.foul else call.rooms, reading - 1 if reading else None
         if query is None and step.moment.evidence and self._follows_unseen_play(step, rooms):
             query = Query.UNSEEN_PLAY

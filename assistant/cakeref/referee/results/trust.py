@@ -4,7 +4,9 @@ from collections.abc import Sequence
 
 from cakeref.reading import Cause
 from cakeref.referee.model.costs import Costs
-from cakeref.referee.model.hypothesis import Hypothesis
+from cakeref.referee.model.hypothesis import (
+    Hypothesis,
+)
 from cakeref.referee.model.labs import CAKE
 from cakeref.referee.results.verdict import Gap, Turn
 from cakeref.referee.search.plan import Plan
@@ -21,16 +23,18 @@ def follows_every_turn(best: Hypothesis, turns: Sequence[Turn], gaps: Sequence[G
         return gap.ongoing or gap.cause is Cause.UNEXPLAINED or played or before_joining
 
     left_out = not plan.outset.on_table.issubset(best.game.colours)
-    disputed = len(best.disputed_turns) >= max(FEWEST_DISPUTED, DISPUTED_SHARE * len(turns))
+    disputed = len(best.misreadings.disputed_turns) >= max(FEWEST_DISPUTED, DISPUTED_SHARE * len(turns))
     return not (left_out or disputed or any(map(may_hide_turns, gaps)) or any(turn.guessed for turn in turns))
 
 
 def count_is_sure(best: Hypothesis, rivals: Sequence[Hypothesis], turns: Sequence[Turn], costs: Costs) -> bool:
     # A cake that the referee remembers is easily hidden, but one that it never accounted for may well be real.
     cakes = (
-        mistake for piece, mistake in best.mistakes.items() if piece.kind == CAKE and piece.colour in best.game.colours
+        mistake
+        for piece, mistake in best.misreadings.miscounts.items()
+        if piece.kind == CAKE and piece.colour in best.game.colours
     )
-    disputed = any(mistake.paid > (costs.doubt if mistake.more > 0 else 0) for mistake in cakes)
+    disputed = any(mistake.cost > (costs.doubt if mistake.missed > 0 else 0) for mistake in cakes)
     asked = (ruling.foul for turn in turns for ruling in turn.questions if ruling.foul and ruling.answer is None)
     strange = any(foul.piece == CAKE for foul in asked)
     return not disputed and not strange and all(_same_result(rival.game, best.game) for rival in rivals)

@@ -1,32 +1,31 @@
 """Carrying a hypothesis one action further, and from one turn into the next."""
 
-from collections.abc import Iterator
 from typing import Any
 
-from cakeref.referee.model.hypothesis import Call, Earnings, Hypothesis, InferredAction, UnexplainedPiece
+from cakeref.referee.model.evidence import Face
+from cakeref.referee.model.hypothesis import (
+    Hypothesis,
+)
+from cakeref.referee.model.inferred_action import Call, InferredAction
 from cakeref.referee.model.labs import SUBJECT, PieceAt, count_of
+from cakeref.referee.model.turn_rewards import Activation, Bonus, TurnRewards
 from cakeref.referee.results.verdict import News, Query
-from cakeref.referee.search.context import TIE_BREAK, Context, may_play_card
+from cakeref.referee.search.context import TIE_BREAK, Context
+from cakeref.referee.search.foul_decision import judge_fouls, rests_on_little
 from cakeref.rules import (
     Action,
     Activate,
     CardAction,
-    Cell,
     Colour,
-    Foul,
     Game,
     Move,
     Phase,
-    PlayIncinerator,
-    PlayRedirection,
-    Recycle,
     Rule,
     TakeBonus,
     Token,
 )
 from cakeref.rules.action import skipping
 
-UNEXPLAINED_FOR_TURNS = 6
 CARDS_ON_AN_UNREAD_FACE = 2  # at most, as a rule; one that was read unsurely may hide one
 
 
@@ -44,19 +43,12 @@ def record(
     news: News | None = None,
 ) -> Hypothesis:
     """The hypothesis with one more step, which leads to `game`."""
-    turn = hypothesis.turn if turn is None else turn
+    turn = hypothesis.turn.number if turn is None else turn
     step = InferredAction(
         hypothesis.last, context.moment, turn, player, hypothesis.game, game, action, calls, cancels, news
     )
-    after = hypothesis.but(game=game, cost=hypothesis.cost + cost, last=step)
-    if any(call.query in (None, Query.UNCLEAR_TABLE) for call in calls):
-        after.foul_turns |= {turn}
-    vanished = isinstance(action, PlayRedirection | PlayIncinerator)
-    if context.moment.evidence and (calls or vanished) and not isinstance(action, Recycle):
-        after.unexplained += tuple(UnexplainedPiece(piece, more, step) for piece, more in step.changes.items())
-    if holders := {p.colour for p in game.players if p.cards + p.maybe_cards} - after.card_holders:
-        after.card_holders |= holders
-    return after
+    cards, fouls = hypothesis.cards.with_holders_in(game), hypothesis.fouls.after(step)
+    return hypothesis.but(game=game, cost=hypothesis.cost + cost, last=step, cards=cards, fouls=fouls)
 
 
 def record_change(hypothesis: Hypothesis, context: Context, game: Game, cost: float = 0.0, **step: Any) -> Hypothesis:
@@ -64,9 +56,11 @@ def record_change(hypothesis: Hypothesis, context: Context, game: Game, cost: fl
     return passed_on(record(hypothesis, context, game, cost, **step), game.turn)
 
 
-def latest_turn(hypothesis: Hypothesis) -> int:
+def latest_turn(hypothesis: Hypothesis, context: Context) -> int:
     """The turn that a change belongs to: at a recycling, the one that has just ended."""
-    return hypothesis.turn - (hypothesis.turn > 0 and not hypothesis.begun and bool(hypothesis.laid))
+    return hypothesis.turn.number - (
+        hypothesis.turn.number > 0 and not hypothesis.turn.begun and bool(context.tiles_laid(hypothesis))
+    )
 
 
 def passed_on(hypothesis: Hypothesis, turn_was: Colour) -> Hypothesis:
@@ -76,13 +70,8 @@ def passed_on(hypothesis: Hypothesis, turn_was: Colour) -> Hypothesis:
         if len(game.done) < len(Phase) or game.bonus_due or game.over:
             return hypothesis
         game = game.begin_turn(game.next_colour)
-    recent = tuple(
-        piece for piece in hypothesis.unexplained if piece.step.turn > hypothesis.turn - UNEXPLAINED_FOR_TURNS
-    )
-    # Whose turn that was is a guess if it showed no move, so anybody may follow.
-    seated = () if hypothesis.partly_seen and not hypothesis.begun else hypothesis.seated
     return hypothesis.but(
-        game=game, turn=hypothesis.turn + 1, begun=False, partly_seen=False, unexplained=recent, seated=seated
+        game=game, turn=hypothesis.turn.following(), fouls=hypothesis.fouls.at_end_of(hypothesis.turn.number)
     )
 
 
@@ -95,56 +84,40 @@ def play(hypothesis: Hypothesis, action: Action, context: Context, cost: float =
     fouls = [
         foul for foul in action.fouls(before) if foul.rule is not Rule.REWARD_MISSING or not context.moment.evidence
     ]
-    query = Query.UNCLEAR_TABLE if fouls and _rests_on_little(before, action, fouls, context) else None
-    penalty, calls = context.weigh(hypothesis, fouls, query) if fouls else (0.0, ())
-    game, unnamed = action.force(before), hypothesis.unnamed
-    shots = hypothesis.unseen_shots
-    earned, *earlier = _earnings(hypothesis)
+    query = Query.UNCLEAR_TABLE if fouls and rests_on_little(before, action, fouls, context) else None
+    penalty, calls = judge_fouls(hypothesis, fouls, context, query) if fouls else (0.0, ())
+    game, cards = action.force(before), hypothesis.cards
+    earned, *earlier = _rewards_with_this_turn(hypothesis)
     match action:
         case CardAction():
             player = before.player(before.turn)
             held = player.cards + player.maybe_cards > 0
             cost += 0 if fouls and held else costs.card + costs.unseen * (held and not player.cards)
             if action.spends_card(before):
-                unnamed = game.house.use_characters and context.named is None
+                cards = cards._replace(character_unnamed=game.house.use_characters and context.named is None)
                 game = game.but(character=game.house.character(context.named.name)) if context.named else game
-        case Move() if earned.moved:
-            game = game.but(bonus_due=False)  # or a foul could be the source of cards that explain later ones
+        case Move() if earned.bonus.earned is not None:
+            game = game.but(bonus_due=False)  # A second move earns no card, which could then excuse later fouls.
         case Move():
-            shots = _unseen_shots(hypothesis)
+            cards = cards.after_move(before)
             cost += (costs.foul - costs.card + 3 * TIE_BREAK) * _looks_like_a_group(hypothesis, action, context)
-            earned = earned._replace(moved=True, no_bonus=not game.bonus_due)
+            earned = earned._replace(bonus=Bonus(game.bonus_due, earned.bonus.cards))
         case Activate(room=cell):
-            face = context.evidence.face(cell) if context.moment.evidence else None
-            sure = face is None or face.sure
-            earned = earned._replace(activated=cell, room=before.lab[cell], paid=before.paid(cell), owed=game.owed)
-            earned = earned._replace(face_sure=sure, face_entered=face is None or face.entered)
-            for colour in () if sure else earned.paid:
+            face = context.evidence.face(cell) if context.moment.evidence else Face(sure=True, entered=True)
+            activation = Activation(cell, before.lab[cell], before.paid(cell), face)
+            earned = earned._replace(activation=activation).owing(game.owed)
+            for colour in () if face.sure else activation.winners:
                 unread = CARDS_ON_AN_UNREAD_FACE if before.lab[cell].rewards is None else 1
                 game = game.with_player(
                     game.player(colour)._replace(maybe_cards=before.player(colour).maybe_cards + unread)
                 )
-    shows_player = hypothesis.begun or not hypothesis.partly_seen or isinstance(action, Move | CardAction)
+    shows_player = hypothesis.turn.begun or not hypothesis.turn.partly_seen or isinstance(action, Move | CardAction)
     player_shown = before.turn if shows_player else None
     after = record(hypothesis, context, game, cost + penalty, player=player_shown, action=action, calls=calls)
     if action == TakeBonus() and after.last:
-        earned = earned._replace(bonuses=(*earned.bonuses, after.last))
-    after.begun, after.unnamed, after.earnings = shows_player, unnamed, (earned, *earlier)
-    after.unseen_shots = shots
-    if isinstance(action, Recycle):
-        after.laid += (action.target,)
-    return passed_on(after, before.turn)
-
-
-def _rests_on_little(game: Game, action: Action, fouls: list[Foul], context: Context) -> bool:
-    """A piece that is merely not there is no ground for an accusation, nor is a misused card that nobody held."""
-    if context.moment.evidence is None:
-        return False
-    if isinstance(action, Move) and any(foul.rule is Rule.MOVE_NOT_ADJACENT for foul in fouls):
-        arrived = PieceAt(action.target, SUBJECT, game.turn)
-        return context.evidence.arrival(arrived, count_of(game.lab, arrived) + 1) is None
-    unheld = len(fouls) > 1 and any(foul.rule is Rule.CARD_NOT_HELD for foul in fouls)
-    return unheld or isinstance(action, PlayRedirection | PlayIncinerator)
+        earned = earned.with_bonus_cards((*earned.bonus.cards, after.last))
+    turn = after.turn._replace(begun=shows_player)
+    return passed_on(after.but(turn=turn, rewards=(earned, *earlier), cards=cards.with_holders_in(game)), before.turn)
 
 
 def with_bonus_as_card(hypothesis: Hypothesis, context: Context) -> Hypothesis:
@@ -158,67 +131,27 @@ def _looks_like_a_group(hypothesis: Hypothesis, move: Move, context: Context) ->
     That is legal, but it looks just like a bonus for a group, so it should come out as a question.
     """
     step, own = hypothesis.last, PieceAt(move.target, SUBJECT, hypothesis.game.turn)
-    if context.moment.evidence is None or step is None or step.turn != hypothesis.turn:
+    if context.moment.evidence is None or step is None or step.turn != hypothesis.turn.number:
         return False
     apart = context.evidence.since(own, count_of(step.after.lab, own)) is not None
     return not apart and step.changes.keys() == {own, own._replace(cell=move.source)} and step.changes[own] > 0
 
 
-def _unseen_shots(hypothesis: Hypothesis) -> dict[Colour, frozenset[Cell]]:
-    """A player who moves with no card left has not spent one on the portals."""
-    game, shots = hypothesis.game, dict(hypothesis.unseen_shots)
-    earlier = shots.pop(game.turn, frozenset())
-    return shots | {game.turn: earlier | game.lab.shape} if may_play_card(game) else shots
-
-
-def _earnings(hypothesis: Hypothesis) -> tuple[Earnings, ...]:
-    known, game = hypothesis.earnings, hypothesis.game
-    if known and known[0].turn == hypothesis.turn:
+def _rewards_with_this_turn(hypothesis: Hypothesis) -> tuple[TurnRewards, ...]:
+    known, game = hypothesis.rewards, hypothesis.game
+    if known and known[0].turn == hypothesis.turn.number:
         return known
-    return Earnings(hypothesis.turn, game.turn, game.new_edge), *known[:1]
-
-
-def openings(hypothesis: Hypothesis, context: Context) -> Iterator[tuple[Hypothesis, bool]]:
-    """The hypothesis for each player who might begin the turn, and whether it is their place to."""
-    game, seated = hypothesis.game, hypothesis.seated
-    for colour in (game.turn, *(other for other in game.colours if other != game.turn)):
-        known = context.order_given or len(seated) == len(game.players)
-        in_order = colour == game.turn if known else colour not in seated
-        if (
-            colour == game.turn
-            if hypothesis.told == hypothesis.turn
-            else not seated or hypothesis.partly_seen or in_order
-        ):
-            yield seat(hypothesis, colour, context), True
-        else:
-            cost, calls = context.weigh(hypothesis, [Foul(Rule.OUT_OF_TURN, colour=game.turn)])
-            jumped = record(hypothesis, context, game.begin_turn(colour), cost, player=colour, calls=calls)
-            yield jumped.but(seated=(), begun=True), False  # who follows is anybody's guess
-
-
-def seat(hypothesis: Hypothesis, colour: Colour, context: Context) -> Hypothesis:
-    """This player begins the turn, and so takes the next place in the order if that is still being learnt."""
-    game, seated, cost = hypothesis.game, hypothesis.seated, hypothesis.cost
-    if context.order_given:
-        seated = game.colours
-    elif colour not in seated:
-        seated = (*seated, colour)
-        at = game.colours.index(seated[0])
-        rest = [other for other in game.colours[at:] + game.colours[:at] if other not in seated]
-        game = game.but(players=tuple(map(game.player, (*seated, *rest))))
-    if colour != game.turn:
-        game, cost = game.begin_turn(colour), cost + TIE_BREAK
-    return hypothesis.but(game=game, seated=seated, cost=cost)
+    return TurnRewards(hypothesis.turn.number, game.turn, game.new_edge), *known[:1]
 
 
 def abandoned(hypothesis: Hypothesis, context: Context) -> Hypothesis:
     """The turn given up where it stands."""
     after = with_bonus_as_card(hypothesis, context)
-    if after.turn != hypothesis.turn:
+    if after.turn.number != hypothesis.turn.number:
         return after
     game = after.game
-    cost, calls = context.weigh(
-        after, [foul for phase in Phase if phase not in game.done for foul in skipping(game, phase)]
+    cost, calls = judge_fouls(
+        after, [foul for phase in Phase if phase not in game.done for foul in skipping(game, phase)], context
     )
     following = game.but(lab=game.lab.with_token(Token.GLADOS, None)).begin_turn(game.next_colour)
     return passed_on(record(after, context, following, cost, calls=calls), game.turn)

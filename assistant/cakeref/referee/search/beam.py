@@ -3,7 +3,9 @@
 from collections.abc import Sequence
 
 from cakeref.referee.model.costs import Costs
-from cakeref.referee.model.hypothesis import Hypothesis
+from cakeref.referee.model.hypothesis import (
+    Hypothesis,
+)
 
 BEAM = 8
 
@@ -28,18 +30,20 @@ def cull(hypotheses: Sequence[Hypothesis], costs: Costs) -> list[Hypothesis]:
 
 def doubting(hypothesis: Hypothesis, rival: Hypothesis, costs: Costs) -> Hypothesis:
     """A foul is only a question if a rival without it is nearly as likely."""
-    doubted = hypothesis.foul_turns - rival.foul_turns
-    if not doubted or rival.cost > hypothesis.cost + costs.doubt or rival.foul_turns - hypothesis.foul_turns:
+    doubted = hypothesis.fouls.turns - rival.fouls.turns
+    if not doubted or rival.cost > hypothesis.cost + costs.doubt or rival.fouls.turns - hypothesis.fouls.turns:
         return hypothesis
-    return hypothesis.but(doubted_turns=hypothesis.doubted_turns | doubted)
+    return hypothesis.but(fouls=hypothesis.fouls.doubting(doubted))
 
 
 def _with_hands_of(hypothesis: Hypothesis, rival: Hypothesis, costs: Costs) -> Hypothesis:
     """A hand is a range: it reaches as far as any likely account without a further foul allows."""
-    if rival.cost > hypothesis.cost + costs.doubt or rival.foul_turns - hypothesis.foul_turns:
+    if rival.cost > hypothesis.cost + costs.doubt or rival.fouls.turns - hypothesis.fouls.turns:
         return hypothesis
     game = hypothesis.game
     for player, other in zip(game.players, rival.game.players, strict=True):
         if (most := other.cards + other.maybe_cards) > player.cards + player.maybe_cards:
             game = game.with_player(player._replace(maybe_cards=most - player.cards))
-    return hypothesis.but(game=game, card_holders=hypothesis.card_holders | rival.card_holders)
+    return hypothesis.but(
+        game=game, cards=hypothesis.cards._replace(holders=hypothesis.cards.holders | rival.cards.holders)
+    )

@@ -8,17 +8,21 @@ from itertools import count
 from math import inf
 from typing import NamedTuple
 
-from cakeref.referee.model.hypothesis import Hypothesis
+from cakeref.referee.model.hypothesis import (
+    Hypothesis,
+    may_play_card,
+)
 from cakeref.referee.model.labs import TILE
 from cakeref.referee.search import candidates
-from cakeref.referee.search.advance import abandoned, openings, play
+from cakeref.referee.search.advance import abandoned, play
 from cakeref.referee.search.beam import cull
-from cakeref.referee.search.context import TIE_BREAK, Context, may_play_card
+from cakeref.referee.search.context import TIE_BREAK, Context
 from cakeref.referee.search.differences import Differences
 from cakeref.referee.search.leftovers import finish
 from cakeref.referee.search.lost_track import as_it_stands
 from cakeref.referee.search.recycled_room import price_of_room
 from cakeref.referee.search.rewards import pay_what_shows, take_bonus
+from cakeref.referee.search.turn_order import openings
 from cakeref.rules import Action, Activate, Card, Cell, Move, Phase, Recycle
 
 MOST_STEPS = 2000  # for one checkpoint
@@ -74,8 +78,8 @@ class _Search:
             found.append(taken)
         if any(work.least < self._best - self.costs.doubt for work in self._queue):
             # The search was cut short, so a legal explanation may have been missed.
-            known = hypotheses[0].foul_turns
-            found = [h.but(doubted_turns=h.doubted_turns | (h.foul_turns - known)) for h in found]
+            known = hypotheses[0].fouls.turns
+            found = [h.but(fouls=h.fouls.doubting(h.fouls.turns - known)) for h in found]
         return found
 
     def _push(self, least: float, urge: float, work: Callable[[], None], margin: float | None = None) -> None:
@@ -89,7 +93,7 @@ class _Search:
     def _visit(self, hypothesis: Hypothesis, unfinished: frozenset[Cell] = frozenset()) -> None:
         """`unfinished` are the rooms of a card that explained nothing by itself, so that the next must build on it."""
         game, context = hypothesis.game, self.context
-        key = (hypothesis.position(), game.players, hypothesis.begun, hypothesis.foul_turns, self._origin)
+        key = (hypothesis.position(), game.players, hypothesis.turn.begun, hypothesis.fouls.turns, self._origin)
         if self._visited.get(key, inf) <= hypothesis.cost:
             return
         self._visited[key] = hypothesis.cost
@@ -110,7 +114,7 @@ class _Search:
         if game.over:
             return
         unexplained = differences.misfits or differences.turned or context.evidence.pending
-        if hypothesis.begun or game.done:
+        if hypothesis.turn.begun or game.done:
             self._continue(differences, True, unfinished)
             if Phase.MOVE in game.done and (differences.after_move or Phase.RECYCLE in game.done):
                 least = hypothesis.cost + self.costs.excusable_foul * (Phase.RECYCLE not in game.done)
@@ -122,7 +126,7 @@ class _Search:
 
     def _may_begin_turn(self, differences: Differences) -> bool:
         """At a recycling, the next player's actions belong to the next checkpoint."""
-        context, laid = self.context, differences.hypothesis.laid
+        context, laid = self.context, differences.laid_already
         tiles = (m for m in differences.misfits if m.piece.kind == TILE and m.cost >= self.costs.missed_piece)
         more_tiles = {misfit.seen for misfit in tiles} == {0, 1}
         return not laid or not context.recyclings or len(laid) < context.recyclings or context.gap or more_tiles
@@ -234,7 +238,7 @@ def _urge(differences: Differences) -> float:
 
 
 def _acted_here(hypothesis: Hypothesis, context: Context) -> bool:
-    return any(step.turn == hypothesis.turn for step in context.steps_here(hypothesis))
+    return any(step.turn == hypothesis.turn.number for step in context.steps_here(hypothesis))
 
 
 def _has_calls(hypothesis: Hypothesis, context: Context) -> bool:

@@ -9,12 +9,17 @@ from cakeref.referee.model.events import (
     RoomCorrected,
     TurnCorrected,
 )
-from cakeref.referee.model.hypothesis import Hypothesis
+from cakeref.referee.model.hypothesis import (
+    Hypothesis,
+    TurnProgress,
+)
 from cakeref.referee.model.labs import lab_of
 from cakeref.referee.model.log import Correction
 from cakeref.referee.results.verdict import News
-from cakeref.referee.search.advance import passed_on, play, record, seat
+from cakeref.referee.search.advance import passed_on, play, record
 from cakeref.referee.search.context import Context
+from cakeref.referee.search.foul_decision import judge_fouls
+from cakeref.referee.search.turn_order import seat
 from cakeref.rules import Action, Activate, Colour, Game, HouseRules, Phase, Player, Recycle, Room, Rule, Token
 from cakeref.rules.parts import CAKES_EACH, CARDS_IN_BOX, PORTALS
 
@@ -28,34 +33,35 @@ def set_position(
     game = Game.start(players or event.players, house=house)
     if event.rooms:
         game = game.but(lab=lab_of(event.rooms), players=tuple(map(past.game.player if past else Player, game.colours)))
-    turn = past.turn + past.begun if past and event.rooms else 0
-    begun = Hypothesis(game, 0.0, past.last if past and turn else None, turn, seated=game.colours)
+    turn = past.turn.turns_begun if past and event.rooms else 0
+    begun = Hypothesis(game, 0.0, past.last if past and turn else None, TurnProgress(turn, order=game.colours))
     return record(begun, context, game, news=None if turn else News.STARTED)
 
 
 def play_by_hand(hypothesis: Hypothesis, action: Action, context: Context) -> Hypothesis:
     """An action that cannot be carried out is only called."""
-    hypothesis = hypothesis if hypothesis.begun else seat(hypothesis, hypothesis.game.turn, context)
+    hypothesis = hypothesis if hypothesis.turn.begun else seat(hypothesis, hypothesis.game.turn, context)
     game, fouls = hypothesis.game, action.fouls(hypothesis.game)
     no_place = isinstance(action, Recycle) and (
         game.activated is None or action.target in game.lab.shape - {game.activated}
     )
     if no_place or any(foul.rule in _IMPOSSIBLE for foul in fouls):
-        return record(hypothesis, context, game, player=game.turn, calls=context.weigh(hypothesis, fouls)[1])
-    return _owing_as_the_rules_say(play(hypothesis.but(partly_seen=False), action, context).but(laid=()))
+        return record(hypothesis, context, game, player=game.turn, calls=judge_fouls(hypothesis, fouls, context)[1])
+    return _owing_as_the_rules_say(play(hypothesis.with_turn(partly_seen=False), action, context))
 
 
 def _owing_as_the_rules_say(hypothesis: Hypothesis) -> Hypothesis:
     """By hand nothing comes late, and what was left has been called already."""
-    this_turn = (earned for earned in hypothesis.earnings if earned.turn == hypothesis.turn)
-    return hypothesis.but(earnings=tuple(earned._replace(owed=hypothesis.game.owed) for earned in this_turn))
+    this_turn = (earned for earned in hypothesis.rewards if earned.turn == hypothesis.turn.number)
+    return hypothesis.but(rewards=tuple(earned.owing(hypothesis.game.owed) for earned in this_turn))
 
 
 def correct(hypothesis: Hypothesis, event: Correction, context: Context) -> Hypothesis:
     game = hypothesis.game
     match event:
         case CharacterNamed(name=name):
-            return hypothesis.but(game=game.but(character=game.house.character(name)), unnamed=False)
+            cards_known = hypothesis.cards._replace(character_unnamed=False)
+            return hypothesis.but(game=game.but(character=game.house.character(name)), cards=cards_known)
         case TurnCorrected():
             hypothesis = _correct_turn(hypothesis, event)
             game = hypothesis.game
@@ -63,7 +69,9 @@ def correct(hypothesis: Hypothesis, event: Correction, context: Context) -> Hypo
             player = game.player(colour)
             if cards is not None:
                 player = player._replace(cards=min(max(cards, 0), CARDS_IN_BOX), maybe_cards=0)
-                hypothesis = hypothesis.but(card_holders=hypothesis.card_holders - {colour})
+                hypothesis = hypothesis.but(
+                    cards=hypothesis.cards._replace(holders=hypothesis.cards.holders - {colour})
+                )
             if burnt is not None:
                 player = player._replace(burnt=min(max(burnt, 0), CAKES_EACH), burnt_known=True)
             game = game.with_player(player)
@@ -95,19 +103,17 @@ def with_rooms_corrected(game: Game, event: RoomCorrected | RewardsCorrected | P
 
 
 def _correct_turn(hypothesis: Hypothesis, event: TurnCorrected) -> Hypothesis:
-    game = hypothesis.game
+    game, turn = hypothesis.game, hypothesis.turn
     if event.player is not None and event.player in game.colours:
         if event.player != game.turn:
             game = game.but(lab=game.lab.with_token(Token.GLADOS, None)).begin_turn(event.player)
-            hypothesis = hypothesis.but(turn=hypothesis.turn + hypothesis.begun, begun=False)
-        if len(hypothesis.seated) < len(game.players):
-            hypothesis = hypothesis.but(seated=())
-        hypothesis = hypothesis.but(told=hypothesis.turn)
+            turn = turn._replace(number=turn.turns_begun, begun=False)
+        turn = turn._replace(order=() if len(turn.order) < len(game.players) else turn.order, player_given=True)
     if event.phase is not None:
         phase = Phase.ACTIVATE if event.phase is Phase.RECYCLE and game.activated is None else event.phase
         order = game.rules.phase_order
         game = game.but(done=frozenset(order[: order.index(phase)]), bonus_due=False)
         if Phase.ACTIVATE not in game.done:
             game = game.but(lab=game.lab.with_token(Token.GLADOS, None), activated=None, owed=())
-        hypothesis = hypothesis.but(begun=hypothesis.begun or bool(game.done), partly_seen=False)
-    return hypothesis.but(game=game, earnings=())
+        turn = turn._replace(begun=turn.begun or bool(game.done), partly_seen=False)
+    return hypothesis.but(game=game, turn=turn, rewards=())

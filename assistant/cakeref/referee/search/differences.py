@@ -5,7 +5,9 @@ from collections.abc import Mapping
 from functools import partial
 
 from cakeref.referee.model.evidence import Misfit
-from cakeref.referee.model.hypothesis import Hypothesis
+from cakeref.referee.model.hypothesis import (
+    Hypothesis,
+)
 from cakeref.referee.model.labs import CAKE, SUBJECT, TILE, Kind, PieceAt, count_of
 from cakeref.referee.search.context import Context
 from cakeref.referee.search.recycled_room import price_of_piece
@@ -17,9 +19,10 @@ LATER_TURNS = 0.3  # the weight of a difference that later turns of the same che
 
 def misfits(hypothesis: Hypothesis, context: Context) -> list[Misfit]:
     """Each at its price for this hypothesis."""
-    if hypothesis.weighed is None or hypothesis.weighed[0] is not context:
-        hypothesis.weighed = context, _misfits(hypothesis, context)
-    return hypothesis.weighed[1]
+    key = id(hypothesis.game), id(hypothesis.misreadings.miscounts)
+    if key not in context.cache:
+        context.cache[key] = hypothesis, _misfits(hypothesis, context)
+    return context.cache[key][1]
 
 
 def _misfits(hypothesis: Hypothesis, context: Context) -> list[Misfit]:
@@ -48,16 +51,19 @@ class Differences:
         for piece, seen in wanted.items():
             if (more := seen - count_of(game.lab, piece)) and (piece.kind == TILE or piece.cell in game.lab):
                 (self._come if more > 0 else self._gone)[piece[1:]].append(piece.cell)
-        self.turned = [c for c, p in evidence.places.items() if p.turned and c in game.lab and c not in hypothesis.laid]
+        self.laid_already = laid = context.tiles_laid(hypothesis)
+        self.turned = [c for c, p in evidence.places.items() if p.turned and c in game.lab and c not in laid]
         self.lifted, self.laid = self.gone(TILE) + self.turned, self.come(TILE) + self.turned
-        self.turns_to_go = min(context.recyclings - len(hypothesis.laid), len(self.laid) or len(self.lifted))
-        self._landings = {*game.new_edge, *self.laid, *(c for earned in hypothesis.earnings for c in earned.edge)}
+        self.turns_to_go = min(context.recyclings - len(laid), len(self.laid) or len(self.lifted))
+        self._landings = {*game.new_edge, *self.laid, *(c for earned in hypothesis.rewards for c in earned.edge)}
         self._paying = paying = self.lifted if self.lifted and context.recyclings else game.old_edge
         self._payees = {game.turn, *(colour for cell in paying for colour in game.lab[cell].subjects)}
-        self._payees.update(c for e in hypothesis.earnings for c in (*e.paid, *(e.mover for _ in e.bonuses)))
+        self._payees.update(
+            c for e in hypothesis.rewards for c in (*e.activation.winners, *(e.player for _ in e.bonus.cards))
+        )
         faces = [evidence.face(cell) for cell in paying]
         self._token_paid = any(not face.sure or (face.rewards and any(face.rewards[3:])) for face in faces)
-        self._token_paid |= any(earned.owed for earned in hypothesis.earnings)
+        self._token_paid |= any(earned.payment.owed for earned in hypothesis.rewards)
         self._shot = {game.lab.find(Token.TURRET), *(self.come(Token.TURRET) if self._token_paid else ())}
         pieces = [(m.piece, self.remaining(m.piece, m.held)) for m in self.misfits if m.piece.cell not in self.lifted]
         self.after_move = sum([cost for _, cost in pieces])
@@ -71,10 +77,10 @@ class Differences:
         """The least that it costs to have more new pieces than the bonus and the rewards could bring."""
         hypothesis, context = self.hypothesis, self.context
         game, due = hypothesis.game, Counter[Due]()
-        for earned in hypothesis.earnings:
-            due.update([*earned.owed, *[Due(earned.mover, Prize.SUBJECT)] * len(earned.bonuses)])
+        for earned in hypothesis.rewards:
+            due.update([*earned.payment.owed, *[Due(earned.player, Prize.SUBJECT)] * len(earned.bonus.cards)])
         due[Due(game.turn, Prize.SUBJECT)] += game.bonus_due
-        winners = [*(earned.paid for earned in hypothesis.earnings[:1])]
+        winners = [*(earned.activation.winners for earned in hypothesis.rewards[:1])]
         for cell in self._paying if Phase.ACTIVATE not in game.done else ():
             due.update(game.payout(cell))
             winners.append(game.paid(cell))

@@ -4,7 +4,10 @@ from dataclasses import dataclass, replace
 
 from cakeref.referee.model.costs import Costs
 from cakeref.referee.model.events import EndedNow, Event, NotOverYet, Played, PositionSet
-from cakeref.referee.model.hypothesis import Hypothesis, Moment
+from cakeref.referee.model.hypothesis import (
+    Hypothesis,
+)
+from cakeref.referee.model.inferred_action import Moment
 from cakeref.referee.model.log import Correction
 from cakeref.referee.search import corrections
 from cakeref.referee.search.advance import passed_on
@@ -70,7 +73,7 @@ def _weigh(belief: Belief, context: Context) -> Belief:
     context = replace(context, order_given=bool(belief.players))
     hypotheses = [_with_faces_and_portals(hypothesis, context) for hypothesis in belief.hypotheses]
     best = hypotheses[0]
-    if best.game.over and best.turn + best.begun > 0:
+    if best.game.over and best.turn.turns_begun > 0:
         new = [misfit for misfit in solid_misfits(best, context) if misfit.seen > misfit.held]
         laid_again = sum(misfit.seen - misfit.held for misfit in new) > MOST_EXPLAINED
         # A single recycling is one more turn, which may show that the game was not over.
@@ -83,8 +86,8 @@ def _weigh(belief: Belief, context: Context) -> Belief:
         least = min(hypothesis.cost for hypothesis in found)
         found.append(best.but(cost=least + context.costs.early))
     found = cull(found, context.costs)
-    if context.recyclings > 1 and len(best.seated) < len(best.game.players) - 1:
-        found = [hypothesis.but(seated=()) for hypothesis in found]  # the order of guessed turns teaches nothing
+    if context.recyclings > 1 and len(best.turn.order) < len(best.game.players) - 1:
+        found = [hypothesis.with_turn(order=()) for hypothesis in found]  # the order of guessed turns teaches nothing
     return replace(
         belief, hypotheses=tuple(found), moment=context.moment, put_away=context.packed_away and found[0].game.over
     )
@@ -92,7 +95,7 @@ def _weigh(belief: Belief, context: Context) -> Belief:
 
 def _after_the_end(hypothesis: Hypothesis, context: Context) -> Hypothesis:
     """Once a game is over its pieces may be taken away, but more play speaks against the ending."""
-    costs, joined = context.costs, hypothesis.turn + hypothesis.begun == 0
+    costs, joined = context.costs, hypothesis.turn.turns_begun == 0
     new = (m.cost for m in misfits(hypothesis, context) if m.seen > m.held and m.piece.colour is not None)
     return hypothesis.but(
         cost=hypothesis.cost + min(sum(new), costs.lost_track) + costs.foul * context.recyclings * (1 + joined)

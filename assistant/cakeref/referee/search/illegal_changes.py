@@ -3,13 +3,18 @@
 from collections.abc import Iterator
 from math import inf
 
-from cakeref.referee.model.hypothesis import Earnings, Hypothesis, UnexplainedPiece
+from cakeref.referee.model.hypothesis import (
+    Hypothesis,
+    UnexplainedPiece,
+)
 from cakeref.referee.model.labs import CAKE, SUBJECT, PieceAt, counts_in, with_piece
+from cakeref.referee.model.turn_rewards import TurnRewards
 from cakeref.referee.results.verdict import News, Query
 from cakeref.referee.search.advance import latest_turn, record_change
 from cakeref.referee.search.context import TIE_BREAK, Context
 from cakeref.referee.search.differences import misfits
-from cakeref.referee.search.rewards import lateness, with_earnings
+from cakeref.referee.search.foul_decision import judge_fouls
+from cakeref.referee.search.rewards import lateness
 from cakeref.rules import Action, CardAction, Foul, Game, PlayCake, PlayIncinerator, Prize, Rule, TakeBonus, TakeReward
 
 
@@ -18,73 +23,85 @@ def unearned(hypothesis: Hypothesis, piece: PieceAt, context: Context) -> Iterat
     (cell, kind, colour), game = piece, _with(hypothesis.game, piece, 1)
     if kind == SUBJECT and game.deadly(cell):
         foul = Foul(Rule.TURRET_SURVIVED, (cell,), colour, kind)
-        yield _called(hypothesis, game, foul, context, latest_turn(hypothesis))
+        yield _called(hypothesis, game, foul, context, latest_turn(hypothesis, context))
         return
-    for earned in hypothesis.earnings:
+    for earned in hypothesis.rewards:
         late = lateness(hypothesis, earned.turn, piece, context)
         if late == inf:
             continue
-        early = earned is not hypothesis.earnings[-1] and not lateness(hypothesis, earned.turn - 1, piece, context)
+        early = earned is not hypothesis.rewards[-1] and not lateness(hypothesis, earned.turn - 1, piece, context)
         cost = context.costs.unseen if early else TIE_BREAK * bool(late)
-        if earned.activated is not None and counts_in(earned.room).get(piece[1:]):
+        if earned.activation.cell is not None and counts_in(earned.activation.room).get(piece[1:]):
             yield _kept(hypothesis, piece, earned, context)
         if colour is not None and cell not in (*earned.edge, *game.new_edge):
             continue
         yield from _extra_reward(hypothesis, piece, earned, cost, context)
-        if (kind, colour) == (CAKE, earned.mover) and not context.no_cards:
+        if (kind, colour) == (CAKE, earned.player) and not context.no_cards:
             yield from _cake_card(hypothesis, piece, earned, context)
-        if (kind, colour) == (SUBJECT, earned.mover) and earned.moved:
+        if (kind, colour) == (SUBJECT, earned.player) and earned.bonus.earned is not None:
             foul = Foul(Rule.BONUS_NOT_EARNED, (cell,), colour, kind)
             yield _called(hypothesis, game, foul, context, earned.turn, TakeBonus(cell), cost + TIE_BREAK)
 
 
-def _cake_card(hypothesis: Hypothesis, piece: PieceAt, earned: Earnings, context: Context) -> Iterator[Hypothesis]:
+def _cake_card(hypothesis: Hypothesis, piece: PieceAt, earned: TurnRewards, context: Context) -> Iterator[Hypothesis]:
     """A card's cake may have been taken for a reward, if the reward itself came to light only after the tile."""
     paid = any(isinstance(s.action, TakeReward) and s.action.prize is Prize.CAKE for s in hypothesis.steps(earned.turn))
-    if paid and earned.mover in earned.paid and hypothesis.game.player(earned.mover).cards:
-        game, cost = _with(hypothesis.game, piece, 1).drawing(earned.mover, -1), context.costs.card + TIE_BREAK
+    if paid and earned.player in earned.activation.winners and hypothesis.game.player(earned.player).cards:
+        game, cost = _with(hypothesis.game, piece, 1).drawing(earned.player, -1), context.costs.card + TIE_BREAK
         yield record_change(hypothesis, context, game, cost, turn=earned.turn, action=PlayCake(piece.cell))
 
 
 def _extra_reward(
-    hypothesis: Hypothesis, piece: PieceAt, earned: Earnings, cost: float, context: Context
+    hypothesis: Hypothesis, piece: PieceAt, earned: TurnRewards, cost: float, context: Context
 ) -> Iterator[Hypothesis]:
     """Those who take a reward that is not theirs have won the room, or tied for it."""
-    game, costs, room, prize = _with(hypothesis.game, piece, 1), context.costs, earned.room, Prize(piece.kind)
-    taker = piece.colour or next(iter(earned.paid or room.strongest), None)
-    if earned.activated is None or taker is None or taker not in room.strongest:
+    game, costs, room, prize = (
+        _with(hypothesis.game, piece, 1),
+        context.costs,
+        earned.activation.room,
+        Prize(piece.kind),
+    )
+    taker = piece.colour or next(iter(earned.activation.winners or room.strongest), None)
+    if earned.activation.cell is None or taker is None or taker not in room.strongest:
         return
     action = TakeReward(taker, prize, piece.cell)
-    foul = Foul(Rule.REWARD_NOT_EARNED, (earned.activated, piece.cell), taker, prize)
-    if taker not in earned.paid or earned.face_entered:
+    foul = Foul(Rule.REWARD_NOT_EARNED, (earned.activation.cell, piece.cell), taker, prize)
+    if taker not in earned.activation.winners or earned.activation.face.entered:
         unprinted = room.rewards is None or not getattr(room.rewards, prize)
         # On a tile that is on both edges, a bonus can break the tie unseen.
-        query = Query.UNCLEAR_TABLE if earned.activated in earned.edge else None
+        query = Query.UNCLEAR_TABLE if earned.activation.cell in earned.edge else None
         yield _called(hypothesis, game, foul, context, earned.turn, action, cost + 2 * TIE_BREAK * unprinted, query)
-    elif not earned.face_sure:
+    elif not earned.activation.face.sure:
         large_icon = piece.colour is None  # the turret's and the cube's are seldom overlooked
         cost += costs.unread_face * ((room.rewards is not None) + large_icon) + TIE_BREAK
         yield record_change(hypothesis, context, game, cost, turn=earned.turn, action=action)
-    elif (taker, prize) != (earned.mover, Prize.SUBJECT) or not earned.no_bonus:  # that is far more often a bonus
-        cost, calls = cost + costs.misread_face + TIE_BREAK, context.weigh(hypothesis, [foul], Query.UNKNOWN_REWARDS)[1]
+    elif (taker, prize) != (
+        earned.player,
+        Prize.SUBJECT,
+    ) or earned.bonus.earned is not False:  # that is far more often a bonus
+        cost, calls = (
+            cost + costs.misread_face + TIE_BREAK,
+            judge_fouls(hypothesis, [foul], context, Query.UNKNOWN_REWARDS)[1],
+        )
         yield record_change(hypothesis, context, game, cost, turn=earned.turn, action=action, calls=calls)
 
 
-def _kept(hypothesis: Hypothesis, piece: PieceAt, earned: Earnings, context: Context) -> Hypothesis:
-    assert earned.activated is not None
+def _kept(hypothesis: Hypothesis, piece: PieceAt, earned: TurnRewards, context: Context) -> Hypothesis:
+    assert earned.activation.cell is not None
     (cell, kind, colour), game = piece, _with(hypothesis.game, piece, 1)
-    if game.activated == earned.activated:
-        game = _with(game, piece._replace(cell=earned.activated), -1)
+    if game.activated == earned.activation.cell:
+        game = _with(game, piece._replace(cell=earned.activation.cell), -1)
     else:
         game = _burnt(game, piece, -1)
     rule = Rule.CAKE_NOT_BURNT if kind == CAKE else Rule.PIECE_NOT_RETURNED
-    called = _called(hypothesis, game, Foul(rule, (earned.activated, cell), colour, kind), context, earned.turn)
+    called = _called(hypothesis, game, Foul(rule, (earned.activation.cell, cell), colour, kind), context, earned.turn)
     cakes = (colour,) if colour and kind == CAKE else ()
-    return with_earnings(called, earned._replace(room=earned.room.minus(cakes=cakes)))
+    activation = earned.activation._replace(room=earned.activation.room.minus(cakes=cakes))
+    return called.with_rewards(earned._replace(activation=activation))
 
 
 def without_cause(hypothesis: Hypothesis, piece: PieceAt, more: int, context: Context) -> Iterator[Hypothesis]:
-    (cell, kind, colour), game, turn = piece, _with(hypothesis.game, piece, more), latest_turn(hypothesis)
+    (cell, kind, colour), game, turn = piece, _with(hypothesis.game, piece, more), latest_turn(hypothesis, context)
     for other in misfits(hypothesis, context):
         if other.piece[1:] == piece[1:] and (other.seen - other.held) * more < 0:
             rooms = (other.piece.cell, cell) if more > 0 else (cell, other.piece.cell)
@@ -107,7 +124,7 @@ def put_right(hypothesis: Hypothesis, earlier: UnexplainedPiece, context: Contex
         game = _burnt(game, earlier.piece, earlier.more)
     promised = any(call.about in context.answers for call in step.calls)
     cost, news = context.costs.unseen if promised else context.costs.early, News.PUT_RIGHT if step.calls else None
-    hypothesis = hypothesis.but(unexplained=tuple(piece for piece in hypothesis.unexplained if piece.step is not step))
+    hypothesis = hypothesis.but(fouls=hypothesis.fouls.undoing(step))
     return record_change(hypothesis, context, game, cost, turn=step.turn, cancels=step, news=news)
 
 
@@ -121,7 +138,7 @@ def _called(
     cost: float = 0.0,
     query: Query | None = None,
 ) -> Hypothesis:
-    penalty, calls = context.weigh(hypothesis, [foul], query)
+    penalty, calls = judge_fouls(hypothesis, [foul], context, query)
     return record_change(hypothesis, context, game, cost + penalty, turn=turn, action=action, calls=calls)
 
 

@@ -4,7 +4,9 @@ from collections.abc import Iterator
 from math import inf
 
 from cakeref.referee.model.evidence import IMPOSSIBLE, Misfit
-from cakeref.referee.model.hypothesis import Hypothesis
+from cakeref.referee.model.hypothesis import (
+    Hypothesis,
+)
 from cakeref.referee.model.labs import TILE, PieceAt, with_piece
 from cakeref.referee.search import illegal_changes
 from cakeref.referee.search.advance import latest_turn, record_change
@@ -45,7 +47,7 @@ def _as_real(hypothesis: Hypothesis, misfit: Misfit, context: Context, spare: fl
     piece, costs, evidence = misfit.piece, context.costs, context.evidence
     more = 1 if misfit.seen > misfit.held else -1
     lab = with_piece(hypothesis.game.lab, piece, more)
-    for earlier in hypothesis.unexplained:
+    for earlier in hypothesis.fouls.unexplained:
         if earlier.piece == piece and earlier.more * more < 0:
             yield illegal_changes.put_right(hypothesis, earlier, context)
     if misfit.cost > IMPOSSIBLE / 2:  # a player has said so
@@ -56,7 +58,9 @@ def _as_real(hypothesis: Hypothesis, misfit: Misfit, context: Context, spare: fl
     elif piece.kind in PORTALS:
         overlooked = hypothesis.game.lab.find(Token(piece.kind)) is None
         yield from [_noticed(hypothesis, lab, context, costs.late if overlooked else costs.excusable_foul)] * (more > 0)
-    elif hypothesis.partly_seen or (hypothesis.last and hypothesis.last.turn == 0 and hypothesis.last.player is None):
+    elif hypothesis.turn.partly_seen or (
+        hypothesis.last and hypothesis.last.turn == 0 and hypothesis.last.player is None
+    ):
         yield _noticed(hypothesis, lab, context, costs.excusable_foul)
     elif piece.kind != Token.GLADOS:
         if more > 0:
@@ -80,4 +84,4 @@ def _noticed(hypothesis: Hypothesis, lab: Lab, context: Context, cost: float) ->
     game = hypothesis.game.but(lab=lab)
     if game.activated is not None and game.activated not in lab:
         game = game.begin_turn(game.turn)
-    return record_change(hypothesis, context, game, cost, turn=latest_turn(hypothesis))
+    return record_change(hypothesis, context, game, cost, turn=latest_turn(hypothesis, context))

@@ -2,7 +2,10 @@
 
 from cakeref.referee.model.evidence import Misfit
 from cakeref.referee.model.games import FEWEST_ROOMS
-from cakeref.referee.model.hypothesis import Call, Hypothesis
+from cakeref.referee.model.hypothesis import (
+    Hypothesis,
+)
+from cakeref.referee.model.inferred_action import Call
 from cakeref.referee.model.labs import TILE, with_piece
 from cakeref.referee.results.verdict import News, Query
 from cakeref.referee.search.advance import latest_turn, passed_on, record
@@ -43,16 +46,21 @@ def as_it_stands(hypothesis: Hypothesis, context: Context) -> Hypothesis | None:
         context,
         game,
         cost,
-        turn=hypothesis.turn if turns else latest_turn(hypothesis),
-        calls=() if context.unjudged or hypothesis.partly_seen else (question,),
-        news=News.LOST_TRACK if turns or not hypothesis.partly_seen else None,
+        turn=hypothesis.turn.number if turns else latest_turn(hypothesis, context),
+        calls=() if context.unjudged or hypothesis.turn.partly_seen else (question,),
+        news=News.LOST_TRACK if turns or not hypothesis.turn.partly_seen else None,
     )
     for _ in range(turns):
         player, following = taken.game.turn, taken.game.begin_turn(taken.game.next_colour)
         taken = passed_on(record(taken, context, following, player=player, news=News.LOST_TRACK), player)
-    order_known = context.order_given or len(hypothesis.seated) == len(game.players)
-    seated = taken.seated if order_known or not turns else ()
-    return taken.but(partly_seen=True, begun=False, seated=seated, earnings=(), unexplained=(), mistakes={}, laid=())
+    order_known = context.order_given or len(hypothesis.turn.order) == len(game.players)
+    order = taken.turn.order if order_known or not turns else ()
+    return taken.but(
+        turn=taken.turn._replace(partly_seen=True, begun=False, order=order),
+        rewards=(),
+        fouls=taken.fouls._replace(unexplained=()),
+        misreadings=taken.misreadings._replace(miscounts={}),
+    )
 
 
 def _lab_as_seen(hypothesis: Hypothesis, context: Context) -> Lab:

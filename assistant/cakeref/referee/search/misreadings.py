@@ -1,7 +1,11 @@
 """Holding that the camera is wrong wherever a hypothesis still differs from it."""
 
 from cakeref.referee.model.evidence import IMPOSSIBLE, Misfit
-from cakeref.referee.model.hypothesis import Hypothesis, Mistake
+from cakeref.referee.model.hypothesis import (
+    Hypothesis,
+    Miscount,
+    Misreadings,
+)
 from cakeref.referee.model.labs import SUBJECT, PieceAt, count_of
 from cakeref.referee.search.context import Context
 from cakeref.referee.search.differences import misfits
@@ -17,24 +21,30 @@ def with_misreadings(hypothesis: Hypothesis, context: Context) -> Hypothesis:
     mistakes |= _corrected(hypothesis, context)
 
     # A foul about pieces that the camera is getting wrong elsewhere is only a question.
-    misread = {p[1:] for p, mistake in (*hypothesis.mistakes.items(), *mistakes.items()) if mistake.paid > costs.late}
+    misread = {
+        p[1:]
+        for p, mistake in (*hypothesis.misreadings.miscounts.items(), *mistakes.items())
+        if mistake.cost > costs.late
+    }
     fouls = ((step.turn, call.foul) for step in context.steps_here(hypothesis) for call in step.calls)
     doubted = {turn for turn, foul in fouls if foul and (foul.piece or SUBJECT, foul.colour) in misread}
-    disputed = hypothesis.laid and any(p.colour and mistake.paid > costs.unseen for p, mistake in mistakes.items())
+    disputed_turns = hypothesis.misreadings.disputed_turns
+    if context.tiles_laid(hypothesis) and any(
+        p.colour and mistake.cost > costs.unseen for p, mistake in mistakes.items()
+    ):
+        disputed_turns |= {hypothesis.turn.number - 1}
     return hypothesis.but(
         game=game.but(play_on=False) if game.play_on and not game.but(play_on=False).over else game,
         cost=hypothesis.cost + sum([misfit.cost for misfit in found]) - _swap_discount(found, context),
-        mistakes=mistakes,
-        doubted_turns=hypothesis.doubted_turns | doubted,
-        disputed_turns=hypothesis.disputed_turns | ({hypothesis.turn - 1} if disputed else set()),
-        laid=(),
+        fouls=hypothesis.fouls.doubting(doubted),
+        misreadings=Misreadings(mistakes, disputed_turns),
     )
 
 
 def _in_two_places(hypothesis: Hypothesis, misfit: Misfit, context: Context) -> Misfit:
     """A piece did not leave under a hand if it was still seen in its room once it was supposed to have arrived."""
     piece, evidence = misfit.piece, context.evidence
-    if misfit.held > misfit.seen or not misfit.cost or piece in hypothesis.mistakes:
+    if misfit.held > misfit.seen or not misfit.cost or piece in hypothesis.misreadings.miscounts:
         return misfit
     leaving = (step for step in context.steps_here(hypothesis) if step.changes.get(piece, 0) < 0)
     targets = (other for step in leaving for other, more in step.changes.items() if more > 0 and other[1:] == piece[1:])
@@ -44,21 +54,21 @@ def _in_two_places(hypothesis: Hypothesis, misfit: Misfit, context: Context) -> 
     return misfit
 
 
-def _mistake(hypothesis: Hypothesis, misfit: Misfit, context: Context) -> Mistake:
-    old, more = hypothesis.mistakes.get(misfit.piece), misfit.held - misfit.seen
-    if (old is not None and not old.paid and not misfit.cost) or (context.misread_at and context.excused(misfit.piece)):
-        return Mistake(more, 0.0)
-    return Mistake(more, max(misfit.cost, old.paid if old else LEAST_PAID))
+def _mistake(hypothesis: Hypothesis, misfit: Misfit, context: Context) -> Miscount:
+    old, more = hypothesis.misreadings.miscounts.get(misfit.piece), misfit.held - misfit.seen
+    if (old is not None and not old.cost and not misfit.cost) or (context.misread_at and context.excused(misfit.piece)):
+        return Miscount(more, 0.0)
+    return Miscount(more, max(misfit.cost, old.cost if old else LEAST_PAID))
 
 
-def _corrected(hypothesis: Hypothesis, context: Context) -> dict[PieceAt, Mistake]:
+def _corrected(hypothesis: Hypothesis, context: Context) -> dict[PieceAt, Miscount]:
     """Where a player has put the camera right, its repeating the mistake is no surprise."""
     evidence, mistakes = context.evidence, {}
     for cell, place in evidence.places.items():
         kinds = [] if place.certain is None else [*place.certain, *place.sightings[place.now].counts]
         for piece in (PieceAt(cell, *kind) for kind in (*kinds, *((portal, None) for portal in evidence.portals))):
             if more := count_of(hypothesis.game.lab, piece) - evidence.read(piece):
-                mistakes[piece] = Mistake(more, 0.0)
+                mistakes[piece] = Miscount(more, 0.0)
     return mistakes
 
 

@@ -12,7 +12,12 @@ from cakeref.referee.model.costs import Costs
 from cakeref.referee.model.events import Answer, CharacterNamed, EndedNow, Event
 from cakeref.referee.model.games import Beginning, last_tables
 from cakeref.referee.model.gathering import gather_evidence
-from cakeref.referee.model.hypothesis import Hypothesis, Moment
+from cakeref.referee.model.hypothesis import (
+    CardKnowledge,
+    Hypothesis,
+    TurnProgress,
+)
+from cakeref.referee.model.inferred_action import Moment
 from cakeref.referee.model.labs import lab_of
 from cakeref.referee.model.log import Log, reading_of_ruling
 from cakeref.referee.results.verdict import News
@@ -122,9 +127,8 @@ def first_belief(outset: Outset, costs: Costs) -> Belief:
             if len(colours) > 1:
                 players = tuple(Player(colour, maybe_cards=CARDS_IN_BOX, burnt_known=False) for colour in colours)
                 game = Game(lab, players, colours[0], house)
-                joined = Hypothesis(
-                    game, costs.unseen / 2 * len(hypotheses), partly_seen=True, unnamed=house.use_characters
-                )
+                turn, cards = TurnProgress(partly_seen=True), CardKnowledge(character_unnamed=house.use_characters)
+                joined = Hypothesis(game, costs.unseen / 2 * len(hypotheses), turn=turn, cards=cards)
                 hypotheses.append(record(joined, context, game, news=News.JOINED))
     return Belief(house, outset.given, tuple(hypotheses), context.moment)
 

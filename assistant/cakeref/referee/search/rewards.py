@@ -5,12 +5,17 @@ from math import inf
 from typing import NamedTuple
 
 from cakeref.referee.model.evidence import Misfit
-from cakeref.referee.model.hypothesis import Call, Earnings, Hypothesis, InferredAction
+from cakeref.referee.model.hypothesis import (
+    Hypothesis,
+)
+from cakeref.referee.model.inferred_action import Call, InferredAction
 from cakeref.referee.model.labs import SUBJECT, PieceAt, count_of, with_piece
+from cakeref.referee.model.turn_rewards import TurnRewards
 from cakeref.referee.results.verdict import News, Query
 from cakeref.referee.search.advance import play, record, record_change, with_bonus_as_card
 from cakeref.referee.search.context import Context
 from cakeref.referee.search.differences import misfits, misread_cost
+from cakeref.referee.search.foul_decision import judge_fouls
 from cakeref.rules import Cell, Due, Foul, Prize, Rule, TakeBonus, TakeReward, Token
 from cakeref.rules.action import placing
 
@@ -47,7 +52,7 @@ def take_bonus(hypothesis: Hypothesis, activated: Cell, context: Context) -> Hyp
 def pay_what_shows(hypothesis: Hypothesis, context: Context) -> Hypothesis:
     """Places the rewards that plainly stand on the table, before their tile is recycled."""
     for claim in _claims(hypothesis):
-        if claim.turn == hypothesis.turn and claim.bonus is None and claim.due.prize not in _TOKENS:
+        if claim.turn == hypothesis.turn.number and claim.bonus is None and claim.due.prize not in _TOKENS:
             ways = [
                 (cost, cell) for cost, cell in _targets(hypothesis, claim, context) if cell in hypothesis.game.new_edge
             ]
@@ -65,8 +70,8 @@ def pay(hypothesis: Hypothesis, context: Context) -> list[Hypothesis]:
     for claim in _claims(hypothesis):
         grown = []
         for branch in branches:
-            earned = earnings_of(branch, claim.turn)
-            weighed = claim.bonus or earned.unpaid or _goes_on(branch, earned)
+            earned = branch.rewards_of(claim.turn)
+            weighed = claim.bonus or earned.payment.shortfall or _goes_on(branch, earned)
             unpaid = 0.0 if weighed else _unpaid_cost(branch, earned, claim.due, context)
             ways = [(unpaid, None), *_targets(branch, claim, context)]
             for cost, cell in sorted(ways, key=lambda way: way[0])[: BRANCHES - 1]:
@@ -76,14 +81,6 @@ def pay(hypothesis: Hypothesis, context: Context) -> list[Hypothesis]:
                     grown.append(_placed(branch, claim, cell, context))
         branches = cheapest(grown, context)
     return [_with_unpaid_called(branch, context) for branch in branches]
-
-
-def earnings_of(hypothesis: Hypothesis, turn: int) -> Earnings:
-    return next(earned for earned in hypothesis.earnings if earned.turn == turn)
-
-
-def with_earnings(hypothesis: Hypothesis, earned: Earnings) -> Hypothesis:
-    return hypothesis.but(earnings=tuple(earned if old.turn == earned.turn else old for old in hypothesis.earnings))
 
 
 def lateness(hypothesis: Hypothesis, turn: int, piece: PieceAt, context: Context) -> float:
@@ -103,14 +100,14 @@ def _new_subjects(hypothesis: Hypothesis, context: Context) -> list[Misfit]:
 def _claims(hypothesis: Hypothesis) -> list[_Claim]:
     """Tokens come last, since the turret also destroys the new subjects."""
     claims = []
-    for earned in hypothesis.earnings:
-        claims += [_Claim(earned.turn, due) for due in earned.owed]
-        claims += [_Claim(earned.turn, Due(earned.mover, Prize.SUBJECT), card) for card in earned.bonuses]
+    for earned in hypothesis.rewards:
+        claims += [_Claim(earned.turn, due) for due in earned.payment.owed]
+        claims += [_Claim(earned.turn, Due(earned.player, Prize.SUBJECT), card) for card in earned.bonus.cards]
     return sorted(claims, key=lambda claim: (claim.due.prize in _TOKENS, claim.turn))
 
 
-def _goes_on(hypothesis: Hypothesis, earned: Earnings) -> bool:
-    return earned.turn == hypothesis.turn and hypothesis.game.activated is not None
+def _goes_on(hypothesis: Hypothesis, earned: TurnRewards) -> bool:
+    return earned.turn == hypothesis.turn.number and hypothesis.game.activated is not None
 
 
 def _piece(due: Due, cell: Cell) -> PieceAt:
@@ -119,11 +116,11 @@ def _piece(due: Due, cell: Cell) -> PieceAt:
 
 def _targets(hypothesis: Hypothesis, claim: _Claim, context: Context) -> Iterator[tuple[float, Cell]]:
     """Where it could have been put, and what that would add to the cost."""
-    game, earned, due = hypothesis.game, earnings_of(hypothesis, claim.turn), claim.due
+    game, earned, due = hypothesis.game, hypothesis.rewards_of(claim.turn), claim.due
     wanted = [m for m in misfits(hypothesis, context) if m.piece[1:] == _piece(due, Cell(0, 0))[1:]]
     come = [misfit.piece.cell for misfit in wanted if misfit.seen > misfit.held]
     if due.prize in _TOKENS:
-        went_with_tile = [earned.activated] if wanted and not come and earned.activated else []
+        went_with_tile = [earned.activation.cell] if wanted and not come and earned.activation.cell else []
         before = hypothesis.cost + misread_cost(hypothesis, context)
         for cell in (*come, *went_with_tile):
             after = _placed(hypothesis, claim, cell, context)
@@ -144,16 +141,16 @@ def _targets(hypothesis: Hypothesis, claim: _Claim, context: Context) -> Iterato
 
 
 def _surprise(hypothesis: Hypothesis, claim: _Claim, cell: Cell, context: Context) -> tuple[float, tuple[Call, ...]]:
-    game, earned, due, costs = hypothesis.game, earnings_of(hypothesis, claim.turn), claim.due, context.costs
+    game, earned, due, costs = hypothesis.game, hypothesis.rewards_of(claim.turn), claim.due, context.costs
     fouls = list(placing(game, *due, cell)) if cell in game.lab else []
-    if cell in earned.edge or cell in hypothesis.laid or due.prize is Prize.TURRET:
+    if fouls and (cell in earned.edge or cell in context.tiles_laid(hypothesis) or due.prize is Prize.TURRET):
         # The edge has moved since, and a way for the turret may have gone with the tile.
         fouls = [
             foul
             for foul in fouls
             if foul.rule is Rule.SUPPLY_EMPTY or (due.prize is Prize.TURRET and _goes_on(hypothesis, earned))
         ]
-    cost, calls = context.weigh(hypothesis, fouls) if fouls else (0.0, ())
+    cost, calls = judge_fouls(hypothesis, fouls, context) if fouls else (0.0, ())
     # A bonus that late is dearer than the foul that looks the same.
     cost += min(
         lateness(hypothesis, claim.turn, _piece(due, cell), context), costs.rare_foul if claim.bonus else costs.late
@@ -162,7 +159,7 @@ def _surprise(hypothesis: Hypothesis, claim: _Claim, cell: Cell, context: Contex
 
 
 def _placed(hypothesis: Hypothesis, claim: _Claim, cell: Cell, context: Context) -> Hypothesis:
-    game, earned, due = hypothesis.game, earnings_of(hypothesis, claim.turn), claim.due
+    game, earned, due = hypothesis.game, hypothesis.rewards_of(claim.turn), claim.due
     cost, calls = _surprise(hypothesis, claim, cell, context)
     action: TakeBonus | TakeReward = TakeReward(*due, cell)
     if cell in game.lab:
@@ -172,52 +169,70 @@ def _placed(hypothesis: Hypothesis, claim: _Claim, cell: Cell, context: Context)
     after, cancels = game.but(lab=lab), claim.bonus
     if claim.bonus:
         action, after = TakeBonus(cell), after.drawing(due.colour, -min(1, game.player(due.colour).cards))
-        earned = earned._replace(bonuses=tuple(card for card in earned.bonuses if card is not claim.bonus))
+        earned = earned.with_bonus_cards(tuple(card for card in earned.bonus.cards if card is not claim.bonus))
     else:
-        at = earned.owed.index(due)
-        earned = earned._replace(owed=earned.owed[:at] + earned.owed[at + 1 :], rewarded=True)
-        after = after.but(owed=earned.owed) if _goes_on(hypothesis, earned) else after
-        cancels = None if earned.owed else earned.unpaid
+        earned = earned._replace(payment=earned.payment.after_placing(due))
+        after = after.but(owed=earned.payment.owed) if _goes_on(hypothesis, earned) else after
+        cancels = None if earned.payment.owed else earned.payment.shortfall
     news = News.PUT_RIGHT if cancels and cancels.calls else None
-    hypothesis = with_earnings(hypothesis, earned)
+    hypothesis = hypothesis.with_rewards(earned)
     step = {"turn": claim.turn, "action": action, "calls": calls, "cancels": cancels, "news": news}
     return record_change(hypothesis, context, after, cost, **step)
 
 
-def _may_leave(hypothesis: Hypothesis, earned: Earnings, due: Due, context: Context) -> bool:
+def _may_leave(hypothesis: Hypothesis, earned: TurnRewards, due: Due, context: Context) -> bool:
     """Whether this reward can be declined, or be placed and lost at once, or lies beyond the supply."""
     game = hypothesis.game
-    if due.prize in _TOKENS or not game.must_take(due) or earned.activated in earned.edge:
+    if due.prize in _TOKENS or not game.must_take(due) or earned.activation.cell in earned.edge:
         return True
     if due.prize is Prize.CAKE:
         return not game.cake_supply(due.colour)
-    supply = game.subject_supply(due.colour) - earned.room.subjects.count(due.colour)
+    supply = game.subject_supply(due.colour) - earned.activation.room.subjects.count(due.colour)
     return supply <= 0 or game.lab.find(Token.TURRET) in (*earned.edge, *game.new_edge)
 
 
-def _unpaid_cost(hypothesis: Hypothesis, earned: Earnings, due: Due, context: Context) -> float:
-    certain = earned.face_sure and not hypothesis.partly_seen and not _may_leave(hypothesis, earned, due, context)
+def _unpaid_cost(hypothesis: Hypothesis, earned: TurnRewards, due: Due, context: Context) -> float:
+    certain = (
+        earned.activation.face.sure
+        and not hypothesis.turn.partly_seen
+        and not _may_leave(hypothesis, earned, due, context)
+    )
     return context.costs.misread_face if certain else context.costs.unread_face
 
 
 def _with_unpaid_called(hypothesis: Hypothesis, context: Context) -> Hypothesis:
     """The transcript holds these calls back until the next player acts, since the rewards may still come."""
-    for earned in hypothesis.earnings:
-        if not earned.owed or earned.unpaid or _goes_on(hypothesis, earned) or earned.activated is None:
+    for earned in hypothesis.rewards:
+        if (
+            not earned.payment.owed
+            or earned.payment.shortfall
+            or _goes_on(hypothesis, earned)
+            or earned.activation.cell is None
+        ):
             continue
         game = hypothesis.game
-        missed = [due for due in earned.owed if earned.face_sure and not _may_leave(hypothesis, earned, due, context)]
+        missed = [
+            due
+            for due in earned.payment.owed
+            if earned.activation.face.sure and not _may_leave(hypothesis, earned, due, context)
+        ]
         cover = any(
             game.lab[c].subjects or context.evidence.covered(c) for c in (*earned.edge, *game.new_edge) if c in game.lab
         )
         query = None
-        if not earned.face_entered and (earned.rewarded or len(missed) < 2) and sum(earned.room.rewards or ()) > 1:
+        if (
+            not earned.activation.face.entered
+            and (earned.payment.begun or len(missed) < 2)
+            and sum(earned.activation.room.rewards or ()) > 1
+        ):
             query = Query.UNKNOWN_REWARDS
-        elif cover and len(missed) < 2 and not earned.face_entered:
+        elif cover and len(missed) < 2 and not earned.activation.face.entered:
             query = Query.UNCLEAR_TABLE
-        fouls = [Foul(Rule.REWARD_MISSING, (earned.activated,), *due) for due in dict.fromkeys(missed)]
+        fouls = [Foul(Rule.REWARD_MISSING, (earned.activation.cell,), *due) for due in dict.fromkeys(missed)]
         hypothesis = record(
-            hypothesis, context, game, turn=earned.turn, calls=context.weigh(hypothesis, fouls, query)[1]
+            hypothesis, context, game, turn=earned.turn, calls=judge_fouls(hypothesis, fouls, context, query)[1]
         )
-        hypothesis = with_earnings(hypothesis, earned._replace(unpaid=hypothesis.last))
+        hypothesis = hypothesis.with_rewards(
+            earned._replace(payment=earned.payment._replace(shortfall=hypothesis.last))
+        )
     return hypothesis
