@@ -13,16 +13,8 @@ from cakeref.referee import (
     PortalsCorrected,
     RewardsCorrected,
 )
-from cakeref.rules import (
-    Activate,
-    Cell,
-    Move,
-    Pass,
-    PlayRedirection,
-    Rewards,
-    Rule,
-)
-from tests.referee.scene import BOTTOM, MIDDLE, TOP, Scene
+from cakeref.rules import Activate, Cell, Move, Pass, PlayRedirection, Rewards, Rule
+from tests.referee.scripted_table import BOTTOM, MIDDLE, TOP, ScriptedTable
 from tests.rules.positions import BLUE, RED, cell, holds
 
 ROOMS = {13: "RR", 24: "BB"}
@@ -90,7 +82,7 @@ def test_every_rule_is_planted():
 @pytest.mark.parametrize("rule", SEEN)
 def test_a_foul_is_named_from_readings(rule):
     rooms, options, reaches = SEEN[rule]
-    scene = Scene(ROOMS | rooms, **options).reach(*reaches)
+    scene = ScriptedTable(ROOMS | rooms, **options).reach(*reaches)
     assert (scene.fouls, scene.questions) == ([rule], [])
     assert {at: room[:2] for at, room in scene.verdict.game.lab.items()} == {at: r[:2] for at, r in scene.lab.items()}
 
@@ -98,25 +90,25 @@ def test_a_foul_is_named_from_readings(rule):
 @pytest.mark.parametrize("rule", ASKED)
 def test_what_one_misreading_could_explain_is_a_question(rule):
     rooms, options, reaches = ASKED[rule]
-    scene = Scene(ROOMS | rooms, **options).reach(*reaches)
+    scene = ScriptedTable(ROOMS | rooms, **options).reach(*reaches)
     assert (scene.fouls, [ruling.foul.rule for ruling in scene.verdict.rulings]) == ([], [rule])
 
 
 @pytest.mark.parametrize("rule", ENTERED)
 def test_a_foul_is_named_from_actions_entered_by_hand(rule):
-    scene = Scene(ROOMS | {2: "R"}, cards=2)
+    scene = ScriptedTable(ROOMS | {2: "R"}, cards=2)
     for action in ENTERED[rule]:
         scene.tell(Played.of(action))
     assert scene.fouls[0] == rule
 
 
 def test_a_bonus_that_does_not_show_was_a_card():
-    scene = Scene(ROOMS).reach({13: "R", 15: "R"}, RECYCLE)
+    scene = ScriptedTable(ROOMS).reach({13: "R", 15: "R"}, RECYCLE)
     assert (scene.fouls, scene.verdict.game.player(RED).cards) == ([], 1)
 
 
 def test_a_certain_foul_is_shown_at_once_with_its_rooms_and_readings():
-    scene = Scene(ROOMS).reach({13: "", 17: "RR"})
+    scene = ScriptedTable(ROOMS).reach({13: "", 17: "RR"})
     (ruling,) = scene.verdict.open_rulings
     assert (ruling.player, ruling.rooms) == (RED, (cell(13), cell(17)))
     assert (ruling.before, ruling.after) == (scene.last_reading - 1, scene.last_reading)
@@ -125,7 +117,7 @@ def test_a_certain_foul_is_shown_at_once_with_its_rooms_and_readings():
 
 
 def test_a_card_in_hand_explains_a_jump_until_the_players_deny_it():
-    scene = Scene(ROOMS, cards=1).reach({13: "", 17: "RR"}, RECYCLE)
+    scene = ScriptedTable(ROOMS, cards=1).reach({13: "", 17: "RR"}, RECYCLE)
     turn = scene.verdict.turns[-1]
     assert (len(turn.cards), scene.fouls) == (1, [])
     scene.tell(NoCardPlayed(turn.first_reading, turn.last_reading))
@@ -134,7 +126,7 @@ def test_a_card_in_hand_explains_a_jump_until_the_players_deny_it():
 
 def test_a_foul_in_a_doubtful_room_waits_until_the_room_is_seen_clearly():
     doubt = {17: {"sure": False, "doubts": (Doubt(Piece("subject", RED), None, 0.2),)}}
-    scene = Scene(ROOMS).reach({13: "R", 17: "R"}, unsure=doubt)
+    scene = ScriptedTable(ROOMS).reach({13: "R", 17: "R"}, unsure=doubt)
     assert scene.fouls == []
     scene.reach(RECYCLE)
     assert (scene.fouls, scene.questions) == (["move-not-adjacent"], [])
@@ -143,7 +135,7 @@ def test_a_foul_in_a_doubtful_room_waits_until_the_room_is_seen_clearly():
 @pytest.mark.parametrize("reading", [{"rewards": None}, {"rewards_sure": False}])
 @pytest.mark.parametrize("paid", ["", "bb"])
 def test_rewards_that_were_not_read_cause_no_foul(reading, paid):
-    scene = Scene(ROOMS | {19: "B"}, face=None if "rewards" in reading else CAKE)
+    scene = ScriptedTable(ROOMS | {19: "B"}, face=None if "rewards" in reading else CAKE)
     scene.reach(MOVE, unsure={19: reading}).reach(RECYCLE | {20: paid}, BLUE_MOVES)
     assert scene.fouls == []
     assert holds(scene.verdict.game, 20, paid)
@@ -151,46 +143,48 @@ def test_rewards_that_were_not_read_cause_no_foul(reading, paid):
 
 @pytest.mark.parametrize(("paid", "rule"), [("b", "reward-missing"), ("bbb", "reward-not-earned")])
 def test_a_winner_who_is_one_icon_out_is_asked_until_a_player_vouches_for_the_face(paid, rule):
-    scene = Scene(ROOMS | {19: "B"}, face=Rewards(cake=2)).reach(MOVE, RECYCLE | {20: paid}, BLUE_MOVES)
+    scene = ScriptedTable(ROOMS | {19: "B"}, face=Rewards(cake=2)).reach(MOVE, RECYCLE | {20: paid}, BLUE_MOVES)
     assert (scene.fouls, scene.questions) == ([], ["unknown-rewards"])
     assert scene.tell(RewardsCorrected(cell(19), Rewards(cake=2), reading=2)).fouls == [rule]
 
 
 def test_a_cake_reward_is_not_missed_while_the_burnt_cakes_are_unknown():
-    scene = Scene(ROOMS | {19: "B"}, face=CAKE)
+    scene = ScriptedTable(ROOMS | {19: "B"}, face=CAKE)
     scene.referee.judge(event for event in scene.referee.events if not isinstance(event, CountsCorrected))
     assert scene.reach(MOVE, RECYCLE, BLUE_MOVES).verdict.rulings == ()
 
 
 def test_a_reward_on_a_tie_is_not_taken_for_the_last_players_late_bonus():
-    scene = Scene(ROOMS | {8: "RB("}).reach({13: "R", 15: "R"}, RECYCLE, BLUE_MOVES, {20: "R"}, {8: None, TOP: ""})
+    scene = ScriptedTable(ROOMS | {8: "RB("}).reach(
+        {13: "R", 15: "R"}, RECYCLE, BLUE_MOVES, {20: "R"}, {8: None, TOP: ""}
+    )
     assert [ruling.foul.rule for ruling in scene.verdict.turns[1].fouls] == ["reward-not-earned"]
 
 
 def test_a_jump_is_a_question_where_portals_may_be_unseen():
-    scene = Scene({11: "RR", 24: "BB", 8: "", 28: ""}, cards=1).reach({11: "", 17: "RR"})
+    scene = ScriptedTable({11: "RR", 24: "BB", 8: "", 28: ""}, cards=1).reach({11: "", 17: "RR"})
     assert (scene.fouls, scene.questions) == ([], ["unseen-portals"])
     scene.tell(PortalsCorrected(cell(11), cell(17))).reach(RECYCLE)
     assert scene.verdict.rulings == ()
 
 
 def test_a_jump_from_a_portal_whose_twin_is_not_seen_is_no_foul():
-    scene = Scene(ROOMS | {8: "", 28: ""}, cards=1).reach({2: "(", 26: ")"}, MOVE, RECYCLE)
+    scene = ScriptedTable(ROOMS | {8: "", 28: ""}, cards=1).reach({2: "(", 26: ")"}, MOVE, RECYCLE)
     scene.reach({2: "", 26: "", 24: "BB("}, {24: "(", 6: "BB"})
     assert scene.fouls == []
 
 
 def test_a_move_is_not_missed_if_a_card_could_have_undone_it():
-    scene = Scene(ROOMS, cards=1).reach(RECYCLE)
+    scene = ScriptedTable(ROOMS, cards=1).reach(RECYCLE)
     assert (scene.verdict.rulings, len(scene.verdict.turns[0].cards)) == ((), 1)
 
 
 def test_a_jump_is_a_foul_before_anybody_could_fire_the_portals():
-    assert Scene().reach({11: "BB", 15: "RR"}).fouls == ["move-not-adjacent"]
+    assert ScriptedTable().reach({11: "BB", 15: "RR"}).fouls == ["move-not-adjacent"]
 
 
 def test_an_unnamed_character_makes_a_question_and_a_named_one_a_rule():
-    scene = Scene(ROOMS, cards=1, use_characters=True).reach({4: "#"})
+    scene = ScriptedTable(ROOMS, cards=1, use_characters=True).reach({4: "#"})
     played = scene.last_reading
     scene.reach({13: "", 17: "RR"})
     assert (scene.fouls, scene.questions, scene.verdict.character_unnamed) == ([], ["character"], True)
@@ -201,7 +195,7 @@ def test_an_unnamed_character_makes_a_question_and_a_named_one_a_rule():
 
 @pytest.mark.parametrize(("answer", "fouls"), [(Answer.LET_STAND, 1), (Answer.CHARACTER_ALLOWS, 0)])
 def test_play_goes_on_from_an_answered_foul(answer, fouls):
-    scene = Scene(ROOMS).reach({13: "", 17: "RR"})
+    scene = ScriptedTable(ROOMS).reach({13: "", 17: "RR"})
     scene.tell(Answered(scene.verdict.open_rulings[0].id, answer)).reach(RECYCLE, BLUE_MOVES)
     assert (len(scene.fouls), scene.verdict.open_rulings) == (fouls, ())
     assert scene.verdict.rulings[0].answer is answer
@@ -219,7 +213,7 @@ def test_play_goes_on_from_an_answered_foul(answer, fouls):
     ],
 )
 def test_a_foul_that_is_put_right_is_struck(foul, fix, promise):
-    scene = Scene(ROOMS).reach(*foul)
+    scene = ScriptedTable(ROOMS).reach(*foul)
     (ruling,) = scene.verdict.open_rulings
     if promise:
         scene.tell(Answered(ruling.id, Answer.WILL_FIX))
@@ -229,7 +223,7 @@ def test_a_foul_that_is_put_right_is_struck(foul, fix, promise):
 
 
 def test_a_camera_that_is_wrong_is_ignored_while_it_stays_wrong():
-    scene = Scene(ROOMS).reach({4: "b"}).wait()
+    scene = ScriptedTable(ROOMS).reach({4: "b"}).wait()
     scene.tell(Answered(scene.verdict.open_rulings[0].id, Answer.CAMERA_WRONG))
     scene.reach(MOVE, RECYCLE, BLUE_MOVES, {8: None, TOP: ""}, {15: "", 13: "RR"})
     assert (scene.verdict.rulings, scene.verdict.cakes[BLUE]) == ((), 0)

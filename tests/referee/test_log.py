@@ -29,7 +29,7 @@ from cakeref.referee import (
     reading_of,
 )
 from cakeref.rules import SUMMARY_ONLY, Activate, Move, Phase, PlayFunnel, Prize, Recycle, Rewards, TakeReward
-from tests.referee.scene import MIDDLE, Scene
+from tests.referee.scripted_table import MIDDLE, ScriptedTable
 from tests.rules.positions import BLUE, RED, cell, holds, position
 
 ROOMS = {13: "RR", 24: "BB"}
@@ -53,7 +53,7 @@ def test_every_event_but_those_with_rooms_is_plain_data():
 
 
 def test_a_correction_in_the_past_judges_again_and_can_be_undone():
-    scene = Scene(ROOMS).reach({13: "", 17: "RR"})
+    scene = ScriptedTable(ROOMS).reach({13: "", 17: "RR"})
     misread = scene.last_reading
     events = scene.reach(RECYCLE, BLUE_MOVES).referee.events
     assert scene.fouls == ["move-not-adjacent"]
@@ -64,7 +64,7 @@ def test_a_correction_in_the_past_judges_again_and_can_be_undone():
 
 
 def test_a_rulings_id_outlasts_a_correction_before_it():
-    scene = Scene(ROOMS).reach(MOVE, RECYCLE, {24: "", 2: "BB"})
+    scene = ScriptedTable(ROOMS).reach(MOVE, RECYCLE, {24: "", 2: "BB"})
     (ruling,) = scene.verdict.rulings
     scene.tell(Answered(ruling.id, Answer.LET_STAND)).tell(RoomCorrected(cell(4), cakes={RED: 1}, reading=2))
     assert [(r.id, r.answer) for r in scene.verdict.rulings] == [(ruling.id, Answer.LET_STAND)]
@@ -72,31 +72,38 @@ def test_a_rulings_id_outlasts_a_correction_before_it():
 
 
 def test_pointing_out_a_piece_that_the_camera_never_saw_is_no_foul():
-    scene = Scene(ROOMS).reach(MOVE).tell(RoomCorrected(cell(20), {RED: 1}, {BLUE: 1})).reach(RECYCLE, BLUE_MOVES)
+    scene = (
+        ScriptedTable(ROOMS).reach(MOVE).tell(RoomCorrected(cell(20), {RED: 1}, {BLUE: 1})).reach(RECYCLE, BLUE_MOVES)
+    )
     assert scene.verdict.rulings == ()
     assert holds(scene.verdict.game, 20, "Rb")
 
 
 def test_corrected_pieces_may_leave_their_room():
-    scene = Scene(ROOMS).tell(RoomCorrected(cell(2), {RED: 1}, {RED: 1})).reach({4: "Rr"}, RECYCLE, BLUE_MOVES)
+    scene = ScriptedTable(ROOMS).tell(RoomCorrected(cell(2), {RED: 1}, {RED: 1})).reach({4: "Rr"}, RECYCLE, BLUE_MOVES)
     assert (scene.verdict.rulings, scene.verdict.cakes[RED]) == ((), 1)
     assert holds(scene.verdict.game, 2, "") and holds(scene.verdict.game, 4, "Rr")
 
 
 def test_a_turn_that_a_correction_interrupts_may_still_be_taken_back():
-    scene = Scene(ROOMS).reach(MOVE).tell(CountsCorrected(BLUE, burnt=1)).reach({15: "", 13: "RR"}, {13: "", 2: "RR"})
+    scene = (
+        ScriptedTable(ROOMS)
+        .reach(MOVE)
+        .tell(CountsCorrected(BLUE, burnt=1))
+        .reach({15: "", 13: "RR"}, {13: "", 2: "RR"})
+    )
     (turn,) = scene.reach(RECYCLE).verdict.turns
     assert (turn.rulings, turn.actions[0], turn.game.player(BLUE).burnt) == ((), Move(cell(13), cell(2), 2), 1)
 
 
 def test_a_card_before_a_correction_is_not_taken_for_the_move():
-    scene = Scene(ROOMS, cards=1).reach({13: "R", 15: "R"}).tell(RoomCorrected(cell(24), {BLUE: 2}))
+    scene = ScriptedTable(ROOMS, cards=1).reach({13: "R", 15: "R"}).tell(RoomCorrected(cell(24), {BLUE: 2}))
     (turn,) = scene.reach({13: "", 2: "R"}, RECYCLE).verdict.turns
     assert (turn.rulings, len(turn.cards)) == ((), 1)
 
 
 def test_an_answer_whose_ruling_is_gone_is_listed():
-    scene = Scene(ROOMS).reach({13: "", 17: "RR"}, RECYCLE)
+    scene = ScriptedTable(ROOMS).reach({13: "", 17: "RR"}, RECYCLE)
     answer = Answered(scene.verdict.rulings[0].id, Answer.LET_STAND)
     assert scene.tell(answer).verdict.unmatched_answers == ()
     scene.tell(RoomCorrected(cell(17))).tell(RoomCorrected(cell(15), {RED: 2}))
@@ -104,24 +111,24 @@ def test_an_answer_whose_ruling_is_gone_is_listed():
 
 
 def test_a_tile_can_be_removed_and_added():
-    scene = Scene(ROOMS).tell(RoomCorrected(cell(4), present=False))
+    scene = ScriptedTable(ROOMS).tell(RoomCorrected(cell(4), present=False))
     assert cell(4) not in scene.verdict.game.lab
     assert MIDDLE in scene.tell(RoomCorrected(MIDDLE)).verdict.game.lab
 
 
 def test_corrected_rewards_hold_for_as_long_as_the_tile_lies_there():
-    scene = Scene(ROOMS | {19: "B"}, face=Rewards(cake=1)).reach(MOVE, RECYCLE | {20: "B"}, BLUE_MOVES)
+    scene = ScriptedTable(ROOMS | {19: "B"}, face=Rewards(cake=1)).reach(MOVE, RECYCLE | {20: "B"}, BLUE_MOVES)
     assert scene.verdict.rulings
     assert scene.tell(RewardsCorrected(cell(19), Rewards(subject=1), reading=2)).verdict.rulings == ()
 
 
 def test_whose_turn_and_the_phase_are_corrected():
-    scene = Scene(ROOMS).tell(TurnCorrected(BLUE, Phase.ACTIVATE)).reach(RECYCLE, MOVE)
+    scene = ScriptedTable(ROOMS).tell(TurnCorrected(BLUE, Phase.ACTIVATE)).reach(RECYCLE, MOVE)
     assert (scene.verdict.turns[-1].player, scene.verdict.rulings) == (BLUE, ())
 
 
 def test_cards_in_hand_are_corrected_in_the_past():
-    scene = Scene(ROOMS)
+    scene = ScriptedTable(ROOMS)
     before = scene.last_reading
     assert scene.reach({4: "#"}).verdict.rulings[0].foul.rule == "card-not-held"
     assert scene.tell(CountsCorrected(RED, cards=1, reading=before)).verdict.current.cards == ("cube",)
@@ -129,7 +136,7 @@ def test_cards_in_hand_are_corrected_in_the_past():
 
 
 def test_the_eighth_burnt_cake_ends_the_game():
-    scene = Scene(ROOMS | {19: "r", 2: "b"}).tell(CountsCorrected(RED, burnt=7)).reach(MOVE, RECYCLE)
+    scene = ScriptedTable(ROOMS | {19: "r", 2: "b"}).tell(CountsCorrected(RED, burnt=7)).reach(MOVE, RECYCLE)
     assert scene.verdict.winners == (BLUE,)
     assert not scene.tell(HouseChanged(SUMMARY_ONLY)).verdict.over
 
@@ -150,7 +157,7 @@ def test_score_is_kept_with_no_camera():
 
 @pytest.mark.parametrize("event", [PositionSet((RED,)), PlayersGiven((RED, RED))])
 def test_a_refused_event_changes_nothing(event):
-    scene = Scene(ROOMS)
+    scene = ScriptedTable(ROOMS)
     events, verdict = scene.referee.events, scene.verdict
     with pytest.raises(CakerefError, match="2 to 4 players"):
         scene.tell(event)
@@ -158,6 +165,6 @@ def test_a_refused_event_changes_nothing(event):
 
 
 def test_events_about_readings_that_were_undone_are_ignored():
-    scene = Scene(ROOMS)
+    scene = ScriptedTable(ROOMS)
     verdict = scene.verdict
     assert scene.tell(RoomCorrected(cell(0), reading=99)).tell(Answered("99:x", Answer.LET_STAND)).verdict == verdict

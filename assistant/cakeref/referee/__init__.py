@@ -1,4 +1,9 @@
-"""Readings over time to turns, fouls and questions. Knows no pixels and no words."""
+"""Turns the camera's readings into turns, fouls and questions. It knows no pixels and words no messages.
+
+`Referee` takes a log of events and gives a `Verdict`. `model` sorts the events and says what evidence each checkpoint
+has. `search` finds the likeliest actions from one checkpoint to the next, and decides the fouls among them. `results`
+turns the likeliest account of the game into the verdict.
+"""
 
 from cakeref.referee.model.events import (
     EVENT_TYPES,
@@ -23,8 +28,8 @@ from cakeref.referee.model.events import (
     SourceEnded,
     TurnCorrected,
 )
-from cakeref.referee.model.games import is_start_position
-from cakeref.referee.model.labs import lab_of, reading_of
+from cakeref.referee.model.game_boundaries import is_start_position
+from cakeref.referee.model.piece_counts import lab_of, reading_of
 from cakeref.referee.referee import Referee
 from cakeref.referee.results.verdict import Gap, News, Notice, Query, Ruling, Stage, Step, Turn, Verdict
 from cakeref.referee.search.corrections import with_rooms_corrected

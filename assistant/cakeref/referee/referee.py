@@ -1,22 +1,22 @@
-"""The referee: a log of events in, a verdict out."""
+"""The referee takes a log of events and gives a verdict."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from cakeref.referee.model.checkpoints import recyclings
 from cakeref.referee.model.costs import PROBABILITIES, Costs, Probabilities
+from cakeref.referee.model.event_log import EventLog
 from cakeref.referee.model.events import Event, Seen
-from cakeref.referee.model.games import Beginning, Beginnings
-from cakeref.referee.model.log import Log
-from cakeref.referee.results.gaps import gaps_before_a_game
-from cakeref.referee.results.summary import summarise
-from cakeref.referee.results.take_backs import TakeBacks
+from cakeref.referee.model.game_boundaries import GameStart, GameStartFinder
+from cakeref.referee.results.build_verdict import build_verdict
+from cakeref.referee.results.take_backs import TakeBackFinder
+from cakeref.referee.results.tracking_gaps import gaps_before_a_game
 from cakeref.referee.results.verdict import Verdict
-from cakeref.referee.search.following import Belief, follow
-from cakeref.referee.search.plan import Plan, first_belief, plan_game
+from cakeref.referee.search.game_plan import GamePlan, initial_state, plan_game
+from cakeref.referee.search.search_state import SearchState, next_state
 from cakeref.rules import Colour, HouseRules
 
-FEWEST_TURNS = 2  # of an abandoned game that is worth a mention
+FEWEST_TURNS = 2  # An abandoned game with fewer turns is not counted.
 
 
 class Referee:
@@ -32,11 +32,10 @@ class Referee:
         probabilities: Probabilities = PROBABILITIES,
     ) -> None:
         self._given, self._costs = (house or HouseRules(), tuple(players)), Costs(probabilities)
-        self._judged: dict[
-            int, tuple[Plan, list[Belief]]
-        ] = {}  # by game: the beliefs before its first line and after each
+        # For each game, its plan and the search state before the first item and after each item.
+        self._judged: dict[int, tuple[GamePlan, list[SearchState]]] = {}
         self._verdict: Verdict | None = None
-        self._start_over(Log(*self._given), [])
+        self._start_over(EventLog(*self._given), [])
 
     @property
     def events(self) -> tuple[Event, ...]:
@@ -48,7 +47,7 @@ class Referee:
 
     @property
     def verdict(self) -> Verdict:
-        """Worked out when it is asked for, and only from the first checkpoint that has changed."""
+        """Worked out when it is asked for. The search is repeated only from the first checkpoint that has changed."""
         if self._verdict is None:
             self._verdict = self._judge_games()
         return self._verdict
@@ -62,26 +61,26 @@ class Referee:
 
     def judge(self, events: Iterable[Event]) -> Verdict:
         """Replace the log, as for undo and redo. If an event is refused with a `CakerefError`, nothing changes."""
-        events, log = list(events), Log(*self._given)
+        events, log = list(events), EventLog(*self._given)
         for event in events:
             log.add(event)
         self._start_over(log, events)
         return self.verdict
 
-    def _start_over(self, log: Log, events: list[Event]) -> None:
+    def _start_over(self, log: EventLog, events: list[Event]) -> None:
         self._log, self._events = log, events
-        self._beginnings, self._take_backs = Beginnings(), TakeBacks()
+        self._starts, self._take_backs = GameStartFinder(), TakeBackFinder()
         self._verdict = None
         self._inputs_changed = True
 
     def _judge_games(self) -> Verdict:
-        """The first game that was finished, or else the last."""
+        """The verdict on the first game that was finished, or on the last game if none was."""
         log = self._log
-        beginnings: Sequence[Beginning | None] = self._beginnings.update(log.history)
+        starts: Sequence[GameStart | None] = self._starts.update(log.history)
         if log.by_hand:
-            beginnings = beginnings[:1] or [None]
-        lasts = [following.reading - 1 for following in beginnings[1:] if following] + [log.last]
-        verdicts = [self._judge_game(number, *game) for number, game in enumerate(zip(beginnings, lasts, strict=False))]
+            starts = starts[:1] or [None]
+        lasts = [following.reading - 1 for following in starts[1:] if following] + [log.last]
+        verdicts = [self._judge_game(number, *game) for number, game in enumerate(zip(starts, lasts, strict=False))]
         self._inputs_changed = False
         chosen = next((v for v in verdicts if v and v.over and v.turns), verdicts[-1] if verdicts else None)
         if chosen is None:
@@ -95,21 +94,22 @@ class Referee:
         ]
         return replace(chosen, other_games=len(others))
 
-    def _judge_game(self, number: int, beginning: Beginning | None, last: int) -> Verdict | None:
-        old, beliefs = self._judged.get(number, (None, []))
+    def _judge_game(self, number: int, start: GameStart | None, last: int) -> Verdict | None:
+        """Judges one game up to reading `last`, reusing the search as far as the game's plan is unchanged."""
+        old, states = self._judged.get(number, (None, []))
         known = old.contexts if old and not self._inputs_changed else {}
-        plan, same = plan_game(self._log, beginning, last, self._costs, known), 0
-        if old and old.outset == plan.outset:
-            while same < min(len(old.lines), len(plan.lines)) and (
-                old.lines[same] is plan.lines[same] or old.lines[same] == plan.lines[same]
+        plan, same = plan_game(self._log, start, last, self._costs, known), 0
+        if old and old.initial == plan.initial:
+            while same < min(len(old.items), len(plan.items)) and (
+                old.items[same] is plan.items[same] or old.items[same] == plan.items[same]
             ):
                 same += 1
-            beliefs = beliefs[: same + 1]
+            states = states[: same + 1]
         else:
-            beliefs = [first_belief(plan.outset, self._costs)]
-        for line in plan.lines[same:]:
-            beliefs.append(follow(beliefs[-1], line, self._costs))
-        self._judged[number] = plan, beliefs
-        if not beliefs[-1].hypotheses:
+            states = [initial_state(plan.initial, self._costs)]
+        for item in plan.items[same:]:
+            states.append(next_state(states[-1], item, self._costs))
+        self._judged[number] = plan, states
+        if not states[-1].hypotheses:
             return None
-        return summarise(beliefs[-1], plan, self._log, self._take_backs.update(self._log.history), self._costs)
+        return build_verdict(states[-1], plan, self._log, self._take_backs.update(self._log.history), self._costs)

@@ -1,34 +1,36 @@
-"""The moments at which hypotheses are weighed: when a tile is recycled, when the players step in, and now.
+"""Finds the checkpoints: the readings at which the table is compared with the hypotheses.
 
-Only the difference between two checkpoints is explained. So a piece that is lifted and put back, a move that is taken
-back and a misreading that passes need no explanation at all.
+There is one at each recycling, one at each input from the players, and one at the latest reading. Only the difference
+between two checkpoints is explained. So a piece that is lifted and put back, a move that is taken back and a brief
+misreading need no explanation at all.
 """
 
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from cakeref.referee.model.history import History
+from cakeref.referee.model.reading_history import ReadingHistory
 from cakeref.rules import Cell
 from cakeref.rules.parts import ROOMS_IN_LAB
 
-LONGEST_IN_HAND = 75.0  # seconds; players think with a piece in the hand for up to a minute
-CHANGES_UNDONE = 6  # how far back the lifting or laying of a tile can be taken back
+LONGEST_IN_HAND = 75.0  # in seconds. Players think with a piece in their hand for up to a minute.
+CHANGES_UNDONE = 6  # Lifting or laying a tile can be taken back until this many more such changes are seen.
 
 
 class Checkpoint(NamedTuple):
     reading: int
-    previous: int  # the reading of the checkpoint before
-    turn_start: int  # that of the last recycling before it
+    previous: int  # the reading of the previous checkpoint
+    turn_start: int  # the reading of the last recycling before this checkpoint
     late_until: int  # the last reading that could show a late part of the same turn
-    horizon: int  # the last reading that is consulted at all
-    recycled_after: float | None = None  # for a recycling, the time before which it had not happened
-    recyclings: int = 0
-    waited_until: int | None = None  # where the turn goes on: the reading by which a lifted piece has been held
+    last_consulted: int  # the last reading that counts as evidence here
+    recycled_after: float | None = None  # if it is a recycling, the earliest time at which that can have happened
+    recyclings: int = 0  # how many became known at this reading
+    # If the turn may still go on, the reading up to which a lifted piece would have been held. Otherwise None.
+    waited_until: int | None = None
 
 
 class Recycling(NamedTuple):
-    reading: int  # the first at which it is known to have happened
-    after: float
+    reading: int  # the first reading by which it is known to have happened
+    after: float  # the earliest time at which it can have happened
     leftward: bool | None = None  # which way the tile went, if it was seen both to leave and to be laid
 
 
@@ -40,9 +42,9 @@ class _TileChange(NamedTuple):
     laid: bool
 
 
-def recyclings(history: History, first: int, last: int) -> list[Recycling]:
-    """Each turn ends with a tile going from one edge to the other. Either end may be seen long before the other."""
-    changes = _lasting(history, _tile_changes(history, first, last))
+def recyclings(history: ReadingHistory, first: int, last: int) -> list[Recycling]:
+    """Pairs each tile that was lifted with one that was laid. Either may be seen long before the other."""
+    changes = _without_undone(history, _tile_changes(history, first, last))
     lifts, found = [change for change in changes if not change.laid], []
     lifted, laid = [], []
     for lay in (change for change in changes if change.laid):
@@ -51,9 +53,9 @@ def recyclings(history: History, first: int, last: int) -> list[Recycling]:
             lifts.remove(lift)
             lifted.append(lift)
             laid.append(lay)
-        elif len(history.rooms[lay.reading]) > ROOMS_IN_LAB:  # otherwise it was only covered until now
+        elif len(history.rooms[lay.reading]) > ROOMS_IN_LAB:  # Otherwise the tile was there all along, covered.
             found.append(Recycling(lay.reading, lay.last_unchanged))
-    # A place that a hand rests on shows its change after those of later turns, so they are paired by likely time.
+    # A hand may hide a change until after those of later turns, so lifts and lays are paired by their likely times.
     for lift, lay in zip(sorted(lifted, key=_likely_time), sorted(laid, key=_likely_time), strict=True):
         seen_in_hand = lay.last_unchanged >= lift.time
         reading = lay.reading if seen_in_hand else min(lay.reading, lift.reading)
@@ -67,19 +69,19 @@ def _likely_time(change: _TileChange) -> float:
     return (change.last_unchanged + change.time) / 2
 
 
-def _tile_changes(history: History, first: int, last: int) -> list[_TileChange]:
+def _tile_changes(history: ReadingHistory, first: int, last: int) -> list[_TileChange]:
     found = []
     for cell, states in history.states.items():
         tile, since = None, states[0]
         for state in states[max(0, history.index(cell, first)) : history.index(cell, last) + 1]:
             if state.reading > first and state.tile != tile:
                 ends = [False] * (tile is not None) + [True] * (state.tile is not None)
-                found += [_TileChange(state.reading, state.first, since.last, cell, laid) for laid in ends]
+                found += [_TileChange(state.reading, state.first_time, since.last_time, cell, laid) for laid in ends]
             tile, since = state.tile, state
     return sorted(found, key=lambda change: (change.reading, change.laid, change.cell))
 
 
-def _lasting(history: History, changes: list[_TileChange]) -> list[_TileChange]:
+def _without_undone(history: ReadingHistory, changes: list[_TileChange]) -> list[_TileChange]:
     """Leaves out a tile that is put back where it was, and one that is laid and taken up again."""
     kept: list[_TileChange] = []
     for change in changes:
@@ -92,7 +94,7 @@ def _lasting(history: History, changes: list[_TileChange]) -> list[_TileChange]:
     return kept
 
 
-def _undoes(history: History, change: _TileChange, earlier: _TileChange, laid_since: list[_TileChange]) -> bool:
+def _undoes(history: ReadingHistory, change: _TileChange, earlier: _TileChange, laid_since: list[_TileChange]) -> bool:
     if change.laid:
         was, now = (history.state(change.cell, number) for number in (earlier.reading - 1, change.reading))
         return was is not None and now is not None and was.tile == now.tile
@@ -101,9 +103,12 @@ def _undoes(history: History, change: _TileChange, earlier: _TileChange, laid_si
 
 
 def checkpoints(
-    history: History, found: list[Recycling], others: Mapping[int, bool], first: int, last: int
+    history: ReadingHistory, found: list[Recycling], others: Mapping[int, bool], first: int, last: int
 ) -> list[Checkpoint]:
-    """Those of a game from reading `first` to `last`. `others` says of each further one whether it may be open."""
+    """The checkpoints of a game from reading `first` to `last`.
+
+    `others` has the readings that need one besides the recyclings, each with whether the turn may still go on there.
+    """
     ends = sorted({recycling.reading for recycling in found})
     by_reading: dict[int, list[Recycling]] = {}
     for recycling in found:
@@ -114,20 +119,22 @@ def checkpoints(
         passed += bool(here)
         coming = ends[passed : passed + 2]
         late_until = coming[0] - 1 if coming else last
-        horizon = _horizon(history, reading, *[*coming, last, last][:2])
+        last_consulted = _last_consulted(history, reading, *[*coming, last, last][:2])
         if here:
             after = min(recycling.after for recycling in here)
-            result.append(Checkpoint(reading, previous, turn_start, late_until, horizon, after, len(here)))
+            result.append(Checkpoint(reading, previous, turn_start, late_until, last_consulted, after, len(here)))
             previous = turn_start = reading
-        if reading in others:  # after a recycling too: what was put off there must be explained all the same
+        if reading in others:  # Even at a recycling, since changes left to the next turn must be explained here.
             waited_until = (reading if coming else last) if others[reading] else None
-            result.append(Checkpoint(reading, previous, turn_start, late_until, horizon, waited_until=waited_until))
+            result.append(
+                Checkpoint(reading, previous, turn_start, late_until, last_consulted, waited_until=waited_until)
+            )
         previous = reading
     return result
 
 
-def _horizon(history: History, reading: int, soonest: int, latest: int) -> int:
-    """The next recycling or, until the one after, the reading by which every room covered now has been seen again."""
+def _last_consulted(history: ReadingHistory, reading: int, soonest: int, latest: int) -> int:
+    """The first reading from `soonest` on by which every cell covered now has been seen again, or else `latest`."""
     covered = [cell for cell in history.rooms[reading] if history.hidden(cell, reading)]
     covered += history.readings[reading].hidden
     return next((n for n in range(soonest, latest) if all(history.seen_after(c, reading, n) for c in covered)), latest)

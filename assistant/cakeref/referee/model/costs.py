@@ -1,4 +1,4 @@
-"""How surprising things are. A cost is minus the log of a probability, and the cheapest hypothesis is believed."""
+"""How unlikely things are. A cost is minus the log of a probability, and the cheapest hypothesis is believed."""
 
 from dataclasses import dataclass
 from math import log
@@ -6,23 +6,26 @@ from math import log
 
 @dataclass(frozen=True, slots=True)
 class Probabilities:
-    """All that the referee assumes about players and cameras. `python -m models probabilities` checks them."""
+    """All that the referee assumes about players and cameras. Each field is the probability of what its comment says.
 
-    card: float = 0.05  # that a player who holds a card plays it in one particular way
-    foul: float = 0.0003  # that a turn holds one particular foul
-    in_hand: float = 0.3  # that a piece which is missing just now is in somebody's hand
-    unseen: float = 0.3  # that a room changed in one particular way while it was covered
-    late: float = 0.08  # that a change belongs to a turn whose tile was laid already
-    missed_piece: float = 0.0025  # that the camera misses a piece among others, and has no doubt
-    phantom_piece: float = 0.00001  # that it sees a piece which is not there, and has no doubt
-    misread_face: float = 0.01  # that it is sure of a tile's rewards, and one icon out
+    `python -m models probabilities` checks them.
+    """
+
+    card: float = 0.05  # A player who holds a card plays it in one particular way.
+    foul: float = 0.0003  # A turn holds one particular foul.
+    in_hand: float = 0.3  # A piece that is missing just now is in somebody's hand.
+    unseen: float = 0.3  # A room changed in one particular way while it was covered.
+    late: float = 0.08  # A change belongs to a turn whose tile has already been laid.
+    missed_piece: float = 0.0025  # The camera misses a piece among others, and reports no doubt.
+    phantom_piece: float = 0.00001  # The camera sees a piece that is not there, and reports no doubt.
+    misread_face: float = 0.01  # The camera is sure of a tile's rewards, but has one icon wrong.
 
 
 PROBABILITIES = Probabilities()
 
 
 class Costs:
-    """Legal moves, bonuses, rewards and recycling cost nothing."""
+    """The costs that follow from the probabilities. Legal moves, bonuses, rewards and recycling cost nothing."""
 
     def __init__(self, probabilities: Probabilities) -> None:
         self.card = -log(probabilities.card)
@@ -34,12 +37,12 @@ class Costs:
         self.phantom_piece = -log(probabilities.phantom_piece)
         self.misread_face = -log(probabilities.misread_face)
 
-        self.early = self.late + self.unseen  # a change seen with the laid tile belongs to the next turn
-        self.passing = self.late + self.card  # a misreading that a later look at the room contradicts
-        self.in_plain_sight = self.missed_piece / 2  # on top, for missing a piece that has nothing to stand behind
-        self.unread_face = self.misread_face / 3  # for a face of which the camera is not sure
-        self.rare_foul = self.foul + self.card  # one that no slip in an ordinary turn would make
-        self.excusable_foul = self.foul - self.late  # a character or unseen portals may allow it
-        self.lost_track = 2 * self.foul
-        self.margin = self.foul + self.unseen  # hypotheses this much dearer than the best are dropped
-        self.doubt = self.late  # a foul is only a question if a hypothesis without it is this near
+        self.early = self.late + self.unseen  # A change seen by the time the tile is laid belongs to the next turn.
+        self.brief_misreading = self.late + self.card  # A later reading of the room contradicts this one.
+        self.unobstructed = self.missed_piece / 2  # added for missing a piece that nothing could hide
+        self.unread_face = self.misread_face / 3  # The camera has a tile's rewards wrong, and was not sure of them.
+        self.rare_foul = self.foul + self.card  # a foul that players would not commit by accident
+        self.excusable_foul = self.foul - self.late  # a foul that a character or unseen portals may allow
+        self.lost_track = 2 * self.foul  # accepting the table as it is seen, with no explanation
+        self.beam_margin = self.foul + self.unseen  # Hypotheses that cost this much more than the best are dropped.
+        self.doubt_margin = self.late  # A foul is only a question if avoiding it costs no more than this.

@@ -1,8 +1,8 @@
-"""What the referee is told. A game is the log of these; everything else is derived from it.
+"""The events that the referee is given. A game is a log of these, and everything else is derived from it.
 
 Readings are numbered from 0 in the order of their `Seen` events. A correction with `reading` None takes effect where it
 stands in the log. With a number it takes effect at that earlier reading, in that reading's cells, and all that follows
-is judged again. Each class has a stable `kind`; how a record stores an event is the business of `cakeref.record`.
+is judged again. Each class has a stable `kind`. `cakeref.record` decides how an event is stored.
 """
 
 from collections.abc import Mapping
@@ -43,7 +43,7 @@ class Answered:
 
 @dataclass(frozen=True, slots=True)
 class NoCardPlayed:
-    """No card was played in the turn whose `first_reading` and `last_reading` these are."""
+    """The players say that no card was played in the turn that runs from `first_reading` to `last_reading`."""
 
     kind: ClassVar[str] = "no-card-played"
     first_reading: int
@@ -72,12 +72,12 @@ class RoomCorrected:
     cakes: Mapping[Colour, int] = field(default_factory=dict)
     tokens: frozenset[Token] = frozenset()
     reading: int | None = None
-    present: bool = True  # False: no tile lies here. True where the camera saw none: one does
+    present: bool = True  # False removes the tile. True adds one if the camera saw none.
 
 
 @dataclass(frozen=True, slots=True)
 class RewardsCorrected:
-    """What a tile really prints, for as long as it lies there."""
+    """The rewards that a tile really shows. The correction holds for as long as the tile lies there."""
 
     kind: ClassVar[str] = "rewards-corrected"
     cell: Cell
@@ -118,7 +118,7 @@ class CountsCorrected:
 
 @dataclass(frozen=True, slots=True)
 class PlayersGiven:
-    """The colours in turn order, for the whole game. Empty: work them out from the play."""
+    """The colours in turn order, for the whole game. If it is empty, the order is worked out from the play."""
 
     kind: ClassVar[str] = "players-given"
     players: tuple[Colour, ...]
@@ -183,7 +183,7 @@ class Resumed:
 
 @dataclass(frozen=True, slots=True)
 class EndedNow:
-    """The players stop here, and the cakes are counted."""
+    """Judging goes on. Changes made in the pause are explained if they are legal, and otherwise accepted."""
 
     kind: ClassVar[str] = "ended-now"
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from cakeref.referee.model.inferred_action import InferredAction
-from cakeref.referee.model.labs import PieceAt
+from cakeref.referee.model.piece_counts import PieceAt
 from cakeref.referee.model.turn_rewards import TurnRewards
 from cakeref.referee.results.verdict import Query
 from cakeref.rules import Action, Cell, Colour, Game, PlayIncinerator, PlayRedirection, Recycle
@@ -27,7 +27,7 @@ class TurnProgress(NamedTuple):
         return self.number + self.begun
 
     def following(self) -> "TurnProgress":
-        """The start of the next turn. If this one was never seen to begin, its player was a guess, so anybody may."""
+        """The start of the next turn. If this turn's player was only a guess, the order is learnt afresh."""
         return TurnProgress(self.number + 1, order=() if self.partly_seen and not self.begun else self.order)
 
 
@@ -67,7 +67,7 @@ class UnexplainedPiece(NamedTuple):
     """A piece that came or went by a foul, or that a card is thought to have destroyed. That may yet be undone."""
 
     piece: PieceAt
-    more: int  # positive if it came, negative if it went
+    delta: int  # positive if it came, negative if it went
     step: InferredAction
 
 
@@ -79,13 +79,13 @@ class FoulHistory(NamedTuple):
     unexplained: tuple[UnexplainedPiece, ...] = ()
 
     def after(self, step: InferredAction) -> "FoulHistory":
-        if not step.calls and not isinstance(step.action, PlayRedirection | PlayIncinerator):
+        if not step.findings and not isinstance(step.action, PlayRedirection | PlayIncinerator):
             return self
         turns, unexplained = self.turns, self.unexplained
-        if any(call.query in (None, Query.UNCLEAR_TABLE) for call in step.calls):
+        if any(finding.query in (None, Query.UNCLEAR_TABLE) for finding in step.findings):
             turns |= {step.turn}
-        if step.moment.evidence and not isinstance(step.action, Recycle):
-            unexplained += tuple(UnexplainedPiece(piece, more, step) for piece, more in step.changes.items())
+        if step.point.evidence and not isinstance(step.action, Recycle):
+            unexplained += tuple(UnexplainedPiece(piece, delta, step) for piece, delta in step.changes.items())
         return FoulHistory(turns, self.doubted_turns, unexplained)
 
     def at_end_of(self, turn: int) -> "FoulHistory":
@@ -145,7 +145,7 @@ class Hypothesis:
 
     def steps(self, turn: int | None = None) -> Iterator[InferredAction]:
         """All the steps, or those of one turn, the latest first."""
-        for step in self.last.back() if self.last else ():
+        for step in self.last.and_earlier() if self.last else ():
             if turn is None or step.turn == turn:
                 yield step
             elif step.turn < turn and step.player is not None:

@@ -6,48 +6,48 @@ from functools import cached_property
 from typing import NamedTuple
 
 from cakeref.referee.model.evidence import Evidence
-from cakeref.referee.model.labs import TILE, PieceAt, changes, count_of
+from cakeref.referee.model.piece_counts import TILE, PieceAt, changes, count_of
 from cakeref.referee.results.verdict import News, Query
 from cakeref.rules import Action, Activate, Cell, Colour, Foul, Game, Recycle
 
 
-class Moment(NamedTuple):
-    """The checkpoint at which something was inferred, or an entry by hand."""
+class InferencePoint(NamedTuple):
+    """The checkpoint at which a step was inferred, or the entry by hand that made it."""
 
-    name: str
+    name: str  # begins the id of a ruling that no reading showed
     time: float
     reading: int | None = None
     evidence: Evidence | None = None
-    guessed: bool = False  # whole turns, or the end of one, were played unseen before it
+    guessed: bool = False  # True if whole turns, or the end of one, were played unseen before it
 
 
-class Call(NamedTuple):
-    """A foul, or a question about one."""
+class Finding(NamedTuple):
+    """A foul or a question found in one step. Those of the best hypothesis become the verdict's rulings."""
 
     foul: Foul | None
     query: Query | None = None
-    rooms: tuple[Cell, ...] = ()  # where there is no foul to name them
+    rooms: tuple[Cell, ...] = ()  # the rooms concerned, if there is no foul to name them
 
     @property
-    def about(self) -> str:
-        """A ruling's id, less its reading."""
+    def key(self) -> str:
+        """The id of its ruling, without the reading at the front."""
         parts = (self.foul.rule, self.foul.colour, self.foul.piece) if self.foul else (Query.UNEXPLAINED,)
         return ":".join(str(part) for part in parts if part)
 
 
 @dataclass(eq=False, repr=False)
 class InferredAction:
-    """Something done in a turn, or left undone. Hypotheses share the actions that they agree on."""
+    """One step of a hypothesis: an action, an omission or a correction. Hypotheses share their common steps."""
 
     previous: "InferredAction | None"
-    moment: Moment
+    point: InferencePoint
     turn: int
-    player: Colour | None  # None where it does not show whose turn it is
+    player: Colour | None  # None if the step does not show whose turn it is
     before: Game
     after: Game
     action: Action | None = None
-    calls: tuple[Call, ...] = ()
-    cancels: "InferredAction | None" = None  # an earlier one that this undoes or makes good
+    findings: tuple[Finding, ...] = ()
+    cancels: "InferredAction | None" = None  # an earlier step that this one undoes or puts right
     news: News | None = None
 
     @cached_property
@@ -56,19 +56,19 @@ class InferredAction:
 
     @cached_property
     def reading(self) -> int | None:
-        """The reading that first showed it, if any did. Where a piece travelled, its arrival counts."""
-        evidence, changed = self.moment.evidence, self.changes
+        """The reading that first showed the step, if any did. For a piece that moved, its arrival counts."""
+        evidence, changed = self.point.evidence, self.changes
         if evidence is None:
             return None
         if isinstance(self.action, Recycle):
-            changed = {piece: more for piece, more in changed.items() if piece.kind == TILE}
+            changed = {piece: delta for piece, delta in changed.items() if piece.kind == TILE}
         for arriving in (True, False):
-            pieces = (piece for piece, more in changed.items() if (more > 0) == arriving)
-            if found := [n for p in pieces if (n := evidence.since(p, count_of(self.after.lab, p))) is not None]:
+            pieces = (piece for piece, delta in changed.items() if (delta > 0) == arriving)
+            if found := [n for p in pieces if (n := evidence.changed_at(p, count_of(self.after.lab, p))) is not None]:
                 return max(found)
-        return evidence.since(PieceAt(self.action.room, TILE), 0) if isinstance(self.action, Activate) else None
+        return evidence.changed_at(PieceAt(self.action.room, TILE), 0) if isinstance(self.action, Activate) else None
 
-    def back(self) -> Iterator["InferredAction"]:
+    def and_earlier(self) -> Iterator["InferredAction"]:
         step: InferredAction | None = self
         while step is not None:
             yield step

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from cakeref.referee.model.evidence import Face
+from cakeref.referee.model.evidence import FaceEvidence
 from cakeref.referee.model.inferred_action import InferredAction
 from cakeref.rules import Cell, Colour, Due, Room
 
@@ -10,7 +10,8 @@ from cakeref.rules import Cell, Colour, Due, Room
 class Bonus(NamedTuple):
     """The bonus for the turn's move."""
 
-    earned: bool | None = None  # None until the player has moved
+    moved: bool = False
+    none_earned: bool = False  # True if the player has moved, and the move earned no bonus
     cards: tuple[InferredAction, ...] = ()  # A bonus counts as a card unless a new subject is seen later.
 
 
@@ -20,7 +21,7 @@ class Activation(NamedTuple):
     cell: Cell | None = None
     room: Room = Room()  # its contents when it was activated
     winners: tuple[Colour, ...] = ()  # the players who get its rewards
-    face: Face = Face()
+    face: FaceEvidence = FaceEvidence()
 
 
 class Payment(NamedTuple):
@@ -47,4 +48,4 @@ class TurnRewards(NamedTuple):
         return self._replace(payment=self.payment._replace(owed=owed))
 
     def with_bonus_cards(self, cards: tuple[InferredAction, ...]) -> "TurnRewards":
-        return self._replace(bonus=Bonus(self.bonus.earned, cards))
+        return self._replace(bonus=self.bonus._replace(cards=cards))

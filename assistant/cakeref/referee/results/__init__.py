@@ -1,1 +1,7 @@
-"""The turns, fouls and questions that the referee reports."""
+"""Turns the best hypothesis into the `verdict` that the rest of the program reads.
+
+`build_verdict` decides whether the game is over, and puts the parts together. `transcript` groups the steps into turns
+with their rulings, and makes a question of any foul that is doubted or follows unseen play. `tracking_gaps` finds when
+the game could not be followed, `take_backs` finds moves that were taken back, and `trust` says whether the result can
+be relied on.
+"""

@@ -1,20 +1,20 @@
-"""Notices a move or a turn that was taken back. The search never meets one, since it leaves no difference."""
+"""Finds moves and turns that were taken back. They leave no difference, so the search does not see them."""
 
-from cakeref.referee.model.history import History
-from cakeref.referee.model.labs import TILE, changes, lab_of
+from cakeref.referee.model.piece_counts import TILE, changes, lab_of
+from cakeref.referee.model.reading_history import ReadingHistory
 from cakeref.referee.results.verdict import News, Notice
 from cakeref.rules import Lab
 
 READINGS_KEPT = 24
 
 
-class TakeBacks:
+class TakeBackFinder:
     def __init__(self) -> None:
         self.found: list[Notice] = []
         self._seen = 0
         self._tables: list[Lab] = []
 
-    def update(self, history: History) -> list[Notice]:
+    def update(self, history: ReadingHistory) -> list[Notice]:
         for number in range(self._seen, len(history.readings)):
             rooms = history.rooms[number].values()
             table = Lab({cell: room._replace(rewards=None, tokens=frozenset()) for cell, room in lab_of(rooms).items()})
@@ -30,9 +30,9 @@ class TakeBacks:
 
 
 def _shows_a_move(before: Lab, after: Lab) -> bool:
-    """A piece that was only lifted, or misread, does not arrive anywhere else."""
+    """Whether a piece or a tile went from one cell to another, and so was not merely lifted or misread."""
     changed = changes(before, after)
-    left = {piece[1:] for piece, more in changed.items() if more < 0}
+    left = {piece[1:] for piece, delta in changed.items() if delta < 0}
     return any(
-        more > 0 and piece[1:] in left and (piece.colour or piece.kind == TILE) for piece, more in changed.items()
+        delta > 0 and piece[1:] in left and (piece.colour or piece.kind == TILE) for piece, delta in changed.items()
     )

@@ -1,28 +1,26 @@
-"""From the best hypothesis to turns: its steps gathered, timed and given their rulings."""
+"""Groups the steps of the best hypothesis into turns, and gives them their times and rulings."""
 
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import accumulate
 
+from cakeref.referee.model.event_log import EventLog, reading_of_ruling
 from cakeref.referee.model.events import Answered
-from cakeref.referee.model.hypothesis import (
-    Hypothesis,
-)
-from cakeref.referee.model.inferred_action import Call, InferredAction
-from cakeref.referee.model.labs import with_piece
-from cakeref.referee.model.log import Log, reading_of_ruling
+from cakeref.referee.model.hypothesis import Hypothesis
+from cakeref.referee.model.inferred_action import Finding, InferredAction
+from cakeref.referee.model.piece_counts import with_piece
 from cakeref.referee.results.verdict import News, Notice, Query, Ruling, Step, Turn
 from cakeref.rules import Activate, CardAction, Cell, Colour, Game, Recycle, Rule, TakeBonus, TakeReward
 
-SOON_AFTER = 8.0  # seconds after the tile is laid in which a turn may well be finished
-TURNS_UNSEEN = 3  # a room that stays covered through so many recyclings has more on it than a resting hand
+SOON_AFTER = 8.0  # Players often finish a turn within this many seconds after laying the tile.
+TURNS_UNSEEN = 3  # A room that stays covered for this many recyclings is under more than a resting hand.
 
 
 class Transcript:
-    """`turns` are all in which something was done, by the hypothesis's own numbers."""
+    """`turns` has every turn in which something was done, by its number in the hypothesis."""
 
-    def __init__(self, hypothesis: Hypothesis, log: Log, over: bool) -> None:
+    def __init__(self, hypothesis: Hypothesis, log: EventLog, over: bool) -> None:
         self._hypothesis, self._log = hypothesis, log
         self.steps = list(hypothesis.steps())[::-1]
         self.matched: set[str] = set()  # the ids of the answers that found their ruling
@@ -32,12 +30,13 @@ class Transcript:
         self._late = [step for step, turn in zip(self.steps, latest, strict=True) if step.turn < turn]
         self._by_turn: dict[int, list[InferredAction]] = {}
         for step in self.steps:
-            if step.action or step.calls or step.player or step.turn in self._by_turn:
+            if step.action or step.findings or step.player or step.turn in self._by_turn:
                 self._by_turn.setdefault(step.turn, []).append(step)
         if self.steps[0].news is News.JOINED and not any(step.player for step in self._by_turn.get(0, ())):
-            self._by_turn.pop(0, None)  # not even whose turn it was is known
-        recycled = Counter(step.moment.name for step in self.steps if isinstance(step.action, Recycle))
-        self._merged = {name for name, turns in recycled.items() if turns > 1}  # checkpoints with several turns
+            self._by_turn.pop(0, None)  # It is not even known whose turn that was.
+        recycled = Counter(step.point.name for step in self.steps if isinstance(step.action, Recycle))
+        # The checkpoints that hold several turns.
+        self._merged = {name for name, turns in recycled.items() if turns > 1}
         self.lost = {step.turn: step for step in self.steps if step.news is News.LOST_TRACK}
         self._over = over
         self.turns: dict[int, Turn] = {}
@@ -50,11 +49,11 @@ class Transcript:
         return list(dict.fromkeys(found))
 
     def time(self, step: InferredAction) -> float:
-        return step.moment.time if step.reading is None else self._log.history.readings[step.reading].time
+        return step.point.time if step.reading is None else self._log.history.readings[step.reading].time
 
     @staticmethod
     def _reading(step: InferredAction) -> int | None:
-        return step.moment.reading if step.reading is None else step.reading
+        return step.point.reading if step.reading is None else step.reading
 
     def _turn(self, turn: int) -> Turn:
         steps = self._by_turn[turn]
@@ -67,20 +66,20 @@ class Transcript:
         laid = max((step.reading or 0 for step in steps if isinstance(step.action, Recycle)), default=0)
         prompt = (step for step in steps if not self._was_hidden_since(step, laid))
         in_time = [n for step in prompt if (n := self._ending_reading(step, next_begins)) is not None]
-        last = max(in_time, default=steps[-1].moment.reading)
+        last = max(in_time, default=steps[-1].point.reading)
         first = min([*seen, *in_time], default=last)
-        by_hand = steps[-1].moment.reading is None or last is None
-        time = steps[-1].moment.time if by_hand or last is None else self._log.history.readings[last].time
+        by_hand = steps[-1].point.reading is None or last is None
+        time = steps[-1].point.time if by_hand or last is None else self._log.history.readings[last].time
         time = max(time, self.turns[turn - 1].time) if turn - 1 in self.turns else time
         activation = next((step for step in steps if isinstance(step.action, Activate)), None)
         cell = activation.action.rooms[0] if activation and activation.action else None
         span = (first or 0, (self._log.last if next_begins is None else max(next_begins, last or 0)))
-        rulings = {call.about: self._ruling(call, step, player, span) for step, call in self._calls(turn)}
+        rulings = {finding.key: self._ruling(finding, step, player, span) for step, finding in self._findings(turn)}
         return Turn(
             len(self.turns) + 1,
             player,
             time,
-            self._listed(steps, first),
+            self._steps_in_rule_order(steps, first),
             cell,
             activation.before.majority(cell) if activation and cell else None,
             self._game_after(turn),
@@ -93,42 +92,43 @@ class Transcript:
         )
 
     def _is_guessed(self, step: InferredAction) -> bool:
-        return step.moment.guessed or step.moment.name in self._merged
+        return step.point.guessed or step.point.name in self._merged
 
     def _was_hidden_since(self, step: InferredAction, laid: int) -> bool:
-        """Whether a step came to light long after the tile was laid, in a room that a hand had rested on till then."""
+        """Whether a step was first seen long after the tile was laid, in a room that was covered until then."""
         history, reading = self._log.history, step.reading
         if not laid or reading is None or history.readings[reading].time < history.readings[laid].time + SOON_AFTER:
             return False
         return any(not history.seen_after(piece.cell, laid, reading - 1) for piece in step.changes)
 
     def _ending_reading(self, step: InferredAction, next_begins: int | None) -> int | None:
-        """A step that came to light only after the next player had begun does not put off the end of its turn."""
+        """The reading until which this step keeps its turn going. None if it was first seen in the next turn."""
         reading = step.reading
         if reading is not None and (next_begins is None or reading < next_begins):
             return reading
-        return step.moment.reading if isinstance(step.action, Recycle) or (step.player and not step.action) else None
+        return step.point.reading if isinstance(step.action, Recycle) or (step.player and not step.action) else None
 
-    def _calls(self, turn: int) -> list[tuple[InferredAction, Call]]:
-        """Rewards may come after the tile, so they are not missed until the next player acts."""
+    def _findings(self, turn: int) -> list[tuple[InferredAction, Finding]]:
+        """A turn's fouls and questions. Rewards may come late, so none is missing until the next player acts."""
         may_come = not self._over and turn + 1 not in self._by_turn
         return [
-            (step, call)
+            (step, finding)
             for step in self._by_turn[turn]
-            for call in step.calls
+            for finding in step.findings
             if step not in self._cancelled
-            and not (may_come and step.moment.evidence and call.about.startswith(Rule.REWARD_MISSING))
+            and not (may_come and step.point.evidence and finding.key.startswith(Rule.REWARD_MISSING))
         ]
 
-    def _listed(self, steps: Sequence[InferredAction], first: int | None) -> tuple[Step, ...]:
-        """In the order of the rules: cards come first, a late bonus replaces the card, and rewards precede the tile."""
+    def _steps_in_rule_order(self, steps: Sequence[InferredAction], first: int | None) -> tuple[Step, ...]:
+        """Cards come first, a late bonus subject replaces the bonus card, and rewards come before the recycling."""
         replacements = (
             self._cancelled.get(step, step)
             for step in steps
             if not isinstance(step.cancels and step.cancels.action, TakeBonus)
         )
         listed = sorted(
-            (s for s in replacements if s.action), key=lambda s: not isinstance(s.action, CardAction) or bool(s.calls)
+            (s for s in replacements if s.action),
+            key=lambda s: not isinstance(s.action, CardAction) or bool(s.findings),
         )
         recycled = next((at for at, step in enumerate(listed) if isinstance(step.action, Recycle)), len(listed))
         late = [
@@ -141,32 +141,32 @@ class Transcript:
         for step in listed:
             assert step.action is not None
             reading = (
-                step.reading if step.reading is not None else reading if step.moment.evidence else step.moment.reading
+                step.reading if step.reading is not None else reading if step.point.evidence else step.point.reading
             )
-            time = step.moment.time if reading is None else self._log.history.readings[reading].time
+            time = step.point.time if reading is None else self._log.history.readings[reading].time
             result.append(Step(step.action, reading, time, step.after))
         return tuple(result)
 
     def _game_after(self, turn: int) -> Game:
-        """A step that was inferred only after a later turn had begun is added to the lab as it stood then."""
+        """The game after a turn, including those of its steps that were inferred only after a later turn had begun."""
         begins = self._index[self._by_turn[turn][0]]
         ends = next((at for at in range(begins, len(self.steps)) if self.steps[at].turn > turn), len(self.steps))
         game = self.steps[ends - 1].after
         for step in self._late:
             if self._index[step] >= ends and (step.turn == turn or (step.turn < turn and step.news is None)):
-                for piece, more in step.changes.items():
-                    game = game.but(lab=with_piece(game.lab, piece, more))
+                for piece, delta in step.changes.items():
+                    game = game.but(lab=with_piece(game.lab, piece, delta))
         return game
 
-    def _ruling(self, call: Call, step: InferredAction, player: Colour, span: tuple[int, int]) -> Ruling:
+    def _ruling(self, finding: Finding, step: InferredAction, player: Colour, span: tuple[int, int]) -> Ruling:
         reading = self._reading(step)
-        name = f"{step.moment.name if reading is None else reading}:{call.about}"
-        query = call.query or (Query.UNCLEAR_TABLE if step.turn in self._hypothesis.fouls.doubted_turns else None)
-        rooms, before = call.foul.rooms if call.foul else call.rooms, reading - 1 if reading else None
-        if query is None and step.moment.evidence and self._follows_unseen_play(step, rooms):
+        name = f"{step.point.name if reading is None else reading}:{finding.key}"
+        query = finding.query or (Query.UNCLEAR_TABLE if step.turn in self._hypothesis.fouls.doubted_turns else None)
+        rooms, before = finding.foul.rooms if finding.foul else finding.rooms, reading - 1 if reading else None
+        if query is None and step.point.evidence and self._follows_unseen_play(step, rooms):
             query = Query.UNSEEN_PLAY
-        ruling = Ruling(name, player, call.foul, query, rooms, self.time(step), before, reading)
-        answered = self._log.answers.get(name) or (None if reading is None else self._answer_nearby(call, span))
+        ruling = Ruling(name, player, finding.foul, query, rooms, self.time(step), before, reading)
+        answered = self._log.answers.get(name) or (None if reading is None else self._answer_nearby(finding, span))
         if answered is None:
             return ruling
         self.matched.add(answered.ruling)
@@ -178,16 +178,16 @@ class Transcript:
         if self._is_guessed(step) or any(turn.guessed for turn in earlier[-len(step.before.players) :]):
             return True
         if isinstance(step.action, Activate | Recycle) and step.turn + 1 in self.lost:
-            return True  # the camera was wrong about a tile, or the next turn would have made sense
+            return True  # The camera was wrong about a tile, or else the next turn could have been followed.
         ends = [turn.last_reading for turn in earlier[-TURNS_UNSEEN:] if turn.last_reading is not None]
         near = {*rooms, *(cell for room in rooms if room in lab for cell in lab.touching(room))}
         seen_after = self._log.history.seen_after
         return len(ends) == TURNS_UNSEEN and not all(seen_after(cell, ends[0], ends[-1]) for cell in near)
 
-    def _answer_nearby(self, call: Call, span: tuple[int, int]) -> Answered | None:
-        """Hindsight can move a ruling to another reading of its turn."""
+    def _answer_nearby(self, finding: Finding, span: tuple[int, int]) -> Answered | None:
+        """An answer to the same finding at another reading of its turn, since later evidence can move a ruling."""
         for name, answered in self._log.answers.items():
             reading = reading_of_ruling(name)
-            if name.partition(":")[2] == call.about and reading is not None and span[0] <= reading <= span[1]:
+            if name.partition(":")[2] == finding.key and reading is not None and span[0] <= reading <= span[1]:
                 return answered
         return None

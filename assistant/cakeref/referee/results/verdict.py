@@ -1,4 +1,4 @@
-"""What the referee makes of a game so far. All of it is data with stable ids; none of it is worded."""
+"""What the referee reports about a game so far. It is all data with stable ids; `cakeref.i18n` puts it in words."""
 
 from dataclasses import dataclass
 from enum import StrEnum
@@ -22,7 +22,7 @@ class Query(StrEnum):
     CHARACTER = "character"  # the active character is not named, and one could allow this
     UNSEEN_PORTALS = "unseen-portals"  # a jump, but portals may have been fired that the camera does not see
     UNSEEN_PLAY = "unseen-play"  # the camera missed some of the play, which may account for this
-    UNEXPLAINED = "unexplained"  # nothing explains these rooms, so they were taken as they stand; there is no foul
+    UNEXPLAINED = "unexplained"  # nothing explains these rooms, so they were accepted as seen; there is no foul
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,7 +35,7 @@ class Ruling:
     query: Query | None
     rooms: tuple[Cell, ...]  # in the cells of reading `after`
     time: float
-    before: int | None  # the readings on either side of it; None with no camera
+    before: int | None  # the readings just before and just after it; None with no camera
     after: int | None
     answer: Answer | None = None
 
@@ -56,7 +56,7 @@ class Step:
 
 @dataclass(frozen=True, slots=True)
 class Turn:
-    """What one turn was taken to be."""
+    """One turn, as the referee understood it."""
 
     number: int  # from 1
     player: Colour
@@ -65,11 +65,11 @@ class Turn:
     activated: Cell | None
     majority: Colour | None
     game: Game  # after the turn
-    rulings: tuple[Ruling, ...]  # waived ones too
+    rulings: tuple[Ruling, ...]  # including the waived ones
     before: int | None  # the reading before its first action
     first_reading: int | None
     last_reading: int | None  # the reading after its last action
-    guessed: bool = False  # it was not seen, and is only the likeliest way from one table to the next
+    guessed: bool = False  # True if it was not seen, and is only the likeliest way from one table to the next
 
     @property
     def lab(self) -> Lab:
@@ -96,11 +96,11 @@ class Turn:
 
 class News(StrEnum):
     STARTED = "started"
-    JOINED = "joined"  # in the middle of a game, so hands and burnt cakes are not known
-    LOST_TRACK = "lost-track"  # and went on from the table as it stands
+    JOINED = "joined"  # the game was joined in the middle, so hands and burnt cakes are not known
+    LOST_TRACK = "lost-track"  # the referee could not work out the moves, and went on from the table as seen
     TAKE_BACK = "take-back"
-    PUT_RIGHT = "put-right"  # a foul was mended on the table
-    OTHER_DIRECTION = "other-direction"  # the table plays the other way than the house rules say, and the table wins
+    PUT_RIGHT = "put-right"  # a foul was put right on the table
+    OTHER_DIRECTION = "other-direction"  # the lab moves the opposite way to the house rules, and is judged that way
 
 
 @dataclass(frozen=True, slots=True)
@@ -132,15 +132,16 @@ class Verdict:
     turns: tuple[Turn, ...] = ()  # the finished ones, and one that the end cut short
     current: Turn | None = None  # the turn in progress, once something has been done in it
     notices: tuple[Notice, ...] = ()
-    turn_known: bool = False  # False: `game.turn` is a guess, since the turn order has not shown itself yet
+    turn_known: bool = False  # False if `game.turn` is a guess, since the turn order is not known yet
     character_unnamed: bool = False  # characters are on, and nobody has named the one on the last card played
     paused: bool = False
-    trusted: bool = True  # False: turns may be missing or the count may be wrong
+    trusted: bool = True  # False if turns may be missing or the count may be wrong
     gaps: tuple[Gap, ...] = ()
     may_be_over: bool = False  # it looks ended, but a piece in a hand could explain that; `EndedNow` confirms it
     look_again_at: float | None = None  # a reading at this time could change the verdict even if nothing has moved
-    first_reading: int | None = None  # the one that showed `start`
-    other_games: int = 0  # further games in the same log. This is the first that was finished, or else the last
+    first_reading: int | None = None  # the reading that showed `start`
+    # How many other games the log holds. This one is the first that was finished, or else the last.
+    other_games: int = 0
     unmatched_answers: tuple[Answered, ...] = ()  # answers to rulings that are no longer made
 
     def game_at(self, reading: int) -> Game | None:

@@ -1,21 +1,19 @@
-"""Which hypotheses are worth keeping for the next checkpoint."""
+"""Chooses the hypotheses that are kept for the next checkpoint."""
 
 from collections.abc import Sequence
 
 from cakeref.referee.model.costs import Costs
-from cakeref.referee.model.hypothesis import (
-    Hypothesis,
-)
+from cakeref.referee.model.hypothesis import Hypothesis
 
 BEAM = 8
 
 
-def cull(hypotheses: Sequence[Hypothesis], costs: Costs) -> list[Hypothesis]:
-    """The cheapest hypothesis for each position. One that is dropped leaves its doubts with the one that beat it."""
+def prune(hypotheses: Sequence[Hypothesis], costs: Costs) -> list[Hypothesis]:
+    """The cheapest hypothesis for each position. One that is dropped can still cast doubt on the fouls of one kept."""
     ranked = sorted(hypotheses, key=lambda hypothesis: hypothesis.cost)
     kept: dict[object, Hypothesis] = {}
     for hypothesis in ranked:
-        if hypothesis.cost > ranked[0].cost + costs.margin:
+        if hypothesis.cost > ranked[0].cost + costs.beam_margin:
             break
         position = hypothesis.position()
         if position in kept:
@@ -29,16 +27,16 @@ def cull(hypotheses: Sequence[Hypothesis], costs: Costs) -> list[Hypothesis]:
 
 
 def doubting(hypothesis: Hypothesis, rival: Hypothesis, costs: Costs) -> Hypothesis:
-    """A foul is only a question if a rival without it is nearly as likely."""
+    """Marks the hypothesis's fouls as doubted if a rival without them is nearly as likely."""
     doubted = hypothesis.fouls.turns - rival.fouls.turns
-    if not doubted or rival.cost > hypothesis.cost + costs.doubt or rival.fouls.turns - hypothesis.fouls.turns:
+    if not doubted or rival.cost > hypothesis.cost + costs.doubt_margin or rival.fouls.turns - hypothesis.fouls.turns:
         return hypothesis
     return hypothesis.but(fouls=hypothesis.fouls.doubting(doubted))
 
 
 def _with_hands_of(hypothesis: Hypothesis, rival: Hypothesis, costs: Costs) -> Hypothesis:
-    """A hand is a range: it reaches as far as any likely account without a further foul allows."""
-    if rival.cost > hypothesis.cost + costs.doubt or rival.fouls.turns - hypothesis.fouls.turns:
+    """Lets each player hold as many cards as the rival does, if it is nearly as likely and has no further foul."""
+    if rival.cost > hypothesis.cost + costs.doubt_margin or rival.fouls.turns - hypothesis.fouls.turns:
         return hypothesis
     game = hypothesis.game
     for player, other in zip(game.players, rival.game.players, strict=True):

@@ -1,10 +1,10 @@
-"""From the differences to the actions that could have made them. They need not be legal: the rules weigh them."""
+"""Lists the actions that could have made the differences. They need not be legal."""
 
 from collections import Counter
 from collections.abc import Iterator
 from itertools import product
 
-from cakeref.referee.model.labs import CAKE, SUBJECT, PieceAt
+from cakeref.referee.model.piece_counts import CAKE, SUBJECT, PieceAt
 from cakeref.referee.search.differences import Differences
 from cakeref.rules import (
     Action,
@@ -31,10 +31,13 @@ from cakeref.rules.play import loads
 
 
 def move_candidates(game: Game, differences: Differences) -> Iterator[tuple[Move, bool, float]]:
-    """Each with whether it is legal, and what it would add to the differences. An illegal one must show."""
+    """Each possible move, whether it is legal, and how it would change the cost of the differences.
+
+    An illegal move is listed only if it lowers that cost.
+    """
     legal = [] if Phase.MOVE in game.done else list(moves(game))
     own, lifted = (SUBJECT, game.turn), differences.lifted
-    left, came = differences.gone(*own), differences.come(*own)
+    left, came = differences.left_from(*own), differences.arrived_in(*own)
     sources = [cell for cell in dict.fromkeys((*left, *game.new_edge, *lifted)) if game.turn in game.lab[cell].subjects]
     illegal = [
         Move(source, target, subjects, cakes)
@@ -45,18 +48,18 @@ def move_candidates(game: Game, differences: Differences) -> Iterator[tuple[Move
     ]
     known: dict[tuple[PieceAt, int], float] = {}
 
-    def change(piece: PieceAt, more: int) -> float:
-        if (piece, more) not in known:
-            known[piece, more] = differences.change(piece, more)
-        return known[piece, more]
+    def cost_change(piece: PieceAt, delta: int) -> float:
+        if (piece, delta) not in known:
+            known[piece, delta] = differences.cost_change(piece, delta)
+        return known[piece, delta]
 
     allowed = set(legal)
     for move in dict.fromkeys((*legal, *illegal)):
-        total = change(PieceAt(move.source, *own), -move.subjects)
-        total += 0 if game.deadly(move.target) else change(PieceAt(move.target, *own), move.subjects)
+        total = cost_change(PieceAt(move.source, *own), -move.subjects)
+        total += 0 if game.deadly(move.target) else cost_change(PieceAt(move.target, *own), move.subjects)
         for colour in set(move.cakes):
             carried = move.cakes.count(colour)
-            total += change(PieceAt(move.source, CAKE, colour), -carried) + change(
+            total += cost_change(PieceAt(move.source, CAKE, colour), -carried) + cost_change(
                 PieceAt(move.target, CAKE, colour), carried
             )
         if move in allowed or total < 0:
@@ -64,27 +67,27 @@ def move_candidates(game: Game, differences: Differences) -> Iterator[tuple[Move
 
 
 def card_candidates(game: Game, differences: Differences) -> list[Action]:
-    """Those that show at one end at least, or that could have gone with the recycled tile."""
-    found = [*_pushes(game, differences), *_funnels(game, differences), *_tokens(game, differences)]
-    found += _losses(game, differences)
-    if game.player(game.turn).cards and differences.turns_to_go and not differences.gone(SUBJECT, game.turn):
-        # A card and the move can cancel out, and then a bonus is all that may show of them.
+    """The cards of whose effect at least a part was seen, or whose effect could have left with the recycled tile."""
+    found = [*_plates_and_gels(game, differences), *_funnels(game, differences), *_tokens(game, differences)]
+    found += _destroying_cards(game, differences)
+    if game.player(game.turn).cards and differences.turns_to_go and not differences.left_from(SUBJECT, game.turn):
+        # A card and the move can cancel out, so that only the move's bonus is seen.
         found += [
             PlayPlate(move.source, move.target, game.turn)
             for move in moves(game, carrying=False)
             if not game.deadly(move.target)
         ][:1]
-    if came := differences.come(CAKE, game.turn):
+    if came := differences.arrived_in(CAKE, game.turn):
         found += map(PlayCake, (*came, *game.new_edge))
     return list(dict.fromkeys(found))
 
 
-def _pushes(game: Game, differences: Differences) -> Iterator[Action]:
+def _plates_and_gels(game: Game, differences: Differences) -> Iterator[Action]:
     for colour in game.colours:
-        left, came = differences.gone(SUBJECT, colour), differences.come(SUBJECT, colour)
+        left, came = differences.left_from(SUBJECT, colour), differences.arrived_in(SUBJECT, colour)
         ways = [(source, target) for source in left for target in (*game.neighbours(source), *came)]
         ways += [(source, target) for target in came for source in game.neighbours(target)]
-        if colour == game.turn:  # to fetch a cake
+        if colour == game.turn:  # The player may send a subject to a room in order to carry a cake out of it.
             fetched = (piece.cell for piece in differences.departures() if piece.kind == CAKE)
             ways += [(source, target) for target in fetched for source in game.neighbours(target)]
         for source, target in dict.fromkeys(ways):
@@ -92,7 +95,9 @@ def _pushes(game: Game, differences: Differences) -> Iterator[Action]:
             if colour not in room.subjects or source == target:
                 continue
             carried = tuple(
-                c for c in room.cakes if source in differences.gone(CAKE, c) and target in differences.come(CAKE, c)
+                c
+                for c in room.cakes
+                if source in differences.left_from(CAKE, c) and target in differences.arrived_in(CAKE, c)
             )
             for cakes in loads(carried, len(room.subjects)):
                 yield PlayPlate(source, target, colour, cakes)
@@ -102,7 +107,7 @@ def _pushes(game: Game, differences: Differences) -> Iterator[Action]:
 
 def _funnels(game: Game, differences: Differences) -> Iterator[Action]:
     own, step = (SUBJECT, game.turn), 2 * game.forward
-    left, came = differences.gone(*own), differences.come(*own)
+    left, came = differences.left_from(*own), differences.arrived_in(*own)
     ahead = {
         cell: Cell(cell.row, cell.x + step) for cell, room in sorted(game.lab.items()) if game.turn in room.subjects
     }
@@ -114,8 +119,9 @@ def _funnels(game: Game, differences: Differences) -> Iterator[Action]:
             sources = tuple(cell for cell, size in zip(cells, sizes, strict=True) for _ in range(size))
             net = Counter(ahead[cell] for cell in sources if not game.deadly(ahead[cell]))
             net.subtract(sources)
-            worse = sum(differences.change(PieceAt(cell, *own), more) > 0 for cell, more in net.items() if more)
-            if len(sources) > 1 and worse <= 2:  # a plate does as much for one, and the move can mend two rooms
+            worse = sum(differences.cost_change(PieceAt(cell, *own), delta) > 0 for cell, delta in net.items() if delta)
+            # For one subject a plate does the same. The move can still explain two rooms that the funnel gets wrong.
+            if len(sources) > 1 and worse <= 2:
                 yield PlayFunnel(sources)
     in_any_row = tuple(cell for cell in left if ahead.get(cell) in came)
     if len({cell.row for cell in in_any_row}) > 1:
@@ -127,32 +133,34 @@ def _funnels(game: Game, differences: Differences) -> Iterator[Action]:
 
 
 def _tokens(game: Game, differences: Differences) -> Iterator[Action]:
-    turret, came = game.lab.find(Token.TURRET), differences.come(Token.TURRET)
+    turret, came = game.lab.find(Token.TURRET), differences.arrived_in(Token.TURRET)
     steps = game.neighbours(turret) if turret else game.new_edge
-    if came or differences.gone(Token.TURRET):  # a reward or another card may have taken it further
+    # A reward or another card may have moved the turret further.
+    if came or differences.left_from(Token.TURRET):
         yield from map(PlayTurret, (*came, *steps))
     elif turret in differences.lifted:
-        yield from (PlayTurret(cell) for cell in steps if any(gone.cell == cell for gone in differences.departures()))
-    yield from map(PlayCube, differences.come(Token.CUBE))
+        yield from (PlayTurret(cell) for cell in steps if any(piece.cell == cell for piece in differences.departures()))
+    yield from map(PlayCube, differences.arrived_in(Token.CUBE))
     yield from (
-        PlayCube(cell) for cell in differences.lifted if game.lab[cell].subjects or differences.gone(Token.CUBE)
+        PlayCube(cell) for cell in differences.lifted if game.lab[cell].subjects or differences.left_from(Token.CUBE)
     )
-    if any(map(differences.come, PORTALS)):
-        orange, blue = (differences.come(p) or [c for c in game.lab if p in game.lab[c].tokens] for p in PORTALS)
+    if any(map(differences.arrived_in, PORTALS)):
+        orange, blue = (differences.arrived_in(p) or [c for c in game.lab if p in game.lab[c].tokens] for p in PORTALS)
         for pair in product(orange, blue):
             both_moved = all(cell != game.lab.find(portal) for cell, portal in zip(pair, PORTALS, strict=True))
-            # A portal is easily misread, so an illegal shot must show at both ends.
+            # A portal is easily misread, so an illegal shot is considered only if both portals moved.
             if both_moved or not any(FirePortals(*pair).misuses(game)):
                 yield FirePortals(*pair)
 
 
-def _losses(game: Game, differences: Differences) -> Iterator[Action]:
+def _destroying_cards(game: Game, differences: Differences) -> Iterator[Action]:
     for cell, kind, colour in differences.departures():
         if kind == CAKE and colour is not None:
             yield PlayIncinerator(cell, colour)
         elif kind in (SUBJECT, Token.TURRET, Token.CUBE):
             yield PlayRedirection(cell, colour or kind)
-        if (kind, colour) == (SUBJECT, game.turn):  # the one that left may have taken the place of the one destroyed
+        # The subject that left may have moved into the room of the one that was destroyed.
+        if (kind, colour) == (SUBJECT, game.turn):
             yield from (
                 PlayRedirection(near, game.turn) for near in game.reach(cell) if game.turn in game.lab[near].subjects
             )
@@ -163,16 +171,16 @@ def _losses(game: Game, differences: Differences) -> Iterator[Action]:
 
 
 def activation_candidates(game: Game, differences: Differences) -> dict[Cell, float]:
-    """Each with what it costs that nothing shows it."""
+    """The rooms that may have been activated, each with an extra cost if nothing on the table shows it."""
     context, found = differences.context, {}
-    if not differences.lifted and (differences.laid or differences.misfits):
-        arrivals = {misfit.piece.colour for misfit in differences.misfits if misfit.seen > misfit.held}
+    if not differences.lifted and (differences.laid or differences.mismatches):
+        arrivals = {mismatch.piece.colour for mismatch in differences.mismatches if mismatch.seen > mismatch.expected}
         for cell in game.old_edge:
             paying = not context.recyclings and arrivals.intersection((None, *game.lab[cell].strongest))
             cleared = not context.recyclings and not game.house.recycle_before_ending
             if context.evidence.covered(cell) or ((paying or cleared) and game.lab[cell].subjects):
                 found[cell] = context.costs.unseen * (not context.recyclings)
-    for cell in (*differences.come(Token.GLADOS), *differences.lifted):
+    for cell in (*differences.arrived_in(Token.GLADOS), *differences.lifted):
         if cell in game.old_edge or (cell in differences.lifted and differences.laid):
             found[cell] = 0.0
     return found
@@ -182,10 +190,10 @@ def recycle_candidates(game: Game, differences: Differences) -> Iterator[Recycle
     evidence, activated = differences.context.evidence, game.activated
     assert activated is not None
     if activated in differences.turned:
-        yield Recycle(activated, (evidence.places[activated].turned or evidence.face(activated)).rewards)
+        yield Recycle(activated, (evidence.cells[activated].turned or evidence.face(activated)).rewards)
     elif activated in differences.lifted or evidence.covered(activated):
         for cell in differences.laid or filter(evidence.covered, game.places(activated)):
             if cell not in game.lab:
                 yield Recycle(cell, evidence.face(cell).rewards)
-    elif not game.house.recycle_before_ending:  # then a recycling that ends the game lays no tile
+    elif not game.house.recycle_before_ending:  # Under this rule, the last recycling of a game lays no tile.
         yield from (Recycle(cell) for cell in game.places(activated)[:1] if Recycle(cell).force(game).over)

@@ -1,5 +1,6 @@
-"""What the players change or enter by hand. Their word is final, so it is applied and not searched for."""
+"""Applies what the players correct or enter by hand. It is taken as true, so nothing is searched for."""
 
+from cakeref.referee.model.event_log import Correction
 from cakeref.referee.model.events import (
     CharacterNamed,
     CountsCorrected,
@@ -9,21 +10,17 @@ from cakeref.referee.model.events import (
     RoomCorrected,
     TurnCorrected,
 )
-from cakeref.referee.model.hypothesis import (
-    Hypothesis,
-    TurnProgress,
-)
-from cakeref.referee.model.labs import lab_of
-from cakeref.referee.model.log import Correction
+from cakeref.referee.model.hypothesis import Hypothesis, TurnProgress
+from cakeref.referee.model.piece_counts import lab_of
 from cakeref.referee.results.verdict import News
-from cakeref.referee.search.advance import passed_on, play, record
+from cakeref.referee.search.apply_action import add_step, next_turn_if_done, play
 from cakeref.referee.search.context import Context
 from cakeref.referee.search.foul_decision import judge_fouls
-from cakeref.referee.search.turn_order import seat
+from cakeref.referee.search.turn_order import give_turn_to
 from cakeref.rules import Action, Activate, Colour, Game, HouseRules, Phase, Player, Recycle, Room, Rule, Token
 from cakeref.rules.parts import CAKES_EACH, CARDS_IN_BOX, PORTALS
 
-# Breaking one of these leaves nothing that could be put on a table.
+# An action that breaks one of these cannot be carried out at all.
 _IMPOSSIBLE = frozenset({Rule.NO_SUCH_ROOM, Rule.NO_SUCH_PIECE, Rule.GAME_OVER})
 
 
@@ -35,23 +32,25 @@ def set_position(
         game = game.but(lab=lab_of(event.rooms), players=tuple(map(past.game.player if past else Player, game.colours)))
     turn = past.turn.turns_begun if past and event.rooms else 0
     begun = Hypothesis(game, 0.0, past.last if past and turn else None, TurnProgress(turn, order=game.colours))
-    return record(begun, context, game, news=None if turn else News.STARTED)
+    return add_step(begun, context, game, news=None if turn else News.STARTED)
 
 
 def play_by_hand(hypothesis: Hypothesis, action: Action, context: Context) -> Hypothesis:
-    """An action that cannot be carried out is only called."""
-    hypothesis = hypothesis if hypothesis.turn.begun else seat(hypothesis, hypothesis.game.turn, context)
+    """Plays an action entered by hand. One that cannot be carried out is recorded as a foul and changes nothing."""
+    hypothesis = hypothesis if hypothesis.turn.begun else give_turn_to(hypothesis, hypothesis.game.turn, context)
     game, fouls = hypothesis.game, action.fouls(hypothesis.game)
     no_place = isinstance(action, Recycle) and (
         game.activated is None or action.target in game.lab.shape - {game.activated}
     )
     if no_place or any(foul.rule in _IMPOSSIBLE for foul in fouls):
-        return record(hypothesis, context, game, player=game.turn, calls=judge_fouls(hypothesis, fouls, context)[1])
-    return _owing_as_the_rules_say(play(hypothesis.with_turn(partly_seen=False), action, context))
+        return add_step(
+            hypothesis, context, game, player=game.turn, findings=judge_fouls(hypothesis, fouls, context)[1]
+        )
+    return _with_owed_from_game(play(hypothesis.with_turn(partly_seen=False), action, context))
 
 
-def _owing_as_the_rules_say(hypothesis: Hypothesis) -> Hypothesis:
-    """By hand nothing comes late, and what was left has been called already."""
+def _with_owed_from_game(hypothesis: Hypothesis) -> Hypothesis:
+    """With entry by hand no reward is placed late, so only what the rules say is owed in this turn stays owed."""
     this_turn = (earned for earned in hypothesis.rewards if earned.turn == hypothesis.turn.number)
     return hypothesis.but(rewards=tuple(earned.owing(hypothesis.game.owed) for earned in this_turn))
 
@@ -77,8 +76,8 @@ def correct(hypothesis: Hypothesis, event: Correction, context: Context) -> Hypo
             game = game.with_player(player)
         case _:
             game = with_rooms_corrected(game, event)
-            hypothesis = _owing_as_the_rules_say(hypothesis.but(game=game)).but(game=hypothesis.game)
-    return passed_on(record(hypothesis, context, game), game.turn)
+            hypothesis = _with_owed_from_game(hypothesis.but(game=game)).but(game=hypothesis.game)
+    return next_turn_if_done(add_step(hypothesis, context, game), game.turn)
 
 
 def with_rooms_corrected(game: Game, event: RoomCorrected | RewardsCorrected | PortalsCorrected) -> Game:

@@ -7,18 +7,16 @@ a question wherever a misreading, a card or a character could account for it.
 from collections.abc import Iterable
 
 from cakeref.referee.model.events import Answer
-from cakeref.referee.model.hypothesis import (
-    Hypothesis,
-)
-from cakeref.referee.model.inferred_action import Call
-from cakeref.referee.model.labs import CAKE, SUBJECT, PieceAt, count_of
+from cakeref.referee.model.hypothesis import Hypothesis
+from cakeref.referee.model.inferred_action import Finding
+from cakeref.referee.model.piece_counts import CAKE, SUBJECT, PieceAt, count_of
 from cakeref.referee.results.verdict import Query
 from cakeref.referee.search.context import TIE_BREAK, Context
 from cakeref.rules import Action, Foul, Game, Move, PlayIncinerator, PlayRedirection, Rule, Token
 from cakeref.rules.parts import PORTALS
 
-# What the modifiers of some character could allow.
-_CHARACTERS_BEND = frozenset(
+# Some character could allow breaking these rules.
+_CHARACTER_MAY_ALLOW = frozenset(
     {
         Rule.WRONG_PHASE,
         Rule.MOVE_MISSING,
@@ -33,7 +31,9 @@ _CHARACTERS_BEND = frozenset(
         Rule.CARD_NOT_HELD,
     }
 )
+# Breaking these cannot be known unless the whole turn was seen.
 _NEEDS_WHOLE_TURN = frozenset({Rule.MOVE_MISSING, Rule.BONUS_NOT_EARNED, Rule.OUT_OF_TURN, Rule.REWARD_NOT_EARNED})
+# Players often break these by accident, and the next ones hardly ever.
 _COMMON = frozenset({Rule.MOVE_NOT_ADJACENT, Rule.BONUS_NOT_EARNED, Rule.REWARD_NOT_EARNED, Rule.CAKE_NOT_BURNT})
 _RARE = frozenset(
     {
@@ -45,43 +45,46 @@ _RARE = frozenset(
         Rule.ACTIVATION_MISSING,
     }
 )
-_PIECE_BY_PIECE = frozenset(
+_ONE_FOUL_FOR_SEVERAL_PIECES = frozenset(
     {Rule.REWARD_NOT_EARNED, Rule.CAKE_NOT_BURNT, Rule.PIECE_NOT_RETURNED, Rule.TURRET_SURVIVED}
 )
-# One wrong count is all that these take.
-_CAMERA_ALONE = frozenset({Rule.PIECE_ADDED, Rule.PIECE_REMOVED, Rule.PIECE_NOT_RETURNED})
+# A single wrong count by the camera looks like breaking one of these.
+_MISCOUNT_MAY_EXPLAIN = frozenset({Rule.PIECE_ADDED, Rule.PIECE_REMOVED, Rule.PIECE_NOT_RETURNED})
 
 
 def judge_fouls(
     hypothesis: Hypothesis, fouls: Iterable[Foul], context: Context, query: Query | None = None
-) -> tuple[float, tuple[Call, ...]]:
-    """The cost of one action's fouls, and how they are to be called."""
-    costs, prices, calls = context.costs, [], []
-    earlier = [call for step in context.steps_here(hypothesis) for call in step.calls]
+) -> tuple[float, tuple[Finding, ...]]:
+    """The cost of one action's fouls, and what is reported of them. `query` makes them all questions."""
+    costs, foul_costs, findings = context.costs, [], []
+    earlier = [finding for step in context.steps_here(hypothesis) for finding in step.findings]
     for foul in fouls:
-        call = Call(foul, query or _query(hypothesis, foul, context))
-        answer = context.answers.get(call.about)
-        if (hypothesis.turn.partly_seen or context.moment.guessed) and foul.rule in _NEEDS_WHOLE_TURN:
-            prices.append(costs.late if foul.rule is Rule.MOVE_MISSING else costs.excusable_foul)
+        finding = Finding(foul, query or _reason_to_ask(hypothesis, foul, context))
+        answer = context.answers.get(finding.key)
+        if (hypothesis.turn.partly_seen or context.point.guessed) and foul.rule in _NEEDS_WHOLE_TURN:
+            foul_costs.append(costs.late if foul.rule is Rule.MOVE_MISSING else costs.excusable_foul)
             continue
-        if foul.rule in _PIECE_BY_PIECE and any(_same_slip(call, other) for other in earlier):
-            prices.append(costs.unseen)
+        if foul.rule in _ONE_FOUL_FOR_SEVERAL_PIECES and any(_same_foul(finding, other) for other in earlier):
+            foul_costs.append(costs.unseen)
         elif answer in (Answer.LET_STAND, Answer.CHARACTER_ALLOWS):
-            prices.append(costs.unseen)  # the players have agreed that it happened
-        elif call.query in (Query.CHARACTER, Query.UNSEEN_PORTALS):
-            prices.append(costs.excusable_foul)
+            foul_costs.append(costs.unseen)  # The players have agreed that it happened.
+        elif finding.query in (Query.CHARACTER, Query.UNSEEN_PORTALS):
+            foul_costs.append(costs.excusable_foul)
         elif foul.rule in _RARE:
-            prices.append(costs.rare_foul)
+            foul_costs.append(costs.rare_foul)
         else:
-            prices.append(costs.foul + TIE_BREAK * (foul.rule not in _COMMON))
-        if not (context.unjudged or hypothesis.turn.partly_seen or answer is Answer.CAMERA_WRONG):
-            calls.append(call)
-    return max(prices, default=0.0) + costs.late * max(0, len(prices) - 1), tuple(calls)
+            foul_costs.append(costs.foul + TIE_BREAK * (foul.rule not in _COMMON))
+        if not (context.no_fouls or hypothesis.turn.partly_seen or answer is Answer.CAMERA_WRONG):
+            findings.append(finding)
+    return max(foul_costs, default=0.0) + costs.late * max(0, len(foul_costs) - 1), tuple(findings)
 
 
-def rests_on_little(game: Game, action: Action, fouls: list[Foul], context: Context) -> bool:
-    """A piece that is merely not there is no ground for an accusation, nor is a misused card that nobody held."""
-    if context.moment.evidence is None:
+def has_weak_evidence(game: Game, action: Action, fouls: list[Foul], context: Context) -> bool:
+    """Whether an action's fouls should only be asked about.
+
+    That is so if a piece is merely missing, or if a card was misused that the player did not even hold.
+    """
+    if context.point.evidence is None:
         return False
     if isinstance(action, Move) and any(foul.rule is Rule.MOVE_NOT_ADJACENT for foul in fouls):
         arrived = PieceAt(action.target, SUBJECT, game.turn)
@@ -90,36 +93,37 @@ def rests_on_little(game: Game, action: Action, fouls: list[Foul], context: Cont
     return unheld or isinstance(action, PlayRedirection | PlayIncinerator)
 
 
-def _query(hypothesis: Hypothesis, foul: Foul, context: Context) -> Query | None:
+def _reason_to_ask(hypothesis: Hypothesis, foul: Foul, context: Context) -> Query | None:
+    """Why this foul should be only a question, or None if it can be called."""
     game = hypothesis.game
-    if hypothesis.cards.character_unnamed and foul.rule in _CHARACTERS_BEND:
+    if hypothesis.cards.character_unnamed and foul.rule in _CHARACTER_MAY_ALLOW:
         return Query.CHARACTER
-    if context.moment.evidence is None:
+    if context.point.evidence is None:
         return None
     if foul.rule in (Rule.MOVE_NOT_ADJACENT, Rule.CARD_NOT_ADJACENT) and _portals_may_join(hypothesis, foul, context):
         return Query.UNSEEN_PORTALS
     if foul.rule is Rule.MOVE_NOT_ADJACENT and _was_seen_nearer(hypothesis, foul):
         return Query.UNCLEAR_TABLE
-    if context.gap:
+    if context.after_gap:
         return Query.UNSEEN_PLAY
     if foul.rule in (Rule.MOVE_MISSING, Rule.CARD_NOT_HELD) and game.turn in hypothesis.cards.holders:
-        return Query.UNSEEN_PLAY  # a card and the move can cancel out, and hands are only inferred
+        return Query.UNSEEN_PLAY  # A card and the move can cancel out, and hands are only inferred.
     if foul.rule is Rule.SECOND_MOVE and game.turn in hypothesis.cards.holders:
-        return Query.UNCLEAR_TABLE  # a card may have been spent on what was only a misreading
+        return Query.UNCLEAR_TABLE  # The player's card may have been used up to explain a misreading.
     if foul.rule is Rule.PIECE_MOVED and any(
         earned.player in hypothesis.cards.holders for earned in hypothesis.rewards[:1]
     ):
-        return Query.UNCLEAR_TABLE  # cards can do this in more ways than the search tries
+        return Query.UNCLEAR_TABLE  # Cards can move a piece in more ways than the search tries.
     if foul.rule is Rule.NOT_ON_NEW_EDGE and _may_not_be_new(hypothesis, foul, context):
         return Query.UNCLEAR_TABLE
-    if foul.rule in _CAMERA_ALONE or (foul.rule is Rule.SUPPLY_EMPTY and foul.piece == CAKE):
+    if foul.rule in _MISCOUNT_MAY_EXPLAIN or (foul.rule is Rule.SUPPLY_EMPTY and foul.piece == CAKE):
         return Query.UNCLEAR_TABLE
     return None
 
 
 def _may_not_be_new(hypothesis: Hypothesis, foul: Foul, context: Context) -> bool:
-    """A piece that vanished may only have been hidden, and one more may have come than the camera saw leave."""
-    if any(old.more < 0 and old.piece[1:] == (foul.piece, foul.colour) for old in hypothesis.fouls.unexplained):
+    """Whether a piece that seems new may have been hidden for a while, or may have come with others that moved."""
+    if any(old.delta < 0 and old.piece[1:] == (foul.piece, foul.colour) for old in hypothesis.fouls.unexplained):
         return True
     pieces = [PieceAt(cell, SUBJECT, foul.colour) for cell in foul.rooms[:1]]
     return any(step.changes.get(piece, 0) > 0 for step in context.steps_here(hypothesis) for piece in pieces)
@@ -136,19 +140,19 @@ def _portals_may_join(hypothesis: Hypothesis, foul: Foul, context: Context) -> b
     return not context.portals_seen or hinted or twin_unseen
 
 
-def _same_slip(call: Call, other: Call) -> bool:
-    one, another = call.foul, other.foul
-    if one is None or another is None or call.query is not other.query:
+def _same_foul(finding: Finding, other: Finding) -> bool:
+    one, another = finding.foul, other.foul
+    if one is None or another is None or finding.query is not other.query:
         return False
     return (one.rule, one.rooms[:1]) == (another.rule, another.rooms[:1])
 
 
 def _was_seen_nearer(hypothesis: Hypothesis, foul: Foul) -> bool:
-    """Whether the camera last had the subject not where its jump began, but next to where it ended."""
+    """Whether the camera last saw the subject next to where its jump ended, and not where the jump began."""
     game, (source, target) = hypothesis.game, foul.rooms
-    more = {
-        p.cell: mistake.missed
-        for p, mistake in hypothesis.misreadings.miscounts.items()
+    missed = {
+        p.cell: miscount.missed
+        for p, miscount in hypothesis.misreadings.miscounts.items()
         if p[1:] == (SUBJECT, game.turn)
     }
-    return more.get(source, 0) > 0 and any(more.get(cell, 0) < 0 for cell in game.neighbours(target))
+    return missed.get(source, 0) > 0 and any(missed.get(cell, 0) < 0 for cell in game.neighbours(target))

@@ -1,31 +1,31 @@
-"""From what is believed at the end of a log to the verdict: whether the game is over, and how far to trust it."""
+"""Builds the verdict from the hypotheses at the end of a log, and decides whether the game is over."""
 
 from itertools import takewhile
 
 from cakeref.referee.model.checkpoints import LONGEST_IN_HAND
 from cakeref.referee.model.costs import Costs
+from cakeref.referee.model.event_log import EventLog, reading_of_ruling
 from cakeref.referee.model.events import Answer
-from cakeref.referee.model.hypothesis import (
-    Hypothesis,
-)
+from cakeref.referee.model.hypothesis import Hypothesis
 from cakeref.referee.model.inferred_action import InferredAction
-from cakeref.referee.model.labs import CAKE, SUBJECT, count_of
-from cakeref.referee.model.log import Log, reading_of_ruling
-from cakeref.referee.results.gaps import find_gaps
+from cakeref.referee.model.piece_counts import CAKE, SUBJECT, count_of
+from cakeref.referee.results.tracking_gaps import find_gaps
 from cakeref.referee.results.transcript import Transcript
 from cakeref.referee.results.trust import count_is_sure, follows_every_turn
 from cakeref.referee.results.verdict import Gap, News, Notice, Stage, Turn, Verdict
-from cakeref.referee.search.following import Belief, best_of
-from cakeref.referee.search.plan import HALF_DONE, Plan
+from cakeref.referee.search.game_plan import SETTLE_SECONDS, GamePlan
+from cakeref.referee.search.search_state import SearchState, best_hypothesis
 from cakeref.rules import Due, Game, Prize, Recycle
 
 
-def summarise(belief: Belief, plan: Plan, log: Log, take_backs: list[Notice], costs: Costs) -> Verdict:
-    best, history = best_of(belief, costs), log.history
-    rivals = [rival for rival in belief.hypotheses[1:] if rival.cost <= best.cost + costs.doubt]
+def build_verdict(
+    search_state: SearchState, plan: GamePlan, log: EventLog, take_backs: list[Notice], costs: Costs
+) -> Verdict:
+    best, history = best_hypothesis(search_state, costs), log.history
+    rivals = [rival for rival in search_state.hypotheses[1:] if rival.cost <= best.cost + costs.doubt_margin]
     ending = _ending(best)
-    over = belief.ended or (
-        ending is not None and (belief.put_away or _is_certain(ending, best, rivals, plan, log, costs))
+    over = search_state.ended or (
+        ending is not None and (search_state.finished or _is_certain(ending, best, rivals, plan, log, costs))
     )
     transcript = Transcript(best, log, over)
     turns = list(transcript.turns.values())
@@ -34,20 +34,20 @@ def summarise(belief: Belief, plan: Plan, log: Log, take_backs: list[Notice], co
     gaps: tuple[Gap, ...] = ()
     if plan.last >= 0:
         last = (
-            max(ending.reading or 0, ending.moment.reading or 0)
-            if over and ending and ending.moment.reading
+            max(ending.reading or 0, ending.point.reading or 0)
+            if over and ending and ending.point.reading
             else plan.last
         )
         ends = [recycling.reading for recycling in plan.recyclings if recycling.reading <= last]
-        # What kept the camera from seeing a game that it then joined has cost turns too.
+        # If the game was joined in the middle, a gap before that has hidden turns too.
         gaps = find_gaps(
-            history, transcript, ends, 0 if plan.outset.joined else plan.outset.reading, min(last, plan.last)
+            history, transcript, ends, 0 if plan.initial.joined else plan.initial.reading, min(last, plan.last)
         )
     may_be_over = not over and (ending is not None or _colour_out(best, plan, log) or any(map(_ending, rivals)))
     trusted = follows_every_turn(best, turns, gaps, plan)
     if over or plan.closed:
         trusted = trusted and not may_be_over and count_is_sure(best, rivals, turns, costs)
-    since = plan.outset.reading
+    since = plan.initial.reading
     notices = [
         *transcript.notices(),
         *(
@@ -56,14 +56,14 @@ def summarise(belief: Belief, plan: Plan, log: Log, take_backs: list[Notice], co
             if since < (n.reading or 0) <= plan.last and not (over and turns and n.time > turns[-1].time)
         ),
     ]
-    if belief.house.right_to_left != log.house.right_to_left:
-        notices.append(Notice(News.OTHER_DIRECTION, plan.outset.time, since))
+    if search_state.house.right_to_left != log.house.right_to_left:
+        notices.append(Notice(News.OTHER_DIRECTION, plan.initial.time, since))
     unmatched = [
         a
         for name, a in log.answers.items()
         if name not in transcript.matched and (reading_of_ruling(name) or 0) <= log.last
     ]
-    notices = _with_promises_kept(notices, [a.ruling for a in unmatched if a.answer is Answer.WILL_FIX], log)
+    notices = _with_fixes_noticed(notices, [a.ruling for a in unmatched if a.answer is Answer.WILL_FIX], log)
     return Verdict(
         Stage.OVER if over else Stage.PLAYING,
         _from_first_player(game, turns[0] if turns else current),
@@ -71,14 +71,14 @@ def summarise(belief: Belief, plan: Plan, log: Log, take_backs: list[Notice], co
         tuple(turns),
         current,
         tuple(sorted(notices, key=lambda notice: notice.time)),
-        turn_known=_turn_known(best, belief),
+        turn_known=_turn_known(best, search_state),
         character_unnamed=best.cards.character_unnamed,
         paused=log.paused,
         trusted=trusted,
         gaps=gaps,
         may_be_over=may_be_over,
-        look_again_at=None if over or plan.closed else _look_again_at(belief, ending, transcript, log),
-        first_reading=None if plan.outset.lab is None else since,
+        look_again_at=None if over or plan.closed else _look_again_at(search_state, ending, transcript, log),
+        first_reading=None if plan.initial.lab is None else since,
         unmatched_answers=tuple(a for a in unmatched if a.answer not in (Answer.WILL_FIX, Answer.CAMERA_WRONG)),
     )
 
@@ -92,30 +92,30 @@ def _ending(hypothesis: Hypothesis) -> InferredAction | None:
 
 
 def _is_certain(
-    ending: InferredAction, best: Hypothesis, rivals: list[Hypothesis], plan: Plan, log: Log, costs: Costs
+    ending: InferredAction, best: Hypothesis, rivals: list[Hypothesis], plan: GamePlan, log: EventLog, costs: Costs
 ) -> bool:
-    """An ending must be seen clearly, and one that a piece in a hand could explain must last."""
-    history, evidence, number = log.history, ending.moment.evidence, ending.moment.reading
+    """Whether the ending was seen clearly and, if a piece in a hand could explain it, has lasted long enough."""
+    history, evidence, number = log.history, ending.point.evidence, ending.point.reading
     if evidence is None or number is None:
         return True
     seen_at = number if ending.reading is None else min(number, ending.reading)
     lasted = plan.closed or history.readings[plan.last].time - history.readings[seen_at].time >= LONGEST_IN_HAND
-    turn_began = max((r.reading for r in plan.recyclings if r.reading < seen_at), default=plan.outset.reading)
+    turn_began = max((r.reading for r in plan.recyclings if r.reading < seen_at), default=plan.initial.reading)
     clear = all(history.seen_after(cell, turn_began if lasted else seen_at, plan.last) for cell in best.game.lab)
-    # A source that ends in mid-turn has likely come to the end of its game, so there only a close rival counts.
-    near = best.cost + (costs.unseen if plan.closed else costs.doubt)
+    # A video that ends in mid-turn has probably reached the end of its game, so only a close rival counts there.
+    near = best.cost + (costs.unseen if plan.closed else costs.doubt_margin)
     if not clear or any(rival.game.winners != best.game.winners and rival.cost <= near for rival in rivals):
         return False
-    lost = [piece for piece, more in ending.changes.items() if more < 0 and piece.kind in (SUBJECT, CAKE)]
+    lost = [piece for piece, delta in ending.changes.items() if delta < 0 and piece.kind in (SUBJECT, CAKE)]
     if isinstance(ending.action, Recycle):
         lost = [piece for piece in lost if evidence.cost_when_recycled(piece, count_of(ending.before.lab, piece))]
     if lost and not history.totals[plan.last].playing.issubset(best.game.colours):
-        return False  # they may still be there, read in a colour that nobody plays
+        return False  # The pieces may still be there, misread as a colour that nobody plays.
     owed = (Due(colour, Prize.SUBJECT) for colour in best.game.colours if not best.game.lab.subjects(colour))
     return lasted or not (lost or any(due in earned.payment.owed for due in owed for earned in best.rewards[:1]))
 
 
-def _colour_out(best: Hypothesis, plan: Plan, log: Log) -> bool:
+def _colour_out(best: Hypothesis, plan: GamePlan, log: EventLog) -> bool:
     return (
         plan.last >= 0
         and not best.game.play_on
@@ -123,19 +123,22 @@ def _colour_out(best: Hypothesis, plan: Plan, log: Log) -> bool:
     )
 
 
-def _look_again_at(belief: Belief, ending: InferredAction | None, transcript: Transcript, log: Log) -> float | None:
-    evidence, readings = belief.moment.evidence, log.history.readings
+def _look_again_at(
+    search_state: SearchState, ending: InferredAction | None, transcript: Transcript, log: EventLog
+) -> float | None:
+    """The next time at which the verdict could change just because a difference has lasted."""
+    evidence, readings = search_state.point.evidence, log.history.readings
     if evidence is None:
         return None
     times = [transcript.time(ending) + LONGEST_IN_HAND] if ending else []
-    for piece, mistake in belief.hypotheses[0].misreadings.miscounts.items():
-        if piece.colour and mistake.cost and (since := evidence.since(piece, evidence.seen(piece))) is not None:
-            times.append(readings[since].time + (LONGEST_IN_HAND if mistake.missed > 0 else HALF_DONE))
+    for piece, miscount in search_state.hypotheses[0].misreadings.miscounts.items():
+        if piece.colour and miscount.cost and (since := evidence.changed_at(piece, evidence.seen(piece))) is not None:
+            times.append(readings[since].time + (LONGEST_IN_HAND if miscount.missed > 0 else SETTLE_SECONDS))
     return min((time for time in times if time > readings[-1].time), default=None)
 
 
-def _with_promises_kept(notices: list[Notice], promised: list[str], log: Log) -> list[Notice]:
-    """A foul that the players meant to fix, and that is no longer called, has been put right."""
+def _with_fixes_noticed(notices: list[Notice], promised: list[str], log: EventLog) -> list[Notice]:
+    """Adds a notice for each foul that the players promised to fix and that is no longer found."""
     for ruling in promised:
         number = min(log.answered_at[ruling] + 1, log.last)
         if number >= 0 and not any(n.news is News.PUT_RIGHT and (n.reading or 0) >= number for n in notices):
@@ -147,12 +150,12 @@ def _with_promises_kept(notices: list[Notice], promised: list[str], log: Log) ->
     return notices
 
 
-def _turn_known(hypothesis: Hypothesis, belief: Belief) -> bool:
+def _turn_known(hypothesis: Hypothesis, search_state: SearchState) -> bool:
     if hypothesis.turn.begun or hypothesis.turn.player_given:
         return True
     return (
         not hypothesis.turn.partly_seen
-        if belief.players
+        if search_state.players
         else len(hypothesis.turn.order) >= len(hypothesis.game.players) - 1
     )
 

@@ -1,19 +1,19 @@
-"""Where games begin and end in a log: the start position, a game joined in its middle, and a table that is cleared."""
+"""Finds where games begin and end in a log: a start position, a game joined in the middle, or a cleared table."""
 
 from collections import Counter
 from typing import NamedTuple
 
 from cakeref.reading import Reading
 from cakeref.referee.model.checkpoints import LONGEST_IN_HAND
-from cakeref.referee.model.history import History
+from cakeref.referee.model.reading_history import ReadingHistory
 from cakeref.rules import Cell, Colour, layout
 from cakeref.rules.parts import ROOMS_IN_LAB, START_SUBJECTS
 
-SUBJECTS_TO_PLAY = 3  # of a colour's four, the camera must see this many at the start
-MOST_STRAYS = 2  # a misreading, or a first move made before the table was seen
+SUBJECTS_TO_PLAY = 3  # A colour is playing if the camera sees this many of its subjects at the start.
+MOST_MISPLACED = 2  # These may be a misreading, or a first move made before the table was seen.
 MOST_TILES_UNSEEN = 3
-FEWEST_ROOMS = 9  # with fewer, the lab is being built or packed away
-MOST_LOST_IN_A_TURN = 4  # when more pieces vanish, and half of all, the table is being cleared
+FEWEST_ROOMS = 9  # With fewer, the lab is being built or packed away.
+MOST_LOST_IN_A_TURN = 4  # If more pieces than this vanish, and over half of all, the table is being cleared.
 
 
 class StartPosition(NamedTuple):
@@ -22,8 +22,8 @@ class StartPosition(NamedTuple):
     colours: frozenset[Colour]  # fewer than two while the players are still setting up
 
 
-def _being_set_up(reading: Reading) -> StartPosition | None:
-    """The tiles as at the start, with next to nothing on them that the start position lacks."""
+def _start_position(reading: Reading) -> StartPosition | None:
+    """The start position that a reading shows, if any. Pieces may still be missing, and a few may be misplaced."""
     rooms = {room.cell: room for room in reading.rooms}
     if not ROOMS_IN_LAB - MOST_TILES_UNSEEN <= len(rooms) <= ROOMS_IN_LAB:
         return None
@@ -38,67 +38,68 @@ def _being_set_up(reading: Reading) -> StartPosition | None:
     for right_to_left in (False, True) if shape else ():
         assert shape is not None
         edge = layout.edge(shape, 1 if right_to_left else -1)
-        strays = sum(sum(room.cakes.values()) for room in reading.rooms)
-        strays += sum(
+        misplaced = sum(sum(room.cakes.values()) for room in reading.rooms)
+        misplaced += sum(
             max(0, n - START_SUBJECTS[c.row] * (c in edge)) for c in rooms for n in rooms[c].subjects.values()
         )
-        if strays <= MOST_STRAYS + (subjects.total() > 3 * sum(START_SUBJECTS)):
+        if misplaced <= MOST_MISPLACED + (subjects.total() > (len(Colour) - 1) * sum(START_SUBJECTS)):
             colours = frozenset(colour for colour, n in subjects.items() if n >= SUBJECTS_TO_PLAY)
             return StartPosition(shape, right_to_left, colours)
     return None
 
 
 def is_start_position(reading: Reading) -> bool:
-    position = _being_set_up(reading)
+    position = _start_position(reading)
     return position is not None and len(position.colours) > 1
 
 
-class Beginning(NamedTuple):
+class GameStart(NamedTuple):
     reading: int
-    position: StartPosition | None  # None: the game was under way already
+    position: StartPosition | None  # None if the game was already under way
 
 
-class Beginnings:
+class GameStartFinder:
     """Finds the first reading of each game, one reading at a time."""
 
     def __init__(self) -> None:
-        self.found: list[Beginning] = []
+        self.found: list[GameStart] = []
         self._seen = 0
-        self._under_way = False  # two tiles have been recycled, so the start position is no take-back
+        self._under_way = False  # True after two recyclings, when a start position can only be a new game
 
-    def update(self, history: History) -> list[Beginning]:
+    def update(self, history: ReadingHistory) -> list[GameStart]:
         for number in range(self._seen, len(history.readings)):
             self._see(number, history.readings[number])
         self._seen = len(history.readings)
         return self.found
 
     def _see(self, number: int, reading: Reading) -> None:
-        position, started = _being_set_up(reading), self.found[-1].position if self.found else None
+        position, started = _start_position(reading), self.found[-1].position if self.found else None
         if position and started and not self._under_way and len(position.shape - started.shape) == 1:
-            return  # the first turn can leave the tiles as at another start
+            return  # The first turn can leave the tiles in the shape of another start position.
         if position and len(position.colours) > 1:
             same = started is not None and position[:2] == started[:2] and not self._under_way
             if not same or (started is not None and position.colours > started.colours):
-                self.found[len(self.found) - same :] = [Beginning(number, position)]
+                self.found[len(self.found) - same :] = [GameStart(number, position)]
                 self._under_way = False
         elif started:
             self._under_way |= sum(room.cell not in started.shape for room in reading.rooms) > 1
         elif not self.found and position is None and len(reading.rooms) >= FEWEST_ROOMS:
             colours = {colour for room in reading.rooms for colour in (*room.subjects, *room.cakes)}
-            self.found += [Beginning(number, None)] * (len(colours) > 1)
+            self.found += [GameStart(number, None)] * (len(colours) > 1)
 
 
-class LastTables(NamedTuple):
+class PossibleEndings(NamedTuple):
     """Readings at which a game may have ended, though no tile was recycled."""
 
-    colour_out: int | None  # from here on, for longer than a piece stays in a hand, a colour has had no subject
-    before_clearing: list[int]
+    # The reading since which one colour has had no subject, for too long to be explained by a piece in a hand.
+    colour_out: int | None
+    before_clearing: list[int]  # for each time that the table was cleared, the last reading of the game
     cleared_now: bool
 
 
-def last_tables(
-    history: History, colours: frozenset[Colour], ends: set[int], first: int, last: int, closed: bool
-) -> LastTables:
+def possible_endings(
+    history: ReadingHistory, colours: frozenset[Colour], ends: set[int], first: int, last: int, closed: bool
+) -> PossibleEndings:
     """`ends` are the readings at which tiles were recycled."""
     before_clearing, totals = [], history.totals
     fullest, out_since, cleared = first, None, False
@@ -120,6 +121,6 @@ def last_tables(
             out_since = number
     away = 0.0 if out_since is None else history.readings[last].time - history.readings[out_since].time
     in_mid_turn = out_since is not None and out_since > max(ends, default=first)
-    return LastTables(
+    return PossibleEndings(
         out_since if in_mid_turn and (closed or away >= LONGEST_IN_HAND) else None, before_clearing, cleared
     )

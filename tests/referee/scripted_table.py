@@ -11,7 +11,7 @@ def place(name):
     return name if isinstance(name, Cell) else cell(name)
 
 
-class Scene:
+class ScriptedTable:
     """Red to play against blue. With `rooms` it is the middle of a game whose counts the players have given."""
 
     def __init__(self, rooms=None, cards=0, face=Rewards(), colours=(RED, BLUE), given=True, **house):  # noqa: B008

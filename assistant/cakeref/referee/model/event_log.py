@@ -22,7 +22,7 @@ from cakeref.referee.model.events import (
     SourceEnded,
     TurnCorrected,
 )
-from cakeref.referee.model.history import History
+from cakeref.referee.model.reading_history import ReadingHistory
 from cakeref.rules import Cell, Colour, HouseRules, Rewards
 
 Correction = CharacterNamed | RoomCorrected | RewardsCorrected | PortalsCorrected | TurnCorrected | CountsCorrected
@@ -33,23 +33,24 @@ def check_players(players: Sequence[Colour]) -> None:
         raise CakerefError("A game needs 2 to 4 players, each of a different colour.")
 
 
-class Log:
-    """Events that name a reading which is not in the log are left out: an undo may have removed it."""
+class EventLog:
+    """An event that names a reading which is not in the log is ignored, since an undo may have removed the reading."""
 
     def __init__(self, house: HouseRules, players: tuple[Colour, ...]) -> None:
         if players:
             check_players(players)
         self.house, self.players = house, players
-        self.history = History()
-        self.inputs: dict[int, list[Event]] = {}  # by the reading after which they take effect; -1 is before the first
-        self.corrections: list[tuple[int, RoomCorrected | PortalsCorrected]] = []  # of the camera, by reading
-        self.faces: dict[tuple[Cell, int | None], Rewards] = {}  # as entered, by place and tile
+        self.history = ReadingHistory()
+        # The players' inputs, by the reading after which they take effect. The key -1 means before the first.
+        self.inputs: dict[int, list[Event]] = {}
+        self.corrections: list[tuple[int, RoomCorrected | PortalsCorrected]] = []  # each with its reading
+        self.faces: dict[tuple[Cell, int | None], Rewards] = {}  # entered by the players, by cell and tile
         self.answers: dict[str, Answered] = {}
         self.answered_at: dict[str, int] = {}
         self.no_cards: list[NoCardPlayed] = []
         self.resumed: list[int] = []  # the first reading after each pause
         self.paused = self.source_ended = self.by_hand = False
-        self._watching = False  # nothing has been entered by hand since the last reading
+        self._watching = False  # True if nothing has been played by hand since the last reading
 
     @property
     def last(self) -> int:

@@ -1,37 +1,39 @@
-"""The spans in which a game could not be followed."""
+"""Finds the spans of time in which a game could not be followed."""
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from cakeref.reading import Cause
-from cakeref.referee.model.history import History
+from cakeref.referee.model.reading_history import ReadingHistory
 from cakeref.referee.results.transcript import TURNS_UNSEEN, Transcript
 from cakeref.referee.results.verdict import Gap, Turn
 
-LONGEST_REST = 30.0  # seconds; in quicker play than this, a hand can outlast them
+LONGEST_HAND_COVER = 30.0  # in seconds. A room that is covered for less may only be under a hand.
 
 
-def find_gaps(history: History, transcript: Transcript, ends: Sequence[int], first: int, last: int) -> tuple[Gap, ...]:
-    """Between two readings. `ends` are the readings at which tiles were recycled."""
-    gaps = list(_named_by_the_camera(history, first, last))
+def find_gaps(
+    history: ReadingHistory, transcript: Transcript, ends: Sequence[int], first: int, last: int
+) -> tuple[Gap, ...]:
+    """The gaps from reading `first` to `last`. `ends` are the readings at which tiles were recycled."""
+    gaps = list(_reported_by_camera(history, first, last))
     for gap in (
         *_covered_rooms(history, ends, last),
         *_lost(transcript),
-        *_left_behind(history, transcript, ends, last),
+        *_turns_not_found(history, transcript, ends, last),
     ):
         if not any(other.start < gap.end and gap.start < other.end and other.ongoing >= gap.ongoing for other in gaps):
             gaps.append(gap)
     return tuple(sorted(gaps, key=lambda gap: gap.start))
 
 
-def gaps_before_a_game(history: History) -> tuple[Gap, ...]:
-    """A camera that is still being aimed sees no lab, and that is no gap."""
-    gaps = _named_by_the_camera(history, 0, len(history.readings) - 1)
+def gaps_before_a_game(history: ReadingHistory) -> tuple[Gap, ...]:
+    """The gaps before any game is found. Seeing no lab is not one, since the camera may still be being aimed."""
+    gaps = _reported_by_camera(history, 0, len(history.readings) - 1)
     return tuple(gap for gap in gaps if gap.cause is not Cause.NO_LAB)
 
 
-def _named_by_the_camera(history: History, first: int, last: int) -> Iterator[Gap]:
+def _reported_by_camera(history: ReadingHistory, first: int, last: int) -> Iterator[Gap]:
     gap = None
     for number in range(first, last + 1):
         reading = history.readings[number]
@@ -40,7 +42,7 @@ def _named_by_the_camera(history: History, first: int, last: int) -> Iterator[Ga
         if reading.trouble is None:
             gap = None
         elif gap is None or gap.cause is not reading.trouble:
-            # The camera waits before it raises the alarm, so the gap began when the rooms were last seen.
+            # The camera waits before it reports trouble, so the gap began when the rooms were last seen.
             seen = [room.seen for room in reading.rooms if room.covered and room.seen is not None]
             began = reading.time if gap else max(seen, default=history.readings[max(0, number - 1)].time)
             gap = Gap(min(began, reading.time), reading.time, reading.trouble)
@@ -48,40 +50,44 @@ def _named_by_the_camera(history: History, first: int, last: int) -> Iterator[Ga
         yield Gap(gap.start, history.readings[last].time, gap.cause, ongoing=True)
 
 
-def _covered_rooms(history: History, ends: Sequence[int], last: int) -> Iterator[Gap]:
-    """A mug, say. Once it is moved, it has been a gap only if the room under it turns out to have changed."""
+def _covered_rooms(history: ReadingHistory, ends: Sequence[int], last: int) -> Iterator[Gap]:
+    """Rooms that stay covered, as by a mug. Once one is uncovered, it was a gap only if its contents have changed."""
     if len(ends) < TURNS_UNSEEN:
         return
     times = [history.readings[end].time for end in ends]
     for old, new in (pair for states in history.states.values() for pair in pairwise(states)):
-        long_unseen = old.tile is not None and new.first - old.last > LONGEST_REST
-        if long_unseen and bisect_left(times, new.first) - bisect_right(times, old.last) >= TURNS_UNSEEN:
-            yield Gap(old.last, new.first, Cause.COVERED)
+        long_unseen = old.tile is not None and new.first_time - old.last_time > LONGEST_HAND_COVER
+        if long_unseen and bisect_left(times, new.first_time) - bisect_right(times, old.last_time) >= TURNS_UNSEEN:
+            yield Gap(old.last_time, new.first_time, Cause.COVERED)
     since, now = ends[-TURNS_UNSEEN], history.readings[last].time
     for cell, room in history.rooms[last].items():
-        start = history.states[cell][history.index(cell, last)].last
-        if cell in history.rooms[since] and now - start > LONGEST_REST and not history.seen_after(cell, since, last):
+        start = history.states[cell][history.index(cell, last)].last_time
+        if (
+            cell in history.rooms[since]
+            and now - start > LONGEST_HAND_COVER
+            and not history.seen_after(cell, since, last)
+        ):
             yield Gap(start, now, Cause.COVERED if room.in_view else Cause.OUT_OF_VIEW, ongoing=True)
 
 
-def _left_behind(history: History, transcript: Transcript, ends: Sequence[int], last: int) -> Iterator[Gap]:
-    """Tiles go on being recycled, and no turns are found for them."""
+def _turns_not_found(history: ReadingHistory, transcript: Transcript, ends: Sequence[int], last: int) -> Iterator[Gap]:
+    """A gap in which tiles go on being recycled, but no turns are found for them."""
     followed = max((turn.last_reading or 0 for turn in transcript.turns.values()), default=0)
     if sum(end > followed for end in ends) > 1:
         yield Gap(history.readings[followed].time, history.readings[last].time, Cause.UNEXPLAINED, ongoing=True)
 
 
 def _lost(transcript: Transcript) -> Iterator[Gap]:
-    """Guessed turns, and tables that nothing explained."""
+    """The gaps made by guessed turns, and by tables that nothing explained."""
     turns, lost = transcript.turns, transcript.lost
     start, cause = None, Cause.TOO_QUICK
     for number in sorted({*turns, *lost}):
         turn: Turn | None = turns.get(number)
         if number in lost or (turn and turn.guessed):
             if start is None:
-                start = turns[number - 1].time if number - 1 in turns else transcript.steps[0].moment.time
+                start = turns[number - 1].time if number - 1 in turns else transcript.steps[0].point.time
             cause = Cause.UNEXPLAINED if number in lost else cause
-            end = max(turn.time if turn else start, lost[number].moment.time if number in lost else start)
+            end = max(turn.time if turn else start, lost[number].point.time if number in lost else start)
             if not (number + 1 in lost or (number + 1 in turns and turns[number + 1].guessed)):
                 yield Gap(start, end, cause)
                 start, cause = None, Cause.TOO_QUICK

@@ -1,35 +1,22 @@
-"""Carrying a hypothesis one action further, and from one turn into the next."""
+"""Extends a hypothesis by one action, and passes the turn on when it is complete."""
 
 from typing import Any
 
-from cakeref.referee.model.evidence import Face
-from cakeref.referee.model.hypothesis import (
-    Hypothesis,
-)
-from cakeref.referee.model.inferred_action import Call, InferredAction
-from cakeref.referee.model.labs import SUBJECT, PieceAt, count_of
-from cakeref.referee.model.turn_rewards import Activation, Bonus, TurnRewards
+from cakeref.referee.model.evidence import FaceEvidence
+from cakeref.referee.model.hypothesis import Hypothesis
+from cakeref.referee.model.inferred_action import Finding, InferredAction
+from cakeref.referee.model.piece_counts import SUBJECT, PieceAt, count_of
+from cakeref.referee.model.turn_rewards import Activation, TurnRewards
 from cakeref.referee.results.verdict import News, Query
 from cakeref.referee.search.context import TIE_BREAK, Context
-from cakeref.referee.search.foul_decision import judge_fouls, rests_on_little
-from cakeref.rules import (
-    Action,
-    Activate,
-    CardAction,
-    Colour,
-    Game,
-    Move,
-    Phase,
-    Rule,
-    TakeBonus,
-    Token,
-)
+from cakeref.referee.search.foul_decision import has_weak_evidence, judge_fouls
+from cakeref.rules import Action, Activate, CardAction, Colour, Game, Move, Phase, Rule, TakeBonus, Token
 from cakeref.rules.action import skipping
 
-CARDS_ON_AN_UNREAD_FACE = 2  # at most, as a rule; one that was read unsurely may hide one
+CARDS_ON_AN_UNREAD_FACE = 2  # A tile seldom gives more. A face that was read, but not surely, may hide one card.
 
 
-def record(
+def add_step(
     hypothesis: Hypothesis,
     context: Context,
     game: Game,
@@ -38,33 +25,33 @@ def record(
     turn: int | None = None,
     player: Colour | None = None,
     action: Action | None = None,
-    calls: tuple[Call, ...] = (),
+    findings: tuple[Finding, ...] = (),
     cancels: InferredAction | None = None,
     news: News | None = None,
 ) -> Hypothesis:
     """The hypothesis with one more step, which leads to `game`."""
     turn = hypothesis.turn.number if turn is None else turn
     step = InferredAction(
-        hypothesis.last, context.moment, turn, player, hypothesis.game, game, action, calls, cancels, news
+        hypothesis.last, context.point, turn, player, hypothesis.game, game, action, findings, cancels, news
     )
     cards, fouls = hypothesis.cards.with_holders_in(game), hypothesis.fouls.after(step)
     return hypothesis.but(game=game, cost=hypothesis.cost + cost, last=step, cards=cards, fouls=fouls)
 
 
-def record_change(hypothesis: Hypothesis, context: Context, game: Game, cost: float = 0.0, **step: Any) -> Hypothesis:
-    """Like `record`, for a piece that comes or goes outside the order of the phases. It may undo the game's end."""
-    return passed_on(record(hypothesis, context, game, cost, **step), game.turn)
+def add_change(hypothesis: Hypothesis, context: Context, game: Game, cost: float = 0.0, **step: Any) -> Hypothesis:
+    """Like `add_step`, for a piece that comes or goes outside the order of the phases. It may undo the game's end."""
+    return next_turn_if_done(add_step(hypothesis, context, game, cost, **step), game.turn)
 
 
-def latest_turn(hypothesis: Hypothesis, context: Context) -> int:
-    """The turn that a change belongs to: at a recycling, the one that has just ended."""
-    return hypothesis.turn.number - (
-        hypothesis.turn.number > 0 and not hypothesis.turn.begun and bool(context.tiles_laid(hypothesis))
-    )
+def turn_of_change(hypothesis: Hypothesis, context: Context) -> int:
+    """The turn that a change belongs to. At a recycling, that is the turn which has just ended."""
+    turn = hypothesis.turn
+    just_recycled = turn.number > 0 and not turn.begun and context.tiles_laid(hypothesis)
+    return turn.number - 1 if just_recycled else turn.number
 
 
-def passed_on(hypothesis: Hypothesis, turn_was: Colour) -> Hypothesis:
-    """Begins the next turn if this one is complete. One that had seemed to end the game may pass on after all."""
+def next_turn_if_done(hypothesis: Hypothesis, turn_was: Colour) -> Hypothesis:
+    """Begins the next turn if this one is complete, even if it had seemed to end the game."""
     game = hypothesis.game
     if game.turn == turn_was:
         if len(game.done) < len(Phase) or game.bonus_due or game.over:
@@ -80,12 +67,12 @@ def play(hypothesis: Hypothesis, action: Action, context: Context, cost: float =
     if action.phase is not None:
         hypothesis = with_bonus_as_card(hypothesis, context)
     before, costs = hypothesis.game, context.costs
-    # What the camera has not seen placed may still come, so `rewards.pay` weighs it.
+    # A reward that the camera has not seen may still be placed, so `place_rewards` decides whether it is missing.
     fouls = [
-        foul for foul in action.fouls(before) if foul.rule is not Rule.REWARD_MISSING or not context.moment.evidence
+        foul for foul in action.fouls(before) if foul.rule is not Rule.REWARD_MISSING or not context.point.evidence
     ]
-    query = Query.UNCLEAR_TABLE if fouls and rests_on_little(before, action, fouls, context) else None
-    penalty, calls = judge_fouls(hypothesis, fouls, context, query) if fouls else (0.0, ())
+    query = Query.UNCLEAR_TABLE if fouls and has_weak_evidence(before, action, fouls, context) else None
+    penalty, findings = judge_fouls(hypothesis, fouls, context, query) if fouls else (0.0, ())
     game, cards = action.force(before), hypothesis.cards
     earned, *earlier = _rewards_with_this_turn(hypothesis)
     match action:
@@ -94,16 +81,17 @@ def play(hypothesis: Hypothesis, action: Action, context: Context, cost: float =
             held = player.cards + player.maybe_cards > 0
             cost += 0 if fouls and held else costs.card + costs.unseen * (held and not player.cards)
             if action.spends_card(before):
-                cards = cards._replace(character_unnamed=game.house.use_characters and context.named is None)
-                game = game.but(character=game.house.character(context.named.name)) if context.named else game
-        case Move() if earned.bonus.earned is not None:
+                named = context.character_named
+                cards = cards._replace(character_unnamed=game.house.use_characters and named is None)
+                game = game.but(character=game.house.character(named.name)) if named else game
+        case Move() if earned.bonus.moved:
             game = game.but(bonus_due=False)  # A second move earns no card, which could then excuse later fouls.
         case Move():
             cards = cards.after_move(before)
             cost += (costs.foul - costs.card + 3 * TIE_BREAK) * _looks_like_a_group(hypothesis, action, context)
-            earned = earned._replace(bonus=Bonus(game.bonus_due, earned.bonus.cards))
+            earned = earned._replace(bonus=earned.bonus._replace(moved=True, none_earned=not game.bonus_due))
         case Activate(room=cell):
-            face = context.evidence.face(cell) if context.moment.evidence else Face(sure=True, entered=True)
+            face = context.evidence.face(cell) if context.point.evidence else FaceEvidence(sure=True, entered=True)
             activation = Activation(cell, before.lab[cell], before.paid(cell), face)
             earned = earned._replace(activation=activation).owing(game.owed)
             for colour in () if face.sure else activation.winners:
@@ -113,27 +101,28 @@ def play(hypothesis: Hypothesis, action: Action, context: Context, cost: float =
                 )
     shows_player = hypothesis.turn.begun or not hypothesis.turn.partly_seen or isinstance(action, Move | CardAction)
     player_shown = before.turn if shows_player else None
-    after = record(hypothesis, context, game, cost + penalty, player=player_shown, action=action, calls=calls)
+    after = add_step(hypothesis, context, game, cost + penalty, player=player_shown, action=action, findings=findings)
     if action == TakeBonus() and after.last:
         earned = earned.with_bonus_cards((*earned.bonus.cards, after.last))
     turn = after.turn._replace(begun=shows_player)
-    return passed_on(after.but(turn=turn, rewards=(earned, *earlier), cards=cards.with_holders_in(game)), before.turn)
+    after = after.but(turn=turn, rewards=(earned, *earlier), cards=cards.with_holders_in(game))
+    return next_turn_if_done(after, before.turn)
 
 
 def with_bonus_as_card(hypothesis: Hypothesis, context: Context) -> Hypothesis:
-    """A bonus that has not shown on the table was a card."""
+    """Takes the bonus that is due as a card, since no new subject has been seen."""
     return play(hypothesis, TakeBonus(), context) if hypothesis.game.bonus_due else hypothesis
 
 
 def _looks_like_a_group(hypothesis: Hypothesis, move: Move, context: Context) -> bool:
-    """Whether a card has just sent the mover's subjects this very way, and they were never seen to arrive apart.
+    """Whether a card has just sent the mover's subjects the same way, and they were never seen to arrive separately.
 
-    That is legal, but it looks just like a bonus for a group, so it should come out as a question.
+    That is legal, but it looks just like a group move that takes a bonus, so it should come out as a question.
     """
     step, own = hypothesis.last, PieceAt(move.target, SUBJECT, hypothesis.game.turn)
-    if context.moment.evidence is None or step is None or step.turn != hypothesis.turn.number:
+    if context.point.evidence is None or step is None or step.turn != hypothesis.turn.number:
         return False
-    apart = context.evidence.since(own, count_of(step.after.lab, own)) is not None
+    apart = context.evidence.changed_at(own, count_of(step.after.lab, own)) is not None
     return not apart and step.changes.keys() == {own, own._replace(cell=move.source)} and step.changes[own] > 0
 
 
@@ -144,14 +133,14 @@ def _rewards_with_this_turn(hypothesis: Hypothesis) -> tuple[TurnRewards, ...]:
     return TurnRewards(hypothesis.turn.number, game.turn, game.new_edge), *known[:1]
 
 
-def abandoned(hypothesis: Hypothesis, context: Context) -> Hypothesis:
-    """The turn given up where it stands."""
+def abandon_turn(hypothesis: Hypothesis, context: Context) -> Hypothesis:
+    """Ends the turn without its remaining phases, which may be a foul."""
     after = with_bonus_as_card(hypothesis, context)
     if after.turn.number != hypothesis.turn.number:
         return after
     game = after.game
-    cost, calls = judge_fouls(
+    cost, findings = judge_fouls(
         after, [foul for phase in Phase if phase not in game.done for foul in skipping(game, phase)], context
     )
     following = game.but(lab=game.lab.with_token(Token.GLADOS, None)).begin_turn(game.next_colour)
-    return passed_on(record(after, context, following, cost, calls=calls), game.turn)
+    return next_turn_if_done(add_step(after, context, following, cost, findings=findings), game.turn)

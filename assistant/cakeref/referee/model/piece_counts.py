@@ -1,4 +1,4 @@
-"""Between the camera's readings and the rules' labs."""
+"""Counts the pieces in a lab, and converts between the camera's readings and the rules' labs."""
 
 from collections import Counter
 from collections.abc import Iterable
@@ -9,9 +9,9 @@ from cakeref.reading import Reading, RoomReading
 from cakeref.rules import Cell, Colour, Lab, Room, Token
 
 SUBJECT, CAKE, TILE = "subject", "cake", "tile"
-Kind = tuple[str, Colour | None]  # a subject or a cake and its colour, a token, or the tile itself
-Counts = dict[Kind, int]
-THE_TILE: Kind = (TILE, None)
+PieceKind = tuple[str, Colour | None]  # a subject or a cake and its colour, a token, or the tile itself
+Counts = dict[PieceKind, int]
+THE_TILE: PieceKind = (TILE, None)
 
 
 class PieceAt(NamedTuple):
@@ -35,7 +35,7 @@ def reading_of(lab: Lab, time: float = 0.0) -> Reading:
 
 @lru_cache(maxsize=4096)
 def counts_in(room: Room | None) -> Counts:
-    """How many of each kind a room holds. None stands for a bare place."""
+    """How many of each kind a room holds. None stands for a cell with no tile."""
     if room is None:
         return {}
     tokens = ((token, None) for token in sorted(room.tokens))
@@ -47,7 +47,7 @@ def count_of(lab: Lab, piece: PieceAt) -> int:
 
 
 def changes(before: Lab, after: Lab) -> dict[PieceAt, int]:
-    """How many more of each piece there are afterwards."""
+    """The change in each count that differs between two labs."""
     found: dict[PieceAt, int] = {}
     for cell in sorted({cell for cell, _ in before.items() ^ after.items()}):
         old, new = counts_in(before.get(cell)), counts_in(after.get(cell))
@@ -55,15 +55,15 @@ def changes(before: Lab, after: Lab) -> dict[PieceAt, int]:
     return found
 
 
-def with_piece(lab: Lab, piece: PieceAt, more: int) -> Lab:
-    """The lab with so many more of this piece, or fewer."""
+def with_piece(lab: Lab, piece: PieceAt, delta: int) -> Lab:
+    """The lab with `delta` of this piece added, or removed if that is negative."""
     cell, kind, colour = piece
     if kind == TILE:
-        return lab.with_rooms({cell: Room()}) if more > 0 else lab.without_room(cell)
+        return lab.with_rooms({cell: Room()}) if delta > 0 else lab.without_room(cell)
     if cell not in lab:
         return lab
     if colour is None:
-        elsewhere = more < 0 and kind not in lab[cell].tokens
-        return lab if elsewhere else lab.with_token(Token(kind), cell if more > 0 else None)
-    change, pieces = lab[cell].plus if more > 0 else lab[cell].minus, (colour,) * abs(more)
+        elsewhere = delta < 0 and kind not in lab[cell].tokens
+        return lab if elsewhere else lab.with_token(Token(kind), cell if delta > 0 else None)
+    change, pieces = lab[cell].plus if delta > 0 else lab[cell].minus, (colour,) * abs(delta)
     return lab.with_rooms({cell: change(pieces, ()) if kind == SUBJECT else change((), pieces)})
