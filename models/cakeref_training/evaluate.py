@@ -16,8 +16,9 @@ from cakeref_calibration.view import plane_point
 from cakeref_training.labels import Label, cover_of, hidden_share, load
 from cakeref_training.scenes.random_draws import Array
 
-SAME_SPOT = 0.3  # tile sides
-WELL_COVERED, CALLED_COVERED = 0.3, 0.15  # the true share that must be noticed, and the estimate that notices it
+SAME_SPOT = 0.3  # Two pieces this near, in tile sides, are the same piece.
+# A place that is truly covered beyond the first share must be estimated as covered beyond the second.
+WELL_COVERED, CALLED_COVERED = 0.3, 0.15
 
 Tally = defaultdict[str, list[bool]]
 Pieces = dict[Cell, Counter[tuple[str, str | None]]]
@@ -40,8 +41,8 @@ def seen_pieces(sight: Sight) -> Pieces:
     return rooms
 
 
-def _score_oddities(tally: Tally, sight: Sight, label: Label) -> None:
-    """Whether small things and the tokens of unknown look were taken for pieces, and fallen pieces were found."""
+def _score_unusual_things(tally: Tally, sight: Sight, label: Label) -> None:
+    """Scores whether small things, portals or GLaDOS were taken for pieces, and whether fallen pieces were found."""
 
     def near(one: tuple[float, float], other: tuple[float, float]) -> bool:
         return bool(np.linalg.norm(label.view.to_plane(one) - label.view.to_plane(other)) < SAME_SPOT)
@@ -62,7 +63,7 @@ def _score_oddities(tally: Tally, sight: Sight, label: Label) -> None:
 
 
 def _score_cover(tally: Tally, image: Array, label: Label) -> None:
-    """The tile network alone, at the true places of the rooms and of the empty places beside them."""
+    """Scores the tile network alone, at the true places of the rooms and of the empty places beside them."""
     picture, cover, rooms = Pyramid(image), cover_of(label), [(room.row, room.x) for room in label.rooms]
     white = wall_whites(picture, label.view, rooms)[0]
     for place, look in look_at_tiles(picture, label.view, {*rooms, *around(rooms)}, white).items():
@@ -79,7 +80,7 @@ def _score(tally: Tally, reader: Reader, image: Array, label: Label) -> None:
     try:
         sight = reader.read(image)
         seen, rooms = seen_pieces(sight), {room.cell: room for room in sight.reading.rooms}
-        _score_oddities(tally, sight, label)
+        _score_unusual_things(tally, sight, label)
     except NoLabError:
         seen, rooms = {}, {}
     truth, sure = true_pieces(label), bool(rooms) and all(room.sure for room in rooms.values())
@@ -114,7 +115,10 @@ def evaluate(folder: Path) -> dict[str, float]:
 
 
 def evaluate_teaching(folder: Path) -> dict[str, dict[str, float]]:
-    """Each owner's tables, before and after a lesson from OWNER-0 in which one subject of each colour is pointed at."""
+    """Scores each owner's tables before and after teaching.
+
+    The teaching uses OWNER-0, the start position, with one subject of each colour pointed at.
+    """
     before: Tally = defaultdict(list)
     after: Tally = defaultdict(list)
     for start in sorted(folder.glob("*-0.json")):

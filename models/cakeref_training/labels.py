@@ -11,7 +11,7 @@ from cakeref_calibration.palette import Shade
 from cakeref_calibration.view import Points, View, reach
 
 FORMAT = 1
-COVER_SHRINK = 4  # pixels of the picture to one of its cover
+COVER_SHRINK = 4  # A label's cover is this many times smaller than its picture.
 _GRID = np.mgrid[-1:1:15j, -1:1:15j].reshape(2, -1).T
 _IN_A_TILE = _GRID[reach(_GRID) < 1]
 
@@ -20,7 +20,7 @@ class LabelledPiece(msgspec.Struct, omit_defaults=True):
     kind: str
     colour: str | None
     foot: tuple[float, float]
-    row: int | None = None  # None beside the lab
+    row: int | None = None  # None for a piece beside the lab
     x: int | None = None
     shade: Shade | None = None
     hidden: bool = False  # under a hand, or wholly behind something
@@ -30,7 +30,7 @@ class LabelledPiece(msgspec.Struct, omit_defaults=True):
 class LabelledRoom(msgspec.Struct, omit_defaults=True):
     row: int
     x: int
-    # An export gives the contents that the players agreed on; the generator gives the print and the share hidden.
+    # An export gives the contents that the players agreed on. The generator gives the icons and the share hidden.
     subjects: dict[str, int] | None = None
     cakes: dict[str, int] | None = None
     tokens: list[str] | None = None
@@ -43,7 +43,7 @@ class Label(msgspec.Struct):
     rooms: list[LabelledRoom]
     pieces: list[LabelledPiece]
     format: int = FORMAT
-    zenith: list[float] | None = None  # the true camera's, so given for renders only
+    zenith: list[float] | None = None  # the true camera's vertical vanishing point; for renders only
     spares: list[list[float]] = []  # centres of spare tiles in the lab's plane
     small_things: list[tuple[float, float]] = []  # the pixels at which dice, coins and the like lie in rooms
     cover: bytes | None = None  # a small PNG, white where something foreign hides the table; for renders only
@@ -74,7 +74,7 @@ def hidden_share(cover: NDArray[np.floating | np.bool_], view: View, centre: Poi
 def save(path: Path, picture: NDArray[np.uint8], label: Label) -> None:
     options = [cv2.IMWRITE_JPEG_QUALITY, 95, cv2.IMWRITE_JPEG_SAMPLING_FACTOR, cv2.IMWRITE_JPEG_SAMPLING_FACTOR_444]
     path.write_bytes(cv2.imencode(".jpg", picture, options)[1].tobytes())
-    # The label goes last and whole, because its presence says that the picture is complete.
+    # The label is written last and in one step, because its presence says that the picture is complete.
     path.with_suffix(".part").write_bytes(msgspec.json.encode(label))
     path.with_suffix(".part").replace(path.with_suffix(".json"))
 

@@ -7,7 +7,7 @@ from cakeref_models.heads import KINDS
 from cakeref_training.labels import cover_of, hidden_share
 from cakeref_training.scenes import pieces, small_things
 from cakeref_training.scenes.camera import webcam
-from cakeref_training.scenes.layout import Thing, set_table
+from cakeref_training.scenes.layout import TableObject, set_table
 from cakeref_training.scenes.meshes import placed, prism, rectangle
 from cakeref_training.scenes.overlays import obstruct
 from cakeref_training.scenes.pieces import paints
@@ -34,9 +34,9 @@ def test_a_piece_is_labelled_hidden_only_if_it_cannot_be_seen():
     rng = np.random.default_rng(0)
     table = set_table(rng, paints(rng, repainted=False), start=True, natural=True)
     camera = webcam(rng, table.centres, (80, 89), (640, 480))
-    covered, clear = table.things[0], next(thing for thing in table.things if thing.cell[0] == 2)
+    covered, clear = table.objects[0], next(thing for thing in table.objects if thing.cell[0] == 2)
     lid = placed(prism(rectangle(1.2, 1.2), 0, 1, (90, 90, 90)), None, (*covered.at, 0))
-    table.things = [covered, clear, Thing("clutter", lid, covered.at, 0.6)]
+    table.objects = [covered, clear, TableObject("clutter", lid, covered.at, 0.6)]
     _, label = render(rng, table, camera, [], glare=False)
     assert [piece.hidden for piece in label.pieces] == [True, False]
 
@@ -66,9 +66,11 @@ def test_small_things_and_fallen_pieces_are_labelled():
 def test_cover_is_labelled_over_rooms_and_empty_places_but_not_over_pieces():
     rng = np.random.default_rng(0)
     table = set_table(rng, paints(rng, repainted=False), start=True, natural=True)
-    table.things = [thing for thing in table.things if thing.cell]
+    table.objects = [thing for thing in table.objects if thing.cell]
     for at in map(plane_point, [(0, 8), (0, 10)]):
-        table.things.append(Thing("clutter", placed(prism(rectangle(2, 2), 0, 0.1, (9, 9, 9)), None, (*at, 0)), at, 1))
+        table.objects.append(
+            TableObject("clutter", placed(prism(rectangle(2, 2), 0, 0.1, (9, 9, 9)), None, (*at, 0)), at, 1)
+        )
     _, label = render(rng, table, webcam(rng, np.r_[table.centres, [at]], (80, 89), (640, 480)), [], glare=False)
     covered = {(room.row, room.x): room.covered for room in label.rooms}
     assert covered[0, 8] > 0.9

@@ -7,20 +7,20 @@ from cakeref.vision.detection.networks import WEIGHTS
 from cakeref_calibration.view import View
 from cakeref_training import labels
 from cakeref_training.labels import Label, LabelledPiece, LabelledRoom
-from cakeref_training.training.examples import Shot
+from cakeref_training.training.examples import AugmentedPicture
 from cakeref_training.training.exported_pictures import reconciled
-from cakeref_training.training.mining import Miner
+from cakeref_training.training.mining import HardExampleMiner
 
 VIEW = View.of(np.eye(3), (8, 8))
 
 
 def test_mining_keeps_the_rooms_that_are_misread(scene):
     image, label = scene
-    miner = Miner(WEIGHTS / "room.onnx")
+    miner = HardExampleMiner(WEIGHTS / "room.onnx")
 
     def kept(label):
         rng = np.random.default_rng(0)
-        return sum(len(list(miner(rng, Shot.of(rng, image, label)))) for _ in range(4))
+        return sum(len(list(miner(rng, AugmentedPicture.of(rng, image, label)))) for _ in range(4))
 
     # With these labels, a piece or two in most rooms look like ghosts.
     thinned = [msgspec.structs.replace(piece, hidden=k % 2 == 0) for k, piece in enumerate(label.pieces)]

@@ -10,7 +10,7 @@ from cakeref_calibration.view import plane_point
 from cakeref_training.evaluate import seen_pieces, true_pieces
 from cakeref_training.scenes import pieces, props, small_things
 from cakeref_training.scenes.camera import webcam
-from cakeref_training.scenes.layout import TableLayout, Thing, lab_shape
+from cakeref_training.scenes.layout import TableLayout, TableObject, lab_shape
 from cakeref_training.scenes.meshes import placed
 from cakeref_training.scenes.pieces import paints
 from cakeref_training.scenes.render import render
@@ -28,7 +28,7 @@ def empty_lab(seed):
 
 
 def stand(table, kind, mesh, cell):
-    table.things.append(Thing(kind, placed(mesh, None, (*plane_point(cell), 0)), plane_point(cell), 0.3, cell))
+    table.objects.append(TableObject(kind, placed(mesh, None, (*plane_point(cell), 0)), plane_point(cell), 0.3, cell))
 
 
 def photograph(rng, table):

@@ -9,8 +9,8 @@ import numpy as np
 
 from cakeref_calibration.view import Points
 
-HALF_WIDTH = 0.75  # of a hand
-NEAR = 0.6  # a room is covered when an arm comes this close to its centre
+HALF_WIDTH = 0.75  # half the width of a hand
+NEAR = 0.6  # A room is covered when an arm comes this close to its centre.
 
 
 class Pose(StrEnum):
@@ -24,7 +24,7 @@ class Waypoint(NamedTuple):
     time: float
     x: float  # of the fingertips
     y: float
-    pose: Pose  # on the way here
+    pose: Pose  # the hand's pose on the way to this waypoint
 
 
 @dataclass(frozen=True)

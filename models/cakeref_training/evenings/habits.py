@@ -7,27 +7,30 @@ from cakeref.rules import HouseRules
 
 @dataclass(frozen=True)
 class Habits:
-    """A figure is a chance unless it says otherwise. The defaults are those of tidy, fair players."""
+    """The defaults are those of tidy, fair players.
 
-    players: tuple[int, ...] = (2, 3, 4)  # how many: one of these, at random
-    turns: int = 15  # the players avoid ending the game before this turn, and then hasten to
-    safe_subjects: int = 2  # until then they try to leave everybody this many; a very long game needs more
-    most_turns: int = 40  # they stop here even if it is not over
+    A field from `cards` to `leaning` is the chance of what its comment says.
+    """
+
+    players: tuple[int, ...] = (2, 3, 4)  # The number of players is drawn from these.
+    turns: int = 15  # The players avoid ending the game before this turn, and then try to end it.
+    safe_subjects: int = 2  # Until then they try to leave everybody this many. A very long game needs more.
+    most_turns: int = 40  # They stop here even if the game is not over.
     house: HouseRules = HouseRules()
-    pace: float = 1.0  # everything takes this many times as long
+    pace: float = 1.0  # Everything takes this many times as long.
 
-    cards: float = 0.45  # of playing a card, and then of each further one
-    glados: float = 0.5  # of using the token in a turn
-    fouls: float = 0.0  # of taking an opportunity for a foul that no card could explain
-    same_reach: float = 0.35  # of going on to the next action without drawing the hand back
+    cards: float = 0.45  # The player plays a card. It is drawn again for each further card.
+    glados: float = 0.5  # The GLaDOS token is used in a turn.
+    fouls: float = 0.0  # The player takes an opportunity for a foul that no card could explain.
+    same_reach: float = 0.35  # The hand goes on to the next action without being drawn back.
 
-    one_by_one: float = 0.0  # of moving a group piece by piece
-    thinking: float = 0.0  # of drawing the hand back with a lifted piece in it, for up to a minute
-    take_back: float = 0.0  # of a move being made and taken back first
-    late: float = 0.0  # of a bonus, the rewards or the removal of the turret's victims being put off
-    tile_in_stages: float = 0.0  # of a pause after clearing the tile, and of one after lifting it
-    fiddling: float = 0.0  # of a waiting player picking a piece up and putting it back, in each turn
-    leaning: float = 0.0  # of a waiting hand coming to the lab, each time that it is free
+    one_by_one: float = 0.0  # A group is moved piece by piece.
+    thinking: float = 0.0  # The hand is drawn back with a lifted piece in it, for up to a minute.
+    take_back: float = 0.0  # Another move is made and taken back first.
+    late: float = 0.0  # A bonus, the rewards or the removal of the turret's victims is put off.
+    tile_in_stages: float = 0.0  # There is a pause after clearing the tile, or after lifting it.
+    fiddling: float = 0.0  # A waiting player picks a piece up and puts it back during a turn.
+    leaning: float = 0.0  # A waiting player's hand comes to the lab, each time that it is free.
     light_switched: bool = False
 
 

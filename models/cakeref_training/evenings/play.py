@@ -42,9 +42,10 @@ FOUL_RULES = {
     "reward_on_tie": Rule.REWARD_NOT_EARNED,
     "cake_rescued": Rule.CAKE_NOT_BURNT,
 }
-COMMON_FOULS = {"jump": 0.13, "bonus_for_group": 0.17}  # most moves allow these, so only this share counts as a chance
+# Most moves allow these fouls, so only this share of them counts as an opportunity.
+COMMON_FOULS = {"jump": 0.13, "bonus_for_group": 0.17}
 TRIES = 12  # how many turns are tried to find one that suits the length of the game
-LONGEST_THOUGHT = 60.0
+LONGEST_THINKING = 60.0
 
 
 @dataclass(frozen=True)
@@ -68,12 +69,12 @@ def play(rng: Random, habits: Habits) -> tuple[Game, list[TrueTurn]]:
         game = game.but(lab=game.lab.with_token(portal, cell))
     start, turns = game, list[TrueTurn]()
     while not game.over and len(turns) < habits.most_turns:
-        turns.append(_suitable_turn(rng, habits, game, hasten=len(turns) + 1 >= habits.turns))
+        turns.append(_suitable_turn(rng, habits, game, try_to_end=len(turns) + 1 >= habits.turns))
         game = turns[-1].game
     return start, turns
 
 
-def _suitable_turn(rng: Random, habits: Habits, game: Game, hasten: bool) -> TrueTurn:
+def _suitable_turn(rng: Random, habits: Habits, game: Game, try_to_end: bool) -> TrueTurn:
     def fewest(game: Game) -> int:
         return 0 if game.over else min(map(game.lab.subjects, game.colours))
 
@@ -81,9 +82,9 @@ def _suitable_turn(rng: Random, habits: Habits, game: Game, hasten: bool) -> Tru
     for _ in range(TRIES):
         tried.append(turn := _TurnPlayer(rng, habits, game).play())
         before, after = fewest(game), fewest(turn.game)
-        if after < before if hasten else after >= min(habits.safe_subjects, before):
+        if after < before if try_to_end else after >= min(habits.safe_subjects, before):
             return turn
-    return (min if hasten else max)(tried, key=lambda turn: fewest(turn.game))
+    return (min if try_to_end else max)(tried, key=lambda turn: fewest(turn.game))
 
 
 class _TurnPlayer:
@@ -104,7 +105,7 @@ class _TurnPlayer:
         for phase in (self._play_cards, self._move, self._activate, self._recycle):
             if not self.game.over:
                 phase()
-        self._catch_up()
+        self._do_what_was_put_off()
         if self._chance(self.habits.fiddling):
             self._fiddle()
         return TrueTurn(self.player, tuple(self.actions), tuple(self.touches), self.majority, self.foul, self.game)
@@ -130,20 +131,20 @@ class _TurnPlayer:
             for move in choices
         ]
         move = self.rng.choices(choices, weights)[0]
-        # At an edge, a jump could pass for a bonus or vanish with the tile.
+        # At an edge, a jump could look like a bonus or leave with the recycled tile.
         inner = [cell for cell in sorted(game.lab) if cell not in (*game.new_edge, *game.old_edge)]
         far = [cell for cell in inner if cell not in (move.source, *game.reach(move.source)) and not game.deadly(cell)]
-        if far and move.source not in game.old_edge and self._plant("jump"):
+        if far and move.source not in game.old_edge and self._commits_foul("jump"):
             move = replace(move, target=self.rng.choice(far))
         self._do(move, legal=not self.foul)
         if self.game.over:
             return
-        landings = self._landings() if self.game.subject_supply(self.player) else []
-        apart = [cell for cell in landings if cell not in move.rooms]
+        safe_rooms = self._safe_new_edge() if self.game.subject_supply(self.player) else []
+        apart = [cell for cell in safe_rooms if cell not in move.rooms]
         if self.game.bonus_due:
-            bonus = TakeBonus(self.rng.choice(landings) if landings and self._chance(0.5) else None)
+            bonus = TakeBonus(self.rng.choice(safe_rooms) if safe_rooms and self._chance(0.5) else None)
             self._do(bonus, late=self._chance(self.habits.late))
-        elif apart and move.target in inner and not game.deadly(move.target) and self._plant("bonus_for_group"):
+        elif apart and move.target in inner and not game.deadly(move.target) and self._commits_foul("bonus_for_group"):
             self._do(TakeBonus(self.rng.choice(apart)), legal=False)
 
     def _activate(self) -> None:
@@ -154,17 +155,17 @@ class _TurnPlayer:
         room, self.majority = game.lab[cell], game.majority(cell)
         self._do(Activate(cell), shown=self._chance(self.habits.glados))
         tied = [colour for colour in room.strongest if colour != self.player and not self.majority]
-        if tied and room.rewards and (room.rewards.subject or room.rewards.cake) and self._landings():
+        if tied and room.rewards and (room.rewards.subject or room.rewards.cake) and self._safe_new_edge():
             prize = Prize.SUBJECT if room.rewards.subject else Prize.CAKE
-            reward = TakeReward(self.rng.choice(tied), prize, self.rng.choice(self._landings()))
+            reward = TakeReward(self.rng.choice(tied), prize, self.rng.choice(self._safe_new_edge()))
             supply = game.subject_supply if prize is Prize.SUBJECT else game.cake_supply
-            if supply(reward.colour) and self._plant("reward_on_tie"):
+            if supply(reward.colour) and self._commits_foul("reward_on_tie"):
                 self._do(reward, legal=False)
         late = self._chance(self.habits.late)
         while self.game.owed and not self.game.over:
             due = self.game.owed[0]
-            if due.prize in (Prize.SUBJECT, Prize.CAKE) and (landings := self._landings()):
-                reward = TakeReward(*due, self.rng.choice(landings))
+            if due.prize in (Prize.SUBJECT, Prize.CAKE) and (safe_rooms := self._safe_new_edge()):
+                reward = TakeReward(*due, self.rng.choice(safe_rooms))
                 self.late_rewards += [reward] * late
                 self._do(reward, late=late)
             else:
@@ -177,16 +178,18 @@ class _TurnPlayer:
         self._rescue_cake(cell)
         game = self.game
         rest = game.lab.shape - {cell}
-        snug = [place for place in game.places(cell) if Cell(place.row, place.x + 2 * game.forward) in rest]
-        target = min(snug or game.places(cell), key=lambda place: self.rng.random() * 4 - place.x * game.forward)
+        without_gap = [place for place in game.places(cell) if Cell(place.row, place.x + 2 * game.forward) in rest]
+        target = min(without_gap or game.places(cell), key=lambda place: self.rng.random() * 4 - place.x * game.forward)
         action = Recycle(target, self.rng.choice(FACES))
         self.game = apply(game, action)
         self.actions.append(action)
-        self._catch_up(cell)
+        self._do_what_was_put_off(cell)
         in_stages = self.habits.tile_in_stages
         if pieces := tuple(pieces_in(self._table()[cell])):
             self.touches.append(Touch(self.player, cell, taken=pieces, pause=self._pause() * self._chance(in_stages)))
-        self.touches.append(Touch(self.player, cell, lifts_tile=True, pause=self._thought() * self._chance(in_stages)))
+        self.touches.append(
+            Touch(self.player, cell, lifts_tile=True, pause=self._thinking_time() * self._chance(in_stages))
+        )
         self._show([Touch(self.player, target, lays_tile=action.face)])
         for reward in self.late_rewards:
             self._maybe_onto_new_tile(reward, target)
@@ -196,9 +199,9 @@ class _TurnPlayer:
         moved_from = [action.source for action in self.actions if isinstance(action, Move)]
         # The player's own cake could have come from a cake card, and a mover could have carried any.
         cakes = [colour for colour in game.lab[cell].cakes if colour != self.player or not self.holds_cards]
-        refuges = [near for near in game.lab.touching(cell) if near not in game.new_edge]
-        if cakes and refuges and cell not in moved_from and self._plant("cake_rescued", despite_cards=True):
-            self.game = game.but(lab=game.lab.moving(cell, self.rng.choice(refuges), (), (self.rng.choice(cakes),)))
+        targets = [near for near in game.lab.touching(cell) if near not in game.new_edge]
+        if cakes and targets and cell not in moved_from and self._commits_foul("cake_rescued", despite_cards=True):
+            self.game = game.but(lab=game.lab.moving(cell, self.rng.choice(targets), (), (self.rng.choice(cakes),)))
             self._show(touches_between(game.lab, self.game.lab, self.player))
 
     def _maybe_onto_new_tile(self, reward: TakeReward, tile: Cell) -> None:
@@ -209,10 +212,10 @@ class _TurnPlayer:
             pieces = ((reward.colour,), ()) if reward.prize is Prize.SUBJECT else ((), (reward.colour,))
             self.game = self.game.but(lab=self.game.lab.moving(reward.target, tile, *pieces))
 
-    def _landings(self) -> list[Cell]:
+    def _safe_new_edge(self) -> list[Cell]:
         return [cell for cell in self.game.new_edge if not self.game.deadly(cell) and cell != self.game.activated]
 
-    def _plant(self, foul: str, despite_cards: bool = False) -> bool:
+    def _commits_foul(self, foul: str, despite_cards: bool = False) -> bool:
         chance = self.habits.fouls * COMMON_FOULS.get(foul, 1)
         if self.foul or (self.holds_cards and not despite_cards) or not self._chance(chance):
             return False
@@ -238,12 +241,12 @@ class _TurnPlayer:
             self._show(touches + victims)
 
     def _show(self, touches: list[Touch]) -> None:
-        """Carry out one action's touches, after whatever was put off in their rooms."""
+        """Carries out one action's touches, after whatever was put off in their rooms."""
         if not touches:
             return
         for touch in touches:
             if touch.taken or any(waiting.taken for waiting in self.put_off if waiting.cell == touch.cell):
-                self._catch_up(touch.cell)
+                self._do_what_was_put_off(touch.cell)
         group = len(touches) == 2 and len(touches[0].taken) > 1 and touches[0].taken == touches[1].put
         if group and self._chance(self.habits.one_by_one):
             lift, drop = touches
@@ -253,11 +256,11 @@ class _TurnPlayer:
             touches = self.rng.choice([lifts + drops, in_turn])
         for touch, following in zip(touches, touches[1:], strict=False):
             thinks = touch.taken and following.put and self._chance(self.habits.thinking)
-            self.touches.append(replace(touch, pause=self._thought()) if thinks else touch)
+            self.touches.append(replace(touch, pause=self._thinking_time()) if thinks else touch)
         self.touches.append(replace(touches[-1], pause=self._maybe_pause()))
 
-    def _catch_up(self, cell: Cell | None = None) -> None:
-        """Do what was put off, in one room or in all."""
+    def _do_what_was_put_off(self, cell: Cell | None = None) -> None:
+        """Does what was put off, in one room or in all."""
         due = [touch for touch in self.put_off if cell in (None, touch.cell)]
         self.put_off = [touch for touch in self.put_off if touch not in due]
         self.touches += [replace(touch, pause=self._maybe_pause()) for touch in due]
@@ -277,7 +280,7 @@ class _TurnPlayer:
             cell, piece = self.rng.choice(free)
             other = self.rng.choice([colour for colour in self.game.colours if colour != self.player])
             self.touches.insert(last, Touch(other, cell, put=(piece,), pause=self._pause(), event="piece put back"))
-            self.touches.insert(first, Touch(other, cell, taken=(piece,), pause=self._thought()))
+            self.touches.insert(first, Touch(other, cell, taken=(piece,), pause=self._thinking_time()))
 
     def _table(self, touches: int | None = None) -> Lab:
         """What the table shows after so many touches, or after all so far."""
@@ -295,5 +298,5 @@ class _TurnPlayer:
     def _maybe_pause(self) -> float:
         return 0.0 if self._chance(self.habits.same_reach) else self._pause()
 
-    def _thought(self) -> float:
-        return min(LONGEST_THOUGHT, self.rng.lognormvariate(1.0, 1.1))
+    def _thinking_time(self) -> float:
+        return min(LONGEST_THINKING, self.rng.lognormvariate(1.0, 1.1))

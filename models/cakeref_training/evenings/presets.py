@@ -25,7 +25,8 @@ FROM_READINGS: dict[str, tuple[Habits, Callable[[Evening], list[Event]]]] = {
     "laptop": (BUSY, LOW_CAMERA.watch),
     "unseen-portals": (BUSY, Camera(sees_portals=False).watch),
     "blackout": (replace(BUSY, fouls=0), Camera(blackout=(100, 160)).watch),
-    "right-to-left": (replace(BUSY, house=HouseRules(right_to_left=True)), Camera().watch),  # the referee is not told
+    # The referee is not told the direction.
+    "right-to-left": (replace(BUSY, house=HouseRules(right_to_left=True)), Camera().watch),
     "time-lapse": (TIME_LAPSE, Camera(still_frames=1).watch),
     "slow": (SLOW, NOISY.watch),
     "photograph-each-turn": (replace(TIDY, fouls=BUSY.fouls), Camera().each_turn),
@@ -50,7 +51,7 @@ def score_readings(preset: str, seeds: range) -> Counter[str]:
 
 
 def score_films(preset: str, seeds: range, folder: Path) -> Counter[str]:
-    """Films that are in the folder already are not rendered again."""
+    """Scores the vision and the referee together. Films that are in the folder already are not rendered again."""
     habits, shot = FILMED[preset]
     total = Counter[str]()
     for seed in seeds:

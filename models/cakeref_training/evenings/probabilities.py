@@ -1,4 +1,4 @@
-"""Checks the referee's named probabilities: a sound one can be three times out with little harm."""
+"""Checks the referee's probabilities. A sound one can be three times too large or too small with little harm."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -14,7 +14,7 @@ from cakeref_training.evenings.timeline import simulate
 
 NAMES = tuple(asdict(PROBABILITIES))
 FACTOR = 3
-LIKELIEST = 0.95  # a probability is never multiplied past this
+LIKELIEST = 0.95  # A probability is never multiplied past this.
 COLUMNS = ("results_right", "turns_right", "extra_turns", "fouls_caught", "false_fouls", "questions", "trusted")
 
 

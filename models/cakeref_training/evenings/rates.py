@@ -10,7 +10,7 @@ from cakeref_training.evenings.play import FOUL_RULES
 from cakeref_training.evenings.timeline import Evening
 from cakeref_training.evenings.touches import pieces_in
 
-Count = tuple[str, int, int]  # a name, how often it happened, and how often it could have
+Frequency = tuple[str, int, int]  # a name, how often it happened, and how often it could have
 
 
 def counted_rates(watched: Iterable[tuple[Evening, list[Event]]]) -> dict[str, float]:
@@ -21,7 +21,7 @@ def counted_rates(watched: Iterable[tuple[Evening, list[Event]]]) -> dict[str, f
     return {name: total["times"] / total["chances"] for name, total in totals.items() if total["chances"]}
 
 
-def _of_players(evening: Evening) -> Iterator[Count]:
+def _of_players(evening: Evening) -> Iterator[Frequency]:
     before = evening.start
     for turn in evening.turns:
         played = sum(isinstance(action, CardAction) for action in turn.actions)
@@ -36,7 +36,7 @@ def _of_players(evening: Evening) -> Iterator[Count]:
         before = turn.game
 
 
-def _of_camera(evening: Evening, log: list[Event]) -> Iterator[Count]:
+def _of_camera(evening: Evening, log: list[Event]) -> Iterator[Frequency]:
     times, counted, faces = [state.time for state in evening.states], set(), set()
     for reading in (event.reading for event in log if isinstance(event, Seen)):
         true, read = evening.states[bisect_right(times, reading.time) - 1].lab, lab_of(reading.rooms)

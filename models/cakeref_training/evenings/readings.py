@@ -17,24 +17,24 @@ from cakeref_training.evenings.timeline import Evening, State
 from cakeref_training.evenings.touches import pieces_in, room_with
 
 FRAME_SECONDS = 0.1
-TROUBLE_NOTICED = 2.0  # seconds into a blackout
+TROUBLE_NOTICED = 2.0  # A blackout is reported after this many seconds.
 
 
 @dataclass(frozen=True)
 class Camera:
-    """A misread lasts for as long as its room holds the same pieces. The defaults make no mistake.
+    """Reads the table with given chances of error. The defaults make none.
 
-    The first three chances are for each set of pieces that a room comes to hold.
+    The first three chances apply each time that a room's pieces change, and a misreading lasts until they change again.
     """
 
     missed: float = 0.0
     phantom: float = 0.0
     wrong_colour: float = 0.0
-    doubted: float = 0.75  # the chance that a mistake is admitted as a doubt
+    doubted: float = 0.75  # the chance that a misreading is reported with a doubt
     needless_doubts: float = 0.0  # the chance of a doubt about a piece that was read rightly
-    faces: float = 0.0  # the chance that a tile's rewards are one icon out
+    faces: float = 0.0  # the chance that a tile's rewards are read with one icon wrong
     sees_portals: bool = True
-    blackout: tuple[float, float] | None = None  # from when until when nothing is seen
+    blackout: tuple[float, float] | None = None  # the start and the end of a time in which nothing is seen
     trouble: Cause = Cause.NO_COLOUR  # the cause that it gives for the blackout
     near: float = NEAR  # how close to a room's centre an arm hides it; more for a low camera
     still_frames: int = 4  # for how many frames a room must be clear to be read; 1 for a time-lapse
@@ -138,7 +138,7 @@ class Camera:
     def _mistake(
         self, rng: Random, pieces: list[Piece], colours: tuple[Colour, ...]
     ) -> tuple[Piece | None, Piece | None]:
-        """What is there and goes unseen, and what is seen and is not there."""
+        """A piece that the camera misses, and one that it imagines. Either may be None."""
         coloured = [piece for piece in pieces if piece.colour]
         if pieces and rng.random() < self.missed:
             return rng.choice(pieces), None

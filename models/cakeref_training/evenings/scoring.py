@@ -10,11 +10,12 @@ from cakeref.rules import Cell, Colour, Lab, Token
 from cakeref_training.evenings.play import FOUL_RULES, TrueTurn
 from cakeref_training.evenings.timeline import Evening
 
-EARLY, LATE, ALWAYS_IN_TIME = 1.5, 12.0, 3.0  # seconds by which a turn's reported time may differ from the true one
+# A turn's reported time may be this many seconds early or late. The last is allowed even if the next turn has ended.
+EARLY, LATE, ALWAYS_IN_TIME = 1.5, 12.0, 3.0
 
 
 @dataclass(frozen=True)
-class _Reported:
+class _ReportedTurn:
     player: Colour
     time: float
     majority: Colour | None
@@ -69,15 +70,15 @@ def misjudged(evening: Evening, result: Verdict | Replay) -> list[str]:
     return paragraphs + [f"extra turn, {_described(seen)}" for seen in extra]
 
 
-def _described(seen: _Reported) -> str:
+def _described(seen: _ReportedTurn) -> str:
     rulings = f"fouls {list(map(str, seen.fouls))}, {seen.questions} questions"
     return f"{seen.player} at {seen.time:.1f} s, majority {seen.majority}, {rulings}{seen.details}"
 
 
-def _reported(result: Verdict | Replay) -> list[_Reported]:
+def _reported(result: Verdict | Replay) -> list[_ReportedTurn]:
     if isinstance(result, Replay):
         return [
-            _Reported(
+            _ReportedTurn(
                 turn.player,
                 turn.time,
                 turn.majority,
@@ -89,7 +90,7 @@ def _reported(result: Verdict | Replay) -> list[_Reported]:
             for turn in result.turns
         ]
     return [
-        _Reported(
+        _ReportedTurn(
             turn.player,
             turn.time,
             turn.majority,
@@ -105,8 +106,8 @@ def _reported(result: Verdict | Replay) -> list[_Reported]:
 
 def _match(
     evening: Evening, result: Verdict | Replay
-) -> tuple[list[tuple[TrueTurn, _Reported | None]], list[_Reported]]:
-    """Each true turn with the reported one that is most like it among those near it in time, and those left over."""
+) -> tuple[list[tuple[TrueTurn, _ReportedTurn | None]], list[_ReportedTurn]]:
+    """Pairs each true turn with the most similar one reported near its time, and lists the reported ones left over."""
     left, pairs = _reported(result), []
     slack = max(1.0, evening.habits.pace)
     for turn, following in zip(evening.turns, [*(turn.time for turn in evening.turns[1:]), math.inf], strict=True):
@@ -119,14 +120,14 @@ def _match(
     return pairs, left
 
 
-def _right(turn: TrueTurn, seen: _Reported | None) -> bool:
+def _right(turn: TrueTurn, seen: _ReportedTurn | None) -> bool:
     if seen is None or (seen.player, seen.majority) != (turn.player, turn.majority):
         return False
     return not _wrong_cells(turn.game.lab, seen.lab)
 
 
 def _wrong_cells(true: Lab, seen: Lab) -> list[Cell]:
-    """The portals and GLaDOS are left out, since their real look is unknown."""
+    """The rooms that differ. The portals and GLaDOS are left out, since their real look is unknown."""
     one, other = (
         {cell: (*room[:2], room.tokens & {Token.TURRET, Token.CUBE}) for cell, room in lab.normalised().items()}
         for lab in (true, seen)

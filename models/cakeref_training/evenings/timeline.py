@@ -12,15 +12,15 @@ from cakeref_training.evenings.habits import TIDY, Habits
 from cakeref_training.evenings.play import TrueTurn, play
 from cakeref_training.evenings.waiting import TRAVEL, wait
 
-MIDDLE = plane_point((1, 4)) + (0.4, 0)  # of the lab at the start
-SEATS = ((0, 1), (-1, 0), (0, -1), (1, 0))  # clockwise from the bottom of the print
+MIDDLE = plane_point((1, 4)) + (0.4, 0)  # the middle of the lab at the start
+SEATS = ((0, 1), (-1, 0), (0, -1), (1, 0))  # clockwise, from the seat nearest the bottom row
 SHOULDER_DISTANCE = np.array((20.0, 16.0))  # from the middle, along the rows and across them
-HOME_DISTANCE = np.array((11.0, 7.5))  # likewise for a hand that is drawn back
-MOST_DRIFT = 1.1  # the lab is slid back when its middle has crawled this far
+HOME_DISTANCE = np.array((11.0, 7.5))  # the same for a hand that is drawn back
+MOST_DRIFT = 1.1  # The lab is slid back when recycling has moved its middle this far.
 SLIDE_SECONDS = 1.0
 GRIP = (0.25, 0.6)  # seconds for which a hand stays in a room
-HAND_GONE = 0.3  # seconds after it starts to leave
-OPENING, CLOSING = 2.5, 6.0  # seconds with no hands
+HAND_GONE = 0.3  # A hand has left a room this many seconds after it starts to.
+OPENING, CLOSING = 2.5, 6.0  # seconds with no hands, before and after the game
 
 
 @dataclass(frozen=True)
@@ -28,10 +28,10 @@ class State:
     """What lies on the table from `time` until the next state."""
 
     time: float
-    lab: Lab  # a room keeps its cell all evening
+    lab: Lab  # A room keeps its cell all evening.
     slid: float = 0.0  # how far along the rows the lab has been pushed
-    sliding: bool = False  # it is on its way to the next state's `slid`
-    ends_reach: bool = False  # the hand that made it is drawn back
+    sliding: bool = False  # True while it is being pushed to the next state's `slid`
+    ends_reach: bool = False  # True if the hand that made this state is then drawn back
 
     def places(self, cells: list[Cell]) -> Points:
         return plane_points(cells) + (self.slid, 0)
@@ -95,7 +95,7 @@ class _Schedule:
         self.rng, self.forward, self.now = rng, start.forward, OPENING
         self.states = [State(0.0, start.lab)]
         self.events: list[tuple[float, str]] = []
-        self.work: list[tuple[float, float, float]] = []
+        self.touch_points: list[tuple[float, float, float]] = []
         self.reaches: dict[Colour, list[list[Waypoint]]] = {colour: [] for colour in start.colours}
         self.reaching: Colour | None = None
         seats = [SEATS[seat] for seat in sorted(rng.sample(range(len(SEATS)), len(start.colours)))]
@@ -126,12 +126,12 @@ class _Schedule:
 
     def arm(self, colour: Colour, leaning: float) -> Arm:
         """The player's reaches, with the waits between them filled."""
-        shoulder, home, work = self.shoulders[colour], self.homes[colour], np.array(self.work)
+        shoulder, home, touch_points = self.shoulders[colour], self.homes[colour], np.array(self.touch_points)
         rooms = np.array([(s.time, *place) for s in self.states for place in s.places(sorted(s.lab))])
         waypoints = [Waypoint(0.0, home[0], home[1], Pose.FLAT)]
         for reach in [*self.reaches[colour], [waypoints[0]._replace(time=self.now)]]:
             span = (max(OPENING, waypoints[-1].time), reach[0].time)
-            waypoints += wait(self.rng, leaning, shoulder, home, span, work, rooms) + reach
+            waypoints += wait(self.rng, leaning, shoulder, home, span, touch_points, rooms) + reach
         return Arm((shoulder[0], shoulder[1]), tuple(waypoints))
 
     def _slide_back(self, player: Colour) -> None:
@@ -158,7 +158,7 @@ class _Schedule:
         x, y = room + outward / np.linalg.norm(outward) * self.rng.uniform(0.6, 1.0)
         self.now += 0.25 + 0.05 * float(np.hypot(x - reach[-1].x, y - reach[-1].y)) * self.rng.uniform(0.8, 1.5)
         reach.append(Waypoint(self.now, x, y, pose))
-        self.work.append((self.now, room[0], room[1]))
+        self.touch_points.append((self.now, room[0], room[1]))
 
     def _stay(self, seconds: float, pushing: float = 0.0) -> None:
         assert self.reaching

@@ -19,7 +19,7 @@ class Touch:
     lifts_tile: bool = False
     lays_tile: Rewards | None = None
     pause: float = 0.0  # seconds for which the hand is then drawn back; 0 if it goes straight on
-    event: str | None = None  # as the answers name it
+    event: str | None = None  # the event's name in a film's answers
 
     def applied(self, lab: Lab) -> Lab:
         if self.lifts_tile:
@@ -45,7 +45,7 @@ def room_with(pieces: Iterable[Piece], rewards: Rewards | None) -> Room:
 
 
 def touches_between(before: Lab, after: Lab, player: Colour) -> list[Touch]:
-    """What turns one lab into another with the same tiles: first all that is taken, then all that is put down."""
+    """The touches that turn one lab into another with the same tiles. Pieces are all taken before any is put down."""
     changed = [cell for cell in sorted(before) if before[cell] != after[cell]]
 
     def surplus(one: Lab, other: Lab, cell: Cell) -> tuple[Piece, ...]:

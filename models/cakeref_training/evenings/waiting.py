@@ -10,16 +10,23 @@ from cakeref_training.evenings.arms import Pose, Waypoint, covered
 TRAVEL = 0.6  # seconds from a player's side to the lab
 LEANING = (5.0, 40.0)  # seconds
 POINTING = (1.0, 3.0)
-WAY_MADE = (1.0, 2.5)  # a waiting hand keeps off a room from so long before somebody works in it until so long after
-FIDGET = 0.14  # in tile sides
+# A waiting hand keeps off a room for this many seconds before and after another hand touches it.
+KEEP_CLEAR = (1.0, 2.5)
+FIDGET = 0.14  # how far a resting hand wanders, in tile sides
 
 
 def wait(
-    rng: Random, chance: float, shoulder: Points, home: Points, span: tuple[float, float], work: Points, rooms: Points
+    rng: Random,
+    chance: float,
+    shoulder: Points,
+    home: Points,
+    span: tuple[float, float],
+    touches: Points,
+    rooms: Points,
 ) -> list[Waypoint]:
     """Waypoints within a span that begins and ends at `home`.
 
-    `work` has (time, x, y) for each touch of the game, and `rooms` has the same for each room after each touch.
+    `touches` has (time, x, y) for each touch of the game, and `rooms` has the same for each room after each touch.
     """
     now, end = span
     waypoints: list[Waypoint] = []
@@ -33,9 +40,9 @@ def wait(
         room = nearest[rng.randrange(len(lab) if points else 4)]
         back = (shoulder - room) / np.linalg.norm(shoulder - room)
         tip = room + back * rng.uniform(-0.5, 1.1) + (rng.gauss(0, 0.3), rng.gauss(0, 0.3))
-        in_the_way = work[covered(shoulder, tip[None], work[:, 1:])[0] & (work[:, 0] > now - WAY_MADE[1]), 0]
+        in_the_way = touches[covered(shoulder, tip[None], touches[:, 1:])[0] & (touches[:, 0] > now - KEEP_CLEAR[1]), 0]
         leave = min(now + TRAVEL + rng.uniform(*POINTING if points else LEANING), end - TRAVEL)
-        leave = min([leave, *(in_the_way - WAY_MADE[0])])
+        leave = min([leave, *(in_the_way - KEEP_CLEAR[0])])
         if leave < now + TRAVEL + POINTING[0]:
             continue
         pose = Pose.POINT if points else rng.choice([Pose.FLAT, Pose.FIST])

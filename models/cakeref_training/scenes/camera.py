@@ -31,7 +31,7 @@ class Camera:
         return Camera(zoom @ self.matrix, self.position, (round(self.size[0] * factor), round(self.size[1] * factor)))
 
 
-def _looking(rng: Rng, target: Array, elevation: float, distance: float, focal: float, roll: float) -> Camera:
+def _aimed_camera(rng: Rng, target: Array, elevation: float, distance: float, focal: float, roll: float) -> Camera:
     bearing, tilt = rng.uniform(0, 2 * np.pi), np.radians(elevation)
     back = np.array([np.sin(bearing), np.cos(bearing), 0])
     right = np.array([back[1], -back[0], 0])
@@ -43,7 +43,7 @@ def _looking(rng: Rng, target: Array, elevation: float, distance: float, focal: 
 
 
 def close_up(rng: Rng, centres: Array) -> Camera:
-    """Any view, cut down to the lab and its surroundings: training needs no other pixels."""
+    """A camera at any angle, cropped to the lab and its surroundings, since training needs no other pixels."""
     while True:
         if rng.random() < 0.2:  # a phone held low and near, where rooms differ several times in size
             elevation, distance = rng.uniform(17, 42), rng.uniform(5.5, 11)
@@ -52,7 +52,7 @@ def close_up(rng: Rng, centres: Array) -> Camera:
         else:
             elevation, distance = rng.uniform(30, 90), log_uniform(rng, 8, 26)
         scale = rng.uniform(40, 62)
-        camera = _looking(
+        camera = _aimed_camera(
             rng, centres.mean(0) + rng.normal(0, 0.8, 2), elevation, distance, scale * distance, rng.normal(0, 0.15)
         )
         seen = camera.project(np.c_[centres, np.zeros(len(centres))])
@@ -75,7 +75,9 @@ def webcam(rng: Rng, centres: Array, elevations: tuple[float, float], size: tupl
     focal, elevation, distance = size[0] * rng.uniform(0.7, 1.2), rng.uniform(*elevations), rng.uniform(10, 18)
     middle = np.array([[1, 0, size[0] / 2], [0, 1, size[1] / 2], [0, 0, 1]])
     while True:
-        aimed = _looking(rng, centres.mean(0) + rng.normal(0, 0.5, 2), elevation, distance, focal, rng.normal(0, 0.04))
+        aimed = _aimed_camera(
+            rng, centres.mean(0) + rng.normal(0, 0.5, 2), elevation, distance, focal, rng.normal(0, 0.04)
+        )
         camera = Camera(middle @ aimed.matrix, aimed.position, size)
         seen, margin = camera.pixels(centres), 1.4 * focal / distance
         if (seen > margin).all() and (seen < np.array(size) - margin).all():

@@ -1,4 +1,4 @@
-"""Writes a folder of labelled scenes. Each depends on its number alone, so a stopped run just goes on."""
+"""Writes a folder of labelled scenes. Each depends on its number alone, so a run that was stopped can resume."""
 
 from pathlib import Path
 
@@ -20,7 +20,7 @@ def training_scene(number: int, photographs: list[Path]) -> tuple[Array, Label]:
     table = set_table(rng, colours, start, natural=False, clumsiness=clumsiness, small_things=small_things)
     has_lab = rng.random() > 0.04
     if not has_lab:
-        table.things = table.things[: rng.integers(1, 20)]
+        table.objects = table.objects[: rng.integers(1, 20)]
         for _ in range(rng.integers(0, 25)):
             add_clutter(rng, table, anywhere=True)
     camera = close_up(rng, table.centres)
@@ -29,7 +29,7 @@ def training_scene(number: int, photographs: list[Path]) -> tuple[Array, Label]:
         add_cover(rng, table)
     for _ in range(rng.binomial(3, 0.1 if low else 0.22)):
         add_hand(rng, table)
-    if number % 5 == 4:  # a deep, sharp shadow across an icon is what most resembles a piece
+    if number % 5 == 4:  # A deep, sharp shadow across an icon is what most resembles a piece.
         return render(rng, table, camera, photographs, False, has_lab, bare_bulb=True)
     return render(rng, table, camera, photographs, rng.random() < (0.7 if low else 0.5), has_lab)
 

@@ -22,7 +22,7 @@ def _moved(pose: Array, points: Array) -> Array:
 
 
 class Ground:
-    """Painted at twice the camera's size, to be halved against jagged edges. `material` is 0 but on tiles."""
+    """The flat things, painted at twice the camera's size against jagged edges. `material` is 0 except on tiles."""
 
     def __init__(self, rng: Rng, camera: Camera, photographs: list[Path]) -> None:
         self.rng, self.camera = rng, camera.scaled(2)

@@ -1,4 +1,4 @@
-"""Our own drawings of the reward icons, different for every imagined copy of the game."""
+"""Our own drawings of the reward icons, different for every random copy of the game."""
 
 import cv2
 import numpy as np

@@ -5,6 +5,9 @@ from dataclasses import dataclass, field, replace
 import cv2
 import numpy as np
 
+from cakeref.rules import Cell, Colour
+from cakeref.rules.layout import start_shape
+from cakeref.rules.parts import ROWS, START_SUBJECTS
 from cakeref_calibration.view import plane_point, reach
 from cakeref_training.scenes import pieces, props
 from cakeref_training.scenes.meshes import Mesh, placed, spin
@@ -13,15 +16,16 @@ from cakeref_training.scenes.random_draws import Array, Rng, circle, pick, turn
 from cakeref_training.scenes.small_things import small_thing
 from cakeref_training.scenes.tiles import Face, random_face
 
-Cell = tuple[int, int]
 TOKEN_CHANCES = {"turret": 0.08, "cube": 0.08, "glados": 0.08, "orange_portal": 0.06, "blue_portal": 0.06}
 TALL = ("turret", "cube", "glados")
 FOREIGN = ("hand", "clutter")
-TOPPLING = {"subject": 1, "cake": 0.3, "turret": 0.5, "glados": 0.3}  # how easily each kind falls over
+FALL_CHANCES = {"subject": 1, "cake": 0.3, "turret": 0.5, "glados": 0.3}  # how easily each kind falls over
 
 
 @dataclass(frozen=True)
-class Thing:
+class TableObject:
+    """A piece, a hand or some clutter on the table."""
+
     kind: str  # a piece's kind, or one of FOREIGN
     mesh: Mesh
     at: Array
@@ -34,7 +38,7 @@ class Thing:
 @dataclass
 class TableLayout:
     faces: dict[Cell, Face]
-    things: list[Thing] = field(default_factory=list)
+    objects: list[TableObject] = field(default_factory=list)
 
     @property
     def centres(self) -> Array:
@@ -51,11 +55,11 @@ class TableLayout:
 
 def lab_shape(rng: Rng, turns: int) -> list[Cell]:
     """The rooms after so many recyclings."""
-    shift = pick(rng, [-1, 1])
-    rows = [list(range(start, start + 10, 2)) for start in (0, shift, 0)]
+    start = sorted(start_shape(pick(rng, [-1, 1])))
+    rows = [[cell.x - start[0].x for cell in start if cell.row == row] for row in ROWS]
     for _ in range(turns):
-        source, target = rng.integers(3, size=2)
-        touches = any(abs(rows[target][0] - 2 - rows[r][0]) <= 3 for r in range(3) if r != target)
+        source, target = rng.integers(len(ROWS), size=2)
+        touches = any(abs(rows[target][0] - 2 - rows[r][0]) <= 3 for r in ROWS if r != target)
         if (
             len(rows[source]) > 2
             and len(rows[target]) < 8
@@ -64,15 +68,15 @@ def lab_shape(rng: Rng, turns: int) -> list[Cell]:
         ):
             rows[source].pop()
             rows[target].insert(0, rows[target][0] - 2)
-    return [(row, x) for row, xs in enumerate(rows) for x in xs]
+    return [Cell(row, x) for row, xs in enumerate(rows) for x in xs]
 
 
-class Setter:
+class PiecePlacer:
     """Puts one copy of the game's pieces on a table without letting them overlap."""
 
     def __init__(self, rng: Rng, table: TableLayout, colours: list[Paint], clumsiness: float) -> None:
         self.rng, self.table, self.colours = rng, table, colours
-        self.moulds = {"subject": pieces.subjects(rng, colours), "cake": pieces.cakes(rng, colours)}
+        self.meshes_by_kind = {"subject": pieces.subjects(rng, colours), "cake": pieces.cakes(rng, colours)}
         self.tokens: dict[str, tuple[Mesh, float]] = {}
         self.limit = rng.uniform(0.72, 0.92)  # how near a room's edge these players put things
         self.clumsiness = clumsiness  # the share of subjects that they knock over
@@ -84,11 +88,17 @@ class Setter:
 
     def put(self, kind: str, colour: int | None, around: Array, cell: Cell | None, spread: float = 1) -> None:
         rng = self.rng
-        mesh, radius = self._token(kind) if colour is None else (self.moulds[kind][0][colour], self.moulds[kind][1])
-        if fallen := rng.random() < (self.clumsiness if cell else 0.2) * TOPPLING.get(kind, 0):
+        mesh, radius = (
+            self._token(kind)
+            if colour is None
+            else (self.meshes_by_kind[kind][0][colour], self.meshes_by_kind[kind][1])
+        )
+        if fallen := rng.random() < (self.clumsiness if cell else 0.2) * FALL_CHANCES.get(kind, 0):
             mesh, radius = pieces.toppled(rng, mesh), radius * 1.4
         if (at := self._free_spot(radius, around, cell, spread)) is not None:
-            self._stand(Thing(kind, mesh, at, radius, cell, None if colour is None else self.colours[colour], fallen))
+            self._stand(
+                TableObject(kind, mesh, at, radius, cell, None if colour is None else self.colours[colour], fallen)
+            )
 
     def _free_spot(self, radius: float, around: Array, cell: Cell | None, spread: float) -> Array | None:
         spots = around + self.rng.uniform(-spread, spread, (120, 2))
@@ -96,42 +106,42 @@ class Setter:
             spots = spots[reach(spots - plane_point(cell)) < min(self.limit, 1.12 - (radius or 0.45))]
         else:
             spots = spots[reach(spots[:, None] - self.table.centres).min(1) > 1.12 + radius]
-        for other in self.table.things:
+        for other in self.table.objects:
             if other.radius and radius and abs(other.at - around).max() < spread + 2:
                 spots = spots[np.linalg.norm(spots - other.at, axis=1) > radius + other.radius]
         return spots[0] if len(spots) else None
 
-    def _stand(self, thing: Thing) -> None:
+    def _stand(self, thing: TableObject) -> None:
         """Adds a thing whose mesh is still at the origin."""
         mesh = placed(thing.mesh, spin(self.rng.uniform(0, 2 * np.pi)), (*thing.at, 0))
-        self.table.things.append(replace(thing, mesh=mesh))
+        self.table.objects.append(replace(thing, mesh=mesh))
 
     def drop_small_thing(self) -> None:
         cell = pick(self.rng, list(self.table.faces))
         mesh, radius = small_thing(self.rng, [paint.rgb for paint in self.colours])
         if (at := self._free_spot(radius, plane_point(cell), cell, 1)) is not None:
-            self._stand(Thing("clutter", mesh, at, radius, cell))
+            self._stand(TableObject("clutter", mesh, at, radius, cell))
 
     def start(self, players: list[int]) -> None:
-        """Eight subjects only just fit a room, so they are set in a ring around one, as people would."""
-        for row, each in enumerate((1, 2, 1)):
+        """Sets up the start position. Eight subjects only just fit a room, so they stand in a ring around one."""
+        for row, each in enumerate(START_SUBJECTS):
             cell = min(cell for cell in self.table.faces if cell[0] == row)
             colours = self.rng.permutation(players * each)
             ring = circle(len(colours) - 1) @ turn(self.rng.uniform(0, 2 * np.pi)) * self.rng.uniform(0.6, 0.7)
-            meshes, radius = self.moulds["subject"]
+            meshes, radius = self.meshes_by_kind["subject"]
             for colour, spot in zip(colours, [np.zeros(2), *ring], strict=True):
                 at = plane_point(cell) + spot + self.rng.uniform(-0.04, 0.04, 2)
-                self._stand(Thing("subject", meshes[colour], at, radius, cell, self.colours[colour]))
+                self._stand(TableObject("subject", meshes[colour], at, radius, cell, self.colours[colour]))
 
     def play(self, players: list[int], natural: bool) -> None:
-        """A lab in play. Unless `natural`, it holds more than the box does, so that rare things are seen often."""
+        """Sets up a game in play. Unless `natural`, it has more pieces than the box, so rare ones are seen often."""
         rng, cells = self.rng, list(self.table.faces)
         for kind, chance in TOKEN_CHANCES.items():
             for _ in range(rng.binomial(1, 0.45) if natural else rng.binomial(len(cells), chance)):
                 cell = pick(rng, cells)
                 self.put(kind, None, plane_point(cell), cell)
         crowding, most = rng.dirichlet(np.full(len(cells), 1.6)), pick(rng, [6, 9])
-        if not natural and rng.random() < 0.3:  # players gather in a few rooms
+        if not natural and rng.random() < 0.3:  # Players gather in a few rooms.
             crowding = rng.dirichlet(np.full(len(cells), 0.45))
         for colour in players:
             for kind in ("subject", "cake"):
@@ -139,11 +149,11 @@ class Setter:
                     cell = cells[rng.choice(len(cells), p=crowding)]
                     self.put(kind, colour, plane_point(cell), cell)
         if not natural and rng.random() < 0.6:
-            self.huddle(players)
+            self.crowd_tall_pieces(players)
 
-    def huddle(self, players: list[int]) -> None:
-        """More pieces close by the tall ones. Chance alone leaves too few half hidden to learn them from."""
-        for tall in [thing for thing in self.table.things if thing.kind in TALL]:
+    def crowd_tall_pieces(self, players: list[int]) -> None:
+        """Adds pieces next to the tall ones. Chance alone gives too few half-hidden pieces to learn from."""
+        for tall in [thing for thing in self.table.objects if thing.kind in TALL]:
             for _ in range(self.rng.integers(0, 5)):
                 at = tall.at + turn(self.rng.uniform(0, 2 * np.pi)) @ (0, tall.radius + self.rng.uniform(0.2, 0.6))
                 cell = list(self.table.faces)[reach(at - self.table.centres).argmin()]
@@ -163,40 +173,41 @@ def add_hand(rng: Rng, table: TableLayout) -> None:
     inward = table.centres.mean(0) - at
     heading = np.arctan2(inward[1], inward[0]) + rng.normal(0, 0.9)
     mesh = placed(props.hand(rng), spin(heading), (*at, rng.uniform(0.5, 2)))
-    table.things.append(Thing("hand", mesh, at, 0))
+    table.objects.append(TableObject("hand", mesh, at, 0))
 
 
 def add_clutter(rng: Rng, table: TableLayout, anywhere: bool) -> None:
     mesh, radius = props.clutter(rng)
     at = pick(rng, list(table.centres)) + rng.normal(0, 1, 2) if anywhere else table.beside(rng, radius * 2.2 + 0.3, 2)
-    table.things.append(Thing("clutter", placed(mesh, spin(rng.uniform(0, np.pi)), (*at, 0)), at, radius))
+    table.objects.append(TableObject("clutter", placed(mesh, spin(rng.uniform(0, np.pi)), (*at, 0)), at, radius))
 
 
 def add_cover(rng: Rng, table: TableLayout) -> None:
-    """A mug, a card or a pen on the lab, in place of the pieces that stood there."""
+    """Puts a mug, a card or a pen on the lab, in place of the pieces that stood there."""
     make = pick(rng, [props.mug, props.mug, props.card, props.card, props.pen])
     (mesh, radius), at = make(rng), pick(rng, list(table.centres)) + rng.normal(0, 0.5, 2)
     mesh = placed(mesh, spin(rng.uniform(0, 2 * np.pi)), (*at, 0))
     outline = cv2.convexHull(mesh[..., :2].reshape(-1, 2).copy())
-    table.things = [
-        thing for thing in table.things if cv2.pointPolygonTest(outline, thing.at.tolist(), True) < -0.7 * thing.radius
+    table.objects = [
+        thing for thing in table.objects if cv2.pointPolygonTest(outline, thing.at.tolist(), True) < -0.7 * thing.radius
     ]
-    table.things.append(Thing("clutter", mesh, at, radius))
+    table.objects.append(TableObject("clutter", mesh, at, radius))
 
 
 def set_table(
     rng: Rng, colours: list[Paint], start: bool, natural: bool, clumsiness: float = 0, small_things: int = 0
 ) -> TableLayout:
     table = TableLayout({cell: random_face(rng) for cell in lab_shape(rng, 0 if start else int(rng.integers(0, 25)))})
-    setter = Setter(rng, table, colours, clumsiness)
-    players = rng.permutation(4)[: rng.integers(2, 5) if natural and colours[0].name else 4].tolist()
+    placer = PiecePlacer(rng, table, colours, clumsiness)
+    most = len(Colour)
+    players = rng.permutation(most)[: rng.integers(2, most + 1) if natural and colours[0].name else most].tolist()
     if start:
-        setter.start(players)
+        placer.start(players)
     else:
-        setter.play(players, natural)
+        placer.play(players, natural)
     for _ in range(small_things):
-        setter.drop_small_thing()
-    setter.supplies(players)
+        placer.drop_small_thing()
+    placer.supplies(players)
     for _ in range(rng.poisson(0.8)):
         add_clutter(rng, table, anywhere=False)
     return table

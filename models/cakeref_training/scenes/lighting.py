@@ -16,7 +16,7 @@ GOLDEN_ANGLE = np.pi * (3 - np.sqrt(5))
 
 @dataclass(frozen=True)
 class Lighting:
-    lamps: Array  # direction and colour; together they light level ground with 1
+    lamps: Array  # the direction and colour of each; together they give level ground a brightness of 1
     glows: Array  # what glossy things mirror: the main lamp, and perhaps a window
     bounce: Array
     softness: float  # the main lamp's radius, in radians
@@ -40,8 +40,8 @@ def _mirrored_share(elevation: float) -> float:
     return float(0.04 + 0.96 * (1 - np.sin(elevation)) ** 5)
 
 
-def _lamp_face(rng: Rng, way: Array, radius: float) -> Array:
-    """Directions spread evenly over a lamp, so that a shadow is sharp at a piece's foot and a blot at its head."""
+def _lamp_directions(rng: Rng, way: Array, radius: float) -> Array:
+    """Directions spread evenly over a lamp, so that a shadow is sharp at a piece's foot and blurred at its head."""
     across = np.cross(way, rng.normal(size=3))
     across /= np.linalg.norm(across)
     numbers = np.arange(KEY_LAMPS)[:, None]
@@ -59,11 +59,11 @@ def random_lighting(rng: Rng, camera: Camera, centres: Array, glare: bool, bare_
     if glare and rng.random() < 0.6:
         bearing, elevation = opposite + rng.normal(0, 0.3), max(grazing + rng.normal(0.1, 0.1), 0.3)
     softness, key, tint = log_uniform(rng, 0.04, 0.5), rng.uniform(0.25, 0.95), _tint(rng, 0.08)
-    if rng.random() < 0.25 or bare_bulb:  # or a low sun; often behind the pieces
+    if rng.random() < 0.25 or bare_bulb:  # A bare bulb or a low sun, often behind the pieces.
         softness, key, elevation = log_uniform(rng, 0.008, 0.08), rng.uniform(0.55, 0.95), rng.uniform(0.3, 0.9)
         key = 1 - (1 - key) * (0.5 if bare_bulb else 1)
         bearing = opposite + rng.normal(0, 1.2)
-    # A lamp's sheen is broad on printed card, and the lamp's shadows are holes in it.
+    # A lamp's sheen is broad on printed card, and is missing in that lamp's shadows.
     radius, blur, sheen = max(softness, 0.08), rng.uniform(0.1, 0.45), key * log_uniform(rng, 1.5, 14)
     lamp_glares = glare and rng.random() < 0.6
     if lamp_glares:
@@ -71,7 +71,7 @@ def random_lighting(rng: Rng, camera: Camera, centres: Array, glare: bool, bare_
         softness, radius, blur = log_uniform(rng, 0.02, 0.3), rng.uniform(0.08, 0.35), rng.uniform(0.08, 0.3)
         sheen = log_uniform(rng, 0.3, 2.6) / _mirrored_share(elevation)
     towards = _towards(bearing, elevation)
-    lamps = [[*way, *(tint * key / KEY_LAMPS / max(way[2], 0.4))] for way in _lamp_face(rng, towards, softness)]
+    lamps = [[*way, *(tint * key / KEY_LAMPS / max(way[2], 0.4))] for way in _lamp_directions(rng, towards, softness)]
     for k in range(SKY_LAMPS):
         way = _towards(bearing + 2 * np.pi * (k + rng.random()) / SKY_LAMPS, rng.uniform(0.55, 1.2))
         lamps.append([*way, *((1 - key) / tint / SKY_LAMPS / way[2])])
@@ -110,7 +110,7 @@ def ground_light(lighting: Lighting, shadows: Array, origin: Array, camera: Came
     return np.ascontiguousarray(seen[..., :3]), np.ascontiguousarray(seen[..., 3])
 
 
-def pool_of_light(rng: Rng, camera: Camera, centres: Array) -> Array:
+def lamp_falloff(rng: Rng, camera: Camera, centres: Array) -> Array:
     """How a lamp that hangs low over the table fades with distance, at each pixel."""
     under, height = centres.mean(0) + rng.normal(0, 3, 2), rng.uniform(5, 16)
     coarse = camera.scaled(1 / 8)

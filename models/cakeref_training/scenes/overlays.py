@@ -11,7 +11,7 @@ from cakeref_training.scenes.meshes import rectangle
 from cakeref_training.scenes.random_draws import Array, Rng, circle, clouds, grey, log_uniform, near, pick, turn
 
 # How opaque a mirrored window is where it begins to hide pieces, where it counts in full, and where they are gone.
-VEIL_BEGINS, VEIL_COVERS, VEIL_HIDES = 0.42, 0.62, 0.82
+GLARE_BEGINS, GLARE_COVERS, GLARE_HIDES = 0.42, 0.62, 0.82
 
 
 def mottling(rng: Rng, size: tuple[int, int]) -> Array:
@@ -76,14 +76,14 @@ def obstruct(rng: Rng, image: Array, label: Label, window: bool) -> tuple[Array,
     picture = cv2.blendLinear(colours, image, opacity, 1 - opacity)
     cover = cover_of(label)
     coarse = cv2.resize(opacity, cover.shape[::-1])
-    hiding = np.clip((coarse - VEIL_BEGINS) / (VEIL_COVERS - VEIL_BEGINS), 0, 1)
+    hiding = np.clip((coarse - GLARE_BEGINS) / (GLARE_COVERS - GLARE_BEGINS), 0, 1)
 
     def hidden(foot: tuple[float, float]) -> bool:
         left, top = (max(0, round(value - 0.2 * scale)) for value in foot)
         around = opacity[top : top + round(0.4 * scale), left : left + round(0.4 * scale)]
-        return bool(around.size and (around > VEIL_HIDES).mean() > 0.7)
+        return bool(around.size and (around > GLARE_HIDES).mean() > 0.7)
 
-    replace, opaque = msgspec.structs.replace, coarse > VEIL_HIDES
+    replace, opaque = msgspec.structs.replace, coarse > GLARE_HIDES
     rooms = [
         replace(
             each, covered=min(1.0, each.covered + hidden_share(opaque, label.view, plane_point((each.row, each.x))))

@@ -1,9 +1,10 @@
-"""One imagined copy of the game's pieces. Sizes are in tile sides, and known only to about a fifth."""
+"""The pieces of one random copy of the game. Sizes are in tile sides, and the real ones are known only to 20%."""
 
 from dataclasses import dataclass
 
 import numpy as np
 
+from cakeref.rules import Colour
 from cakeref_training.scenes.meshes import (
     UPRIGHT,
     Mesh,
@@ -38,7 +39,7 @@ class Paint:
 
 def paints(rng: Rng, repainted: bool) -> list[Paint]:
     if repainted:
-        return [Paint(None, hsv(rng.uniform(0, 360), rng.random() ** 0.35, rng.uniform(0.45, 1))) for _ in range(4)]
+        return [Paint(None, hsv(rng.uniform(0, 360), rng.random() ** 0.35, rng.uniform(0.45, 1))) for _ in Colour]
     return [Paint(name, hsv(*(rng.uniform(*span) for span in spans))) for name, spans in BOXED.items()]
 
 

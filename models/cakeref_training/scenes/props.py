@@ -48,7 +48,7 @@ def hand(rng: Rng) -> Mesh:
 
 
 def mug(rng: Rng) -> tuple[Mesh, float]:
-    """Or a glass, a can or a bowl; and its radius."""
+    """A mug, a glass, a can or a bowl, and its radius."""
     colour = pick(rng, [any_colour(rng), any_colour(rng), grey(rng, 190, 250), grey(rng, 20, 190)])
     radius, height = rng.uniform(0.6, 1.4), rng.uniform(0.5, 2.6)
     inner, level = radius * rng.uniform(0.78, 0.95), height * rng.uniform(0.5, 0.98)
@@ -63,7 +63,7 @@ def mug(rng: Rng) -> tuple[Mesh, float]:
 
 
 def card(rng: Rng) -> tuple[Mesh, float]:
-    """A card, a note or a phone, a little tilted as when it lies on pieces; and its radius."""
+    """A card, a note or a phone, and its radius. It may be a little tilted, as when it lies on pieces."""
     sheet = cv2.resize(tabletops.card(rng), (50, 70), interpolation=cv2.INTER_AREA)
     if rng.random() < 0.25:
         sheet = cv2.addWeighted(sheet, 0.1, np.full_like(sheet, pick(rng, [20, 240])), 0.9, 0)

@@ -11,14 +11,16 @@ from cakeref_training.labels import COVER_SHRINK, Label, LabelledPiece, Labelled
 from cakeref_training.scenes import tabletops
 from cakeref_training.scenes.camera import Camera
 from cakeref_training.scenes.ground import Ground, finishes
-from cakeref_training.scenes.layout import FOREIGN, TableLayout, Thing
-from cakeref_training.scenes.lighting import cast_shadows, ground_light, pool_of_light, random_lighting
+from cakeref_training.scenes.layout import FOREIGN, TableLayout, TableObject
+from cakeref_training.scenes.lighting import cast_shadows, ground_light, lamp_falloff, random_lighting
 from cakeref_training.scenes.meshes import Mesh, join
 from cakeref_training.scenes.overlays import mottling
 from cakeref_training.scenes.random_draws import Array, Rng, log_uniform
 from cakeref_training.scenes.raster import rasterise, shade_ground, shade_solids
 
-GLIMPSE = 0.04  # of the square around a base; to ask for a piece of which less shows would teach guessing
+# A piece counts as hidden if it fills less than this share of the square around its base. Labelling it as visible would
+# teach the network to guess.
+LEAST_VISIBLE = 0.04
 
 
 def _seen(mesh: Mesh, camera: Camera) -> tuple[Array, Array]:
@@ -38,7 +40,7 @@ def _reflections(rng: Rng, mesh: Mesh, camera: Camera) -> Array:
 
 
 def _expose(rng: Rng, light: Array, lab: Array) -> Array:
-    """Meter on the lab as a camera would, then clip the highlights, hard or softly."""
+    """Sets the exposure from the lab as a camera would, then clips the highlights, hard or softly."""
     sample = light[::4, ::4][lab[::4, ::4] > 0] if lab[::4, ::4].any() else light[::4, ::4]
     metered = np.percentile(sample.mean(-1), 65)
     gain = rng.uniform(0.28, 0.9) / max(metered**0.75 * 0.5**0.25, 0.02)
@@ -55,36 +57,36 @@ def _share(mask: Array, polygon: Array) -> float:
 
 
 def _pixels_of(table: TableLayout, kinds: tuple[str, ...], shown: Array) -> Array:
-    return np.asarray(np.array([*(thing.kind in kinds for thing in table.things), False])[shown])
+    return np.asarray(np.array([*(thing.kind in kinds for thing in table.objects), False])[shown])
 
 
 def _label(table: TableLayout, camera: Camera, shown: Array, ground: Ground, has_lab: bool) -> Label:
-    """`shown` numbers the thing at each pixel, with one past the last for the ground."""
+    """The picture's label. `shown` has the index of the object at each pixel, and one past the last for the ground."""
     foreign = _pixels_of(table, FOREIGN, shown)
     bare_cards = (ground.cards[::2, ::2] > 0) & (ground.material[::2, ::2] == 0)
     shrunk = [side // COVER_SHRINK for side in camera.size]
     cover = cv2.resize((foreign | bare_cards).astype(np.float32), shrunk, interpolation=cv2.INTER_AREA)
     view = View.of(camera.homography, camera.size)
-    areas = np.bincount(shown.ravel(), minlength=len(table.things))
+    areas = np.bincount(shown.ravel(), minlength=len(table.objects))
 
-    def piece(thing: Thing, area: int) -> LabelledPiece:
+    def piece(thing: TableObject, area: int) -> LabelledPiece:
         foot = camera.pixels(thing.at[None])[0]
         row, x = thing.cell or (None, None)
         name, shade = (thing.paint.name, shade_of(thing.paint.rgb)) if thing.paint else (None, None)
         outline = camera.pixels(thing.at + HEXAGON * 0.25, 0.15)
-        hidden = _share(foreign, outline) > 0.7 or bool(area < GLIMPSE * np.ptp(outline, axis=0).max() ** 2)
+        hidden = _share(foreign, outline) > 0.7 or bool(area < LEAST_VISIBLE * np.ptp(outline, axis=0).max() ** 2)
         return LabelledPiece(thing.kind, name, (float(foot[0]), float(foot[1])), row, x, shade, hidden, thing.fallen)
 
     rooms = [
         LabelledRoom(row, x, face=face, covered=hidden_share(cover, view, plane_point((row, x))))
         for (row, x), face in table.faces.items()
     ]
-    ahead = [k for k, thing in enumerate(table.things) if camera.project(np.r_[thing.at, 0.0])[2] > 1]
-    dropped = [thing.at for thing in table.things if thing.kind == "clutter" and thing.cell]
+    ahead = [k for k, thing in enumerate(table.objects) if camera.project(np.r_[thing.at, 0.0])[2] > 1]
+    dropped = [thing.at for thing in table.objects if thing.kind == "clutter" and thing.cell]
     return Label(
         view=view,
         rooms=rooms if has_lab else [],
-        pieces=[piece(table.things[k], areas[k]) for k in ahead if table.things[k].kind not in FOREIGN],
+        pieces=[piece(table.objects[k], areas[k]) for k in ahead if table.objects[k].kind not in FOREIGN],
         zenith=camera.matrix[:, 2].tolist(),
         spares=[spare.tolist() for spare in ground.spares],
         small_things=[(x, y) for x, y in camera.pixels(np.array(dropped).reshape(-1, 2)).tolist()],
@@ -104,16 +106,16 @@ def render(
 ) -> tuple[Array, Label]:
     """A BGR picture with none of a camera's faults. Pictures with the same `look` share tiles, table top and light."""
     # Each part draws from a stream of its own, so that another lab on the same table leaves the rest as it was.
-    lamps, print_run, gloss, exposure = (rng if look is None else np.random.default_rng(look)).spawn(4)
+    lamps, printing, gloss, exposure = (rng if look is None else np.random.default_rng(look)).spawn(4)
     lighting = random_lighting(lamps, camera, table.centres, glare, bare_bulb)
-    ground = Ground(print_run, camera, photographs)
+    ground = Ground(printing, camera, photographs)
     ground.lay_surroundings(table)
     if has_lab:
         ground.lay_tiles(table)
     elif rng.random() < 0.75:
         ground.lay(tabletops.other_board(rng), table.centres.mean(0), rng.uniform(8, 15))
 
-    mesh = join([thing.mesh for thing in table.things])
+    mesh = join([thing.mesh for thing in table.objects])
     shadows, origin = cast_shadows(mesh, lighting, table.centres)
     corners, owner = _seen(mesh, camera.scaled(2))
     eye = camera.position.astype(np.float32)
@@ -133,9 +135,9 @@ def render(
         solids,
     )
     if lamps.random() < 0.35:
-        fading = pool_of_light(lamps, camera, table.centres)
+        fading = lamp_falloff(lamps, camera, table.centres)
         light *= fading / np.percentile(fading, 70)
-    numbers = np.repeat(np.arange(len(table.things) + 1), [*(len(thing.mesh) for thing in table.things), 1])
+    numbers = np.repeat(np.arange(len(table.objects) + 1), [*(len(thing.mesh) for thing in table.objects), 1])
     shown = numbers[owner[::2, ::2]]
     if (hands := _pixels_of(table, ("hand",), shown)).any():
         light[hands] *= mottling(gloss, camera.size)[hands, None] ** 2

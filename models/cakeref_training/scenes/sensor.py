@@ -1,4 +1,4 @@
-"""Everything that a cheap camera in a living room does to a clean picture."""
+"""Adds the faults of a cheap camera in a living room to a clean picture."""
 
 from functools import cache
 
@@ -10,7 +10,7 @@ from cakeref_training.scenes.random_draws import Array, Rng, clouds, log_uniform
 
 
 @cache
-def _grain() -> Array:
+def _noise_field() -> Array:
     return np.random.default_rng(0).normal(128, 24, (1400, 2200, 3)).clip(0, 255).astype(np.uint8)
 
 
@@ -40,7 +40,7 @@ def _blur(rng: Rng, image: Array, harshness: float) -> Array:
 def _noise(rng: Rng, image: Array, harshness: float) -> Array:
     height, width = image.shape[:2]
     y, x = rng.integers(0, 200, 2)
-    grain = _grain()[y : y + height, x : x + width]
+    grain = _noise_field()[y : y + height, x : x + width]
     if grain.shape != image.shape or rng.random() < 0.3:
         grain = cv2.resize(grain[: height * 2 // 3, : width * 2 // 3], (width, height))
     weight = log_uniform(rng, 0.6, 2 + 7 * harshness) / 24
@@ -48,7 +48,7 @@ def _noise(rng: Rng, image: Array, harshness: float) -> Array:
 
 
 def _process(rng: Rng, image: Array) -> Array:
-    """The camera's own idea of a good picture: saturation, tone curve and sharpening."""
+    """Applies a camera's own processing: saturation, a tone curve and sharpening."""
     saturation = float(np.exp(rng.normal(0, 0.18)))
     image = cv2.transform(image, saturation * np.eye(3) + (1 - saturation) * np.array([0.114, 0.587, 0.299]))
     tones = np.linspace(0, 1, 256) ** np.exp(rng.normal(0, 0.14))
@@ -62,7 +62,7 @@ def _process(rng: Rng, image: Array) -> Array:
 
 
 def compress_as_video(rng: Rng, image: Array) -> Array:
-    """The picture as a frame of thrifty H.264, which smears fine detail and the colour of small things."""
+    """The picture as a frame of low-bitrate H.264, which smears fine detail and the colour of small things."""
     encoder = av.CodecContext.create("libx264", "w")
     height, width = image.shape[:2]
     even: Array = cv2.copyMakeBorder(image, 0, height % 2, 0, width % 2, cv2.BORDER_REPLICATE)

@@ -53,7 +53,7 @@ def sweet(rng: Rng, colour: Array) -> Mesh:
 
 
 def coin(rng: Rng, colour: Array) -> Mesh:
-    """Or a button, or another game's counter."""
+    """A coin, a button, or another game's counter."""
     radius, thick = rng.uniform(0.22, 0.5), rng.uniform(0.03, 0.1)
     colour = colour if rng.random() < 0.35 else near(rng, pick(rng, METALS))
     middle = pick(rng, [colour * rng.uniform(0.7, 1), near(rng, pick(rng, METALS))])
@@ -70,13 +70,13 @@ def coin(rng: Rng, colour: Array) -> Mesh:
 def bottle_cap(rng: Rng, colour: Array) -> Mesh:
     radius, height = rng.uniform(0.33, 0.55), rng.uniform(0.15, 0.4)
     skirt = lathe([(radius * rng.uniform(1, 1.15), 0), (radius, height)], colour, 1.5, 20)
-    top = pick(rng, [height, height, 0.02])  # or it lies open side up
+    top = pick(rng, [height, height, 0.02])  # It may lie open side up.
     badge = plate(circle(12) * radius * rng.uniform(0.2, 0.8), top + 0.003, pick(rng, [colour, any_colour(rng)]))
     return join([skirt, plate(circle(20) * radius, top, colour), badge])
 
 
 def crumbs(rng: Rng, _: Array) -> Mesh:
-    """Of biscuits, crisps or popcorn."""
+    """Crumbs of biscuits, crisps or popcorn."""
     colour, size = hsv(rng.uniform(20, 50), rng.uniform(0.1, 0.75), rng.uniform(0.3, 0.95)), rng.uniform(0.04, 0.2)
     lumps = [size * rng.uniform(0.5, 1.2, 3) for _ in range(rng.integers(2, 8))]
     return join([ball((*rng.uniform(-0.2, 0.2, 2), lump[2]), lump, near(rng, colour), 0.2, 5) for lump in lumps])
@@ -96,7 +96,7 @@ def brick(rng: Rng, colour: Array) -> Mesh:
 
 
 def small_thing(rng: Rng, player_colours: list[Array]) -> tuple[Mesh, float]:
-    """One of them and its radius. It is often in a player's colour or black, where a mistake is likeliest."""
+    """A random small thing and its radius. It is often in a player's colour or black, where a mistake is likeliest."""
     own = near(rng, pick(rng, player_colours), 0.08)
     colour = pick(rng, [own, own, own, grey(rng, 12, 45), grey(rng, 205, 250), any_colour(rng), any_colour(rng)])
     make = pick(

@@ -48,7 +48,7 @@ def _cloth(rng: Rng) -> Array:
 
 
 def scribble(rng: Rng, sheet: Array, marks: int) -> Array:
-    """Cover a sheet with blots, strokes and lettering."""
+    """Covers a sheet with blots, strokes and lettering."""
     height, width = sheet.shape[:2]
     inks = [pick(rng, [any_colour(rng), np.full(3, rng.uniform(0, 255))]) for _ in range(int(rng.integers(2, 9)))]
     for _ in range(marks):

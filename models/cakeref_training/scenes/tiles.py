@@ -1,4 +1,4 @@
-"""The print and the cut of a room tile."""
+"""The outline of a room tile, and what is printed on it."""
 
 import cv2
 import numpy as np
@@ -29,7 +29,7 @@ def _outline(slack: float) -> Array:
 
 
 def random_face(rng: Rng) -> Face:
-    """Mostly laid out like the faces that have been seen, with subjects on the left; sometimes any way at all."""
+    """Random icons. Most are laid out as on the known tiles, with subjects on the left, and the rest in any way."""
     small = ["subject", "card", "cake"]
     usual = rng.random() < 0.7
     walls: list[tuple[str | None, str | None]] = []
@@ -47,7 +47,7 @@ def _pixels(points: Array) -> Array:
 
 
 class Press:
-    """Prints the tiles of one imagined copy of the game."""
+    """Prints the tiles of one random copy of the game."""
 
     def __init__(self, rng: Rng) -> None:
         self.rng = rng

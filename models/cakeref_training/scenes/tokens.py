@@ -1,4 +1,4 @@
-"""The portals and GLaDOS. Nobody has seen the real ones, so they take every form that a publisher might give them."""
+"""The portals and GLaDOS. Their real look is unknown, so they take every form that a publisher might give them."""
 
 import numpy as np
 
@@ -29,7 +29,7 @@ def _on_base(rng: Rng, mesh: Mesh, colour: Array) -> tuple[Mesh, float]:
 
 
 def _ring(rng: Rng, colour: Array, thick: float, filled: bool) -> Mesh:
-    """One unit in radius and lying flat, perhaps with a rim of another colour."""
+    """A flat ring of radius 1, perhaps with a rim of another colour."""
     inner, gloss = rng.uniform(0.4, 0.85), rng.uniform(0.3, 2.2)
     parts = [lathe([(1, 0), (1, thick), (inner, thick), (inner, 0)], colour, gloss, 18, wrap=True)]
     if filled:
@@ -68,7 +68,7 @@ def portal(rng: Rng, orange: bool) -> tuple[Mesh, float]:
 
 
 def _printed_card(rng: Rng, outline: Array) -> Mesh:
-    """Lying flat, with blots on both sides: often a pale machine and a yellow eye, but any print will do."""
+    """A flat card with blots on both sides. They often suggest a pale machine and a yellow eye, but may be anything."""
     ground = pick(rng, [grey(rng, 14, 46), grey(rng, 30, 90), grey(rng, 170, 240), any_colour(rng)])
     half, size = rng.uniform(0.012, 0.05), np.ptp(outline, axis=0)
     parts = [prism(outline, -half, half, ground, rng.uniform(0.3, 2))]

@@ -1,12 +1,14 @@
-"""Cuts labelled pictures into examples for each network, never twice in the same way."""
+"""Cuts labelled pictures into examples for each network, with new random variations each time."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
+from cakeref.rules.parts import ROWS
 from cakeref.vision.detection import crops
 from cakeref.vision.detection.crops import ROOM_SIDE, SQUARE, TILE_REACH, TILE_SIDE, WALL_CORNERS, WALL_SIDE, Pyramid
+from cakeref_calibration.lattice import around
 from cakeref_calibration.view import View, plane_point, reach
 from cakeref_models.heads import COLOURS, ICONS, KINDS, STANDING, Finder, Room, grid
 from cakeref_training.labels import Label, LabelledRoom, cover_of, hidden_share
@@ -16,15 +18,15 @@ from cakeref_training.scenes.sensor import compress_as_video, develop
 
 Example = dict[str, Array]
 FINDER_SIDE = 160
-WINDOW_SHARE, CUT_OUT_SHARE, VIDEO_SHARE = 0.08, 0.17, 0.25  # of the pictures drawn
-FARTHEST_SLIP = 0.48  # tile sides off its centre at which a tile must still be found
+WINDOW_SHARE, CUT_OUT_SHARE, VIDEO_SHARE = 0.08, 0.17, 0.25  # the shares of the pictures that get each
+LARGEST_OFFSET = 0.48  # A tile must still be found this many tile sides away from where it is sought.
 _ROOM_GRID = grid(ROOM_SIDE // Room.STRIDE, ROOM_SIDE // Room.STRIDE, Room.STRIDE)
 _FINDER_GRID = grid(FINDER_SIDE // Finder.STRIDE, FINDER_SIDE // Finder.STRIDE, Finder.STRIDE)
 
 
 @dataclass(frozen=True)
-class Shot:
-    """A labelled picture after a random camera has had its way with it."""
+class AugmentedPicture:
+    """A labelled picture with random obstructions and camera faults added."""
 
     picture: Pyramid
     label: Label
@@ -34,7 +36,7 @@ class Shot:
     cover: Array
 
     @classmethod
-    def of(cls, rng: Rng, image: Array, label: Label) -> "Shot":
+    def of(cls, rng: Rng, image: Array, label: Label) -> "AugmentedPicture":
         if label.cover and label.rooms and (draw := rng.random()) < WINDOW_SHARE + CUT_OUT_SHARE:
             image, label = obstruct(rng, image, label, window=draw < WINDOW_SHARE)
         factor = 1 if rng.random() < 0.55 else rng.uniform(0.42, 1)
@@ -66,15 +68,15 @@ def _flip(rng: Rng) -> Array:
     return np.diag([pick(rng, [-1.0, 1.0]), 1])
 
 
-def _room_targets(shot: Shot, frame: Array, cell: tuple[int, int]) -> Example:
-    within = reach(shot.view.to_plane(_apply(frame, _ROOM_GRID)) - plane_point(cell))
+def _room_targets(scene: AugmentedPicture, frame: Array, cell: tuple[int, int]) -> Example:
+    within = reach(scene.view.to_plane(_apply(frame, _ROOM_GRID)) - plane_point(cell))
     # An owner's picture has labels for this room alone; a render has them for everything.
-    weight = np.where(within < 1.25, 1, 0.3) if shot.rendered else within < 1
-    feet = _apply(np.linalg.inv(frame), shot.feet)
+    weight = np.where(within < 1.25, 1, 0.3) if scene.rendered else within < 1
+    feet = _apply(np.linalg.inv(frame), scene.feet)
     shown = [
-        k for k in np.flatnonzero(((feet > -4) & (feet < ROOM_SIDE + 4)).all(1)) if not shot.label.pieces[k].hidden
+        k for k in np.flatnonzero(((feet > -4) & (feet < ROOM_SIDE + 4)).all(1)) if not scene.label.pieces[k].hidden
     ]
-    pieces = [shot.label.pieces[k] for k in shown]
+    pieces = [scene.label.pieces[k] for k in shown]
     # A last entry, far away, stands for no piece at all.
     channels = np.array([*(KINDS.index(piece.kind) for piece in pieces), 0])
     shades = np.array([*((*piece.shade, 1) if piece.shade else (0, 0, 0, 0) for piece in pieces), (0, 0, 0, 0)])
@@ -87,47 +89,50 @@ def _room_targets(shot: Shot, frame: Array, cell: tuple[int, int]) -> Example:
         by_kind[..., channel] = beyond[channels == channel].min(0)
     beyond[channels >= STANDING] = 999
     owner, gap = beyond.argmin(0), beyond.min(0)
-    heed = weight * np.where(gap < 0, 1, 0.4 * (gap < 0.6))
+    importance = weight * np.where(gap < 0, 1, 0.4 * (gap < 0.6))
     return {
         "kind": (by_kind < 0).astype(np.float32),
         "care": (weight[..., None] * ((by_kind < 0) | (by_kind > 0.6))).astype(np.float32),
-        "detail": np.dstack([(feet[owner] - _ROOM_GRID) / Room.STRIDE, heed, shades[owner]]).astype(np.float32),
+        "detail": np.dstack([(feet[owner] - _ROOM_GRID) / Room.STRIDE, importance, shades[owner]]).astype(np.float32),
         "colour": colours[owner],
     }
 
 
-def room_examples(rng: Rng, shot: Shot) -> Iterator[Example]:
-    cells = [(room.row, room.x) for room in shot.label.rooms]
+def room_examples(rng: Rng, scene: AugmentedPicture) -> Iterator[Example]:
+    cells = [(room.row, room.x) for room in scene.label.rooms]
     if not cells:
         return
-    busy = {(piece.row, piece.x) for piece in shot.label.pieces}
-    dropped = shot.label.view.to_plane(np.array(shot.label.small_things).reshape(-1, 2))
+    busy = {(piece.row, piece.x) for piece in scene.label.pieces}
+    dropped = scene.label.view.to_plane(np.array(scene.label.small_things).reshape(-1, 2))
     busy |= {cell for cell in cells if (reach(dropped - plane_point(cell)) < 1).any()}
-    whites, frames = crops.wall_whites(shot.picture, shot.view, cells), crops.room_frames(shot.view, cells, shot.zenith)
-    for room, cell, white, upright in zip(shot.label.rooms, cells, whites, frames, strict=True):
-        outside = not shot.view.shows(plane_point(cell), 10)
+    whites, frames = (
+        crops.wall_whites(scene.picture, scene.view, cells),
+        crops.room_frames(scene.view, cells, scene.zenith),
+    )
+    for room, cell, white, upright in zip(scene.label.rooms, cells, whites, frames, strict=True):
+        outside = not scene.view.shows(plane_point(cell), 10)
         if outside or room.covered > 0.8 or (cell not in busy and rng.random() < 0.65):
             continue
         # The upright direction is estimated from the fit, and is sometimes far out.
         angle = rng.normal(0, 0.6 if rng.random() < 0.06 else 0.1)
         linear = turn(angle) @ _flip(rng) @ np.diag(np.exp(rng.normal(0, 0.06) + rng.normal(0, 0.025, 2)))
         frame = upright @ _about((ROOM_SIDE - 1) / 2, linear, rng.normal(0, 2.5, 2))
-        image = crops.room_crop(shot.picture, frame, white * np.exp(rng.normal(0, 0.08) + rng.normal(0, 0.02, 3)))
-        yield {"image": image, **_room_targets(shot, frame, cell)}
+        image = crops.room_crop(scene.picture, frame, white * np.exp(rng.normal(0, 0.08) + rng.normal(0, 0.02, 3)))
+        yield {"image": image, **_room_targets(scene, frame, cell)}
 
 
 def _tile_example(
-    rng: Rng, shot: Shot, point: Array, room: LabelledRoom | None, askew: float = 0, steady: bool = False
+    rng: Rng, scene: AugmentedPicture, point: Array, room: LabelledRoom | None, askew: float = 0, steady: bool = False
 ) -> Example | None:
     slip = 0.04 if steady else pick(rng, [0.025, 0.025, 0.07, 0.14, 0.24])
     flip = _flip(rng)
     linear = turn(askew + rng.normal(0, slip * 0.5)) @ (np.eye(2) + rng.uniform(-1.2, 1.2, (2, 2)) * slip) @ flip
     shift = rng.normal(0, slip, 2)
-    middle = point + shift * min(1, FARTHEST_SLIP / np.linalg.norm(shift))
+    middle = point + shift * min(1, LARGEST_OFFSET / np.linalg.norm(shift))
     corners = middle + SQUARE * TILE_REACH @ linear.T
-    if (np.c_[corners, np.ones(4)] @ shot.view.matrix[2]).min() < 0.2 * (shot.view.matrix[2] @ (*point, 1)):
+    if (np.c_[corners, np.ones(4)] @ scene.view.matrix[2]).min() < 0.2 * (scene.view.matrix[2] @ (*point, 1)):
         return None
-    if not shot.view.shows(point, 8):
+    if not scene.view.shows(point, 8):
         return None
     inverse = np.linalg.inv(linear)
     pose = np.r_[inverse @ (point - middle), ((inverse @ flip) - np.eye(2)).T.ravel()]
@@ -136,58 +141,55 @@ def _tile_example(
         if room and room.face and room.covered < 0.5 and slip < 0.1
         else [-1] * 4
     )
-    covered = hidden_share(shot.cover, shot.view, middle) if shot.label.cover else -1
-    mirrored = (flip[0, 0] < 0) != shot.view.mirrored
+    covered = hidden_share(scene.cover, scene.view, middle) if scene.label.cover else -1
+    mirrored = (flip[0, 0] < 0) != scene.view.mirrored
     return {
-        "image": crops.flat_patch(shot.picture, shot.view.to_pixels(corners), TILE_SIDE),
+        "image": crops.flat_patch(scene.picture, scene.view.to_pixels(corners), TILE_SIDE),
         "flags": np.array([room is not None and room.covered < 0.75, mirrored, covered], np.float32),
         "pose": pose.astype(np.float32),
         "face": np.array(face),
     }
 
 
-def tile_examples(rng: Rng, shot: Shot) -> Iterator[Example]:
-    rooms = {(room.row, room.x): room for room in shot.label.rooms}
-    beside = {
-        (row + dr, x + dx) for row, x in rooms for dr, dx in ((0, 2), (0, -2), (1, 1), (1, -1), (-1, 1), (-1, -1))
-    }
+def tile_examples(rng: Rng, scene: AugmentedPicture) -> Iterator[Example]:
+    rooms = {(room.row, room.x): room for room in scene.label.rooms}
     empty = (
-        sorted(beside - rooms.keys()) if rooms else [(row, x + row % 2) for row in range(3) for x in range(-4, 8, 2)]
+        sorted(around(rooms) - rooms.keys()) if rooms else [(row, x + row % 2) for row in ROWS for x in range(-4, 8, 2)]
     )
-    made = [_tile_example(rng, shot, plane_point(cell), room) for cell, room in rooms.items() for _ in range(2)]
+    made = [_tile_example(rng, scene, plane_point(cell), room) for cell, room in rooms.items() for _ in range(2)]
     wrong = [
-        _tile_example(rng, shot, plane_point(cell), None) for cell in empty if rng.random() < (0.6 if rooms else 1)
+        _tile_example(rng, scene, plane_point(cell), None) for cell in empty if rng.random() < (0.6 if rooms else 1)
     ]
     for cell in rooms:
-        if rng.random() < 0.2:  # the same tumbling blocks, but from a corner or turned
+        if rng.random() < 0.2:  # The tiles' pattern, but centred on a corner or turned, must not count as a tile.
             step = pick(rng, [0, 0, 1]) * turn(rng.integers(6) * np.pi / 3) @ (0, 1)
             askew = rng.integers(not step.any(), 6) * np.pi / 3
-            wrong.append(_tile_example(rng, shot, plane_point(cell) + step, None, askew))
-        if rng.random() < 0.2:  # between two rooms, so that a fit gone astray finds nothing to confirm it
+            wrong.append(_tile_example(rng, scene, plane_point(cell) + step, None, askew))
+        if rng.random() < 0.2:  # Nor must a spot between two rooms, or a wrong fit of the lab could be confirmed.
             step = turn(rng.uniform(0, 2 * np.pi)) @ (0, rng.uniform(0.72, 1))
-            wrong.append(_tile_example(rng, shot, plane_point(cell) + step, None, steady=True))
+            wrong.append(_tile_example(rng, scene, plane_point(cell) + step, None, steady=True))
     yield from filter(None, made + wrong)
 
 
-def wall_examples(rng: Rng, shot: Shot) -> Iterator[Example]:
-    for room in shot.label.rooms:
+def wall_examples(rng: Rng, scene: AugmentedPicture) -> Iterator[Example]:
+    for room in scene.label.rooms:
         point = plane_point((room.row, room.x))
-        if not room.face or room.covered > 0.3 or not shot.view.shows(point + WALL_CORNERS).all():
+        if not room.face or room.covered > 0.3 or not scene.view.shows(point + WALL_CORNERS).all():
             continue
         for corners, icons in zip(WALL_CORNERS, (room.face[1::-1], room.face[2:]), strict=True):
             slip = pick(rng, [0.01, 0.02, 0.045])
             slipped = point + corners + rng.normal(0, slip, 2) + rng.normal(0, slip / 3, (4, 2))
             yield {
-                "image": crops.flat_patch(shot.picture, shot.view.to_pixels(slipped), WALL_SIDE),
+                "image": crops.flat_patch(scene.picture, scene.view.to_pixels(slipped), WALL_SIDE),
                 "icons": np.array([ICONS.index(icon) for icon in icons]),
             }
 
 
-def finder_examples(rng: Rng, shot: Shot) -> Iterator[Example]:
-    points = [plane_point((room.row, room.x)) for room in shot.label.rooms]
-    centres = shot.view.to_pixels(np.array(points).reshape(-1, 2))
-    axes = [shot.view.jacobian(point) for point in points]
-    spares = shot.view.to_pixels(np.array(shot.label.spares).reshape(-1, 2))
+def finder_examples(rng: Rng, scene: AugmentedPicture) -> Iterator[Example]:
+    points = [plane_point((room.row, room.x)) for room in scene.label.rooms]
+    centres = scene.view.to_pixels(np.array(points).reshape(-1, 2))
+    axes = [scene.view.jacobian(point) for point in points]
+    spares = scene.view.to_pixels(np.array(scene.label.spares).reshape(-1, 2))
     usual = np.median([np.linalg.norm(a, 2) for a in axes]) if axes else 40
     for _ in range(8):
         shrink = usual / log_uniform(rng, 14, 52)
@@ -195,21 +197,21 @@ def finder_examples(rng: Rng, shot: Shot) -> Iterator[Example]:
         aim = (
             pick(rng, list(centres)) + rng.normal(0, usual, 2)
             if axes and rng.random() < 0.8
-            else rng.random(2) * shot.picture.size
+            else rng.random(2) * scene.picture.size
         )
         frame = _about(
-            (FINDER_SIDE - 1) / 2, linear, np.clip(aim, 40, np.array(shot.picture.size) - 40) - FINDER_SIDE / 2
+            (FINDER_SIDE - 1) / 2, linear, np.clip(aim, 40, np.array(scene.picture.size) - 40) - FINDER_SIDE / 2
         )
-        image, inverse = shot.picture.cut(frame, (FINDER_SIDE, FINDER_SIDE), shrink), np.linalg.inv(frame)
+        image, inverse = scene.picture.cut(frame, (FINDER_SIDE, FINDER_SIDE), shrink), np.linalg.inv(frame)
         target = np.zeros((*_FINDER_GRID.shape[:2], Finder.WIDTH + 2), np.float32)
         target[..., -1] = 1
         for spare in _apply(inverse, spares):
             target[np.linalg.norm(spare - _FINDER_GRID, axis=2) < 14, -1] = 0
-        for room, centre, local in zip(shot.label.rooms, _apply(inverse, centres), axes, strict=True):
+        for room, centre, local in zip(scene.label.rooms, _apply(inverse, centres), axes, strict=True):
             offset = (centre - _FINDER_GRID) / Finder.STRIDE
             distance = np.hypot(offset[..., 0], offset[..., 1])
             target[(distance < 1.3) & (target[..., 0] == 0), -1] = 0
-            if room.covered < 0.6 and shot.view.shows(plane_point((room.row, room.x))):
+            if room.covered < 0.6 and scene.view.shows(plane_point((room.row, room.x))):
                 seen = inverse[:2, :2] @ local
                 seen[:, 0] *= np.sign(np.linalg.det(seen))
                 scale, own = np.linalg.norm(seen, 2), distance < 0.8

@@ -17,7 +17,7 @@ from cakeref_training.training.train import COURSES, draw_batches
 CALIBRATION_BATCHES = 8
 
 
-class _Examples(CalibrationDataReader):
+class _CalibrationPictures(CalibrationDataReader):
     def __init__(self, pictures: Iterator[Array]) -> None:
         self.pictures = itertools.islice(pictures, CALIBRATION_BATCHES)
 
@@ -26,7 +26,7 @@ class _Examples(CalibrationDataReader):
 
 
 def export(name: str, checkpoint: Path, scenes: Path, target: Path) -> None:
-    """The room network is nearly all of a reading's work, so it alone is quantised to eight bits."""
+    """Exports one network. Only the room network is quantised to eight bits, since it takes nearly all of the time."""
     network = COURSES[name].network()
     network.load_state_dict(torch.load(checkpoint)["network"])
     pictures = (batch["image"].numpy() for batch in draw_batches(np.random.default_rng(0), COURSES[name], scenes, []))
@@ -46,11 +46,11 @@ def export(name: str, checkpoint: Path, scenes: Path, target: Path) -> None:
         if name == "room":
             quant_pre_process(made, made, skip_symbolic_shape=True)
             head = [node.name for node in onnx.load(made).graph.node[-2:]]
-            # Seven-bit weights: processors without VNNI overflow on eight.
+            # The weights get seven bits, because processors without VNNI overflow on eight.
             quantize_static(
                 made,
                 made,
-                _Examples(pictures),
+                _CalibrationPictures(pictures),
                 activation_type=QuantType.QUInt8,
                 per_channel=True,
                 reduce_range=True,

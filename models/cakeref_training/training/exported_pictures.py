@@ -1,4 +1,4 @@
-"""Makes an exported picture fit to train on, where the players' corrections disagree with what was seen."""
+"""Repairs the label of an exported picture where the players' corrections disagree with what was seen."""
 
 from collections import Counter
 

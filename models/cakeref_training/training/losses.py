@@ -1,4 +1,4 @@
-"""How wrong each network is. Chances are trained with plain cross-entropy, so that they can be believed."""
+"""The loss of each network. Probabilities are trained with plain cross-entropy, so that they stay calibrated."""
 
 import torch
 from torch import Tensor
@@ -14,7 +14,7 @@ def _mean(losses: Tensor, weights: Tensor) -> Tensor:
     return (losses * weights).sum() / (weights.sum() + 1e-3)
 
 
-def _gap(guess: Tensor, truth: Tensor) -> Tensor:
+def _smooth_l1(guess: Tensor, truth: Tensor) -> Tensor:
     return smooth_l1_loss(guess, truth, reduction="none", beta=0.02).mean(-1)
 
 
@@ -28,8 +28,8 @@ def finder_loss(out: Tensor, batch: Batch) -> Batch:
     near, care = target[..., -2], target[..., -1]
     return {
         "centre": (logistic(out[..., Finder.CENTRE], target[..., 0], reduction="none") * care).sum() / (near.sum() + 1),
-        "offset": _mean(_gap(out[..., Finder.OFFSET], target[..., Finder.OFFSET]), near),
-        "axes": 5 * _mean(_gap(out[..., Finder.SCALE :], target[..., Finder.SCALE : Finder.WIDTH]), near),
+        "offset": _mean(_smooth_l1(out[..., Finder.OFFSET], target[..., Finder.OFFSET]), near),
+        "axes": 5 * _mean(_smooth_l1(out[..., Finder.SCALE :], target[..., Finder.SCALE : Finder.WIDTH]), near),
     }
 
 
@@ -38,7 +38,7 @@ def tile_loss(out: Tensor, batch: Batch) -> Batch:
     icons = cross_entropy(
         out[:, Tile.FACE].reshape(-1, len(ICONS)), batch["face"].ravel(), ignore_index=-1, reduction="none"
     )
-    error = _gap(out[:, Tile.POSE], batch["pose"] * Tile.POSE_GAIN)
+    error = _smooth_l1(out[:, Tile.POSE], batch["pose"] * Tile.POSE_GAIN)
     return {
         "present": 2 * logistic(out[:, Tile.PRESENT], present),
         "mirrored": 0.3 * _mean(logistic(out[:, Tile.MIRRORED], mirrored, reduction="none"), present),
@@ -57,10 +57,10 @@ def room_loss(out: Tensor, batch: Batch) -> Batch:
     near = batch["detail"][..., 2] > 0
     out, detail, colour = out[near], batch["detail"][near], batch["colour"][near]
     weight = detail[:, 2]
-    shade = _with_spread(_gap(out[:, Room.SHADE], detail[:, 3:6]), out[:, Room.SPREAD] - 2)
+    shade = _with_spread(_smooth_l1(out[:, Room.SHADE], detail[:, 3:6]), out[:, Room.SPREAD] - 2)
     return {
         "kind": kind,
-        "offset": 0.7 * _mean(_gap(out[:, Room.OFFSET], detail[:, :2]), weight),
+        "offset": 0.7 * _mean(_smooth_l1(out[:, Room.OFFSET], detail[:, :2]), weight),
         "colour": 0.8
         * _mean(cross_entropy(out[:, Room.COLOUR], colour, ignore_index=-1, reduction="none"), weight * (colour >= 0)),
         "shade": 2 * _mean(shade, weight * detail[:, 6]),

@@ -22,7 +22,7 @@ def _doubled(features: Tensor) -> Tensor:
     return interpolate(features, scale_factor=2.0)
 
 
-class Block(nn.Module):
+class ResidualBlock(nn.Module):
     """ResNet's basic block, with its layers named as in the published weights."""
 
     def __init__(self, before: int, after: int, stride: int = 1) -> None:
@@ -39,13 +39,15 @@ class FinderNet(nn.Module):
     def __init__(self) -> None:
         super().__init__()
         self.fine = nn.Sequential(_conv(3, 16, 2), _conv(16, 32, 2), _conv(32, 32), _conv(32, 64, 2), _conv(64, 64))
-        self.coarse = nn.Sequential(_conv(64, 96, 2), Block(96, 96), _conv(96, 96, dilation=2), _conv(96, 64, size=1))
+        self.coarse = nn.Sequential(
+            _conv(64, 96, 2), ResidualBlock(96, 96), _conv(96, 96, dilation=2), _conv(96, 64, size=1)
+        )
         self.mix = _conv(64, 64)
         self.head = nn.Conv2d(64, Finder.WIDTH, 1)
 
     def forward(self, pictures: Tensor) -> Tensor:
         fine = self.fine(pictures.permute(0, 3, 1, 2))
-        return _precisely(self.head, self.mix(fine + _doubled(self.coarse(fine)))).permute(0, 2, 3, 1)
+        return _in_float32(self.head, self.mix(fine + _doubled(self.coarse(fine)))).permute(0, 2, 3, 1)
 
 
 class TileNet(nn.Module):
@@ -56,7 +58,7 @@ class TileNet(nn.Module):
             _conv(16, 32, 2),
             _conv(32, 32),
             _conv(32, 64, 2),
-            Block(64, 64),
+            ResidualBlock(64, 64),
             _conv(64, 96, 2),
             _conv(96, 64),
         )
@@ -64,19 +66,21 @@ class TileNet(nn.Module):
         self.head = nn.Linear(256, Tile.WIDTH)
 
     def forward(self, patches: Tensor) -> Tensor:
-        return _precisely(self.head, self.mix(self.body(patches.permute(0, 3, 1, 2))))
+        return _in_float32(self.head, self.mix(self.body(patches.permute(0, 3, 1, 2))))
 
 
 class WallNet(nn.Module):
     def __init__(self) -> None:
         super().__init__()
-        self.body = nn.Sequential(_conv(3, 16), _conv(16, 32, 2), _conv(32, 32), _conv(32, 48, 2), Block(48, 48))
+        self.body = nn.Sequential(
+            _conv(3, 16), _conv(16, 32, 2), _conv(32, 32), _conv(32, 48, 2), ResidualBlock(48, 48)
+        )
         self.last = _conv(48, 64, 2)
         self.mix = nn.Sequential(nn.Flatten(), nn.Linear(64 * 16, 128, bias=False), nn.BatchNorm1d(128), nn.ReLU(True))
         self.head = nn.Linear(128, Wall.WIDTH)
 
     def forward(self, patches: Tensor) -> Tensor:
-        return _precisely(self.head, self.mix(self.last(self.body(patches.permute(0, 3, 1, 2)))))
+        return _in_float32(self.head, self.mix(self.last(self.body(patches.permute(0, 3, 1, 2)))))
 
 
 class RoomNet(nn.Module):
@@ -86,9 +90,9 @@ class RoomNet(nn.Module):
         super().__init__()
         self.conv1, self.bn1 = _conv(3, 64, 2, 7)[:2]
         self.pool = nn.MaxPool2d(3, 2, 1)
-        self.layer1 = nn.Sequential(Block(64, 64), Block(64, 64))
-        self.layer2 = nn.Sequential(Block(64, 128, 2), Block(128, 128))
-        self.layer3 = nn.Sequential(Block(128, 256, 2))
+        self.layer1 = nn.Sequential(ResidualBlock(64, 64), ResidualBlock(64, 64))
+        self.layer2 = nn.Sequential(ResidualBlock(64, 128, 2), ResidualBlock(128, 128))
+        self.layer3 = nn.Sequential(ResidualBlock(128, 256, 2))
         self.down3, self.down2, self.mix = _conv(256, 128, size=1), _conv(128, 64), _conv(64, 64)
         self.head = nn.Conv2d(64, Room.WIDTH, 1)
         with torch.no_grad():
@@ -100,22 +104,23 @@ class RoomNet(nn.Module):
         weights["conv1.weight"] = weights["conv1.weight"].flip(1)  # RGB to BGR
         self.load_state_dict(weights, strict=False)
 
-    def keep_stem(self) -> None:
-        """Once trained, the first layer has nothing left to learn, and it is a tenth of each step's work."""
+    def freeze_stem(self) -> None:
+        """Freezes the first layer. Once trained it has nothing left to learn, and it takes a tenth of each step."""
         self.conv1.requires_grad_(False)
         self.bn1.requires_grad_(False)
 
     def forward(self, crops: Tensor) -> Tensor:
         stem = self.conv1(crops.permute(0, 3, 1, 2))
-        # Without a negative gain, either order gives the same. Pooling first trains faster; the other folds on export.
+        # With no negative gain, both orders give the same result. Pooling first trains faster, but normalising first
+        # can be folded into the convolution on export.
         folds = not self.training and bool(self.bn1.weight.min() > -1e-3)
         fine = self.layer1(self.pool(relu(self.bn1(stem))) if folds else relu(self.bn1(self.pool(stem)), True))
         middle = self.layer2(fine)
         middle = self.down2(middle + _doubled(self.down3(self.layer3(middle))))
-        return _precisely(self.head, self.mix(fine + _doubled(middle))).permute(0, 2, 3, 1)
+        return _in_float32(self.head, self.mix(fine + _doubled(middle))).permute(0, 2, 3, 1)
 
 
-def _precisely(head: nn.Module, features: Tensor) -> Tensor:
-    """Positions need more digits than bfloat16 has."""
+def _in_float32(head: nn.Module, features: Tensor) -> Tensor:
+    """Runs the head in float32, because positions need more digits than bfloat16 has."""
     with torch.autocast("cpu", enabled=False):
         return head(features.float())

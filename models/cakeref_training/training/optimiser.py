@@ -20,7 +20,7 @@ def _orthogonalised(matrix: Tensor) -> Tensor:
     return wide.T if tall else wide
 
 
-class Optimiser:
+class MuonOptimiser:
     def __init__(self, network: nn.Module) -> None:
         self.hidden = [
             p for name, p in network.named_parameters() if p.ndim > 1 and p.shape[1] > 3 and "head" not in name

@@ -11,7 +11,7 @@ from onnx.numpy_helper import to_array
 from torch import Tensor, nn
 
 Norm: TypeAlias = nn.BatchNorm1d | nn.BatchNorm2d
-SETTLED_SIZE = 0.17  # the size at which the optimiser leaves hidden weights, and which its learning rate assumes
+TRAINED_WEIGHT_SIZE = 0.17  # the typical size of hidden weights after training, which the learning rate assumes
 
 
 def _constants(graph: onnx.GraphProto) -> dict[str, Tensor]:
@@ -68,7 +68,7 @@ def _unfold(network: nn.Module, batches: Iterable[Tensor]) -> None:
     for layer, norm in pairs:
         mean, variance = torch.stack(seen[norm]).mean(0)
         gain = norm.weight / (norm.running_var + norm.eps).sqrt()
-        stretch = SETTLED_SIZE / layer.weight.flatten(1).square().mean(1).sqrt().clamp(min=1e-4)
+        stretch = TRAINED_WEIGHT_SIZE / layer.weight.flatten(1).square().mean(1).sqrt().clamp(min=1e-4)
         layer.weight *= stretch.view(-1, *[1] * (layer.weight.ndim - 1))
         norm.bias += gain * (mean - norm.running_mean)
         norm.running_mean, norm.running_var = mean * stretch, variance * stretch**2
@@ -77,7 +77,7 @@ def _unfold(network: nn.Module, batches: Iterable[Tensor]) -> None:
 
 @torch.no_grad()
 def restore(network: nn.Module, weights: Path, batches: Iterable[Tensor]) -> None:
-    """`network` is freshly made. `batches` are a few typical inputs."""
+    """Loads `weights` into a newly made `network`. `batches` are a few typical inputs."""
     network.eval()
     _load(network, onnx.load(weights).graph)
     _unfold(network, batches)
