@@ -63,9 +63,8 @@ def _cell_evidence(
     timings = _timing_costs(states, now, checkpoint, next_begins, time, covered, costs)
     last_clear, observations = history.last_clear(cell, checkpoint.turn_start, checkpoint.reading), []
     for at, (state, timing) in enumerate(zip(states, timings, strict=True)):
-        room_readings = tuple(room for number, room in state.room_readings if number <= checkpoint.last_consulted)[
-            -READINGS_AVERAGED:
-        ]
+        consulted = [room for number, room in state.room_readings if number <= checkpoint.last_consulted]
+        room_readings = tuple(consulted[-READINGS_AVERAGED:])
         restored_cost = inf if at <= now else costs.in_hand if state.reading <= checkpoint.late_until else costs.early
         seen_until = history.reading_at(state.last_time) if at + 1 < len(states) else last_clear
         counts = state.counts or counts_in(Room() if room_readings else None)
@@ -119,10 +118,12 @@ def _timing_costs(
             if state.reading <= checkpoint.late_until
             else inf
         )
+    # What was first seen after the tile may have moved could belong to the next turn.
     if (after := checkpoint.recycled_after) is not None:
         for at in range(now):
             if states[at + 1].first_time > after:
                 timings[at] = costs.unseen if states[at].last_time > after else costs.early
+    # A change under cover is as likely at one time as at another.
     if covered and now + 1 < len(states) and states[now].last_time < time:
         changed_by_now = (time - states[now].last_time) / max(states[now + 1].first_time - states[now].last_time, 1e-6)
         for at, chance in ((now, 1 - changed_by_now), (now + 1, changed_by_now)):

@@ -1,6 +1,7 @@
 """Finds where games begin and end in a log: a start position, a game joined in the middle, or a cleared table."""
 
 from collections import Counter
+from functools import lru_cache
 from typing import NamedTuple
 
 from cakeref.reading import Reading
@@ -22,17 +23,22 @@ class StartPosition(NamedTuple):
     colours: frozenset[Colour]  # fewer than two while the players are still setting up
 
 
+@lru_cache(maxsize=64)
+def _start_shapes(left: int) -> tuple[layout.Shape, ...]:
+    """The shapes that the lab could have at the start, if the leftmost tile seen has this `x`."""
+    return tuple(
+        frozenset(Cell(row, x + by) for row, x in layout.start_shape(shift))
+        for shift in (1, -1)
+        for by in (left, left - 1, left - 2)
+    )
+
+
 def _start_position(reading: Reading) -> StartPosition | None:
     """The start position that a reading shows, if any. Pieces may still be missing, and a few may be misplaced."""
     rooms = {room.cell: room for room in reading.rooms}
     if not ROOMS_IN_LAB - MOST_TILES_UNSEEN <= len(rooms) <= ROOMS_IN_LAB:
         return None
-    left = min(cell.x for cell in rooms)
-    shapes = (
-        frozenset(Cell(row, x + by) for row, x in layout.start_shape(shift))
-        for shift in (1, -1)
-        for by in (left, left - 1, left - 2)
-    )
+    shapes = _start_shapes(min(cell.x for cell in rooms))
     shape = next((shape for shape in shapes if rooms.keys() <= shape <= rooms.keys() | reading.hidden), None)
     subjects = sum((Counter(room.subjects) for room in reading.rooms), Counter[Colour]())
     for right_to_left in (False, True) if shape else ():

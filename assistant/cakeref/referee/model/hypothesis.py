@@ -130,8 +130,10 @@ class Hypothesis:
     misreadings: Misreadings = Misreadings()
 
     def but(self, **changes: Any) -> "Hypothesis":
-        """A copy with some fields changed."""
-        return Hypothesis(**{**vars(self), **changes})
+        """A copy with some fields changed. The search makes very many, and `dataclasses.replace` is too slow."""
+        copy = object.__new__(Hypothesis)
+        object.__setattr__(copy, "__dict__", self.__dict__ | changes)
+        return copy
 
     def with_turn(self, **changes: Any) -> "Hypothesis":
         """A copy with some fields of `turn` changed."""

@@ -50,7 +50,7 @@ class ReadingHistory:
         if self.portals_seen is None and {token for room in reading.rooms for token in room.tokens}.issuperset(PORTALS):
             self.portals_seen = number
         for room in reading.rooms:
-            self._see(room, number)
+            self._add_room(room, number)
         for cell in before.keys() - rooms.keys():
             self.states[cell].append(CellState(None, {}, number, reading.time, reading.time))
 
@@ -83,7 +83,7 @@ class ReadingHistory:
                 return True
         return False
 
-    def _see(self, room: RoomReading, number: int) -> None:
+    def _add_room(self, room: RoomReading, number: int) -> None:
         cell, now = room.cell, self.readings[number].time
         time = room.seen if self.hidden(cell, number) else now
         states = self.states.setdefault(cell, [CellState(None, {}, -1, now, now)])

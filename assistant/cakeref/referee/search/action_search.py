@@ -55,6 +55,7 @@ class _BestFirstSearch:
         self._queue: list[_Task] = []
         self._order = count()
         self._visited: dict[object, float] = {}
+        # The hypothesis that came nearest to the evidence, with its distance. It is used if nothing explains the table.
         self._nearest: tuple[float, Hypothesis] | None = None
         self._margin = self.costs.doubt_margin * 2 if context.in_progress else self.costs.beam_margin
 
@@ -145,6 +146,7 @@ class _BestFirstSearch:
         self._continue(Differences(hypothesis, self.context), in_turn)
 
     def _continue(self, differences: Differences, in_turn: bool, must_touch: frozenset[Cell] = frozenset()) -> None:
+        """Queues the actions that could come next in the turn."""
         hypothesis, costs, context = differences.hypothesis, self.costs, self.context
         game, heuristic = hypothesis.game, _heuristic(differences)
         has_card = may_play_card(game)

@@ -3,7 +3,7 @@
 from typing import Any
 
 from cakeref.referee.model.evidence import FaceEvidence
-from cakeref.referee.model.hypothesis import Hypothesis
+from cakeref.referee.model.hypothesis import CardKnowledge, Hypothesis
 from cakeref.referee.model.inferred_action import Finding, InferredAction
 from cakeref.referee.model.piece_counts import SUBJECT, PieceAt, count_of
 from cakeref.referee.model.turn_rewards import Activation, TurnRewards
@@ -104,8 +104,9 @@ def play(hypothesis: Hypothesis, action: Action, context: Context, cost: float =
     after = add_step(hypothesis, context, game, cost + penalty, player=player_shown, action=action, findings=findings)
     if action == TakeBonus() and after.last:
         earned = earned.with_bonus_cards((*earned.bonus.cards, after.last))
-    turn = after.turn._replace(begun=shows_player)
-    after = after.but(turn=turn, rewards=(earned, *earlier), cards=cards.with_holders_in(game))
+    turn = after.turn if after.turn.begun else after.turn._replace(begun=shows_player)
+    cards = CardKnowledge(after.cards.holders, cards.unseen_shots, cards.character_unnamed)
+    after = after.but(turn=turn, rewards=(earned, *earlier), cards=cards)
     return next_turn_if_done(after, before.turn)
 
 

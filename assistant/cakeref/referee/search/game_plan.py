@@ -24,7 +24,7 @@ from cakeref.rules import Colour, Game, HouseRules, Lab, Player, Room, Token
 from cakeref.rules.parts import CARDS_IN_BOX, ROOMS_IN_LAB, START_SUBJECTS
 
 SETTLE_SECONDS = 10.0  # For this long, a change that nothing explains may be the first half of a legal action.
-READINGS_FOR_COLOURS = 40
+READINGS_FOR_COLOURS = 40  # Which colours play is decided from at most this many of the first readings.
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,7 +37,7 @@ class InitialPosition:
     given_players: tuple[Colour, ...]
     lab: Lab | None  # None until a position is entered by hand
     colours: tuple[Colour, ...] = ()
-    joined: bool = False
+    joined: bool = False  # True if the game was already under way
     on_table: frozenset[Colour] = frozenset()  # the colours seen, whether or not they were given as players
 
 
@@ -59,27 +59,25 @@ def plan_game(
     found = recyclings(history, first, last) if last >= 0 else []
     initial, closed = _initial_position(log, start, found, last), log.source_ended or last < log.last
     inputs = {n: events for n, events in log.inputs.items() if first <= n <= last or (n < first and log.by_hand)}
-    extra_checkpoints: dict[int, bool] = {}  # by reading, whether the turn may still go on
+    others: dict[int, bool] = {}  # the checkpoints besides recyclings: by reading, whether the turn may still go on
     table_cleared: list[int] = []
     if last >= 0:
         ends = {recycling.reading for recycling in found}
         colour_out, table_cleared, cleared = possible_endings(
             history, frozenset(initial.colours), ends, first, last, closed
         )
-        extra_checkpoints = {
+        others = {
             n: not any(isinstance(e, EndedNow) for e in inputs.get(n, ()))
             for n in (*inputs, *log.resumed)
             if first <= n <= last
         }
         pairs = enumerate(pairwise(history.readings[first : last + 1]), first)
-        extra_checkpoints = {
-            n: True for n, (old, new) in pairs if new.after_gap or (new.trouble and not old.trouble)
-        } | extra_checkpoints
-        extra_checkpoints |= {} if cleared else {last: extra_checkpoints.get(last, True) and not closed}
-        extra_checkpoints |= {n: False for n in (colour_out, *table_cleared) if n is not None}
+        others = {n: True for n, (old, new) in pairs if new.after_gap or (new.trouble and not old.trouble)} | others
+        others |= {} if cleared else {last: others.get(last, True) and not closed}
+        others |= {n: False for n in (colour_out, *table_cleared) if n is not None}
     items: list[Context | Event] = list(inputs.get(-1, ()))
     contexts = {}
-    all_checkpoints = checkpoints(history, found, extra_checkpoints, first, last)
+    all_checkpoints = checkpoints(history, found, others, first, last)
     for checkpoint, following in zip(all_checkpoints, [*all_checkpoints[1:], None], strict=False):
         context = contexts[checkpoint] = known.get(checkpoint) or _context(log, checkpoint, costs)
         items.append(replace(context, table_cleared=True) if checkpoint.reading in table_cleared else context)
@@ -111,11 +109,8 @@ def _initial_position(log: EventLog, start: GameStart | None, found: list[Recycl
 
 
 def initial_state(initial: InitialPosition, costs: Costs) -> SearchState:
-    context, lab, house = (
-        Context(InferencePoint(str(initial.reading), initial.time, initial.reading), costs),
-        initial.lab,
-        initial.house,
-    )
+    context = Context(InferencePoint(str(initial.reading), initial.time, initial.reading), costs)
+    lab, house = initial.lab, initial.house
     hypotheses = []
     if lab is not None and not initial.joined:
         game = Game.start(initial.colours, lab, house)
