@@ -9,7 +9,7 @@ from cakeref.referee.model.event_log import EventLog
 from cakeref.referee.model.events import PortalsCorrected, RoomCorrected
 from cakeref.referee.model.evidence import CellEvidence, Evidence, FaceEvidence, LiftedTile, RoomObservation
 from cakeref.referee.model.piece_counts import Counts, counts_in
-from cakeref.referee.model.reading_history import CellState, ReadingHistory
+from cakeref.referee.model.reading_history import ObservedState, ReadingHistory
 from cakeref.rules import Cell, Room, Token
 from cakeref.rules.parts import PORTALS
 
@@ -58,7 +58,7 @@ def _cell_evidence(
         first, now, last = (history.index(cell, number) for number in numbers)
         states, now = history.states[cell][first : last + 1], now - first
     else:
-        states, now = [CellState(None, {}, -1, time, time)], 0
+        states, now = [ObservedState(None, {}, -1, time, time)], 0
     covered = history.hidden(cell, checkpoint.reading)
     timings = _timing_costs(states, now, checkpoint, next_begins, time, covered, costs)
     last_clear, observations = history.last_clear(cell, checkpoint.turn_start, checkpoint.reading), []
@@ -100,7 +100,7 @@ def _cell_evidence(
 
 
 def _timing_costs(
-    states: list[CellState],
+    states: list[ObservedState],
     now: int,
     checkpoint: Checkpoint,
     next_begins: int,
@@ -133,7 +133,9 @@ def _timing_costs(
     return timings
 
 
-def _lifted_tile(states: list[CellState], observations: list[RoomObservation], tile: int | None) -> LiftedTile | None:
+def _lifted_tile(
+    states: list[ObservedState], observations: list[RoomObservation], tile: int | None
+) -> LiftedTile | None:
     if tile is None or states[-1].tile == tile:
         return None
     on_it = tuple(observation for state, observation in zip(states, observations, strict=True) if state.tile == tile)

@@ -11,7 +11,7 @@ from cakeref.rules.parts import PORTALS
 
 
 @dataclass(slots=True, eq=False)
-class CellState:
+class ObservedState:
     """A span of time in which one cell was seen to hold the same tile and the same pieces."""
 
     tile: int | None  # A tile is known by the reading in which it was first seen. None means no tile.
@@ -35,7 +35,7 @@ class ReadingHistory:
         self.rooms: list[dict[Cell, RoomReading]] = []  # for each reading
         self.totals: list[ReadingTotals] = []  # for each reading
         self.portals_seen: int | None = None  # the first reading that showed both portals
-        self.states: dict[Cell, list[CellState]] = {}
+        self.states: dict[Cell, list[ObservedState]] = {}
 
     def add(self, reading: Reading) -> None:
         number, before = len(self.readings), self.rooms[-1] if self.rooms else {}
@@ -52,13 +52,13 @@ class ReadingHistory:
         for room in reading.rooms:
             self._add_room(room, number)
         for cell in before.keys() - rooms.keys():
-            self.states[cell].append(CellState(None, {}, number, reading.time, reading.time))
+            self.states[cell].append(ObservedState(None, {}, number, reading.time, reading.time))
 
     def index(self, cell: Cell, reading: int) -> int:
         """The index of the state that a cell was in at a reading."""
         return bisect_right(self.states[cell], reading, key=lambda state: state.reading) - 1
 
-    def state(self, cell: Cell, reading: int) -> CellState | None:
+    def state(self, cell: Cell, reading: int) -> ObservedState | None:
         return self.states[cell][self.index(cell, reading)] if cell in self.states else None
 
     def reading_at(self, time: float) -> int:
@@ -86,7 +86,7 @@ class ReadingHistory:
     def _add_room(self, room: RoomReading, number: int) -> None:
         cell, now = room.cell, self.readings[number].time
         time = room.seen if self.hidden(cell, number) else now
-        states = self.states.setdefault(cell, [CellState(None, {}, -1, now, now)])
+        states = self.states.setdefault(cell, [ObservedState(None, {}, -1, now, now)])
         last = states[-1]
         if last.tile is None:
             last.last_time = self.readings[self.last_clear(cell, max(last.reading, 0), number - 1)].time
@@ -95,7 +95,7 @@ class ReadingHistory:
         counts = None if time is None else counts_in(Room.of(room.subjects, room.cakes, room.tokens))
         tile, time = self._tile(room, number), now if time is None else max(time, last.last_time)
         if (tile, counts) != (last.tile, last.counts):
-            states.append(last := CellState(tile, counts, number, time, time))
+            states.append(last := ObservedState(tile, counts, number, time, time))
         last.last_time = time
         if not last.room_readings or _details(last.room_readings[-1][1]) != _details(room):
             last.room_readings.append((number, room))
