@@ -3,7 +3,7 @@
 The camera is the demo game, enlarged, and sent as JPEG frames in real time like a webcam's MJPG. With --busy it is a
 simulated evening in which hands never rest, and only the frames are counted. Use an idle machine:
 
-    python -m benchmarks.window [--seconds 125] [--busy]
+    python -m benchmarks.window [--seconds 100] [--busy]
 """
 
 import argparse
@@ -82,7 +82,7 @@ class FoulClock(QObject):
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("--seconds", type=float, default=125, help="of the game; the default holds its three fouls")
+    parser.add_argument("--seconds", type=float, default=100, help="of the game; the default holds its two fouls")
     parser.add_argument("--busy", action="store_true", help="play three turns of a busy evening instead")
     parser.add_argument("--films", type=Path, default=films.FOLDER, help="the folder for the simulated film")
     arguments = parser.parse_args()

@@ -44,6 +44,18 @@ def samples():
 
 
 @pytest.fixture(scope="session")
+def demo_answers():
+    """The folder with the right answers for the demo's picture and video."""
+    return ROOT / "tests" / "demo"
+
+
+@pytest.fixture(scope="session")
+def evening_video():
+    """A video that begins with the start position for all four colours. The demo has three."""
+    return ROOT / "samples" / "evening.mp4"
+
+
+@pytest.fixture(scope="session")
 def shared():
     """Other people's pictures and the practice tables, which are kept outside the repository."""
     folder = ROOT.parent / "shared"

@@ -12,12 +12,14 @@ from cakeref_training.evaluate import evaluate as evaluate_folder
 from cakeref_training.evaluate import evaluate_teaching
 from cakeref_training.evenings.presets import FILMED, FROM_READINGS, score_films, score_readings
 from cakeref_training.evenings.probabilities import NAMES, check_probabilities
+from cakeref_training.samples import write_samples
 from cakeref_training.scenes.generate import generate
 from cakeref_training.validation import SETS, write_validation
 
 SCENES = 13000
 WORK = platformdirs.user_cache_path("cakeref", appauthor=False) / "training"
 WEIGHTS = Path(cakeref_models.__file__).parent / "weights"
+CHECKOUT = Path(__file__).parents[2]
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
 Work = Annotated[Path, typer.Option(help="Folder for scenes, checkpoints and films.")]
@@ -91,6 +93,12 @@ def probabilities(
     """Score the referee on simulated evenings with each of its probabilities divided and multiplied by 3."""
     for line in check_probabilities(range(first_seed, first_seed + games), _chosen(name, list(NAMES), "--name")):
         print(line, flush=True)
+
+
+@app.command()
+def samples(out: Annotated[Path, typer.Option(help="Folder that stands for the checkout.")] = CHECKOUT) -> None:
+    """Draw the samples, the window's demo and the tests' pictures again, which takes a few minutes."""
+    write_samples(out)
 
 
 def _chosen(given: list[str] | None, known: list[str], option: str) -> list[str]:

@@ -9,8 +9,8 @@ from cakeref_calibration.palette import Palette, Swatch
 
 
 @pytest.fixture
-def start_position(samples, tmp_path):
-    with open_source(samples / "demo.mp4") as video:
+def start_position(evening_video, tmp_path):
+    with open_source(evening_video) as video:
         save_picture(tmp_path / "start.png", next(iter(video)).image)
     return tmp_path / "start.png"
 

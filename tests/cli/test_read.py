@@ -18,10 +18,10 @@ def picture(samples, tmp_path):
     return Path(shutil.copy(samples / "table.jpg", tmp_path / "Stůl č. 1.JPG"))
 
 
-def test_json_has_the_rooms_of_the_sample(cakeref, picture, samples):
+def test_json_has_the_rooms_of_the_sample(cakeref, picture, demo_answers):
     ran = cakeref("read", picture, "--json")
     (table,) = ran.json
-    truth = json.loads((samples / "table.json").read_text())["rooms"]
+    truth = json.loads((demo_answers / "table.json").read_text())["rooms"]
     assert (ran.status, table["source"], ran.out.isascii()) == (0, str(picture), True)
     assert table.keys() == {"source", "rooms", "cakes", "leaders", "game_over", "warnings"}
     assert table["rooms"][0].keys() == {*truth[0], "majority", "centre", "sure", "covered", "name"}

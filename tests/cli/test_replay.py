@@ -11,9 +11,10 @@ import pytest
 from cakeref.referee import Answer, Answered, News, Notice
 from cakeref.session import Session
 from cakeref.sources import load_picture, open_source, save_picture
+from cakeref_training.evenings.play import FOUL_RULES
 from tests.session.table import rewrite_verdict, with_a_gap
 
-CLIP_SECONDS = 24
+CLIP_SECONDS = 36
 
 
 @pytest.fixture(scope="module")
@@ -31,8 +32,8 @@ def clip(samples, tmp_path_factory):
 
 
 @pytest.fixture(scope="module")
-def truth(samples):
-    turns = json.loads((samples / "demo.json").read_text())["turns"]
+def truth(demo_answers):
+    turns = json.loads((demo_answers / "demo.json").read_text())["turns"]
     return [turn for turn in turns if turn["time"] < CLIP_SECONDS - 4]
 
 
@@ -45,7 +46,8 @@ def test_a_video_and_its_record_give_the_same_turns(cakeref, clip, truth):
     (game,) = watched.json
     assert watched.status == 0 and "100%" in watched.err
     assert list(map(pieces, game["turns"][: len(truth)])) == list(map(pieces, truth))
-    assert [foul["rule"] for foul in game["turns"][0]["fouls"]] == ["bonus-not-earned"]
+    fouls = [foul["rule"] for turn in game["turns"] for foul in turn["fouls"]]
+    assert fouls == [FOUL_RULES[turn["foul"]] for turn in truth if turn["foul"]] != []
     assert cakeref("replay", "a.cakeref", "--json").json == [game]
     assert Path("a.html").read_text(encoding="utf-8").count("<img") > len(truth)
     assert cakeref("export", "a.cakeref", "labelled").status == 0
@@ -54,7 +56,7 @@ def test_a_video_and_its_record_give_the_same_turns(cakeref, clip, truth):
 
 def test_a_folder_of_photographs_is_a_game(cakeref, clip, truth):
     Path("photographs").mkdir()
-    wanted = [0.5, *(turn["time"] + 0.2 for turn in truth)]
+    wanted = [0.5, *(turn["time"] + 0.6 for turn in truth)]
     with open_source(clip) as video:
         for frame in video:
             if wanted and frame.time >= wanted[0]:

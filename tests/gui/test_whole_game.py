@@ -13,8 +13,8 @@ from cakeref.rules import Colour
 NAME = '<b>Ž&"x'
 
 
-def test_a_whole_video_is_refereed_corrected_and_reopened(launch, samples, tmp_path, monkeypatch):
-    truth = json.loads((samples / "demo.json").read_text())
+def test_a_whole_video_is_refereed_corrected_and_reopened(launch, samples, demo_answers, tmp_path, monkeypatch):
+    truth = json.loads((demo_answers / "demo.json").read_text())
     winner, threads = Colour(truth["winners"][0]), set(threading.enumerate())
     app = launch()
     app.menu("Start screen")
@@ -62,12 +62,12 @@ def test_a_whole_video_is_refereed_corrected_and_reopened(launch, samples, tmp_p
     assert again.verdict.turns == turns
     assert again.table.view_state.position == 0
     assert len(again.play.timeline.track.shown.fouls) == sum(len(turn.fouls) for turn in turns) > 0
-    assert NAME in [card.score.name for card in again.play.scoreboard.cards]
+    assert NAME in [card.score.name for card in again.play.scoreboard.cards if card.score]
     again.wait(lambda: again.play.picture.frames_shown)
 
 
-def test_with_no_camera_it_opens_on_the_sample(launch, samples):
-    truth = json.loads((samples / "table.json").read_text())["rooms"]
+def test_with_no_camera_it_opens_on_the_sample(launch, demo_answers):
+    truth = json.loads((demo_answers / "table.json").read_text())["rooms"]
     app = launch()
     app.wait(lambda: app.play.map.shown.rooms)
     assert "rendered sample" in app.text()

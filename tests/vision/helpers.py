@@ -10,13 +10,15 @@ from cakeref.sources import Frame
 
 SAMPLES = Path(__file__).parents[2] / "assistant" / "cakeref" / "demo"
 TABLES = Path(__file__).parent / "tables"
+DEMO_ANSWERS = Path(__file__).parents[1] / "demo"
+START, HAND, MOVED = 1, 3.1, 4.8  # seconds into the demo: its start, the hand that comes to move, and after that
 
 
 def picture(path=SAMPLES / "table.jpg"):
     return cv2.imread(str(path))
 
 
-def answer(path=SAMPLES / "table.jpg"):
+def answer(path=DEMO_ANSWERS / "table.json"):
     return {(room["row"], room["x"]): room for room in json.loads(path.with_suffix(".json").read_text())["rooms"]}
 
 
@@ -37,10 +39,19 @@ def room(sight, cell):
 
 
 @cache
-def demo_frame(seconds):
-    video = cv2.VideoCapture(str(SAMPLES / "demo.mp4"))
+def video_frame(path, seconds):
+    video = cv2.VideoCapture(str(path))
     video.set(cv2.CAP_PROP_POS_FRAMES, round(seconds * 10))
     return video.read()[1]
+
+
+def demo_frame(seconds):
+    return video_frame(SAMPLES / "demo.mp4", seconds)
+
+
+def after_turn(number):
+    """The second of the demo at which that turn is over and the hand has left."""
+    return json.loads((DEMO_ANSWERS / "demo.json").read_text())["turns"][number - 1]["time"] + 0.8
 
 
 def moved(image, dx=0.0, dy=0.0, degrees=0.0, scale=1.0):
@@ -49,11 +60,16 @@ def moved(image, dx=0.0, dy=0.0, degrees=0.0, scale=1.0):
     return cv2.warpAffine(image, matrix, (width, height), flags=cv2.INTER_CUBIC, borderValue=(45, 55, 80))
 
 
+def cut_left(image, margin):
+    """The demo's picture, cut so many pixels to the left of its leftmost room's centre."""
+    return image[:, round(min(room["centre"][0] for room in answer().values())) - margin :]
+
+
 def lit(image, *gains):
     return np.clip(image * np.array(gains), 0, 255).astype(np.uint8)
 
 
-def under_arm(image, tip, colour=(95, 125, 185), width=90):
+def under_arm(image, tip, colour=(40, 60, 95), width=90):
     """With an arm that reaches from the bottom of the picture to `tip`."""
     x, y = map(round, tip)
     return cv2.line(image.copy(), (x + 60, image.shape[0] + 200), (x, y), colour, width, cv2.LINE_AA)

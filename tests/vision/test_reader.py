@@ -12,7 +12,19 @@ from cakeref.vision import Advice, Reader, draw_overlay
 from cakeref.vision.detection import networks
 from cakeref_calibration.errors import CalibrationError
 from cakeref_calibration.lens import Lens
-from tests.vision.helpers import answer, demo_frame, grey, lit, moved, picture, pieces, room, true_pieces
+from tests.vision.helpers import (
+    HAND,
+    answer,
+    cut_left,
+    demo_frame,
+    grey,
+    lit,
+    moved,
+    picture,
+    pieces,
+    room,
+    true_pieces,
+)
 
 TRUTH = true_pieces(answer())
 
@@ -102,14 +114,15 @@ def test_centres_in_one_line_are_refused():
 
 
 def test_a_room_cut_by_the_edge_is_unsure():
-    sight = Reader().read(picture()[:, 255:])
+    sight = Reader().read(cut_left(picture(), 25))
     assert Advice.OUT_OF_VIEW in sight.advice
     assert not room(sight, (2, 0)).sure
     assert room(sight, (1, 5)).sure
 
 
 def glare(image):
-    veil = cv2.GaussianBlur(cv2.circle(np.zeros(image.shape, np.float32), (850, 420), 210, (0.88,) * 3, -1), (0, 0), 30)
+    middle = tuple(map(round, answer()[1, 5]["centre"]))
+    veil = cv2.GaussianBlur(cv2.circle(np.zeros(image.shape, np.float32), middle, 210, (0.88,) * 3, -1), (0, 0), 30)
     return (image * (1 - veil) + 255 * veil).astype(np.uint8)
 
 
@@ -117,7 +130,7 @@ def glare(image):
     ("spoil", "advice"),
     [
         (lambda image: image, ()),
-        (lambda image: image[:, 190:], (Advice.SLIDE_RIGHT,)),
+        (lambda image: cut_left(image, 90), (Advice.SLIDE_RIGHT,)),
         (lambda image: cv2.resize(image, None, fx=0.3, fy=0.3, interpolation=cv2.INTER_AREA), (Advice.TOO_FAR,)),
         (lambda image: cv2.resize(image, None, fx=1, fy=0.45, interpolation=cv2.INTER_AREA), (Advice.TOO_LOW,)),
         (lambda image: lit(image, 0.2, 0.2, 0.2), (Advice.DARK,)),
@@ -131,7 +144,7 @@ def test_advice_names_the_cause(spoil, advice):
 
 
 def test_a_hand_is_noticed_and_its_rooms_are_unsure():
-    sight = Reader().read(demo_frame(3.6))
+    sight = Reader().read(demo_frame(HAND))
     assert Advice.COVERED in sight.advice
     assert not all(room.sure for room in sight.reading.rooms)
 

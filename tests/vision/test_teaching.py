@@ -9,7 +9,9 @@ from cakeref.reading import Piece
 from cakeref.rules.parts import Cell, Colour
 from cakeref.vision import Reader, teach_room, teach_start
 from cakeref_calibration.palette import BOXED, KEPT, Palette, Swatch
-from tests.vision.helpers import demo_frame, picture, pieces, room
+from tests.vision.helpers import START, answer, demo_frame, picture, pieces, true_pieces, video_frame
+
+CORRECTED, ITS_SUBJECTS = Cell(2, 10), {Colour.PURPLE: 1, Colour.RED: 1}  # a room of the demo's picture
 
 
 def repainted(image, old, new, within=24):
@@ -20,24 +22,23 @@ def repainted(image, old, new, within=24):
     return cv2.cvtColor(hsv, cv2.COLOR_HSV2BGR)
 
 
-def test_the_start_position_teaches_four_swatches_of_each_colour():
-    palette = teach_start(Reader().read(demo_frame(1)))
+def test_the_start_position_teaches_four_swatches_of_each_colour(evening_video):
+    palette = teach_start(Reader().read(video_frame(evening_video, START)))
     assert sorted(swatch.colour for swatch in palette.swatches) == sorted([*Colour] * 4)
 
 
 @pytest.mark.parametrize(("old", "new"), [(280, 232), (56, 125)], ids=["purple nearly blue", "yellow painted green"])
-def test_one_start_position_carries_colours_never_seen(old, new):
-    reader = Reader(teach_start(Reader().read(repainted(demo_frame(1), old, new))))
-    for seconds in (36, 84):
-        assert pieces(reader.read(repainted(demo_frame(seconds), old, new))) == pieces(
-            Reader().read(demo_frame(seconds))
-        )
+def test_one_start_position_carries_colours_never_seen(evening_video, old, new):
+    reader = Reader(teach_start(Reader().read(repainted(video_frame(evening_video, START), old, new))))
+    for seconds in (53.6, 108):  # when no hand is over the lab
+        image = video_frame(evening_video, seconds)
+        assert pieces(reader.read(repainted(image, old, new))) == pieces(Reader().read(image))
 
 
 def test_pointing_at_a_piece_names_its_colour():
-    sight = Reader().read(demo_frame(1))
+    sight = Reader().read(demo_frame(START))
     red = next(seen for seen in sight.sightings if seen.piece.colour == Colour.RED)
-    again = Reader(teach_start(sight, pointed={Colour.BLUE: red.foot})).read(demo_frame(1))
+    again = Reader(teach_start(sight, pointed={Colour.BLUE: red.foot})).read(demo_frame(START))
     assert (
         min(again.sightings, key=lambda seen: np.hypot(*np.subtract(seen.foot, red.foot))).piece.colour == Colour.BLUE
     )
@@ -45,7 +46,7 @@ def test_pointing_at_a_piece_names_its_colour():
 
 def test_pointing_at_nothing_is_refused():
     with pytest.raises(CakerefError, match="No subject stands at 5,5"):
-        teach_start(Reader().read(demo_frame(1)), pointed={Colour.RED: (5, 5)})
+        teach_start(Reader().read(demo_frame(START)), pointed={Colour.RED: (5, 5)})
 
 
 def test_a_game_in_play_is_no_lesson():
@@ -55,25 +56,23 @@ def test_a_game_in_play_is_no_lesson():
 
 def test_a_correction_teaches_every_piece_of_that_paint():
     image = repainted(picture(), 290, 130, within=44)
-    palette = teach_room(Reader().read(image), Cell(2, 2), {Colour.PURPLE: 1}, {}, Palette())
-    sight = Reader(palette).read(image)
-    assert room(sight, (2, 4)).subjects == {Colour.PURPLE: 1}
-    assert room(sight, (0, 10)).subjects == {Colour.RED: 1, Colour.BLUE: 1}
+    palette = teach_room(Reader().read(image), CORRECTED, ITS_SUBJECTS, {}, Palette())
+    assert pieces(Reader(palette).read(image)) == true_pieces(answer()) != pieces(Reader().read(image))
 
 
 def test_one_piece_renamed_leaves_the_others_of_its_old_colour_alone():
     sight = Reader().read(picture())
     blue = next(seen for seen in sight.sightings if seen.piece == Piece("subject", Colour.BLUE))
-    purple = next(seen for seen in sight.sightings if seen.cell == (2, 2))
+    purple = next(seen for seen in sight.sightings if seen.cell == CORRECTED and seen.piece.colour == Colour.PURPLE)
     bluish = replace(purple, piece=blue.piece, shade=tuple(np.average([blue.shade, purple.shade], 0, (3, 1))))
     misread = replace(sight, sightings=tuple(bluish if seen is purple else seen for seen in sight.sightings))
-    palette = teach_room(misread, Cell(2, 2), {Colour.PURPLE: 1}, {}, Palette())
+    palette = teach_room(misread, CORRECTED, ITS_SUBJECTS, {}, Palette())
     assert Swatch("purple", "subject", bluish.shade) in palette.swatches
     assert pieces(Reader(palette).read(picture())) == pieces(sight)
 
 
 def test_a_correction_of_a_count_teaches_nothing():
-    assert teach_room(Reader().read(picture()), Cell(2, 2), {Colour.RED: 2}, {}, Palette()) == Palette()
+    assert teach_room(Reader().read(picture()), CORRECTED, {Colour.RED: 3}, {}, Palette()) == Palette()
 
 
 def test_a_palette_keeps_only_its_newest_swatches():

@@ -6,7 +6,20 @@ import numpy as np
 from cakeref.reading import Cause
 from cakeref.sources import Frame, open_source
 from cakeref.vision import Advice, Reader, Watcher
-from tests.vision.helpers import answer, demo_frame, grey, moved, picture, pieces, room, true_pieces, under_arm
+from tests.vision.helpers import (
+    MOVED,
+    START,
+    after_turn,
+    answer,
+    demo_frame,
+    grey,
+    moved,
+    picture,
+    pieces,
+    room,
+    true_pieces,
+    under_arm,
+)
 
 TRUTH = true_pieces(answer())
 
@@ -20,22 +33,22 @@ def all_covered_since(sight, time):
 
 
 def test_a_covered_lens_is_reported_and_so_is_the_end_of_it(film):
-    film.show(demo_frame(1))
+    film.show(demo_frame(START))
     (lost,) = film.show(np.zeros((720, 1280, 3), np.uint8), 10)
     assert lost.reading.trouble is Cause.NO_LAB
     assert all_covered_since(lost, 0.8)
     assert film.watcher.advice == (Advice.NO_LAB, Advice.DARK)
-    *_, found = film.show(demo_frame(4.8), 2)
+    *_, found = film.show(demo_frame(MOVED), 2)
     assert found.reading.trouble is None
-    assert pieces(found) == pieces(Reader().read(demo_frame(4.8)))
+    assert pieces(found) == pieces(Reader().read(demo_frame(MOVED)))
 
 
 def test_nothing_is_read_from_a_grey_picture(film):
-    (start,) = film.show(demo_frame(1))
-    (night,) = film.show(grey(demo_frame(4.8)), 5)
+    (start,) = film.show(demo_frame(START))
+    (night,) = film.show(grey(demo_frame(MOVED)), 5)
     assert (night.reading.trouble, night.advice, pieces(night)) == (Cause.NO_COLOUR, (Advice.NO_COLOUR,), pieces(start))
     assert all_covered_since(night, 0.8)
-    assert troubles(film.show(demo_frame(1))) == [None]
+    assert troubles(film.show(demo_frame(START))) == [None]
 
 
 def test_traces_of_colour_that_a_compressed_video_keeps_are_no_colour(film):
@@ -59,7 +72,7 @@ def test_a_grey_photograph_is_reported_at_once():
 
 def test_rooms_out_of_view_keep_their_pieces(film):
     film.show(picture())
-    *_, sight = film.show(moved(picture(), dx=-340), 8)
+    *_, sight = film.show(moved(picture(), dx=-answer()[2, 0]["centre"][0] - 60), 8)
     assert (sight.reading.trouble, sight.advice) == (Cause.OUT_OF_VIEW, (Advice.OUT_OF_VIEW, Advice.SLIDE_RIGHT))
     assert pieces(sight) == TRUTH
     assert room(sight, (2, 0)).covered
@@ -69,14 +82,14 @@ def test_rooms_out_of_view_keep_their_pieces(film):
 
 def test_a_lab_that_stays_mostly_covered_is_reported(film):
     (start,) = film.show(picture())
-    edge = round(start.view.centre((1, 5))[0])
+    edge = round(start.view.centre((1, 3))[0])
     *_, sight = film.show(cv2.rectangle(picture(), (edge, 0), (1280, 720), (150, 90, 40), -1), 10)
     assert sight.reading.trouble is Cause.COVERED
     assert pieces(sight).keys() == TRUTH.keys()
 
 
 def test_a_long_think_at_a_still_table_is_no_trouble(film):
-    assert troubles(film.show(demo_frame(1), 60) + film.show(demo_frame(4.8))) == [None, None]
+    assert troubles(film.show(demo_frame(START), 60) + film.show(demo_frame(MOVED))) == [None, None]
 
 
 def with_noise(image, frames):
@@ -107,8 +120,8 @@ def test_a_feed_that_sticks_while_a_hand_moves_is_reported(film):
 
 
 def test_a_leap_of_several_turns_shows_that_the_feed_was_stuck(film):
-    film.show(demo_frame(1), 10)
-    stuck, later = film.show(demo_frame(30))
+    film.show(demo_frame(START), 10)
+    stuck, later = film.show(demo_frame(after_turn(3)))
     assert troubles((stuck, later)) == [Cause.FROZEN, None]
     assert all_covered_since(stuck, 0)
     assert {(0, -2), (1, -1)} <= pieces(later).keys()
@@ -116,9 +129,10 @@ def test_a_leap_of_several_turns_shows_that_the_feed_was_stuck(film):
 
 def test_a_feed_that_loops_is_reported_for_as_long_as_it_does(film, samples):
     with open_source(samples / "demo.mp4") as source:
-        frames = [frame.image for frame in islice(source, 120)]
-    loop = frames[15:85]
+        frames = [frame.image for frame in islice(source, round(after_turn(2) * 10))]
+    end = round(after_turn(1) * 10)
+    loop = frames[15:end]
     assert not any(troubles(film.play(loop)))
     assert troubles(film.play(loop))[-1] is Cause.FROZEN
     assert film.play(loop) == []
-    assert troubles(film.play(frames[85:]))[-1] is None
+    assert troubles(film.play(frames[end:]))[-1] is None

@@ -1,5 +1,4 @@
 import json
-from pathlib import Path
 
 import cv2
 import numpy as np
@@ -11,8 +10,13 @@ from cakeref.vision import Advice, Reader, Scene, Watcher
 from cakeref.vision.detection import networks
 from cakeref.vision.tracking.feed import Feed
 from tests.vision.helpers import (
+    HAND,
+    MOVED,
+    START,
     Film,
+    after_turn,
     answer,
+    cut_left,
     demo_frame,
     lit,
     moved,
@@ -26,8 +30,7 @@ from tests.vision.helpers import (
 )
 
 TRUTH = true_pieces(answer())
-START, HAND, MOVED, RECYCLED = 1, 3.6, 4.8, 8
-EVENING = Path(__file__).parents[2] / "samples" / "evening.mp4"
+RECYCLED = after_turn(1)
 
 
 @pytest.fixture
@@ -191,7 +194,7 @@ def test_the_grid_does_not_jitter(film):
     [(0, Advice.SLIDE_RIGHT), (1, Advice.SLIDE_UP), (2, Advice.SLIDE_LEFT), (3, Advice.SLIDE_DOWN)],
 )
 def test_it_says_which_way_to_slide_a_lab_that_will_crawl_out_of_view(film, turn, advice):
-    (sight,) = film.show(np.ascontiguousarray(np.rot90(picture()[:, 190:], turn)))
+    (sight,) = film.show(np.ascontiguousarray(np.rot90(cut_left(picture(), 90), turn)))
     assert sight.advice == (advice,)
 
 
@@ -274,8 +277,8 @@ def readings_of(path):
         return [capture.sight.reading for frame in source if (capture := watcher.feed(frame))]
 
 
-def test_every_recycling_of_an_untidy_evening_is_seen_once_and_promptly():
-    readings, turns = readings_of(EVENING), json.loads(EVENING.with_suffix(".json").read_text())["turns"]
+def test_every_recycling_of_an_untidy_evening_is_seen_once_and_promptly(evening_video):
+    readings, turns = readings_of(evening_video), json.loads(evening_video.with_suffix(".json").read_text())["turns"]
     cells = [{room.cell for room in reading.rooms} for reading in readings]
     laid = [reading.time for reading, old, new in zip(readings[1:], cells, cells[1:], strict=False) for _ in new - old]
     assert laid == pytest.approx([turn["time"] for turn in turns], abs=3)

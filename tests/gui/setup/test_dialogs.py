@@ -37,8 +37,8 @@ def show(qtbot):
 
 
 @pytest.fixture(scope="module")
-def start_position(samples):
-    return next(iter(open_source(samples / "demo.mp4"))).image
+def start_position(evening_video):
+    return next(iter(open_source(evening_video))).image
 
 
 def place(dialog, point):
@@ -49,12 +49,12 @@ def settle(qtbot, dialog):
     qtbot.waitUntil(lambda: not dialog.busy, timeout=30_000)
 
 
-def test_dragged_centres_give_pins_that_read_the_lab(qtbot, show, samples):
+def test_dragged_centres_give_pins_that_read_the_lab(qtbot, show, samples, demo_answers):
     image = load_picture(samples / "table.jpg")
     sight = Reader().read(image)
     truth = {
         Cell(room["row"], room["x"]): room["centre"]
-        for room in json.loads((samples / "table.json").read_text())["rooms"]
+        for room in json.loads((demo_answers / "table.json").read_text())["rooms"]
     }
     off = Sight(sight.reading, View.of([[1, 0, 30], [0, 1, -20], [0, 0, 1]] @ sight.view.matrix, sight.view.size))
     dialog = show(PinsDialog(image, off))
