@@ -16,7 +16,7 @@ from cakeref.profile import Profile
 from cakeref.referee import Seen
 from cakeref.rules import HouseRules
 from cakeref.session import Session
-from cakeref.session.camera_pipeline import Watching
+from cakeref.session.camera_pipeline import FrameWatcher
 from cakeref.sources import Frame, open_source
 from cakeref.vision import Capture
 from cakeref.vision.sight import Sight
@@ -48,7 +48,7 @@ def hour_of_play(paths: tuple[Path, float, Path]) -> Hour:
     with Session.new(keep=record, profile=Profile()) as session:
         for frame in _slowed(film, HOUR / seconds):
             start = time.perf_counter()
-            if session.feed(frame):
+            if session.feeder.feed(frame):
                 session.snapshot()
                 waits[min(3, int(4 * frame.time / HOUR))].append(time.perf_counter() - start)
     return Hour(record.stat().st_size / 1e6, statistics.median(waits[0]), statistics.median(waits[-1]))
@@ -90,10 +90,10 @@ def reopening(game: tuple[int, Path]) -> Reopening:
     )
     image, view = np.zeros((36, 64, 3), np.uint8), View.of(np.eye(3), (64, 36))
     watcher, waits = _SimulatedWatcher(), []
-    with Session.new(keep=record, house=ENDLESS, profile=Profile(), watcher=cast(Watching, watcher)) as session:
+    with Session.new(keep=record, house=ENDLESS, profile=Profile(), watcher=cast(FrameWatcher, watcher)) as session:
         for reading in (event.reading for event in Camera().each_step(evening) if isinstance(event, Seen)):
             watcher.sight, start = Sight(reading, view), time.perf_counter()
-            session.feed(Frame(reading.time, image))
+            session.feeder.feed(Frame(reading.time, image))
             waits.append(time.perf_counter() - start)
         if len(session.verdict.turns) < 0.9 * turns:
             raise RuntimeError(f"Only {len(session.verdict.turns)} of {turns} turns were followed.")

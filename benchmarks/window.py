@@ -19,11 +19,12 @@ from PySide6.QtCore import QEvent, QObject, QTimer
 from PySide6.QtWidgets import QApplication
 
 from benchmarks import films
-from cakeref.gui.open_game import DEMO, OpenedGame
 from cakeref.gui.settings import Settings
 from cakeref.gui.window import MainWindow
+from cakeref.i18n import ENGLISH
 from cakeref.profile import Profile
 from cakeref.session import Keep, Session
+from cakeref.session.open_game import DEMO, OpenedGame
 from cakeref.sources import Frame, Kind, LiveSource, open_source
 
 SIZE = (1920, 1080)
@@ -73,7 +74,7 @@ class FoulClock(QObject):
         self.waits: dict[str, float] = {}
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        table = self._window.table
+        table = self._window.context.game.controller
         if event.type() == QEvent.Type.Paint and table and (ruling := table.view_state.ruling) and not ruling.query:
             left = max(moment for moment in self._moving if moment <= table.snapshot.sights[-1].reading.time + 0.1)
             self.waits.setdefault(ruling.id, time.monotonic() - self._camera.started - left)
@@ -89,16 +90,16 @@ def main() -> int:
     path = films.three_busy_turns_1080p30(arguments.films) if arguments.busy else DEMO
     times, jpegs, moving = film(path, arguments.seconds)
     application = QApplication([])
-    window = MainWindow()
-    window.settings.now = Settings(characters_asked=True)  # not saved
+    window = MainWindow(ENGLISH)
+    window.context._store.now = Settings(characters_asked=True)  # not saved
     window.show()
     session = Session.new(keep=Keep.TEMPORARY, profile=Profile())
     camera = FilmCamera(times, jpegs)
-    window.seat(OpenedGame(session, camera))
-    window.show_play()
-    assert window.play
-    preview, clock = window.play.picture, FoulClock(window, camera, moving)
-    window.play.ruling.title.installEventFilter(clock)
+    window.context.game.open(ENGLISH, OpenedGame(session, camera))
+    window.screens.show_play()
+    assert window.screens.play
+    preview, clock = window.screens.play.picture, FoulClock(window, camera, moving)
+    window.screens.play.ruling.title.installEventFilter(clock)
     QTimer.singleShot(round(times[-1] * 1000), lambda: application.exit())
     application.exec()
     shown, sent = preview.frames_shown, int((time.monotonic() - camera.started) * RATE)

@@ -3,8 +3,6 @@ from pathlib import Path
 
 import pytest
 
-from cakeref.i18n import set_language
-
 ROOT = Path(__file__).parent.parent
 # What platformdirs reads on Linux and macOS, then on Windows. Child processes inherit them.
 USER_FOLDERS = (
@@ -34,8 +32,6 @@ def english(monkeypatch):
     for name in ("LANGUAGE", "LC_ALL", "LC_MESSAGES"):
         monkeypatch.delenv(name, raising=False)
     monkeypatch.setenv("LANG", "C.UTF-8")
-    yield
-    set_language("en")
 
 
 @pytest.fixture(scope="session")

@@ -9,10 +9,10 @@ from typing import TYPE_CHECKING
 from cakeref import rules
 from cakeref.errors import CakerefError, NoLabError
 from cakeref.house_file import load_house_rules
+from cakeref.version import __version__ as __version__
 
 if TYPE_CHECKING:
-    from cakeref.session.api import read_picture, replay
-    from cakeref.session.results import CalledFoul, Gap, PlayedTurn, Replay, Table
+    from cakeref.api import CalledFoul, Gap, PlayedTurn, Replay, Table, read_picture, replay
 
 __all__ = [
     "CakerefError",
@@ -33,9 +33,8 @@ def __getattr__(name: str) -> object:
     """The vision is loaded on first use, so that the rules alone import quickly."""
     if name not in __all__:
         raise AttributeError(f"module 'cakeref' has no attribute {name!r}")
-    module = "api" if name in ("read_picture", "replay") else "results"
-    return getattr(import_module(f"cakeref.session.{module}"), name)
+    return getattr(import_module("cakeref.api"), name)
 
 
 def __dir__() -> list[str]:
-    return __all__
+    return [*__all__, "__version__"]

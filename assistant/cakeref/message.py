@@ -1,4 +1,4 @@
-"""Sentences from the lower layers, which know no language but English."""
+"""Sentences that are made before their reader's language is known. `Translator.say` translates them."""
 
 import errno
 from typing import Any, Self
@@ -18,6 +18,11 @@ class Message(str):
 
     def __getnewargs_ex__(self) -> tuple[tuple[str], dict[str, Any]]:
         return (self.template,), self.values
+
+
+def mark(template: str) -> str:
+    """Marks a text for the translators where it is stored now and translated later."""
+    return template
 
 
 def cannot_read(file: object, error: OSError) -> Message:

@@ -11,7 +11,7 @@ import pytest
 import cakeref
 from tests.session.table import RED, jumped, recorded
 
-MANUAL = Path(__file__).parents[2] / "docs" / "python-api.md"
+MANUAL = Path(__file__).parents[2] / "docs" / "reference" / "python-api.md"
 
 
 def test_the_names():
@@ -59,8 +59,8 @@ def test_the_fields(name, names):
     assert " ".join(field.name for field in fields(getattr(cakeref, name))) == names
 
 
-def test_the_manuals_examples(samples, tmp_path, monkeypatch):
-    shutil.copy(samples / "table.jpg", tmp_path)
+def test_the_manuals_examples(tmp_path, monkeypatch):
+    shutil.copy(Path(__file__).parents[2] / "samples" / "table.jpg", tmp_path)
     recorded(tmp_path / "game.cakeref", jumped())
     monkeypatch.chdir(tmp_path)
     failed, attempted = doctest.testfile(str(MANUAL), module_relative=False, encoding="utf-8")

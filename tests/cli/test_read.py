@@ -4,11 +4,13 @@ from pathlib import Path
 
 import pytest
 
+from cakeref.api import Table
+from cakeref.api.json_output import table_json
+from cakeref.api.table_result import table_of
 from cakeref.cli.lab_map import lab_map
+from cakeref.i18n import ENGLISH
 from cakeref.i18n.wording import Wording
 from cakeref.rules import Cell, Game, Lab, Room, Token
-from cakeref.session.read_picture import table_of
-from cakeref.session.results import Table, table_json
 from cakeref.sources import load_picture
 from tests.session.table import BLUE, RED, START, sight_of
 
@@ -70,7 +72,7 @@ def test_several_pictures_get_a_drawing_each(cakeref, picture, out, files):
 
 
 def test_moves_are_listed_for_each_room_neighbour_and_number():
-    moves = json.loads(json.dumps(table_json(table_of(sight_of(START.lab)), RED)))["moves"]
+    moves = json.loads(json.dumps(table_json(ENGLISH, table_of(ENGLISH, sight_of(START.lab)), RED)))["moves"]
     assert len(moves) == 2 + 2 * 5 + 2
     assert {"from": [1, 1], "to": [1, 3], "subjects": 2, "bonus": False} in moves
     assert {"from": [1, 1], "to": [1, 3], "subjects": 1, "bonus": True} in moves
@@ -86,12 +88,12 @@ def test_moves_are_listed_for_each_room_neighbour_and_number():
     ],
 )
 def test_the_count_of_one_picture(room, cakes, leaders, over):
-    table = table_of(sight_of(Lab(dict.fromkeys(START.lab, Room()) | {Cell(0, 0): room})))
+    table = table_of(ENGLISH, sight_of(Lab(dict.fromkeys(START.lab, Room()) | {Cell(0, 0): room})))
     assert (table.cakes, table.leaders, table.game_over) == (cakes, leaders, over)
 
 
 def test_a_part_of_the_lab_never_shows_the_end():
-    table = table_of(sight_of(Lab({Cell(0, 0): Room.of({RED: 1}, {BLUE: 1})})))
+    table = table_of(ENGLISH, sight_of(Lab({Cell(0, 0): Room.of({RED: 1}, {BLUE: 1})})))
     assert not table.game_over and table.warnings == ("Found 1 room, and a lab has 15.",)
 
 
@@ -103,7 +105,7 @@ def test_an_address_given_for_a_picture_loses_its_password(cakeref):
 def test_the_map_shows_shifted_rows_and_gaps():
     rooms = {Cell(0, 0): Room.of({RED: 2}, {BLUE: 1}), Cell(0, 4): Room(), Cell(1, 1): Room.of(tokens=[Token.CUBE])}
     table = Table(Game.of(Lab(rooms)), {}, frozenset({Cell(0, 4)}), ())
-    assert [line.plain for line in lab_map(table, Wording.of_game(table.game))] == [
+    assert [line.plain for line in lab_map(table, Wording.of_game(ENGLISH, table.game))] == [
         "+-----------+           +-----------+",
         "|    A3     |           |   A1 ?    |",
         "|   2R 1b   |           |           |",

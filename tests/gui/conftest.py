@@ -4,10 +4,12 @@ from types import SimpleNamespace
 import pytest
 
 from cakeref import vision
-from cakeref.gui import open_game, start_controller
+from cakeref.gui import start_controller
 from cakeref.gui.system.speech import Speaker
 from cakeref.gui.window import MainWindow
+from cakeref.i18n import ENGLISH
 from cakeref.rules import Colour, Game, Rewards, apply
+from cakeref.session import open_game
 from tests.gui.driving import Driver
 from tests.gui.stand_ins import WEBCAM, ScriptedWatcher, Webcam
 
@@ -21,7 +23,7 @@ def launch(qtbot, monkeypatch):
     before, windows = set(threading.enumerate()), []
 
     def launch(source=None):
-        window = MainWindow()
+        window = MainWindow(ENGLISH)
         qtbot.addWidget(window)
         windows.append(window)
         window.show()

@@ -15,11 +15,11 @@ class Driver:
 
     @property
     def table(self):
-        return self.window.table
+        return self.window.context.game.controller
 
     @property
     def play(self):
-        return self.window.play
+        return self.window.screens.play
 
     @property
     def verdict(self):

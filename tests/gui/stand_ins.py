@@ -26,7 +26,7 @@ class Webcam(LiveSource):
         while self.plugged_in:
             yield Frame(self._now(), PICTURE.copy())
             time.sleep(0.03)
-        raise SourceError(Message("{name}: no answer in time.", name=self.name))
+        raise SourceError(Message("{name}: the camera did not answer in time.", name=self.name))
 
 
 class ScriptedWatcher:

@@ -8,8 +8,7 @@ import pytest
 from PySide6.QtCore import QPoint, Qt, QTimer
 from PySide6.QtWidgets import QFileDialog
 
-from cakeref.gui import game_runner
-from cakeref.gui.open_game import usual_house
+from cakeref.i18n import ENGLISH
 from cakeref.message import cannot_write
 from cakeref.presenters.library import past_games
 from cakeref.reading import Cause
@@ -30,7 +29,8 @@ from cakeref.rules import (
     TakeBonus,
     Token,
 )
-from cakeref.session import recent_games
+from cakeref.session import live_loop, recent_games
+from cakeref.session.usual_house import load_usual_house
 from cakeref.vision import Advice
 from tests.session.table import jumped, recorded, rewrite_verdict
 
@@ -195,20 +195,20 @@ def test_no_card_was_played_judges_the_turn_again(players):
 def test_characters_are_asked_about_once_and_named_in_one_click(players, launch):
     app = players.app
     first_round(players)
-    assert not app.window.banner.texts
+    assert not app.window.context.banner.texts
     players.do(PlayCake(Cell(1, 1)))
     app.click("Yes, we do")
     app.click("Atlas & P-body")
     assert app.verdict.game.character.name == "Atlas & P-body"
     assert "Atlas & P-body" in app.play.header.detail.text()
     players.do(Move(Cell(0, 0), Cell(0, 2), 1), TakeBonus())
-    assert not app.window.banner.texts
-    assert usual_house().use_characters and launch().window.settings.now.characters_asked
+    assert not app.window.context.banner.texts
+    assert load_usual_house().use_characters and launch().window.context.settings.characters_asked
 
 
 def test_turns_fouls_and_the_result_are_spoken_once_and_endings_never(players, monkeypatch):
     app, said = players.app, []
-    monkeypatch.setattr(app.window.speaker, "say", lambda text: said.append(text) or True)
+    monkeypatch.setattr(app.window.speaker, "say", lambda text, language: said.append(text) or True)
     app.menu("Speak turns, fouls and the result")
     jump(players)
     app.click("Let it stand")
@@ -236,7 +236,7 @@ def test_end_now_not_over_yet_and_rematch(players):
     app = players.app
     first_round(players)
     app.click("End now")
-    assert app.screen is app.window.end and not app.window.awake.held
+    assert app.screen is app.window.screens.end and not app.window.awake.held
     app.click("Not over yet")
     assert app.screen is app.play and app.verdict.stage is Stage.PLAYING
     app.click("End now")
@@ -253,17 +253,17 @@ def test_a_rematch_sees_a_table_that_was_laid_out_before_the_click(players):
     players.show()
     app.click("Rematch")
     app.wait(lambda: app.verdict.stage is Stage.PLAYING)
-    assert not app.verdict.turns and not app.window.banner.texts
+    assert not app.verdict.turns and not app.window.context.banner.texts
 
 
 def test_a_rematch_says_what_it_waits_for_and_need_not_wait(players):
     app = players.app
     first_round(players)
     app.menu("Rematch")
-    assert "start position" in app.text(app.window.banner) and app.verdict.game is None
-    app.click("Take the table as it stands")
+    assert "start position" in app.text(app.window.context.banner) and app.verdict.game is None
+    app.click("Start from this position")
     app.wait(lambda: app.verdict.game)
-    assert not app.window.banner.texts
+    assert not app.window.context.banner.texts
 
 
 def test_a_game_that_was_saved_elsewhere_is_continued_from_there(players, monkeypatch, tmp_path):
@@ -271,9 +271,9 @@ def test_a_game_that_was_saved_elsewhere_is_continued_from_there(players, monkey
     first_turn(players)
     monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *_: (str(path), ""))
     app.menu("Save the record as…")
-    app.wait(lambda: app.window.banner.texts)
+    app.wait(lambda: app.window.context.banner.texts)
     players.do(Move(Cell(1, 1), Cell(1, 3), 2))
-    assert [game.entry.path for game in past_games(app.window.settings.now.opened)] == [path]
+    assert [game.entry.path for game in past_games(ENGLISH, app.window.context.settings.opened)] == [path]
 
 
 def test_closing_loses_nothing_and_the_game_is_continued(players, launch):
@@ -319,23 +319,25 @@ def test_a_covered_room_keeps_its_pieces_and_raises_no_alarm(players):
     players.show(covered(Cell(1, 1)))
     app.wait(lambda: app.shown(Cell(1, 1)).covered)
     assert app.shown(Cell(1, 1)).sure and app.shown(Cell(1, 1)).subjects == {RED: 2, BLUE: 2}
-    assert not app.window.banner.texts
+    assert not app.window.context.banner.texts
 
 
 def test_a_gap_is_told_once_stays_while_it_lasts_and_is_on_the_end_screen(players, monkeypatch):
     app, said = players.app, []
     first_turn(players)
-    monkeypatch.setattr(app.window.speaker, "say", lambda text: said.append(text) or True)
+    monkeypatch.setattr(app.window.speaker, "say", lambda text, language: said.append(text) or True)
     app.menu("Speak turns, fouls and the result")
     for _ in range(3):
         players.show(covered(*players.game.lab, trouble=Cause.NO_COLOUR))
-        assert "Switch a light on." in app.text(app.window.banner)
+        assert "Switch a light on." in app.text(app.window.context.banner)
     players.do(Move(Cell(1, 1), Cell(1, 3), 2), Activate(Cell(2, 8)), Recycle(Cell(2, -2), FACE))
-    assert "has caught up" in app.text(app.window.banner) and len(app.window.banner.texts) == 1
+    assert "has caught up" in app.text(app.window.context.banner) and len(app.window.context.banner.texts) == 1
     assert ["a light" in text for text in said].count(True) == ["caught up" in text for text in said].count(True) == 1
     assert "was not followed" in app.text(app.play.log) and app.play.timeline.track.shown.gaps
     app.click("End now")
-    assert "count the cakes yourselves" in app.text(app.window.end) and "a light" in app.text(app.window.end)
+    assert "count the cakes yourselves" in app.text(app.window.screens.end) and "a light" in app.text(
+        app.window.screens.end
+    )
 
 
 def test_an_ending_that_a_hand_could_explain_waits_to_be_confirmed(players):
@@ -344,9 +346,9 @@ def test_an_ending_that_a_hand_could_explain_waits_to_be_confirmed(players):
     lab = players.game.lab
     players.game = players.game.but(lab=lab.with_rooms({cell: room.minus((BLUE,) * 4) for cell, room in lab.items()}))
     players.show()
-    assert "seems to be over" in app.text(app.window.banner) and not app.verdict.over
+    assert "seems to be over" in app.text(app.window.context.banner) and not app.verdict.over
     app.click("Yes, count the cakes")
-    assert app.screen is app.window.end and "seems" not in app.text(app.window.banner)
+    assert app.screen is app.window.screens.end and "seems" not in app.text(app.window.context.banner)
 
 
 def test_an_old_game_is_judged_again_from_the_menu(launch, tmp_path):
@@ -356,7 +358,7 @@ def test_an_old_game_is_judged_again_from_the_menu(launch, tmp_path):
     app.open(tmp_path / "game.cakeref")
     assert app.verdict.turns == ()
     app.menu("Judge the game again")
-    assert app.verdict == today and "Before: 0 turns" in app.text(app.window.banner)
+    assert app.verdict == today and "Before: 0 turns" in app.text(app.window.context.banner)
 
 
 def test_what_happened_under_a_closed_lid_is_no_foul(players, monkeypatch):
@@ -365,7 +367,7 @@ def test_what_happened_under_a_closed_lid_is_no_foul(players, monkeypatch):
     seen = len(app.table.snapshot.sights)
 
     def sleep_for_an_hour(session):
-        monkeypatch.setattr(game_runner, "time", SimpleNamespace(time=lambda: time.time() + 3600))
+        monkeypatch.setattr(live_loop, "time", SimpleNamespace(time=lambda: time.time() + 3600))
         players.watcher.lay(Move(Cell(1, 1), Cell(1, 7), 2).force(players.game).lab)
 
     app.table.runner.call(sleep_for_an_hour)
@@ -403,9 +405,9 @@ def test_a_full_disk_is_reported_and_the_game_is_saved_once_there_is_room(player
     with monkeypatch.context() as disk:
         disk.setattr(RecordFile, "write", full)
         players.do(Move(Cell(1, 1), Cell(1, 3), 2))
-        assert "full" in app.text(app.window.banner)
+        assert "full" in app.text(app.window.context.banner)
     players.do(Activate(Cell(2, 8)), Recycle(Cell(2, -2), FACE))
-    assert not app.window.banner.texts
+    assert not app.window.context.banner.texts
     assert recent_games()[0].turns == len(app.verdict.turns) == 2
 
 

@@ -28,7 +28,7 @@ def test_a_file_that_is_not_understood_is_left_untouched(tmp_path, content, caus
     path.write_bytes(content)
     store = SettingsStore(path)
     store.change(theme="dark")
-    assert cause in store.trouble and store.now.theme == "dark"
+    assert cause in store.error and store.now.theme == "dark"
     assert path.read_bytes() == content
 
 

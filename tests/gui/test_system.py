@@ -11,11 +11,11 @@ from PySide6.QtTextToSpeech import QTextToSpeech
 
 from cakeref.errors import CakerefError
 from cakeref.gui import run
-from cakeref.gui.open_game import SAMPLE
 from cakeref.gui.system import awake, libraries
 from cakeref.gui.system.menu_entry import add_to_menu
 from cakeref.gui.system.speech import Speaker
-from cakeref.i18n import set_language
+from cakeref.i18n import ENGLISH
+from cakeref.session.open_game import SAMPLE
 
 linux_only = pytest.mark.skipif(sys.platform != "linux", reason="Qt leaves libraries to the system only on Linux")
 CAKEREF = [sys.executable, "-c", "from cakeref.cli.main import main; main()"]
@@ -31,7 +31,7 @@ def test_a_missing_display_is_named(monkeypatch):
     for name in ("QT_QPA_PLATFORM", "DISPLAY", "WAYLAND_DISPLAY"):
         monkeypatch.delenv(name, raising=False)
     with pytest.raises(CakerefError, match="no display"):
-        run(None)
+        run(ENGLISH, None)
 
 
 @linux_only
@@ -40,7 +40,7 @@ def test_a_missing_package_is_named(monkeypatch):
     monkeypatch.setenv("DISPLAY", "unused")
     monkeypatch.setattr(libraries, "_loads", lambda library: "cursor" not in library)
     with pytest.raises(CakerefError, match="sudo apt install libxcb-cursor0$"):
-        run(None)
+        run(ENGLISH, None)
 
 
 def test_a_platform_that_qt_cannot_start_is_one_line_and_no_abort():
@@ -55,8 +55,9 @@ def test_ctrl_c_closes_the_window_with_no_traceback():
         import sys
         from cakeref.gui import start_controller
         from cakeref.gui import run
+        from cakeref.i18n import ENGLISH
         start_controller.StartController.open_first = lambda self, source: print("open", flush=True)
-        sys.exit(run(None))"""
+        sys.exit(run(ENGLISH, None))"""
     process = subprocess.Popen([sys.executable, "-c", code], stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True)
     assert process.stdout.readline() == "open\n"
     process.send_signal(signal.SIGINT)
@@ -85,11 +86,10 @@ def test_speech_needs_a_voice_of_the_language(qtbot):
     if "mock" not in QTextToSpeech.availableEngines():
         pytest.skip("this build of Qt has no mock voice")
     speaker = Speaker(engine="mock")
-    assert speaker.say("Turn 1")
+    assert speaker.say("Turn 1", "en")
     speaker.hush()
-    set_language("cs")
-    assert not speaker.say("Tah 1")
-    assert not Speaker(engine="none-such").say("Turn 1")
+    assert not speaker.say("Tah 1", "cs")
+    assert not Speaker(engine="none-such").say("Turn 1", "en")
 
 
 @linux_only
@@ -105,6 +105,6 @@ def test_the_menu_entry_starts_this_python(launch, watcher):
 
 def test_the_mac_bundle_says_why_it_wants_the_camera(tmp_path, monkeypatch):
     monkeypatch.setattr(Path, "home", lambda: tmp_path)
-    bundle = add_to_menu(SAMPLE.read_bytes(), "darwin")
+    bundle = add_to_menu(ENGLISH, SAMPLE.read_bytes(), "darwin")
     assert plistlib.loads((bundle / "Contents/Info.plist").read_bytes())["NSCameraUsageDescription"]
     assert sys.executable in (bundle / "Contents/MacOS/cakeref").read_text()

@@ -38,9 +38,9 @@ def test_a_whole_video_is_refereed_corrected_and_reopened(launch, samples, demo_
     app.click("Resume")
 
     app.wait(lambda: app.table.watch.finished)
-    assert app.screen is app.window.end
-    assert app.window.end.title.text() == f"{NAME} wins with {truth['cakes'][winner]} cakes."
-    assert {colour: counts[-1] for colour, counts in app.window.end.chart.series.items()} == truth["cakes"]
+    assert app.screen is app.window.screens.end
+    assert app.window.screens.end.title.text() == f"{NAME} wins with {truth['cakes'][winner]} cakes."
+    assert {colour: counts[-1] for colour, counts in app.window.screens.end.chart.series.items()} == truth["cakes"]
     turns, record = app.verdict.turns, app.table.snapshot.path
     assert len(turns) == len(truth["turns"])
 
@@ -48,7 +48,7 @@ def test_a_whole_video_is_refereed_corrected_and_reopened(launch, samples, demo_
     monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *_: (str(report.with_suffix("")), ""))
     monkeypatch.setattr(QFileDialog, "getExistingDirectory", lambda *_: str(pictures))
     app.click("Save a report…")
-    app.wait(lambda: f"Saved as {report}." in app.window.banner.texts)
+    app.wait(lambda: f"Saved as {report}." in app.window.context.banner.texts)
     page = report.read_text(encoding="utf-8")
     assert NAME not in page and NAME in html.unescape(page)
     app.menu("Export labelled pictures…")

@@ -12,8 +12,10 @@ from cakeref.gui.dialogs.house import HouseDialog
 from cakeref.gui.dialogs.players import PlayersDialog
 from cakeref.gui.dialogs.stream import StreamDialog
 from cakeref.gui.jobs import Job, run_job
-from cakeref.gui.open_game import SAMPLE, remember_house, usual_house
+from cakeref.i18n import ENGLISH
 from cakeref.rules import SUMMARY_ONLY, Cell, Colour, Game, Move, Prize
+from cakeref.session.open_game import SAMPLE
+from cakeref.session.usual_house import load_usual_house, save_usual_house
 from cakeref.sources import Kind, Link, save_picture
 from cakeref.storage import data_folder
 from tests.gui.stand_ins import PICTURE, WEBCAM
@@ -37,7 +39,7 @@ def test_a_dropped_folder_is_refereed(launch, watcher, tmp_path):
     app.wait(lambda: app.table.watch.kind is Kind.FOLDER and app.table.watch.finished)
     assert "Move 2 subjects from B5 to B4" in app.text(app.play.log)
     app.click("Count the cakes")
-    assert app.screen is app.window.end
+    assert app.screen is app.window.screens.end
 
 
 @pytest.mark.parametrize("name", ["notes & more.jpg", "game.cakeref"])
@@ -106,19 +108,19 @@ def test_a_streams_password_is_used_but_never_shown_or_stored(launch, watcher, u
     ],
 )
 def test_no_letter_of_a_password_shows_while_it_is_typed(qtbot, typed, url):
-    dialog = StreamDialog(None, "")
+    dialog = StreamDialog(ENGLISH, None, "")
     qtbot.addWidget(dialog)
     for letter in typed:
         qtbot.keyClicks(dialog.address, letter)
         assert not {"Z", "9"} & set("".join(field.displayText() for field in dialog.findChildren(QLineEdit)))
     dialog.collect()
     assert dialog.url == url and not {"Z", "9"} & set(dialog.remembered)
-    assert "*" not in StreamDialog(dialog, dialog.remembered).address.text()
+    assert "*" not in StreamDialog(ENGLISH, dialog, dialog.remembered).address.text()
 
 
 @pytest.mark.parametrize("typed", ["http://127.0.0.1:8080/video", "rtsp://[::1]:8554/live", "localhost:8080"])
 def test_an_address_without_a_password_stays_readable(qtbot, typed):
-    dialog = StreamDialog(None, "")
+    dialog = StreamDialog(ENGLISH, None, "")
     qtbot.addWidget(dialog)
     for letter in typed:
         qtbot.keyClicks(dialog.address, letter)
@@ -145,7 +147,7 @@ def test_names_stay_plain_text_everywhere(by_hand):
     assert NAME in app.text(app.play.log) and NAME in app.play.ruling.text.text()
     assert "<b>" not in app.play.scoreboard.cards[0].toolTip()
     app.click("End now")
-    assert NAME in app.window.end.title.text()
+    assert NAME in app.window.screens.end.title.text()
     assert {one.textFormat() for one in app.screen.parent().findChildren(QLabel)} == {Qt.TextFormat.PlainText}
 
 
@@ -178,7 +180,7 @@ def test_house_options_and_characters_are_edited_checked_and_remembered(by_hand)
     fields["rewards_added"].put((Prize.CAKE,))
     app.click("Use these rules")
     house = app.table.snapshot.house
-    assert not house.move_some and house == usual_house()
+    assert not house.move_some and house == load_usual_house()
     assert (house.character("Wheatley").move_distance, house.character("Wheatley").rewards_added) == (2, (Prize.CAKE,))
 
 
@@ -186,19 +188,19 @@ def test_a_broken_file_of_house_rules_is_reported_and_never_replaced(launch, wat
     data_folder().mkdir(parents=True)
     (data_folder() / "house-rules.toml").write_text("move_smoe = false")
     app = launch()
-    assert any("move_some" in text for text in app.window.banner.texts)
+    assert any("move_some" in text for text in app.window.context.banner.texts)
     app.menu("House rules…")
     app.click("Use these rules")
-    assert "Mend or delete it" in app.text(app.window.banner)
+    assert "Correct or delete the file" in app.text(app.window.context.banner)
     assert (data_folder() / "house-rules.toml").read_text() == "move_smoe = false"
 
 
 def test_the_samples_default_rules_never_replace_the_users(launch, watcher):
-    remember_house(SUMMARY_ONLY)
+    save_usual_house(SUMMARY_ONLY)
     app = launch()
     app.menu("House rules…")
     app.click("Use these rules")
-    assert usual_house() == SUMMARY_ONLY
+    assert load_usual_house() == SUMMARY_ONLY
 
 
 def test_language_and_theme_change_in_mid_game_and_last(by_hand, launch):
@@ -216,9 +218,9 @@ def test_language_and_theme_change_in_mid_game_and_last(by_hand, launch):
 def test_a_standing_message_follows_the_language(launch, watcher):
     app = launch()
     app.menu("Čeština")
-    assert "camera" not in app.text(app.window.banner)
+    assert "camera" not in app.text(app.window.context.banner)
     app.menu("English")
-    assert "No camera was found" in app.text(app.window.banner)
+    assert "No camera was found" in app.text(app.window.context.banner)
 
 
 def test_the_request_for_a_camera_goes_once_there_is_one(players, launch, monkeypatch):
@@ -227,10 +229,10 @@ def test_the_request_for_a_camera_goes_once_there_is_one(players, launch, monkey
     monkeypatch.setattr(start_controller, "list_cameras", list)
     app = launch()
     app.click("Continue")
-    assert "Plug in a camera" in app.text(app.window.banner)
+    assert "Plug in a camera" in app.text(app.window.context.banner)
     monkeypatch.setattr(start_controller, "list_cameras", lambda: [WEBCAM])
-    app.window.start_controller.refresh()
-    assert app.table.watch.live and not app.window.banner.texts
+    app.window.start_controller.show_screen()
+    assert app.table.watch.live and not app.window.context.banner.texts
 
 
 def test_long_work_shows_progress_and_is_cancelled(by_hand):
@@ -240,7 +242,7 @@ def test_long_work_shows_progress_and_is_cancelled(by_hand):
         while not tick.wait(0.01):
             progress(0.5)
 
-    run_job(by_hand.window, "Working", endless, results.append)
+    run_job(ENGLISH, by_hand.window, "Working", endless, results.append)
     by_hand.dialog(Job)
     by_hand.click("Cancel")
     by_hand.wait(lambda: "job" not in [thread.name for thread in threading.enumerate()])
@@ -252,6 +254,6 @@ def test_closing_the_window_stops_long_work(by_hand):
         while True:
             progress(0.5)
 
-    run_job(by_hand.window, "Working", endless, print)
+    run_job(ENGLISH, by_hand.window, "Working", endless, print)
     by_hand.window.close()
     assert not {"job", "referee", "awake"} & {thread.name for thread in threading.enumerate()}

@@ -143,7 +143,7 @@ def test_other_files_are_refused(tmp_path, samples):
 
 
 def test_the_manual_has_a_working_example_and_every_key():
-    manual = (Path(__file__).parents[2] / "docs/house-rules.md").read_text(encoding="utf-8")
+    manual = (Path(__file__).parents[2] / "docs/reference/house-rules.md").read_text(encoding="utf-8")
     assert parse_house_rules(manual.split("```toml")[1].split("```")[0]).use_characters
     assert format_house_rules(HouseRules()).startswith("format = 1\n")
     assert [field.name for field in (*fields(HouseRules), *fields(Character)) if field.name not in manual] == []

@@ -1,8 +1,9 @@
-from dataclasses import fields
+from dataclasses import fields, replace
 
 import pytest
 
-from cakeref.i18n import LANGUAGES, house, names, say, set_language
+from cakeref.errors import CakerefError
+from cakeref.i18n import ENGLISH, LANGUAGES, Translator, house, names
 from cakeref.i18n.wording import Wording
 from cakeref.message import Message
 from cakeref.referee import Answer, News, Query, Ruling
@@ -26,22 +27,27 @@ from cakeref.rules import (
 from cakeref.rules.house import PRESETS
 from cakeref.vision import Advice
 from tests.record.every_entry import ACTIONS
-from tests.session.table import BLUE, RED, START, positions, watch
+from tests.session.table import BLUE, RED, START, positions, watch, words_of
 
-WORDS = Wording.of_game(START, {BLUE: "ada {0}"})
+WORDS = Wording.of_game(ENGLISH, START, {BLUE: "ada {0}"})
+CZECH = Translator("cs")
 WAY = (Cell(1, 1), Cell(1, 7))
 
 
 @pytest.fixture(params=LANGUAGES)
-def either_language(request):
-    set_language(request.param)
+def tr(request):
+    return Translator(request.param)
+
+
+def words(tr):
+    return replace(WORDS, tr=tr)
 
 
 @pytest.mark.parametrize(
     ("name", "things"),
     [
         (names.colour_name, Colour),
-        (lambda colour: names.colour_name(colour)[0], Colour),  # the letters on maps
+        (lambda tr, colour: names.colour_name(tr, colour)[0], Colour),  # the letters on maps
         (names.token_name, Token),
         (names.card_name, Card),
         (names.card_help, Card),
@@ -53,18 +59,18 @@ def either_language(request):
         (house.choice_name, [*BonusFor, *TieGoesTo, *Prize, *Phase]),
         (house.preset_name, PRESETS),
         (house.option_label, [field.name for field in fields(HouseRules) + fields(Character)]),
-        (WORDS.action, ACTIONS),
-        (lambda rule: WORDS.foul(Foul(rule, WAY, RED, "cake"), BLUE), Rule),
-        (lambda query: WORDS.ruling(Ruling("", RED, Foul(Rule.MOVE_MISSING), query, WAY, 0, 0, 1)), Query),
+        (lambda tr, action: words(tr).action(action), ACTIONS),
+        (lambda tr, rule: words(tr).foul(Foul(rule, WAY, RED, "cake"), BLUE), Rule),
+        (lambda tr, query: words(tr).ruling(Ruling("", RED, Foul(Rule.MOVE_MISSING), query, WAY, 0, 0, 1)), Query),
     ],
 )
-def test_everything_has_words_of_its_own(either_language, name, things):
-    assert len({name(thing) for thing in things}) == len(things)
+def test_everything_has_words_of_its_own(tr, name, things):
+    assert len({name(tr, thing) for thing in things}) == len(things)
 
 
 @pytest.mark.parametrize("rule", Rule)
-def test_a_foul_that_names_no_room_or_piece_is_still_two_whole_sentences(either_language, rule):
-    text = WORDS.foul(Foul(rule), RED)
+def test_a_foul_that_names_no_room_or_piece_is_still_two_whole_sentences(tr, rule):
+    text = words(tr).foul(Foul(rule), RED)
     assert text[0].isupper() and text.endswith(".") and ". " in text
     assert not any(gap in text for gap in ("  ", " .", " ,", "None", "{"))
 
@@ -76,19 +82,18 @@ def test_a_foul_says_what_happened_and_how_to_put_it_right():
 
 
 def test_czech_declines_the_piece():
-    set_language("cs")
-    assert WORDS.foul(Foul(Rule.REWARD_MISSING, WAY[:1], RED, "cube"), RED).endswith("Položte kostku teď.")
-    assert WORDS.foul(Foul(Rule.PIECE_REMOVED, WAY[:1], None, "cube"), RED).startswith("Kostka mizí z B5")
+    assert words(CZECH).foul(Foul(Rule.REWARD_MISSING, WAY[:1], RED, "cube"), RED).endswith("Položte kostku teď.")
+    assert words(CZECH).foul(Foul(Rule.PIECE_REMOVED, WAY[:1], None, "cube"), RED).startswith("Kostka mizí z B5")
 
 
 def test_a_room_keeps_its_name_while_the_lab_crawls():
-    late = watch(positions()).snapshot().words
+    late = words_of(watch(positions()))
     assert [late.room(cell) for cell in (Cell(0, 8), Cell(1, 9), Cell(2, 0), Cell(1, -1))] == ["A1", "B1", "C5", "B6"]
 
 
 def test_numbers_start_at_the_old_edge_when_play_goes_the_other_way():
     game = Game.start([RED, BLUE], house=HouseRules(right_to_left=True))
-    assert Wording.of_game(game).rooms(game.old_edge) == "A1, B1 and C1"
+    assert Wording.of_game(ENGLISH, game).rooms(game.old_edge) == "A1, B1 and C1"
 
 
 def test_a_payout_says_who_gets_what_and_whose_cakes_burn():
@@ -99,9 +104,9 @@ def test_a_payout_says_who_gets_what_and_whose_cakes_burn():
 
 
 def test_errors_of_the_lower_layers_are_said_in_czech():
-    set_language("cs")
     assert (
-        say(OSError(Message("{file}: not a cakeref record.", file="{a}"))) == "{a}: toto není záznam programu cakeref."
+        CZECH.say(CakerefError(Message("{file}: not a cakeref record.", file="{a}")))
+        == "{a}: toto není záznam programu cakeref."
     )
 
 

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 import pytest
 
+from cakeref.i18n import ENGLISH
 from cakeref.presenters.guide import Guide, guide
 from cakeref.presenters.lab_map import lab_map
 from cakeref.presenters.scores import headline, scores
@@ -24,7 +25,7 @@ START = Game.start([RED, BLUE], [Rewards()] * 15)
 def looking_at(game, **focus):
     with Session.new(keep=Keep.NOTHING) as session:
         verdict = Verdict(stage=Stage.PLAYING, game=game, turn_known=True)
-        return ViewState(replace(session.snapshot(), verdict=verdict), Focus(**focus))
+        return ViewState(ENGLISH, replace(session.snapshot(), verdict=verdict), Focus(**focus))
 
 
 def with_only(rooms):
@@ -38,8 +39,8 @@ def test_a_room_says_where_its_subjects_go_and_what_that_earns():
     assert shown.lines == (
         "Blue can move to A4 and B5.",
         "The turret in A4 would destroy them.",
-        "Moving 1 earns a new subject or a card.",
-        "Moving 2–4 earns no bonus.",
+        "Moving 1 of them earns a new subject or a card.",
+        "Moving 2–4 of them earns no bonus.",
         "Each may carry 1 cake.",
     )
 
@@ -77,10 +78,10 @@ def test_the_choices_offered_by_hand_never_run_out_and_never_foul(seed):
     pick = random.Random(seed).choice
     with Session.by_hand([RED, BLUE], keep=Keep.NOTHING) as session:
         while len(session.verdict.turns) < 12 and not session.verdict.over:
-            shown = guide(ViewState(session.snapshot()))
+            shown = guide(ViewState(ENGLISH, session.snapshot()))
             if not shown.choices:
-                shown = guide(ViewState(session.snapshot(), Focus(room=pick(sorted(shown.targets)))))
-            session.play(pick(shown.choices)[1])
+                shown = guide(ViewState(ENGLISH, session.snapshot(), Focus(room=pick(sorted(shown.targets)))))
+            session.editor.play(pick(shown.choices)[1])
         assert session.verdict.turns and not session.verdict.rulings
 
 
@@ -101,7 +102,7 @@ def test_the_map_is_turned_as_the_camera_sees_the_lab(degrees, turned, mirrored)
 
 def picture_of(*games):
     with watch(games) as session:
-        return ViewState(session.snapshot(), still=True)
+        return ViewState(ENGLISH, session.snapshot(), still=True)
 
 
 def test_a_picture_of_a_finished_game_counts_the_colour_that_has_no_subject():

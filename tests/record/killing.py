@@ -19,7 +19,7 @@ def record(path, shown, pipe):
     """Tells the pipe of each reading once the session has taken it, as the window would show it."""
     session = Session.new(keep=path, watcher=StandIn())
     for frame in shown:
-        session.feed(frame)
+        session.feeder.feed(frame)
         os.write(pipe, b".")
     signal.pause()
 
@@ -44,11 +44,11 @@ def kill_one(path, shown, verdicts, dice):
     with Session.open(path, write=True, watcher=StandIn()) as session:
         kept = session.readings
         same = session.verdict == verdicts[kept - 1] and all(map(session.picture, range(kept)))
-        went_on = session.feed(frames(positions()[kept:], first=1)[0]) and not session.trouble
+        went_on = session.feeder.feed(frames(positions()[kept:], first=1)[0]) and not session.save_error
     return {"told": told, "kept": kept, "same": same, "went_on": went_on, "in_mid_write": in_mid_write}
 
 
 if __name__ == "__main__":
     shown, session, dice = frames(positions()[:READINGS]), watch([]), random.Random(1)
-    verdicts = [session.feed(frame) and session.verdict for frame in shown]
+    verdicts = [session.feeder.feed(frame) and session.verdict for frame in shown]
     print(json.dumps([kill_one(Path(sys.argv[1], f"{n}.cakeref"), shown, verdicts, dice) for n in range(KILLS)]))

@@ -45,7 +45,7 @@ def test_a_record_gives_the_verdict_of_the_game_and_is_the_only_file(tmp_path):
     before = (tmp_path / "game.cakeref").read_bytes()
     with Session.open(tmp_path / "game.cakeref") as session:
         assert verdict.over and session.verdict == verdict
-        session.set_names({RED: "Not saved"})
+        session.editor.set_names({RED: "Not saved"})
     assert [(file.name, file.read_bytes()) for file in tmp_path.iterdir()] == [("game.cakeref", before)]
 
 
@@ -100,7 +100,7 @@ def test_a_damaged_picture_does_not_cost_the_game(path):
 def test_an_existing_file_is_overwritten_only_when_asked(path):
     before = path.read_bytes()
     with watch([START], keep=path) as session:
-        assert "already exists" in str(session.trouble)
+        assert "already exists" in str(session.save_error)
     assert path.read_bytes() == before
     recorded(path, [START], overwrite=True)
     with Session.open(path) as session:
@@ -129,13 +129,13 @@ def test_play_goes_on_through_a_full_disk_and_is_saved_once_there_is_space(tmp_p
         db = session._record._file._db
         db.execute("PRAGMA max_page_count = 1")  # SQLite's own way to be out of space
         for frame in frames(positions())[3:9]:
-            session.feed(frame)
-        assert "the disk is full" in session.snapshot().trouble
+            session.feeder.feed(frame)
+        assert "the disk is full" in session.snapshot().save_error
         with Session.open(path) as meanwhile:
             assert 3 <= meanwhile.readings < session.readings == 9
         db.execute("PRAGMA max_page_count = 1000000")
-        session.feed(frames(positions())[9])
-        assert session.trouble is None
+        session.feeder.feed(frames(positions())[9])
+        assert session.save_error is None
     with Session.open(path) as again:
         assert again.verdict == session.verdict
         assert all(again.picture(reading) for reading in range(10))
@@ -145,9 +145,9 @@ def test_a_game_that_has_nowhere_to_go_can_be_saved_elsewhere(tmp_path):
     games_folder().parent.mkdir(parents=True)
     games_folder().write_text("a file in the folder's place")
     with watch(positions()[:5], keep=Keep.LIBRARY) as session:
-        assert "cannot be saved" in session.snapshot().trouble
+        assert "cannot be saved" in session.snapshot().save_error
         session.save_as(tmp_path / "rescued.cakeref")
-        assert session.trouble is None
+        assert session.save_error is None
     with Session.open(tmp_path / "rescued.cakeref") as again:
         assert (again.verdict, again.picture(4).jpeg[:2]) == (session.verdict, b"\xff\xd8")
 

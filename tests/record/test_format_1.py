@@ -8,11 +8,11 @@ from pathlib import Path
 
 import pytest
 
+from cakeref.api.json_output import replay_json
 from cakeref.record import Record, RecordError, Standing
 from cakeref.record.file import RecordFile
 from cakeref.referee import Answered, SourceEnded
 from cakeref.session import Session
-from cakeref.session.results import replay_json
 from tests.session.table import RED
 
 KEPT = Path(__file__).with_name("format-1")
@@ -73,7 +73,7 @@ def test_every_answer_finds_its_ruling(tmp_path):
 def test_the_first_change_converts_it(tmp_path):
     path = copied("corrected", tmp_path)
     with Session.open(path, write=True) as session:
-        session.set_names({RED: "Ada"})
+        session.editor.set_names({RED: "Ada"})
     with closing(Record.open(path)) as record:
         assert (record.verdict, record.heading.names) == (session.verdict, {RED: "Ada"})
         assert len(record.pictured) == len(record.sights) == session.readings
@@ -84,8 +84,8 @@ def test_a_conversion_that_fails_leaves_the_old_file(tmp_path):
     path = copied("tidy", tmp_path)
     with Session.open(path, write=True) as session:
         session._record._file._db.execute("PRAGMA max_page_count = 1")  # SQLite's own way to be out of space
-        session.set_names({RED: "Ada"})
-        assert isinstance(session.trouble, RecordError)
+        session.editor.set_names({RED: "Ada"})
+        assert isinstance(session.save_error, RecordError)
     assert path.read_bytes() == (KEPT / path.name).read_bytes()
 
 

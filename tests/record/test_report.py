@@ -3,22 +3,23 @@ from html.parser import HTMLParser
 
 import pytest
 
-from cakeref.i18n import set_language
+from cakeref.i18n import ENGLISH, Translator
 from cakeref.record import RecordError
 from cakeref.referee import Answer, Answered, RoomCorrected
+from cakeref.report.page import write_report
 from cakeref.rules import SUMMARY_ONLY, Cell, Move
 from cakeref.session import Keep, Session
 from cakeref_training.labels import load as load_labelled
-from tests.session.table import BLUE, RED, START, Shown, jumped, positions, sight_of, watch
+from tests.session.table import BLUE, RED, START, Shown, jumped, positions, sight_of, watch, words_of
 
 NAME = '<b>Ž&"x'
 
 
 class Page(HTMLParser):
-    def __init__(self, session, path):
+    def __init__(self, session, path, tr=ENGLISH):
         super().__init__()
         self.tags, self.text = [], ""
-        session.write_report(path / "report.html")
+        write_report(tr, session, path / "report.html")
         self.feed((path / "report.html").read_text(encoding="utf-8"))
 
     def handle_starttag(self, tag, attributes):
@@ -34,7 +35,7 @@ class Page(HTMLParser):
 def test_the_report_has_the_result_the_chart_and_each_turn_with_its_picture(tmp_path):
     with watch(positions(), keep=Keep.TEMPORARY) as session:
         page, turns = Page(session, tmp_path), session.verdict.turns
-    assert session.snapshot().words.result(session.verdict) in page.text
+    assert words_of(session).result(session.verdict) in page.text
     assert len(page.all("img")) == len(turns)
     assert [len(line["points"].split()) for line in page.all("polyline")] == [len(turns) + 2] * 2
     addresses = [value for _, attributes in page.tags for name, value in attributes.items() if name in ("src", "href")]
@@ -51,9 +52,8 @@ def test_a_name_stays_text(tmp_path):
 
 def test_a_ruling_shows_before_and_after_and_the_answer_in_czech(tmp_path):
     with watch(jumped(), keep=Keep.TEMPORARY, house=SUMMARY_ONLY) as session:
-        session.do(Answered(session.verdict.rulings[0].id, Answer.LET_STAND))
-        set_language("cs")
-        page = Page(session, tmp_path)
+        session.editor.do(Answered(session.verdict.rulings[0].id, Answer.LET_STAND))
+        page = Page(session, tmp_path, Translator("cs"))
     assert page.all("html") == [{"lang": "cs"}]
     assert {"Před", "Po"} <= {image["alt"] for image in page.all("img")}
     for words in ("Přesun příliš daleko", "Ať to tak zůstane", "Nedohraná hra", "Přesunout lze i část subjektů (ne)"):
@@ -62,7 +62,7 @@ def test_a_ruling_shows_before_and_after_and_the_answer_in_czech(tmp_path):
 
 def test_games_without_pictures_or_without_a_start_have_reports(tmp_path):
     session = Session.by_hand([RED, BLUE], keep=Keep.NOTHING)
-    session.play(Move(Cell(1, 1), Cell(1, 3), 2))
+    session.editor.play(Move(Cell(1, 1), Cell(1, 3), 2))
     assert "Move 2 subjects from B5 to B4" in Page(session, tmp_path).text
     assert "The game has not started." in Page(watch([]), tmp_path).text
 
@@ -73,17 +73,17 @@ def test_a_report_that_is_cancelled_or_cannot_be_saved_leaves_nothing(tmp_path):
 
     with watch(jumped(), keep=Keep.TEMPORARY) as session:
         with pytest.raises(InterruptedError):
-            session.write_report(tmp_path / "report.html", cancel)
+            write_report(ENGLISH, session, tmp_path / "report.html", cancel)
         with pytest.raises(RecordError, match="folder does not exist"):
-            session.write_report(tmp_path / "nowhere" / "report.html")
+            write_report(ENGLISH, session, tmp_path / "nowhere" / "report.html")
     assert list(tmp_path.iterdir()) == []
 
 
 def test_labelled_pictures_have_the_corrected_rooms_and_the_stored_pictures_pixels(tmp_path):
     with watch([], keep=Keep.TEMPORARY) as session:
         sight = sight_of(START.lab, size=(2400, 1200))
-        session.feed(Shown(sight, alone=True))
-        session.do(RoomCorrected(Cell(1, 5), cakes={BLUE: 1}))
+        session.feeder.feed(Shown(sight, alone=True))
+        session.editor.do(RoomCorrected(Cell(1, 5), cakes={BLUE: 1}))
         assert session.export(tmp_path / "labelled") == 1
     picture, labels = sorted((tmp_path / "labelled").iterdir())
     assert (picture.suffix, picture.stem) == (".jpg", labels.stem)

@@ -7,6 +7,9 @@ from functools import cache
 
 import numpy as np
 
+from cakeref.i18n import ENGLISH
+from cakeref.i18n.wording import Wording
+from cakeref.presenters.warnings import record_warnings
 from cakeref.reading import Cause, Piece
 from cakeref.record import Record
 from cakeref.referee import Gap, reading_of
@@ -156,15 +159,23 @@ def with_a_gap(verdict):
     return replace(verdict, turns=turns, trusted=False, gaps=(Gap(5.0, 10.0, Cause.NO_COLOUR),))
 
 
+def words_of(session):
+    return Wording.of(ENGLISH, session.verdict, session.snapshot().names)
+
+
+def warnings_of(session):
+    return tuple(record_warnings(words_of(session), session.snapshot()))
+
+
 def watch(games, source=None, keep=Keep.NOTHING, **options):
     session = Session.new(source, keep=keep, watcher=StandIn(), **options)
     for frame in frames(games):
-        session.feed(frame)
+        session.feeder.feed(frame)
     return session
 
 
 def recorded(path, games=None, **options):
     """Records a game in `path`, and returns its verdict."""
     with watch(games or positions(), keep=path, **options) as session:
-        assert session.trouble is None
+        assert session.save_error is None
         return session.verdict

@@ -6,16 +6,16 @@ from dataclasses import replace
 
 import pytest
 
+from cakeref.api.json_output import table_json
+from cakeref.api.table_result import table_of
+from cakeref.i18n import ENGLISH
 from cakeref.reading import Cause
 from cakeref.record import Record
 from cakeref.record.pictures import clearest_after_turns
 from cakeref.referee import SourceEnded
 from cakeref.rules import Cell, Room
-from cakeref.session import Keep, Session
-from cakeref.session import session as session_module
+from cakeref.session import Keep, Session, feeder
 from cakeref.session.autosave import RECENT_PICTURES
-from cakeref.session.read_picture import table_of
-from cakeref.session.results import table_json
 from cakeref.sources import Frame
 from tests.rules.positions import position
 from tests.session.table import (
@@ -36,7 +36,7 @@ from tests.session.table import (
 def fed(shown, keep=Keep.TEMPORARY):
     session = watch([], keep=keep)
     for frame in shown:
-        session.feed(frame)
+        session.feeder.feed(frame)
     return session
 
 
@@ -79,8 +79,8 @@ def test_only_what_was_seen_clearly_is_exported(tmp_path):
 
 def test_a_covered_room_of_a_picture_is_unknown_and_ends_no_game():
     sight = sight_of(position({13: "Rr", 4: "bb"}).lab.with_rooms({Cell(0, 0): Room()}))
-    assert table_of(sight).game_over
-    table = table_json(table_of(covering(sight, Cell(0, 0))))
+    assert table_of(ENGLISH, sight).game_over
+    table = table_json(ENGLISH, table_of(ENGLISH, covering(sight, Cell(0, 0))))
     assert [(room["name"], room["sure"]) for room in table["rooms"] if room["covered"]] == [("A5", False)]
     assert not table["game_over"] and "cannot see all of A5" in table["warnings"][0]
 
@@ -88,7 +88,7 @@ def test_a_covered_room_of_a_picture_is_unknown_and_ends_no_game():
 def test_a_picture_in_which_no_room_is_sure_ends_no_game():
     sight = sight_of(position({13: "Rr", 4: "bb"}).lab)
     rooms = tuple(replace(room, sure=False) for room in sight.reading.rooms)
-    assert not table_of(replace(sight, reading=replace(sight.reading, rooms=rooms))).game_over
+    assert not table_of(ENGLISH, replace(sight, reading=replace(sight.reading, rooms=rooms))).game_over
 
 
 def test_a_turn_is_pictured_once_the_hand_has_left():
@@ -103,15 +103,15 @@ def test_the_times_of_rooms_go_on_in_a_continued_game(tmp_path):
     sight = sight_of(positions()[3].lab, 2.0)
     rooms = tuple(replace(room, seen=1.5) for room in sight.reading.rooms)
     with Session.open(tmp_path / "game.cakeref", watcher=StandIn()) as session:
-        session.feed(Shown(replace(sight, reading=replace(sight.reading, rooms=rooms))))
+        session.feeder.feed(Shown(replace(sight, reading=replace(sight.reading, rooms=rooms))))
         reading = session.snapshot().sight.reading
     assert (reading.time, {room.seen for room in reading.rooms}) == (12.0, {11.5})
 
 
 def test_the_end_of_a_file_is_noted_once_and_is_no_undo_step(tmp_path):
     with watch(positions()[:3], keep=tmp_path / "game.cakeref") as session:
-        session.end_source()
-        session.end_source()
+        session.feeder.end_source()
+        session.feeder.end_source()
     with Session.open(tmp_path / "game.cakeref") as session:
         assert (session._record.events.count(SourceEnded()), session.snapshot().can_undo) == (1, False)
 
@@ -120,23 +120,23 @@ def test_the_watcher_looks_again_once_when_an_ending_has_had_time_to_last():
     session = watch(positions()[:3])
     empty = positions()[2].lab
     empty = empty.with_rooms({cell: room.minus((RED,) * 8) for cell, room in empty.items()})
-    session.feed(Shown(sight_of(empty, 15.0)))
+    session.feeder.feed(Shown(sight_of(empty, 15.0)))
     due, image = session.verdict.look_again_at, frames([START])[0].image
     asked = []
     for time in (due - 1, due + 1, due + 2):
-        session.feed(Frame(time, image))
-        asked.append(session.watcher.asked_again)
+        session.feeder.feed(Frame(time, image))
+        asked.append(session.feeder.watcher.asked_again)
     assert [count - asked[0] for count in asked] == [0, 1, 1]
 
 
 def test_a_camera_that_stops_sending_is_a_gap(monkeypatch):
-    session, now = watch(positions()[:3]), session_module.time.monotonic()
-    assert not session.wait_for_frame()
+    session, now = watch(positions()[:3]), feeder.time.monotonic()
+    assert not session.feeder.note_no_frame()
     for silence in range(1, 16):
-        monkeypatch.setattr(session_module.time, "monotonic", lambda silence=silence: now + silence)
-        session.wait_for_frame()
+        monkeypatch.setattr(feeder.time, "monotonic", lambda silence=silence: now + silence)
+        session.feeder.note_no_frame()
     (gap,) = session.verdict.gaps
     assert (gap.cause, gap.ongoing) == (Cause.NO_PICTURE, True)
-    session.feed(Shown(sight_of(positions()[3].lab, 30.0)))
+    session.feeder.feed(Shown(sight_of(positions()[3].lab, 30.0)))
     assert [gap.ongoing for gap in session.verdict.gaps] == [False]
     assert session.verdict.game.lab.subjects(RED) == positions()[3].lab.subjects(RED)

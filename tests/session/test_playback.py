@@ -2,10 +2,11 @@
 
 import pytest
 
+from cakeref.api.replay_result import replay_of
+from cakeref.i18n import ENGLISH
 from cakeref.i18n.wording import Wording
 from cakeref.session import Session
 from cakeref.session.playback import Playback
-from cakeref.session.results import replay_of
 from cakeref.sources import Kind, Source
 from tests.rules.positions import BLUE, RED, position
 from tests.session.table import StandIn, frames
@@ -21,5 +22,5 @@ def test_one_picture_is_a_finished_game_if_a_colour_has_only_cakes(monkeypatch, 
     monkeypatch.setattr(Session, "new", lambda *source, **options: new(*source, watcher=StandIn(), **options))
     monkeypatch.setattr("cakeref.session.playback.open_source", lambda name: Picture(Kind.PICTURE, name))
     with Playback("end.jpg").run() as session:
-        replay = replay_of(session.verdict, Wording())
+        replay = replay_of(session.verdict, Wording(ENGLISH))
     assert (replay.cakes, replay.game_over, replay.winners) == ({RED: 1, BLUE: 2}, bool(winners), winners)

@@ -6,7 +6,20 @@ from cakeref.referee import Answer, Answered, EndedNow, HouseChanged, NotOverYet
 from cakeref.rules import SUMMARY_ONLY, Activate, Cell, Move, Recycle, Rule
 from cakeref.session import Keep, Session, recent_games
 from cakeref.sources import Frame
-from tests.session.table import BLUE, RED, START, Shown, StandIn, frames, jumped, positions, recorded, sight_of, watch
+from tests.session.table import (
+    BLUE,
+    RED,
+    START,
+    Shown,
+    StandIn,
+    frames,
+    jumped,
+    positions,
+    recorded,
+    sight_of,
+    watch,
+    words_of,
+)
 
 
 def rules_broken(session):
@@ -22,17 +35,17 @@ def test_a_watched_game_ends_as_it_was_played():
 
 def test_a_frame_without_a_rest_changes_nothing():
     session = watch([START])
-    assert not session.feed(Frame(9.0, frames([START])[0].image))
+    assert not session.feeder.feed(Frame(9.0, frames([START])[0].image))
     assert session.readings == 1
 
 
 def test_a_snapshot_stays_as_it_was_taken():
     session = watch(positions()[:3], names={RED: "Ada"})
     snapshot = session.snapshot()
-    session.set_names({RED: "Eva"})
-    session.feed(frames(positions())[3])
-    assert (snapshot.names, len(snapshot.sights), snapshot.words.player(RED)) == ({RED: "Ada"}, 3, "Ada")
-    assert session.snapshot().words.player(RED) == "Eva"
+    session.editor.set_names({RED: "Eva"})
+    session.feeder.feed(frames(positions())[3])
+    assert (snapshot.names, len(snapshot.sights)) == ({RED: "Ada"}, 3)
+    assert words_of(session).player(RED) == "Eva"
 
 
 def test_the_timeline_has_the_picture_and_the_game_at_each_reading():
@@ -46,57 +59,57 @@ def test_the_timeline_has_the_picture_and_the_game_at_each_reading():
 
 def test_an_answer_is_undone_and_redone():
     session = watch(jumped())
-    session.do(Answered(session.verdict.rulings[0].id, Answer.CHARACTER_ALLOWS))
+    session.editor.do(Answered(session.verdict.rulings[0].id, Answer.CHARACTER_ALLOWS))
     assert rules_broken(session) == []
-    session.undo()
+    session.editor.undo()
     assert rules_broken(session) == [Rule.MOVE_NOT_ADJACENT]
     assert (session.snapshot().can_undo, session.snapshot().can_redo) == (False, True)
-    session.redo()
+    session.editor.redo()
     assert rules_broken(session) == []
 
 
 def test_a_correction_in_the_past_judges_again_what_follows():
     session = watch(jumped())
-    session.do(RoomCorrected(Cell(1, 7), reading=1), RoomCorrected(Cell(1, 3), {RED: 2}, reading=1))
+    session.editor.do(RoomCorrected(Cell(1, 7), reading=1), RoomCorrected(Cell(1, 3), {RED: 2}, reading=1))
     assert session.verdict.turns[0].actions[0] == Move(Cell(1, 1), Cell(1, 3), 2)
-    session.undo()
+    session.editor.undo()
     assert session.verdict == watch(jumped()).verdict
 
 
 def test_undo_reaches_past_later_readings_and_past_closing(tmp_path):
     path = tmp_path / "game.cakeref"
     with watch(positions()[:3], keep=path) as session:
-        session.do(HouseChanged(SUMMARY_ONLY))
-        session.feed(frames(positions())[3])
+        session.editor.do(HouseChanged(SUMMARY_ONLY))
+        session.feeder.feed(frames(positions())[3])
     with Session.open(path, write=True) as session:
-        assert session.house == SUMMARY_ONLY
-        session.undo()
+        assert session.snapshot().house == SUMMARY_ONLY
+        session.editor.undo()
     with Session.open(path) as session:
-        assert (session.house, session.readings) == (START.house, 4)
+        assert (session.snapshot().house, session.readings) == (START.house, 4)
 
 
 def test_a_corrected_room_is_no_longer_unsure():
     session, sight = watch([]), sight_of(START.lab)
     rooms = tuple(replace(room, sure=room.cell.x > 0) for room in sight.reading.rooms)
-    session.feed(Shown(replace(sight, reading=replace(sight.reading, rooms=rooms))))
-    session.do(RoomCorrected(Cell(0, 0), {RED: 1, BLUE: 1}))
+    session.feeder.feed(Shown(replace(sight, reading=replace(sight.reading, rooms=rooms))))
+    session.editor.do(RoomCorrected(Cell(0, 0), {RED: 1, BLUE: 1}))
     assert session.snapshot().unsure(0) == {Cell(2, 0)}
 
 
 def test_nothing_is_read_during_a_pause():
     session = watch([START])
-    session.pause()
-    assert not session.feed(frames(jumped())[1])
-    asked = session.watcher.asked_again
-    session.resume()
-    assert (session.readings, session.watcher.asked_again, session.snapshot().can_undo) == (1, asked + 1, False)
+    session.feeder.pause()
+    assert not session.feeder.feed(frames(jumped())[1])
+    asked = session.feeder.watcher.asked_again
+    session.feeder.resume()
+    assert (session.readings, session.feeder.watcher.asked_again, session.snapshot().can_undo) == (1, asked + 1, False)
 
 
 def test_end_now_and_not_over_yet():
     session = watch(positions()[:5])
-    session.do(EndedNow())
+    session.editor.do(EndedNow())
     assert session.verdict.over
-    session.do(NotOverYet())
+    session.editor.do(NotOverYet())
     assert session.verdict.stage is Stage.PLAYING
 
 
@@ -105,7 +118,7 @@ def test_an_unfinished_game_goes_on_though_the_clock_starts_again(tmp_path):
     recorded(path, positions()[:5])
     with Session.open(path, write=True, watcher=watcher) as session:
         for frame in frames(positions()[4:]):
-            session.feed(frame)
+            session.feeder.feed(frame)
     assert watcher.resumed == frames(positions())[4].sight
     with Session.open(path) as session:
         turns, whole = session.verdict.turns, watch(positions()).verdict.turns
@@ -116,13 +129,13 @@ def test_a_game_by_hand_is_kept_and_its_start_cannot_be_undone():
     with Session.by_hand([BLUE, RED], names={BLUE: "Ada"}) as session:
         assert not session.snapshot().can_undo
         for action in (Move(Cell(1, 1), Cell(1, 3), 2), Activate(Cell(0, 8)), Recycle(Cell(0, -2))):
-            session.play(action)
+            session.editor.play(action)
         verdict = session.verdict
     (entry,) = recent_games()
     with Session.open(entry.path, write=True) as session:
         assert (entry.by_hand, session.verdict, verdict.game.turn) == (True, verdict, RED)
         for _ in range(5):
-            session.undo()
+            session.editor.undo()
         assert (session.verdict.game.turn, session.verdict.all_turns) == (BLUE, ())
 
 
@@ -130,7 +143,7 @@ def test_a_game_by_hand_is_kept_and_its_start_cannot_be_undone():
 def test_a_rematch_keeps_the_names_and_the_rules(by_hand):
     options = {"names": {RED: "Ada"}, "house": SUMMARY_ONLY, "keep": Keep.LIBRARY}
     first = Session.by_hand([RED, BLUE], **options) if by_hand else watch(positions()[:3], **options)
-    first.do(EndedNow())
+    first.editor.do(EndedNow())
     with first.rematch() as second:
         snapshot = second.snapshot()
     assert (snapshot.names, snapshot.house, snapshot.by_hand) == ({RED: "Ada"}, SUMMARY_ONLY, by_hand)
@@ -140,5 +153,5 @@ def test_a_rematch_keeps_the_names_and_the_rules(by_hand):
 
 def test_a_rematch_waits_until_the_last_game_is_cleared_away():
     with watch(positions()[:9]).rematch() as session:
-        assert [session.feed(frame) for frame in frames([*positions()[8:12], START])] == [False] * 4 + [True]
+        assert [session.feeder.feed(frame) for frame in frames([*positions()[8:12], START])] == [False] * 4 + [True]
         assert [notice.news for notice in session.verdict.notices] == ["started"]

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from typer import BadParameter
 
-from cakeref.i18n import LANGUAGES, say, set_language, tr
+from cakeref.i18n import ENGLISH, LANGUAGES, Translator, system_language
 from cakeref.rules import Colour, HouseRules
 from cakeref_calibration.errors import CalibrationError
 
@@ -16,14 +16,16 @@ if TYPE_CHECKING:
     from cakeref_calibration.board import Board
 
 
-def speak(language: str | None, for_programs: bool = False) -> None:
+def translator(language: str | None, for_programs: bool = False) -> Translator:
     """Other programs get the same text on every system, unless they ask for a language."""
-    if language is not None and language.lower() not in LANGUAGES:
-        raise BadParameter(tr("Choose one of {choices}.", choices=", ".join(LANGUAGES)), param_hint="--language")
-    set_language(language.lower() if language else "en" if for_programs else None)
+    if language is None:
+        return ENGLISH if for_programs else Translator(system_language())
+    if language.lower() not in LANGUAGES:
+        raise BadParameter(f"Choose one of {', '.join(LANGUAGES)}.", param_hint="--language")
+    return Translator(language.lower())
 
 
-def colour(text: str, option: str) -> Colour:
+def colour(tr: Translator, text: str, option: str) -> Colour:
     try:
         return Colour(text.strip().lower())
     except ValueError:
@@ -31,22 +33,22 @@ def colour(text: str, option: str) -> Colour:
         raise BadParameter(problem, param_hint=option) from None
 
 
-def players(text: str | None) -> tuple[Colour, ...]:
+def players(tr: Translator, text: str | None) -> tuple[Colour, ...]:
     if text is None:
         return ()
-    colours = tuple(colour(part, "--players") for part in text.split(","))
+    colours = tuple(colour(tr, part, "--players") for part in text.split(","))
     if not 2 <= len(set(colours)) == len(colours):
         raise BadParameter(tr("Give 2 to 4 different colours, such as red,blue."), param_hint="--players")
     return colours
 
 
-def names(texts: Iterable[str]) -> dict[Colour, str]:
-    return dict(_by_colour(texts, "--name", "red=Ada"))
+def names(tr: Translator, texts: Iterable[str]) -> dict[Colour, str]:
+    return dict(_by_colour(tr, texts, "--name", "red=Ada"))
 
 
-def pointed(texts: Iterable[str]) -> dict[Colour, tuple[float, float]]:
+def pointed(tr: Translator, texts: Iterable[str]) -> dict[Colour, tuple[float, float]]:
     pixels = {}
-    for whose, place in _by_colour(texts, "--colour", "red=640,360"):
+    for whose, place in _by_colour(tr, texts, "--colour", "red=640,360"):
         try:
             x, y = map(float, place.split(","))
         except ValueError:
@@ -57,21 +59,22 @@ def pointed(texts: Iterable[str]) -> dict[Colour, tuple[float, float]]:
     return pixels
 
 
-def _by_colour(texts: Iterable[str], option: str, example: str) -> Iterator[tuple[Colour, str]]:
+def _by_colour(tr: Translator, texts: Iterable[str], option: str, example: str) -> Iterator[tuple[Colour, str]]:
     for text in texts:
         key, _, value = text.partition("=")
         if not value.strip():
             raise BadParameter(tr("Write it like {example}.", example=example), param_hint=option)
-        yield colour(key, option), value
+        yield colour(tr, key, option), value
 
 
-def board(text: str) -> "Board":
+def board(tr: Translator, text: str) -> "Board":
+    from cakeref.error_messages import explain
     from cakeref_calibration.board import Board
 
     try:
         return Board.parse(text)
     except CalibrationError as error:
-        raise BadParameter(say(error), param_hint="--board") from None
+        raise BadParameter(tr.say(explain(error)), param_hint="--board") from None
 
 
 def profile(path: str | None) -> "Profile | None":
@@ -88,7 +91,7 @@ def house(path: str | None) -> HouseRules | None:
     return load_house_rules(path)
 
 
-def drawings(out: str | None, pictures: Sequence[str]) -> list[Path] | None:
+def drawings(tr: Translator, out: str | None, pictures: Sequence[str]) -> list[Path] | None:
     """Where each picture's drawing goes: into a folder under its own name, or to OUT, numbered if there are several."""
     if out is None:
         return None

@@ -7,7 +7,7 @@ from pathlib import Path
 from cakeref.cli import outputs
 from cakeref.cli.console import show, show_json, tell
 from cakeref.errors import CakerefError, NoLabError
-from cakeref.i18n import say, tr
+from cakeref.i18n import Translator
 from cakeref.message import Message
 from cakeref.printable_board import save_board
 from cakeref.profile import Profile, ProfileStore, load_profile, save_profile
@@ -17,7 +17,9 @@ from cakeref.sources.devices import match_camera
 from cakeref_calibration.board import Board, calibrate_lens, find_board
 
 
-def measure_lens(pictures: Sequence[str], board: Board, as_json: bool, out: str | None, camera: str | None) -> bool:
+def measure_lens(
+    tr: Translator, pictures: Sequence[str], board: Board, as_json: bool, out: str | None, camera: str | None
+) -> bool:
     """False if a picture could not be read. The lens is still measured from the others."""
     profile = _earlier_profile(out) if out else None
     device = match_camera(camera) if camera else None
@@ -28,7 +30,7 @@ def measure_lens(pictures: Sequence[str], board: Board, as_json: bool, out: str 
         try:
             view = find_board(load_picture(picture), board)
         except SourceError as error:
-            tell(say(error))
+            tell(tr.say(error))
             all_read = False
             continue
         if view:
@@ -51,7 +53,7 @@ def measure_lens(pictures: Sequence[str], board: Board, as_json: bool, out: str 
     return all_read
 
 
-def learn_colours(picture: str, out: str, pointed: Mapping[Colour, tuple[float, float]]) -> None:
+def learn_colours(tr: Translator, picture: str, out: str, pointed: Mapping[Colour, tuple[float, float]]) -> None:
     from cakeref import vision
     from cakeref.i18n.wording import Wording
 
@@ -62,13 +64,13 @@ def learn_colours(picture: str, out: str, pointed: Mapping[Colour, tuple[float, 
     except NoLabError:
         raise NoLabError(Message("{file}: no lab in this picture.", file=picture)) from None
     except CakerefError as error:
-        raise CakerefError(f"{picture}: {say(error)}") from None
+        raise CakerefError(Message("{file}: {problem}", file=picture, problem=error.args[0])) from None
     save_profile(replace(profile, palette=palette), out)
     learnt = [colour for colour in Colour if any(swatch.colour == colour for swatch in palette.swatches)]
-    show(tr("Saved in {file}: {colours}.", file=out, colours=Wording().players(learnt).lower()))
+    show(tr("Saved in {file}: {colours}.", file=out, colours=Wording(tr).players(learnt).lower()))
 
 
-def write_board(path: Path, board: Board, force: bool) -> None:
+def write_board(tr: Translator, path: Path, board: Board, force: bool) -> None:
     outputs.claim(path, force)
     save_board(path, board)
     show(tr("Saved {file}. Print it, and fix it to something flat.", file=path))

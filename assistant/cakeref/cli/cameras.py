@@ -1,11 +1,11 @@
 """`cakeref cameras`."""
 
 from cakeref.cli.console import show, show_json
-from cakeref.i18n import tr
+from cakeref.i18n import Translator
 from cakeref.sources import list_cameras
 
 
-def print_cameras(as_json: bool) -> None:
+def print_cameras(tr: Translator, as_json: bool) -> None:
     cameras = list_cameras()
     if as_json:
         show_json(

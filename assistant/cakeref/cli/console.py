@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 
 from cakeref.errors import CakerefError
-from cakeref.i18n import say, tr
+from cakeref.i18n import Translator
 from cakeref_calibration.errors import CalibrationError
 
 EXPECTED = (CakerefError, CalibrationError)
@@ -55,7 +55,7 @@ def tell(text: str) -> None:
         print(plain(text), file=sys.stderr, flush=True)
 
 
-def report(error: BaseException) -> int:
+def report(tr: Translator, error: BaseException) -> int:
     """Says in one line why the command stopped, and returns the exit status."""
     try:
         sys.stdout.flush()
@@ -72,7 +72,9 @@ def report(error: BaseException) -> int:
         case OSError():
             tell(f"{error.filename or 'cakeref'}: {error.strerror or error}")
         case _:
-            tell(say(error))
+            from cakeref.error_messages import explain  # slow to load
+
+            tell(tr.say(explain(error)))
     return 1
 
 

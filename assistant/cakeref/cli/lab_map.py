@@ -5,11 +5,12 @@ from collections.abc import Iterator
 
 from rich.text import Text
 
-from cakeref.i18n import tr
+from cakeref.api import Table
+from cakeref.i18n import Translator
 from cakeref.i18n.names import colour_name, token_name
 from cakeref.i18n.wording import Wording
+from cakeref.presenters.scores import letter
 from cakeref.rules import Cell, Colour, Token
-from cakeref.session.results import Table
 
 HALF_WIDTH = 6  # characters for each step in x
 COVERED = "..."
@@ -29,30 +30,26 @@ def lab_map(table: Table, words: Wording) -> Iterator[Text]:
             for cell, lines in rooms.items():
                 if len(line) <= cell.x * HALF_WIDTH:
                     line.append("|".rjust(cell.x * HALF_WIDTH + 1 - len(line)), "dim")
-                inside = _coloured(lines[at]) if 0 < at < len(lines) else Text("" if at else lines[0], "dim")
+                inside = _coloured(words.tr, lines[at]) if 0 < at < len(lines) else Text("" if at else lines[0], "dim")
                 inside.align("center", 2 * HALF_WIDTH - 1)
                 line.append(inside).append("|", "dim")
             yield line
 
 
-def legend(table: Table) -> str:
+def legend(tr: Translator, table: Table) -> str:
     lab = table.game.lab
     parts = [
         tr(
-            "{subjects} subjects, {cakes} cakes",
-            subjects="2" + _letter(Colour.RED),
-            cakes="2" + _letter(Colour.RED).lower(),
+            "{subjects} is two red subjects, {cakes} is two red cakes",
+            subjects="2" + letter(tr, Colour.RED),
+            cakes="2" + letter(tr, Colour.RED).lower(),
         )
     ]
-    parts += [f"{_letter(colour)} {colour_name(colour).lower()}" for colour in lab.colours]
-    parts += [f"{sign} {token_name(token)}" for token, sign in _TOKENS.items() if lab.find(token)]
+    parts += [f"{letter(tr, colour)} {colour_name(tr, colour).lower()}" for colour in lab.colours]
+    parts += [f"{sign} {token_name(tr, token)}" for token, sign in _TOKENS.items() if lab.find(token)]
     parts += ["? " + tr("unsure")] if table.unsure - table.covered else []
     parts += [f"{COVERED} {tr('covered')}"] if table.covered else []
     return "; ".join(parts)
-
-
-def _letter(colour: Colour) -> str:
-    return colour_name(colour)[0]
 
 
 def _wall(cells: list[Cell]) -> Text:
@@ -63,16 +60,16 @@ def _wall(cells: list[Cell]) -> Text:
 
 def _lines(table: Table, cell: Cell, words: Wording) -> list[str]:
     room = table.game.lab[cell]
-    subjects = [f"{count}{_letter(colour)}" for colour, count in room.subject_counts.items()]
-    cakes = [f"{count}{_letter(colour).lower()}" for colour, count in room.cake_counts.items()]
+    subjects = [f"{count}{letter(words.tr, colour)}" for colour, count in room.subject_counts.items()]
+    cakes = [f"{count}{letter(words.tr, colour).lower()}" for colour, count in room.cake_counts.items()]
     tokens = [sign for token, sign in _TOKENS.items() if token in room.tokens]
     unknown = [COVERED] if cell in table.covered else []
     pieces = textwrap.wrap(" ".join(subjects + cakes + tokens + unknown), 2 * HALF_WIDTH - 1)
     return [words.room(cell) + (" ?" if cell in table.unsure - table.covered else ""), *(pieces or [""])]
 
 
-def _coloured(pieces: str) -> Text:
+def _coloured(tr: Translator, pieces: str) -> Text:
     text = Text(pieces)
     for colour, style in _STYLES.items():
-        text.highlight_regex(rf"(?i)\d+{_letter(colour)}", f"bold {style}")
+        text.highlight_regex(rf"(?i)\d+{letter(tr, colour)}", f"bold {style}")
     return text

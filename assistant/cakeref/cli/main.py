@@ -7,26 +7,21 @@ from pathlib import Path
 from typing import Annotated, Any
 
 import typer
-from typer.core import TyperGroup
 
 from cakeref.cli import arguments, console
-from cakeref.i18n import tr
+from cakeref.i18n import Translator
+from cakeref.version import __version__
 
 
 @contextmanager
-def _reporting() -> Iterator[None]:
-    """Failures are reported here, before the parser can give them exit statuses of its own."""
+def _command(language: str | None, for_programs: bool = False) -> Iterator[Translator]:
+    """Gives a command its language, and reports its failure before the parser can give it another exit status."""
+    tr = arguments.translator(language, for_programs)
     try:
-        yield
+        yield tr
         sys.stdout.flush()
     except (KeyboardInterrupt, MemoryError, OSError, *console.EXPECTED) as error:
-        raise typer.Exit(console.report(error)) from None
-
-
-class _Commands(TyperGroup):
-    def invoke(self, ctx: Any) -> Any:
-        with _reporting():
-            return super().invoke(ctx)
+        raise typer.Exit(console.report(tr, error)) from None
 
 
 _STYLE: dict[str, Any] = {
@@ -35,7 +30,7 @@ _STYLE: dict[str, Any] = {
     "rich_markup_mode": None,
     "context_settings": {"help_option_names": ["-h", "--help"], "max_content_width": 100},
 }
-app = typer.Typer(cls=_Commands, subcommand_metavar="[SOURCE] | COMMAND [ARGS]...", **_STYLE)
+app = typer.Typer(subcommand_metavar="[SOURCE] | COMMAND [ARGS]...", **_STYLE)
 window_app = typer.Typer(**_STYLE)
 calibrate = typer.Typer(help="Teach cakeref your lens, or the colours of your pieces.", **_STYLE)
 
@@ -50,9 +45,7 @@ BoardSize = Annotated[str, typer.Option("--board", metavar="9x6", help="The ches
 
 def _print_version(asked: bool) -> None:
     if asked:
-        from importlib.metadata import version
-
-        print("cakeref", version("cakeref"))
+        print("cakeref", __version__)
         raise typer.Exit
 
 
@@ -69,11 +62,10 @@ def _cakeref(
 @window_app.command()
 def window(source: Annotated[str | None, typer.Argument(metavar="SOURCE")] = None, language: Language = None) -> None:
     """Open the window."""
-    with _reporting():
+    with _command(language) as tr:
         from cakeref.cli.window import open_window
 
-        arguments.speak(language)
-        status = open_window(source, _command_names())
+        status = open_window(tr, source, _command_names())
     raise typer.Exit(status)
 
 
@@ -89,14 +81,16 @@ def read(
     language: Language = None,
 ) -> None:
     """Read the lab in pictures."""
-    arguments.speak(language, json)
-    colour = None if player is None else arguments.colour(player, "--player")
-    from cakeref.cli.read import read_pictures
+    with _command(language, json) as tr:
+        colour = None if player is None else arguments.colour(tr, player, "--player")
+        from cakeref.cli.read import read_pictures
 
-    drawings = arguments.drawings(draw, pictures)
-    if not read_pictures(pictures, json, colour, drawings, arguments.profile(profile), arguments.house(rules), force):
-        sys.stdout.flush()
-        raise typer.Exit(1)
+        drawings = arguments.drawings(tr, draw, pictures)
+        if not read_pictures(
+            tr, pictures, json, colour, drawings, arguments.profile(profile), arguments.house(rules), force
+        ):
+            sys.stdout.flush()
+            raise typer.Exit(1)
 
 
 @app.command()
@@ -114,25 +108,25 @@ def replay(
     language: Language = None,
 ) -> None:
     """Referee a video, a folder of photographs or a record."""
-    arguments.speak(language, json)
-    if not source:  # an unset shell variable, which would otherwise mean the current folder
-        raise typer.BadParameter(tr("It is empty."), param_hint="SOURCE")
-    order, names = arguments.players(players), arguments.names(name or ())
-    from cakeref.cli.replay import replay_source
-    from cakeref.session.playback import Playback
+    with _command(language, json) as tr:
+        if not source:  # an unset shell variable, which would otherwise mean the current folder
+            raise typer.BadParameter(tr("It is empty."), param_hint="SOURCE")
+        order, names = arguments.players(tr, players), arguments.names(tr, name or ())
+        from cakeref.cli.replay import replay_source
+        from cakeref.session.playback import Playback
 
-    house, taught = arguments.house(rules), arguments.profile(profile)
-    playback = Playback(source, order, names, house, taught, overwrite=force, rejudge=rejudge, tell=console.tell)
-    replay_source(playback, json, record, report)
+        house, taught = arguments.house(rules), arguments.profile(profile)
+        playback = Playback(source, order, names, house, taught, overwrite=force, rejudge=rejudge)
+        replay_source(tr, playback, json, record, report)
 
 
 @app.command()
 def cameras(json: Json = False, language: Language = None) -> None:
     """List the cameras by name."""
-    from cakeref.cli.cameras import print_cameras
+    with _command(language, json) as tr:
+        from cakeref.cli.cameras import print_cameras
 
-    arguments.speak(language, json)
-    print_cameras(json)
+        print_cameras(tr, json)
 
 
 @app.command()
@@ -142,10 +136,10 @@ def export(
     language: Language = None,
 ) -> None:
     """Save a record's pictures with their labels, for training."""
-    from cakeref.cli.export import export_record
+    with _command(language) as tr:
+        from cakeref.cli.export import export_record
 
-    arguments.speak(language)
-    export_record(record, folder)
+        export_record(tr, record, folder)
 
 
 app.add_typer(calibrate, name="calibrate")
@@ -161,12 +155,12 @@ def lens(
     language: Language = None,
 ) -> None:
     """Measure a lens from pictures of a chessboard."""
-    from cakeref.cli.calibrate import measure_lens
+    with _command(language, json) as tr:
+        from cakeref.cli.calibrate import measure_lens
 
-    arguments.speak(language, json)
-    if not measure_lens(pictures, arguments.board(board), json, out, camera):
-        sys.stdout.flush()
-        raise typer.Exit(1)
+        if not measure_lens(tr, pictures, arguments.board(tr, board), json, out, camera):
+            sys.stdout.flush()
+            raise typer.Exit(1)
 
 
 @calibrate.command()
@@ -179,10 +173,10 @@ def colours(
     language: Language = None,
 ) -> None:
     """Learn your pieces' colours from a picture of the start position."""
-    from cakeref.cli.calibrate import learn_colours
+    with _command(language) as tr:
+        from cakeref.cli.calibrate import learn_colours
 
-    arguments.speak(language)
-    learn_colours(picture, out, arguments.pointed(colour or ()))
+        learn_colours(tr, picture, out, arguments.pointed(tr, colour or ()))
 
 
 @calibrate.command()
@@ -193,10 +187,10 @@ def board(
     language: Language = None,
 ) -> None:
     """Save a chessboard to print, as PDF or PNG."""
-    from cakeref.cli.calibrate import write_board
+    with _command(language) as tr:
+        from cakeref.cli.calibrate import write_board
 
-    arguments.speak(language)
-    write_board(Path(out), arguments.board(size), force)
+        write_board(tr, Path(out), arguments.board(tr, size), force)
 
 
 def _command_names() -> list[str]:

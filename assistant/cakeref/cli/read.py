@@ -5,19 +5,20 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from cakeref import vision
+from cakeref.api.json_output import table_json
+from cakeref.api.table_result import Table, table_of
 from cakeref.cli import outputs
-from cakeref.cli.console import EXPECTED, show, show_json, tell
+from cakeref.cli.console import show, show_json, tell
 from cakeref.errors import CakerefError, NoLabError
-from cakeref.i18n import say, tr, trn
+from cakeref.i18n import Translator
 from cakeref.i18n.wording import Wording
 from cakeref.profile import Profile
 from cakeref.rules import Cell, Colour, Game, HouseRules, moves
-from cakeref.session.read_picture import table_of
-from cakeref.session.results import Table, table_json
 from cakeref.sources import load_picture, redact
 
 
 def read_pictures(
+    tr: Translator,
     pictures: Sequence[str],
     as_json: bool,
     player: Colour | None,
@@ -34,40 +35,40 @@ def read_pictures(
         try:
             image = load_picture(picture)
             sight = reader.read(image)
-        except EXPECTED as error:
+        except CakerefError as error:
             failures += 1
-            tell(f"{picture}: {tr('No lab in this picture.')}" if isinstance(error, NoLabError) else say(error))
+            tell(f"{picture}: {tr('No lab in this picture.')}" if isinstance(error, NoLabError) else tr.say(error))
             if as_json:
-                show_json({"source": redact(picture) if "://" in picture else picture, "error": say(error)})
+                show_json({"source": redact(picture) if "://" in picture else picture, "error": tr.say(error)})
             continue
-        table = table_of(sight, house)
+        table = table_of(tr, sight, house)
         if as_json:
-            show_json({"source": picture} | table_json(table, player))
+            show_json({"source": picture} | table_json(tr, table, player))
         else:
-            _show_table(picture if len(pictures) > 1 else None, table, player)
+            _show_table(tr, picture if len(pictures) > 1 else None, table, player)
         if drawings:
             try:
                 outputs.claim(drawings[number], force, pictures, outputs.is_drawing)
                 outputs.save_drawing(drawings[number], vision.draw_overlay(image, sight))
             except CakerefError as error:
                 failures += 1
-                tell(say(error))
+                tell(tr.say(error))
     return not failures
 
 
-def _show_table(title: str | None, table: Table, player: Colour | None) -> None:
+def _show_table(tr: Translator, title: str | None, table: Table, player: Colour | None) -> None:
     from rich.console import Console  # slow to load, and JSON does not need it
 
     from cakeref.cli.lab_map import lab_map, legend
 
-    game, words, console = table.game, Wording.of_game(table.game), Console(highlight=False)
+    game, words, console = table.game, Wording.of_game(tr, table.game), Console(highlight=False)
     if title:
         show(title)
     with console.capture() as drawn:
         for line in lab_map(table, words):
             console.print(line, soft_wrap=True)
     print(drawn.get(), end="")
-    show(legend(table))
+    show(legend(tr, table))
     show()
     show(tr("Majorities:"))
     for colour in table.cakes:
@@ -89,6 +90,7 @@ def _show_table(title: str | None, table: Table, player: Colour | None) -> None:
 
 
 def _show_moves(game: Game, words: Wording) -> None:
+    tr = words.tr
     targets: dict[tuple[Cell, int, bool], list[Cell]] = defaultdict(list)
     for move in moves(game, carrying=False):
         targets[move.source, move.subjects, move.earns_bonus(game)].append(move.target)
@@ -97,5 +99,7 @@ def _show_moves(game: Game, words: Wording) -> None:
     show(tr("{player} can move:", player=player) if targets else tr("{player} has no move.", player=player))
     for (source, subjects, bonus), cells in targets.items():
         way = {"room": words.room(source), "targets": ", ".join(map(words.room, cells))}
-        text = trn("{n} subject from {room} to {targets}", "{n} subjects from {room} to {targets}", subjects, **way)
+        text = tr.plural(
+            "{n} subject from {room} to {targets}", "{n} subjects from {room} to {targets}", subjects, **way
+        )
         show("  " + (tr("{move} (earns a bonus)", move=text) if bonus else text))

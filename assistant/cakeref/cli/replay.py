@@ -4,20 +4,28 @@ import os
 from contextlib import ExitStack
 from pathlib import Path
 
+from cakeref.api.json_output import replay_json
+from cakeref.api.replay_result import listed_turns
 from cakeref.cli import outputs
-from cakeref.cli.console import EXPECTED, progress_bar, show, show_json, tell
-from cakeref.i18n import say, tr, trc
-from cakeref.i18n.names import clock, distrust_text, gap_text, news_text
+from cakeref.cli.console import progress_bar, show, show_json, tell
+from cakeref.errors import CakerefError
+from cakeref.i18n import Translator
+from cakeref.i18n.names import clock, distrust_text, gap_news, gap_text, news_text
 from cakeref.i18n.wording import Wording
+from cakeref.presenters.warnings import playback_warnings
 from cakeref.referee import Gap, News, Notice, Turn, Verdict
 from cakeref.rules import Game
 from cakeref.session import Keep, Session
 from cakeref.session.playback import Playback
-from cakeref.session.results import listed_turns, replay_json
 from cakeref.sources import redact
 
 
-def replay_source(playback: Playback, as_json: bool, record: Path | None, report: Path | None) -> None:
+def replay_source(tr: Translator, playback: Playback, as_json: bool, record: Path | None, report: Path | None) -> None:
+    def tell_of_gap(before: Verdict, now: Verdict) -> None:
+        if news := gap_news(tr, before, now):
+            tell(news)
+
+    playback.on_verdict = tell_of_gap
     name = str(playback.source) if os.path.lexists(playback.source) else redact(str(playback.source))
     with ExitStack() as stack:
         try:
@@ -31,19 +39,27 @@ def replay_source(playback: Playback, as_json: bool, record: Path | None, report
                 session = stack.enter_context(playback.run(progress))
         except KeyboardInterrupt as interrupt:
             session_so_far = playback.session
-            if record and record.exists() and session_so_far and session_so_far.readings and not session_so_far.trouble:
+            if (
+                record
+                and record.exists()
+                and session_so_far
+                and session_so_far.readings
+                and not session_so_far.save_error
+            ):
                 interrupt.add_note(tr("Every finished turn is in {file}.", file=record))
             raise
-        except EXPECTED as error:
+        except CakerefError as error:
             if as_json:
-                show_json({"source": name, "error": say(error)})
+                show_json({"source": name, "error": tr.say(error)})
             raise
-        _finish(session, as_json, report, tuple(playback.warnings))
+        _finish(tr, session, playback, as_json, report)
 
 
-def _finish(session: Session, as_json: bool, report: Path | None, warnings: tuple[str, ...]) -> None:
+def _finish(tr: Translator, session: Session, playback: Playback, as_json: bool, report: Path | None) -> None:
     """The result is printed even if a file cannot be written, and files are written even if nobody reads it."""
-    words = session.snapshot().words
+    snapshot = session.snapshot()
+    words = Wording.of(tr, snapshot.verdict, snapshot.names)
+    warnings = playback_warnings(words, playback, snapshot)
     for warning in warnings:
         tell(warning)
     try:
@@ -53,21 +69,24 @@ def _finish(session: Session, as_json: bool, report: Path | None, warnings: tupl
             _show_log(session.verdict, words)
     finally:
         if report:
-            session.write_report(report)
-    if session.trouble:
-        raise session.trouble
+            from cakeref.report.page import write_report  # Jinja2 is slow to load
+
+            write_report(tr, session, report)
+    if session.save_error:
+        raise session.save_error
 
 
 def _show_log(verdict: Verdict, words: Wording) -> None:
+    tr = words.tr
     notices = [notice for notice in verdict.notices if notice.news is not News.STARTED]
     items: list[Notice | Gap | Turn] = [*notices, *verdict.gaps, *listed_turns(verdict)]
     for item in sorted(items, key=lambda item: item.start if isinstance(item, Gap) else item.time):
         if isinstance(item, Turn):
             _show_turn(item, words)
         elif isinstance(item, Gap):
-            show(f"{clock(item.start):>7}  {gap_text(item)}")
+            show(f"{clock(item.start):>7}  {gap_text(tr, item)}")
         else:
-            show(f"{clock(item.time):>7}  {news_text(item.news)}")
+            show(f"{clock(item.time):>7}  {news_text(tr, item.news)}")
     if verdict.game:
         show()
         _show_scores(verdict.game, words)
@@ -75,21 +94,22 @@ def _show_log(verdict: Verdict, words: Wording) -> None:
         show(tr("The game is over.") if verdict.over else tr("The game is not over."))
     show(words.result(verdict))
     if verdict.game and not verdict.trusted:
-        show(distrust_text())
+        show(distrust_text(tr))
 
 
 def _show_turn(turn: Turn, words: Wording) -> None:
     lines = words.turn_lines(turn)
-    lines += [tr("FOUL ({rule}): {text}", rule=words.title(foul), text=words.ruling(foul)) for foul in turn.fouls]
-    lines += [tr("QUESTION: {text}", text=words.ruling(question)) for question in turn.questions]
+    lines += [words.tr("FOUL ({rule}): {text}", rule=words.title(foul), text=words.ruling(foul)) for foul in turn.fouls]
+    lines += [words.tr("QUESTION: {text}", text=words.ruling(question)) for question in turn.questions]
     show(f"{clock(turn.time):>7}  {words.turn_title(turn)}")
     for line in lines:
         show(" " * 11 + line)
 
 
 def _show_scores(game: Game, words: Wording) -> None:
-    headings = trc("scores", "Cakes"), trc("scores", "Burnt"), trc("scores", "In supply")
-    rows = [("", *headings, trc("scores", "Subjects"), trc("scores", "Cards"))]
+    tr = words.tr
+    headings = tr.within("scores", "Cakes"), tr.within("scores", "Burnt"), tr.within("scores", "In supply")
+    rows = [("", *headings, tr.within("scores", "Subjects"), tr.within("scores", "Cards"))]
     for player in game.players:
         colour, known = player.colour, player.burnt_known
         rows.append(

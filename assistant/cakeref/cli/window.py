@@ -7,19 +7,19 @@ from pathlib import Path
 
 from typer import BadParameter
 
-from cakeref.i18n import tr
+from cakeref.i18n import Translator
 from cakeref.sources import open_source
 
 
-def open_window(source: str | None, commands: Sequence[str]) -> int:
+def open_window(tr: Translator, source: str | None, commands: Sequence[str]) -> int:
     if source is not None and "://" not in source and not os.path.lexists(source):
-        _check_camera(source, commands)
+        _check_camera(tr, source, commands)
     from cakeref.gui import run
 
-    return run(source)
+    return run(tr, source)
 
 
-def _check_camera(name: str, commands: Sequence[str]) -> None:
+def _check_camera(tr: Translator, name: str, commands: Sequence[str]) -> None:
     """What is neither a file nor a camera is better refused here than in an empty window."""
     from cakeref.sources.devices import ID_PREFIX, match_camera
 

@@ -1,8 +1,13 @@
-"""The window. Importing this package loads no Qt, so the command line works without a display."""
+"""The window. Importing this package loads no Qt, so the command line works without a display.
+
+`window.py` builds the parts and connects them. No part knows the window: they share a `WindowContext`.
+"""
+
+from cakeref.i18n import Translator
 
 
-def run(source: str | None) -> int:
-    """Open the window on a camera, a stream, a picture, a video, a folder or a record, and return the exit status.
+def run(tr: Translator, source: str | None) -> int:
+    """Opens the window on a camera, a stream, a picture, a video, a folder or a record, and returns the exit status.
 
     Raises CakerefError where the system lacks a display or one of Qt's libraries.
     """
@@ -13,4 +18,4 @@ def run(source: str | None) -> int:
         from cakeref.gui.launch import launch
     except ImportError as error:
         raise libraries.unloadable(error) from error
-    return launch(source)
+    return launch(tr, source)

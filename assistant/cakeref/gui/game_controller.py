@@ -7,14 +7,15 @@ from typing import Any
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from cakeref.gui.game_runner import FLAT_OUT, GameRunner
-from cakeref.gui.open_game import OpenedGame
+from cakeref.i18n import Translator
 from cakeref.presenters import corrections
 from cakeref.presenters.guide import pays_unknown
-from cakeref.presenters.view_state import Focus, ViewState, Watch
+from cakeref.presenters.view_state import Focus, ViewState
 from cakeref.referee import Answer, Event
 from cakeref.rules import Action, Activate, Cell, Colour
-from cakeref.session import Session, Snapshot, StoredPicture
+from cakeref.session import Snapshot, StoredPicture
+from cakeref.session.live_loop import FULL_SPEED, LiveLoop, LoopCallbacks, SourceStatus
+from cakeref.session.open_game import OpenedGame
 from cakeref.sources import Image, Kind
 
 REPLAY_STEP_MS = 900
@@ -28,28 +29,39 @@ class GameController(QObject):
     image_changed = Signal()
     file_ended = Signal()
     judged = Signal(object)  # the Snapshot before this one
-    failed = Signal(str)
+    failed = Signal(object)  # a message, which Signal(str) would strip of its template
+    # These carry the loop's news over to the window's thread.
+    _snapshot_came = Signal(object)
+    _status_came = Signal(object)
+    _image_came = Signal()
     _fetched = Signal(object, object)
 
-    def __init__(self, parent: QObject, opened: OpenedGame, judging: bool = True, speed: float = FLAT_OUT) -> None:
+    def __init__(
+        self, tr: Translator, parent: QObject, opened: OpenedGame, judging: bool = True, speed: float = FULL_SPEED
+    ) -> None:
         super().__init__(parent)
         session, source = opened.session, opened.source
         self.source = source
         self.bundled = opened.bundled
         self.judging = judging
-        self.view_state = ViewState(session.snapshot(), still=bool(source and source.kind is Kind.PICTURE))
-        self.watch = Watch(source.kind if source else None)
+        self.view_state = ViewState(tr, session.snapshot(), still=bool(source and source.kind is Kind.PICTURE))
+        self.watch = SourceStatus(source.kind if source else None)
         self.image: Image | None = None
         self._pictures: dict[PictureKey, StoredPicture | None] = {}
         self._fetching: dict[PictureKey, Future[None]] = {}
         self._replay = QTimer(self, interval=REPLAY_STEP_MS)
         self._replay.timeout.connect(self._replay_step)
-        self.runner = GameRunner(self, session, source, judging, speed)
-        self.runner.judged.connect(self._take_snapshot)
-        self.runner.watched.connect(self._take_watch)
-        self.runner.image_waiting.connect(self._take_image)
-        self.runner.failed.connect(self.failed)
+        callbacks = LoopCallbacks(
+            self._snapshot_came.emit, self._status_came.emit, self.failed.emit, self._image_came.emit
+        )
+        self.runner = LiveLoop(session, source, callbacks, judging, speed)
+        self._snapshot_came.connect(self._take_snapshot)
+        self._status_came.connect(self._take_watch)
+        self._image_came.connect(self._take_image)
         self._fetched.connect(self._take_picture)
+
+    def start(self) -> None:
+        """Call it once the signals are connected."""
         self.runner.start()
 
     def close(self) -> None:
@@ -65,6 +77,18 @@ class GameController(QObject):
     @property
     def focus(self) -> Focus:
         return self.view_state.focus
+
+    @property
+    def watching(self) -> bool:
+        """Whether frames are still coming."""
+        return self.source is not None and not self.watch.finished
+
+    @property
+    def in_progress(self) -> bool:
+        return self.judging and (self.snapshot.by_hand or self.watching) and not self.snapshot.verdict.over
+
+    def set_translator(self, tr: Translator) -> None:
+        self.view_state = replace(self.view_state, tr=tr)
 
     # Looking
 
@@ -122,10 +146,10 @@ class GameController(QObject):
     def begin(self, names: Mapping[Colour, str]) -> None:
         self.judging = True
         self.rename(names)
-        self.runner.begin()
+        self.runner.start_judging()
 
     def tell(self, *events: Event) -> None:
-        self.runner.change(lambda session: session.do(*events))
+        self.runner.change(lambda session: session.editor.do(*events))
 
     def play(self, action: Action) -> None:
         game = self.view_state.game
@@ -133,7 +157,7 @@ class GameController(QObject):
             self.open_panel(room=action.room)
             return
         self.refocus(Focus(set_aside=self.focus.set_aside))
-        self.runner.change(lambda session: session.play(action))
+        self.runner.change(lambda session: session.editor.play(action))
 
     def click_room(self, cell: Cell | None) -> None:
         focus, meant = corrections.click_on_map(self.view_state, cell)
@@ -151,25 +175,29 @@ class GameController(QObject):
 
     def undo(self) -> None:
         self.look(set_aside=frozenset())
-        self.runner.change(Session.undo)
+        self.runner.change(lambda session: session.editor.undo())
 
     def redo(self) -> None:
-        self.runner.change(Session.redo)
+        self.runner.change(lambda session: session.editor.redo())
 
     def judge_again(self) -> None:
-        self.runner.change(Session.judge_again)
+        self.runner.change(lambda session: session.editor.judge_again())
 
     def toggle_pause(self) -> None:
-        self.runner.change(Session.resume if self.snapshot.verdict.paused else Session.pause)
+        paused = self.snapshot.verdict.paused
+        self.runner.change(lambda session: session.feeder.resume() if paused else session.feeder.pause())
 
     def rename(self, names: Mapping[Colour, str]) -> None:
-        self.runner.change(lambda session: session.set_names(names))
+        self.runner.change(lambda session: session.editor.set_names(names))
 
     def rematch(self) -> None:
         self.refocus(Focus())
         self.runner.rematch()
 
-    # Hearing back
+    def stop_awaiting_set_up(self) -> None:
+        self.runner.change(lambda session: session.feeder.stop_awaiting_set_up())
+
+    # News from the loop
 
     def _take_snapshot(self, snapshot: Snapshot) -> None:
         before = self.snapshot
@@ -181,7 +209,7 @@ class GameController(QObject):
         self.changed.emit()
         self.judged.emit(before)
 
-    def _take_watch(self, watch: Watch) -> None:
+    def _take_watch(self, watch: SourceStatus) -> None:
         ended, self.watch = watch.finished and not self.watch.finished, watch
         self.watch_changed.emit()
         if ended:

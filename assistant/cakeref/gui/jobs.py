@@ -7,9 +7,9 @@ from typing import Any, TypeVar
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QDialog, QProgressBar, QWidget
 
-from cakeref.gui.error_messages import explain
+from cakeref.error_messages import explain
 from cakeref.gui.widgets import ask, button, column, label, row
-from cakeref.i18n import tr
+from cakeref.i18n import Translator
 
 T = TypeVar("T")
 Progress = Callable[[float], None]
@@ -24,9 +24,16 @@ class Cancelled(Exception):
 
 class Job(QDialog):
     def __init__(
-        self, parent: QWidget, title: str, work: Callable[[Progress], Any], done: Taker[Any], discard: Taker[Any] | None
+        self,
+        tr: Translator,
+        parent: QWidget,
+        title: str,
+        work: Callable[[Progress], Any],
+        done: Taker[Any],
+        discard: Taker[Any] | None,
     ) -> None:
         super().__init__(parent)
+        self._tr = tr
         self.setWindowTitle(title)
         self.setWindowModality(Qt.WindowModality.WindowModal)
         self.setMinimumWidth(380)
@@ -36,7 +43,7 @@ class Job(QDialog):
         self._owner, self._then, self._discard = parent, done, discard
         self._share: float | None = None
         self._result: Any = None
-        self._trouble: str | None = None
+        self._error: str | None = None
         self._cancelled = False
         self._polls = 0
         self._thread = threading.Thread(target=self._work, args=(work,), name="job")
@@ -54,7 +61,7 @@ class Job(QDialog):
         self.reject()
         self._thread.join()
         if self._timer.isActive():
-            self._trouble = None
+            self._error = None
             self._poll()
 
     def _work(self, work: Callable[[Progress], Any]) -> None:
@@ -63,7 +70,7 @@ class Job(QDialog):
         except Cancelled:
             self._result = None
         except Exception as error:
-            self._trouble = explain(error)
+            self._error = self._tr.say(explain(error))
 
     def _progress(self, share: float) -> None:
         if self._cancelled:
@@ -82,8 +89,8 @@ class Job(QDialog):
         self._timer.stop()
         self.accept()
         self.deleteLater()
-        if self._trouble:
-            ask(self._owner, self.windowTitle(), self._trouble, {tr("Close"): None})
+        if self._error:
+            ask(self._owner, self.windowTitle(), self._error, {self._tr("Close"): None})
         elif not self._cancelled:
             self._then(self._result)
         elif self._discard and self._result is not None:
@@ -91,14 +98,19 @@ class Job(QDialog):
 
 
 def run_job(
-    parent: QWidget, title: str, work: Callable[[Progress], T], done: Taker[T], discard: Taker[T] | None = None
+    tr: Translator,
+    parent: QWidget,
+    title: str,
+    work: Callable[[Progress], T],
+    done: Taker[T],
+    discard: Taker[T] | None = None,
 ) -> Job:
     """Run `work(progress)` off the UI thread, then `done(result)` on it. A failure is shown as a message.
 
     `progress` takes the share that is finished, and ends the work once the user has cancelled. A result that comes
     too late goes to `discard`.
     """
-    return Job(parent, title, work, done, discard)
+    return Job(tr, parent, title, work, done, discard)
 
 
 def stop_jobs(window: QWidget) -> None:

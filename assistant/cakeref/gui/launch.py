@@ -3,24 +3,25 @@
 import os
 import signal
 import sys
+from functools import partial
 from types import TracebackType
 
 from PySide6.QtCore import QMessageLogContext, QTimer, QtMsgType, qInstallMessageHandler
 from PySide6.QtWidgets import QApplication
 
+from cakeref.error_messages import explain
 from cakeref.gui import glyphs
-from cakeref.gui.error_messages import explain
 from cakeref.gui.system.libraries import no_display
 from cakeref.gui.window import MainWindow
-from cakeref.i18n import tr
+from cakeref.i18n import Translator
 
 INTERRUPTED = 130
 SIGNAL_POLL_MS = 250  # Python runs its signal handlers only while Python code runs
 
 
-def launch(source: str | None) -> int:
-    application = _application()
-    window = MainWindow()
+def launch(tr: Translator, source: str | None) -> int:
+    application = _application(tr)
+    window = MainWindow(tr)
     interrupted = False
 
     def interrupt(*_: object) -> None:
@@ -29,7 +30,7 @@ def launch(source: str | None) -> int:
         QTimer.singleShot(0, application.exit)  # `quit` would let the window ask about an unsaved game
 
     def unexpected(kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
-        window.banner.warn(explain(error))
+        window.context.banner.warn(explain(error))
 
     handlers = {number: signal.signal(number, interrupt) for number in (signal.SIGINT, signal.SIGTERM)}
     hook, sys.excepthook = sys.excepthook, unexpected
@@ -41,20 +42,21 @@ def launch(source: str | None) -> int:
         window.start_controller.open_first(source)
         status = application.exec()
     finally:
-        lost = window.table.snapshot.trouble if window.table and window.table.snapshot.unsaved else None
+        tr, controller = window.context.translator, window.context.game.controller
+        lost = controller.snapshot.save_error if controller and controller.snapshot.unsaved else None
         window.close_unasked()
         sys.excepthook = hook
         for number, handler in handlers.items():
             signal.signal(number, handler)
     if interrupted:
-        print(lost or tr("Interrupted. Every finished turn is in the record."), file=sys.stderr)
+        print(tr.say(lost) if lost else tr("Interrupted. Every finished turn is in the record."), file=sys.stderr)
     return INTERRUPTED if interrupted else status
 
 
-def _application() -> QApplication:
+def _application(tr: Translator) -> QApplication:
     if isinstance(running := QApplication.instance(), QApplication):
         return running
-    qInstallMessageHandler(_refuse_politely)
+    qInstallMessageHandler(partial(_exit_with_message, tr))
     application = QApplication(["cakeref"])
     qInstallMessageHandler(None)
     application.setApplicationName("cakeref")
@@ -63,8 +65,8 @@ def _application() -> QApplication:
     return application
 
 
-def _refuse_politely(kind: QtMsgType, context: QMessageLogContext, message: str) -> None:
+def _exit_with_message(tr: Translator, kind: QtMsgType, context: QMessageLogContext, message: str) -> None:
     """Qt aborts the process when it cannot reach the display, as soon as this returns."""
     if kind is QtMsgType.QtFatalMsg:
-        print(no_display(), file=sys.stderr, flush=True)
+        print(tr.say(no_display()), file=sys.stderr, flush=True)
         os._exit(1)

@@ -2,38 +2,45 @@
 
 from collections.abc import Callable, Mapping
 from functools import partial
-from importlib.metadata import version
-from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QObject
+from PySide6.QtCore import QBuffer, QObject, Qt
 from PySide6.QtGui import QAction, QActionGroup, QKeySequence
-from PySide6.QtWidgets import QMenu
+from PySide6.QtWidgets import QMainWindow, QMenu
 
+from cakeref.gui import camera_actions, game_actions, glyphs
+from cakeref.gui.context import WindowContext
 from cakeref.gui.game_controller import GameController
+from cakeref.gui.jobs import run_job
+from cakeref.gui.save_actions import SaveActions
+from cakeref.gui.start_controller import StartController
+from cakeref.gui.system.menu_entry import add_to_menu
 from cakeref.gui.widgets import ask
-from cakeref.i18n import LANGUAGES, tr, trc
+from cakeref.i18n import LANGUAGES
 from cakeref.i18n.names import answer_name, phase_name
+from cakeref.message import Message
 from cakeref.referee import Answer, EndedNow, NotOverYet, Stage
 from cakeref.rules import Phase
 from cakeref.storage import data_folder
-
-if TYPE_CHECKING:
-    from cakeref.gui.window import MainWindow
+from cakeref.version import __version__
 
 Condition = Callable[[GameController], object]
+ICON_SIDE = 256
 
 
 class Menus(QObject):
-    def __init__(self, window: "MainWindow") -> None:
+    def __init__(
+        self, window: QMainWindow, context: WindowContext, starting: StartController, saving: SaveActions
+    ) -> None:
         super().__init__(window)
-        self._window = window
+        self._window, self._context, self._starting, self._saving = window, context, starting, saving
+        self._tr = tr = context.translator
         self._conditions: dict[QAction, Condition] = {}
         self._menus: list[QMenu] = []
-        self._game(self._menu(trc("menu", "&Game")))
-        self._referee(self._menu(trc("menu", "&Referee")))
-        self._view(self._menu(trc("menu", "&View")))
-        self._camera(self._menu(trc("menu", "&Camera")))
-        self._settings(self._menu(trc("menu", "&Settings")))
+        self._game(self._menu(tr.within("menu", "&Game")))
+        self._referee(self._menu(tr.within("menu", "&Referee")))
+        self._view(self._menu(tr.within("menu", "&View")))
+        self._camera(self._menu(tr.within("menu", "&Camera")))
+        self._settings(self._menu(tr.within("menu", "&Settings")))
         self.refresh()
 
     def remove(self) -> None:
@@ -42,7 +49,7 @@ class Menus(QObject):
             one.deleteLater()
 
     def refresh(self) -> None:
-        table = self._window.table
+        table = self._context.game.controller
         for action, condition in self._conditions.items():
             action.setEnabled(bool(table and condition(table)))
 
@@ -65,27 +72,34 @@ class Menus(QObject):
 
     def _act(self, menu: QMenu, text: str, do: Callable[[GameController], object], keys: str, when: Condition) -> None:
         """An item for the game in hand. Its key is free for typing while the start screen shows."""
-        window = self._window
-        self._add(menu, text, lambda: window.table and do(window.table), keys, lambda t: t.judging and when(t))
+        self._add(menu, text, lambda: do(self._context.controller), keys, lambda t: t.judging and when(t))
 
     def _game(self, menu: QMenu) -> None:
-        start_controller, menu_actions = self._window.start_controller, self._window.menu_actions
-        self._add(menu, tr("Start screen"), start_controller.enter, "Ctrl+N")
-        self._add(menu, tr("Open a file…"), start_controller.ask_for_file, "Ctrl+O")
-        self._add(menu, tr("Open a folder…"), start_controller.ask_for_folder, "Ctrl+Shift+O")
-        self._add(menu, tr("Watch the demo game"), start_controller.open_demo, "Ctrl+D")
-        self._add(menu, tr("Keep score with no camera"), start_controller.ask_for_players)
+        tr = self._tr
+        starting, saving = self._starting, self._saving
+        self._add(menu, tr("Start screen"), starting.enter, "Ctrl+N")
+        self._add(menu, tr("Open a file…"), starting.ask_for_file, "Ctrl+O")
+        self._add(menu, tr("Open a folder…"), starting.ask_for_folder, "Ctrl+Shift+O")
+        self._add(menu, tr("Watch the demo game"), starting.open_demo, "Ctrl+D")
+        self._add(menu, tr("Keep score with no camera"), starting.ask_for_players)
         menu.addSeparator()
-        self._add(menu, tr("Players…"), menu_actions.edit_players, "Ctrl+P", lambda table: table.judging)
-        self._add(menu, tr("House rules…"), menu_actions.edit_house, "Ctrl+Shift+H")
+        self._add(
+            menu,
+            tr("Players…"),
+            partial(game_actions.edit_players, self._context),
+            "Ctrl+P",
+            lambda table: table.judging,
+        )
+        self._add(menu, tr("House rules…"), partial(game_actions.edit_house, self._context), "Ctrl+Shift+H")
         menu.addSeparator()
-        self._add(menu, tr("Save a report…"), menu_actions.save_report, "Ctrl+R", _has_game)
-        self._add(menu, tr("Save the record as…"), menu_actions.save_record, "Ctrl+S", _has_game)
-        self._add(menu, tr("Export labelled pictures…"), menu_actions.export, "", lambda table: table.snapshot.sights)
+        self._add(menu, tr("Save a report…"), saving.save_report, "Ctrl+R", _has_game)
+        self._add(menu, tr("Save the record as…"), saving.save_record, "Ctrl+S", _has_game)
+        self._add(menu, tr("Export labelled pictures…"), saving.export, "", lambda table: table.snapshot.sights)
         menu.addSeparator()
         self._add(menu, tr("Quit"), self._window.close, "Ctrl+Q").setMenuRole(QAction.MenuRole.QuitRole)
 
     def _referee(self, menu: QMenu) -> None:
+        tr = self._tr
         self._act(menu, tr("Undo"), GameController.undo, "Ctrl+Z", lambda table: table.snapshot.can_undo)
         self._act(menu, tr("Redo"), GameController.redo, "Ctrl+Shift+Z Ctrl+Y", lambda table: table.snapshot.can_redo)
         self._act(
@@ -99,7 +113,7 @@ class Menus(QObject):
         for key, answer in enumerate(Answer, 1):
             self._act(
                 menu,
-                answer_name(answer),
+                answer_name(tr, answer),
                 partial(GameController.answer, given=answer),
                 str(key),
                 lambda t: t.view_state.ruling,
@@ -109,11 +123,12 @@ class Menus(QObject):
         self._act(menu, tr("End now"), lambda table: table.tell(EndedNow()), "Ctrl+E", partial(_at, Stage.PLAYING))
         self._act(menu, tr("Not over yet"), lambda table: table.tell(NotOverYet()), "", partial(_at, Stage.OVER))
         self._act(menu, tr("Judge the game again"), GameController.judge_again, "", lambda t: not t.view_state.still)
-        self._act(menu, tr("Rematch"), lambda _: self._window.rematch(), "Ctrl+Shift+N", _has_game)
+        self._act(menu, tr("Rematch"), lambda _: self._starting.rematch(), "Ctrl+Shift+N", _has_game)
 
     def _view(self, menu: QMenu) -> None:
+        tr = self._tr
         for key, phase in enumerate(Phase, 1):
-            text = tr("Legal actions: {phase}", phase=phase_name(phase))
+            text = tr("Legal actions: {phase}", phase=phase_name(tr, phase))
             self._act(menu, text, partial(GameController.open_panel, phase=phase, endings=False), f"F{key}", _always)
         self._act(menu, tr("Endings"), lambda t: t.open_panel(endings=not t.focus.endings), "E", _always)
         self._act(menu, tr("Close the panel"), GameController.close_panel, "Esc", _always)
@@ -125,43 +140,69 @@ class Menus(QObject):
         self._act(menu, tr("Forward to now"), lambda t: t.seek(t.view_state.last_position), "End", _always)
         menu.addSeparator()
         self._switch(menu, tr("Overlay on the picture"), "overlay", "Ctrl+L")
-        self._add(menu, tr("Full screen"), self._window.toggle_full_screen, "F11")
+        self._add(menu, tr("Full screen"), self._toggle_full_screen, "F11")
 
     def _camera(self, menu: QMenu) -> None:
-        menu_actions = self._window.menu_actions
-        self._add(menu, tr("Fit the grid…"), menu_actions.fit_grid, "Ctrl+G", lambda table: table.source)
-        self._add(menu, tr("Teach your colours…"), menu_actions.teach_colours, "", lambda table: table.source)
-        self._add(menu, tr("Calibrate the lens…"), menu_actions.calibrate_lens, "", lambda table: table.source)
+        tr = self._tr
+        self._add(menu, tr("Fit the grid…"), partial(camera_actions.fit_grid, self._context), "Ctrl+G", _has_source)
         self._add(
-            menu, tr("Forget what was learnt…"), menu_actions.forget_calibration, "", lambda table: table.watch.live
+            menu, tr("Teach your colours…"), partial(camera_actions.teach_colours, self._context), "", _has_source
+        )
+        self._add(
+            menu, tr("Calibrate the lens…"), partial(camera_actions.calibrate_lens, self._context), "", _has_source
+        )
+        self._add(
+            menu,
+            tr("Forget what was learnt…"),
+            partial(camera_actions.forget_calibration, self._context),
+            "",
+            lambda table: table.watch.live,
         )
 
     def _settings(self, menu: QMenu) -> None:
+        tr = self._tr
         self._switch(menu, tr("Speak turns, fouls and the result"), "speak", "Ctrl+T")
         system = {"system": tr("As the system")}
         self._choices(menu.addMenu(tr("Language")), "language", system | LANGUAGES)
         self._choices(menu.addMenu(tr("Appearance")), "theme", system | {"light": tr("Light"), "dark": tr("Dark")})
         menu.addSeparator()
-        self._add(menu, tr("Add to the system's menu"), self._window.menu_actions.add_to_menu)
+        self._add(menu, tr("Add to the system's menu"), self._add_to_system_menu)
         self._add(menu, tr("About cakeref"), self._about).setMenuRole(QAction.MenuRole.AboutRole)
 
     def _switch(self, menu: QMenu, text: str, setting: str, keys: str) -> None:
         action: QAction = self._add(
-            menu, text, lambda: self._window.change_settings(**{setting: action.isChecked()}), keys
+            menu, text, lambda: self._context.change_settings(**{setting: action.isChecked()}), keys
         )
         action.setCheckable(True)
-        action.setChecked(getattr(self._window.settings.now, setting))
+        action.setChecked(getattr(self._context.settings, setting))
 
     def _choices(self, menu: QMenu, setting: str, choices: Mapping[str, str]) -> None:
         group = QActionGroup(menu)
         for value, text in choices.items():
-            action = group.addAction(self._add(menu, text, partial(self._window.change_settings, **{setting: value})))
+            action = group.addAction(self._add(menu, text, partial(self._context.change_settings, **{setting: value})))
             action.setCheckable(True)
-            action.setChecked(getattr(self._window.settings.now, setting) == value)
+            action.setChecked(getattr(self._context.settings, setting) == value)
+
+    def _toggle_full_screen(self) -> None:
+        self._window.setWindowState(self._window.windowState() ^ Qt.WindowState.WindowFullScreen)
+
+    def _add_to_system_menu(self) -> None:
+        buffer = QBuffer()
+        glyphs.pixmap(glyphs.logo, ICON_SIDE).save(buffer, "PNG")
+        icon, banner = bytes(buffer.data().data()), self._context.banner
+        added = Message("cakeref is now in your menu of applications.")
+        run_job(
+            self._tr,
+            self._window,
+            self._tr("Add to the system's menu"),
+            lambda _: add_to_menu(self._tr, icon),
+            lambda _: banner.say(added),
+        )
 
     def _about(self) -> None:
+        tr = self._tr
         lines = (
-            f"cakeref {version('cakeref')}",
+            f"cakeref {__version__}",
             tr("A camera referee for the Portal board game"),
             tr("It is not made or endorsed by the game's publishers, and uses none of their artwork."),
             tr("Your games are kept in {folder}.", folder=data_folder()),
@@ -177,9 +218,13 @@ def _has_game(table: GameController) -> bool:
     return table.snapshot.verdict.game is not None
 
 
+def _has_source(table: GameController) -> bool:
+    return table.source is not None
+
+
 def _at(stage: Stage, table: GameController) -> bool:
     return table.snapshot.verdict.stage is stage and not table.view_state.still
 
 
 def _can_pause(table: GameController) -> bool:
-    return table.snapshot.verdict.paused or (table.source is not None and not table.watch.finished)
+    return table.snapshot.verdict.paused or table.watching

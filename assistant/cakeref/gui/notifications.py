@@ -1,67 +1,73 @@
-"""What the window says of its own accord as a game goes on, in the banner and aloud."""
+"""What the window tells the players by itself as a game goes on, in the banner and aloud."""
 
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, QTimer
 
+from cakeref.gui.context import WindowContext
+from cakeref.gui.game_actions import use_house
 from cakeref.gui.game_controller import GameController
-from cakeref.gui.game_runner import FLAT_OUT
-from cakeref.i18n import mark, tr
+from cakeref.gui.save_actions import SaveActions
+from cakeref.gui.screens import Screens
+from cakeref.gui.system.speech import Speaker
 from cakeref.i18n.names import gap_news, ongoing_cause
+from cakeref.message import Message
 from cakeref.presenters.log import announcements
-from cakeref.presenters.result import warnings
+from cakeref.presenters.warnings import record_warnings, result_warnings
 from cakeref.referee import EndedNow, Stage, Verdict
-from cakeref.session import Session, Snapshot
-
-if TYPE_CHECKING:
-    from cakeref.gui.window import MainWindow
+from cakeref.session import Snapshot
+from cakeref.session.live_loop import FULL_SPEED
 
 CAUGHT_UP_MS = 15_000
 
 
 class Notifier(QObject):
-    """Lives as long as its table."""
+    """It lives as long as its game's controller."""
 
-    def __init__(self, window: "MainWindow", table: GameController) -> None:
-        super().__init__(table)
-        self._window, self._table = window, table
-        self._said = set(announcements(table.snapshot))
+    def __init__(
+        self,
+        context: WindowContext,
+        controller: GameController,
+        screens: Screens,
+        speaker: Speaker,
+        saving: SaveActions,
+    ) -> None:
+        super().__init__(controller)
+        self._context, self._banner, self._controller = context, context.banner, controller
+        self._screens, self._speaker, self._saving = screens, speaker, saving
+        self._said = set(announcements(controller.view_state))
         self._caught_up = QTimer(self, singleShot=True, interval=CAUGHT_UP_MS)
-        self._caught_up.timeout.connect(lambda: window.banner.withdraw("gap"))
+        self._caught_up.timeout.connect(lambda: context.banner.withdraw("gap"))
         self._warned: tuple[str, ...] = ()
-        table.judged.connect(self._judged)
-        table.file_ended.connect(self._file_ended)
+        controller.failed.connect(context.banner.warn)
+        controller.judged.connect(self._judged)
+        controller.file_ended.connect(self._file_ended)
         self._tell_of_warnings()
         self._tell_of_saving()
 
     def _judged(self, before: Snapshot) -> None:
-        now = self._table.snapshot
-        if now.trouble != before.trouble:
+        now = self._controller.snapshot
+        if now.save_error != before.save_error:
             self._tell_of_saving()
         if now.awaiting_set_up != before.awaiting_set_up:
             self._tell_of_waiting()
         if now.verdict.may_be_over != before.verdict.may_be_over:
             self._tell_of_ending()
         if now.verdict.over:
-            self._window.banner.withdraw("count")
+            self._banner.withdraw("count")
         self._tell_of_warnings()
         self._announce()
         self._ask_about_characters()
         self._tell_of_gap(before.verdict)
 
-    @property
-    def _watching(self) -> bool:
-        return self._table.source is not None and not self._table.watch.finished
-
     def _tell_of_gap(self, before: Verdict) -> None:
-        """The message stays for as long as the gap lasts, and the one that follows it goes by itself."""
-        verdict = self._table.snapshot.verdict
-        if verdict.over or self._table.view_state.still:
-            self._window.banner.withdraw("gap")
-        elif self._watching and (news := gap_news(before, verdict)):
+        """The warning stays for as long as the gap lasts. The message that it has ended goes away by itself."""
+        verdict = self._controller.snapshot.verdict
+        if verdict.over or self._controller.view_state.still:
+            self._banner.withdraw("gap")
+        elif self._controller.watching and (news := gap_news(self._context.translator, before, verdict)):
             lost = ongoing_cause(verdict) is not None
-            self._window.banner.say(news, trouble=lost, topic="gap")
+            self._banner.say(news, warning=lost, topic="gap")
             self._speak(news)
             if lost:
                 self._caught_up.stop()
@@ -69,73 +75,75 @@ class Notifier(QObject):
                 self._caught_up.start()
 
     def _tell_of_ending(self) -> None:
-        banner, table = self._window.banner, self._table
-        banner.withdraw("ending")
-        if table.snapshot.verdict.may_be_over and not table.view_state.still:
-            offers = {mark("Yes, count the cakes"): lambda: table.tell(EndedNow())}
-            text = mark("The game seems to be over, unless a piece is still in somebody's hand. Is it over?")
-            banner.say(text, offers, topic="ending")
+        controller = self._controller
+        self._banner.withdraw("ending")
+        if controller.snapshot.verdict.may_be_over and not controller.view_state.still:
+            offers = {Message("Yes, count the cakes"): lambda: controller.tell(EndedNow())}
+            text = Message("The game seems to be over, unless a piece is still in somebody's hand. Is it over?")
+            self._banner.say(text, offers, topic="ending")
 
     def _tell_of_warnings(self) -> None:
         """Gaps are told as they happen while the game is watched, and summed up once it no longer is."""
-        table = self._table
-        texts = table.snapshot.warnings if self._watching or table.view_state.still else warnings(table.snapshot)
-        if self._window.screens.currentWidget() is self._window.end:
-            texts = ()  # the end screen shows them itself
+        view_state = self._controller.view_state
+        warnings = record_warnings if self._controller.watching or view_state.still else result_warnings
+        # The end screen shows them itself.
+        texts = () if self._screens.showing_end else tuple(warnings(view_state.words, view_state.snapshot))
         if texts != self._warned:
             self._warned = texts
-            self._window.banner.withdraw("warnings")
+            self._banner.withdraw("warnings")
             if texts:
-                self._window.banner.say("\n".join(texts), trouble=True, topic="warnings")
+                self._banner.say("\n".join(texts), warning=True, topic="warnings")
 
     def _tell_of_saving(self) -> None:
-        window, snapshot = self._window, self._table.snapshot
-        window.banner.withdraw("saving")
+        snapshot = self._controller.snapshot
+        self._banner.withdraw("saving")
         if snapshot.unsaved:
-            text = f"{snapshot.trouble} {tr('The game goes on, and will be saved as soon as it can be.')}"
-            window.banner.say(text, {mark("Save the record as…"): window.menu_actions.save_record}, True, "saving")
-        elif snapshot.trouble:
-            window.banner.say(snapshot.trouble, trouble=True, topic="saving")
+            text = Message(
+                "{reason} The game goes on, and will be saved as soon as it can be.", reason=snapshot.save_error
+            )
+            offers = {Message("Save the record as…"): self._saving.save_record}
+            self._banner.say(text, offers, warning=True, topic="saving")
+        elif snapshot.save_error:
+            self._banner.say(snapshot.save_error, warning=True, topic="saving")
 
     def _tell_of_waiting(self) -> None:
-        banner, table = self._window.banner, self._table
-        banner.withdraw("waiting")
-        if table.snapshot.awaiting_set_up:
-            offers = {mark("Take the table as it stands"): lambda: table.runner.change(Session.stop_waiting)}
-            banner.say(mark("The rematch begins once the start position is laid out."), offers, topic="waiting")
+        self._banner.withdraw("waiting")
+        if self._controller.snapshot.awaiting_set_up:
+            text = Message("The rematch begins once the start position is laid out.")
+            offers = {Message("Start from this position"): self._controller.stop_awaiting_set_up}
+            self._banner.say(text, offers, topic="waiting")
 
     def _file_ended(self) -> None:
-        table = self._table
-        self._window.banner.withdraw("gap")
-        if not table.view_state.still and table.snapshot.verdict.stage is Stage.PLAYING:
-            offers = {mark("Count the cakes"): lambda: table.tell(EndedNow())}
-            self._window.banner.say(mark("The pictures ended before the game did."), offers, topic="count")
+        controller = self._controller
+        self._banner.withdraw("gap")
+        if not controller.view_state.still and controller.snapshot.verdict.stage is Stage.PLAYING:
+            offers = {Message("Count the cakes"): lambda: controller.tell(EndedNow())}
+            self._banner.say(Message("The recording has ended, but the game was not over."), offers, topic="count")
         self._tell_of_warnings()
 
     def _announce(self) -> None:
-        table = self._table
-        news = {key: text for key, text in announcements(table.snapshot).items() if key not in self._said}
-        self._said = {*self._said, *news} if table.snapshot.verdict.all_turns else set(news)
+        view_state = self._controller.view_state
+        news = {key: text for key, text in announcements(view_state).items() if key not in self._said}
+        self._said = {*self._said, *news} if view_state.snapshot.verdict.all_turns else set(news)
         for text in news.values():
             self._speak(text)
 
     def _speak(self, text: str) -> None:
-        table = self._table
-        racing = table.source and not table.watch.live and table.runner.speed == FLAT_OUT
-        if self._window.settings.now.speak and not racing:
-            self._window.speaker.say(text)
+        controller = self._controller
+        too_fast = controller.source and not controller.watch.live and controller.runner.speed == FULL_SPEED
+        if self._context.settings.speak and not too_fast:
+            self._speaker.say(text, self._context.translator.language)
 
     def _ask_about_characters(self) -> None:
-        window, table, snapshot = self._window, self._table, self._table.snapshot
-        theirs = not table.bundled and (snapshot.by_hand or table.source)  # neither the demo nor a replay
-        if window.settings.now.characters_asked or snapshot.house.use_characters or not theirs:
+        context, controller, snapshot = self._context, self._controller, self._controller.snapshot
+        own_game = not controller.bundled and (snapshot.by_hand or controller.source)  # neither the demo nor a replay
+        if context.settings.characters_asked or snapshot.house.use_characters or not own_game:
             return
+
+        def use_characters() -> None:
+            use_house(context, replace(controller.snapshot.house, use_characters=True))
+
         if any(turn.cards for turn in snapshot.verdict.all_turns):
-            window.change_settings(characters_asked=True)
-            offers = {
-                mark("Yes, we do"): lambda: window.menu_actions.use_house(
-                    replace(table.snapshot.house, use_characters=True)
-                ),
-                mark("No, we do not"): lambda: None,
-            }
-            window.banner.say(mark("A card was played. Do you use the characters on the backs of the cards?"), offers)
+            context.change_settings(characters_asked=True)
+            text = Message("A card was played. Do you use the characters on the backs of the cards?")
+            self._banner.say(text, {Message("Yes, we do"): use_characters, Message("No, we do not"): lambda: None})

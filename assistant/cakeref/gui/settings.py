@@ -5,8 +5,8 @@ from typing import Literal
 
 import msgspec
 
-from cakeref.gui.error_messages import explain
-from cakeref.i18n import tr
+from cakeref.error_messages import explain
+from cakeref.message import Message
 from cakeref.storage import data_folder, write_atomically
 
 FORMAT = 1
@@ -30,16 +30,16 @@ class _Header(msgspec.Struct):
 
 
 class SettingsStore:
-    """The settings and their file. A file that cannot be understood is left untouched, and `trouble` says so."""
+    """The settings and their file. A file that cannot be understood is left untouched, and `error` says so."""
 
     def __init__(self, path: Path | None = None) -> None:
         self.path = path or data_folder() / "settings.json"
         self.now = Settings()
-        self.trouble: str | None = None
+        self.error: str | None = None
         try:
             data = self.path.read_bytes()
             if msgspec.json.decode(data, type=_Header).format > FORMAT:
-                self.trouble = tr(
+                self.error = Message(
                     "{path} was written by a newer cakeref, so it is not used or changed.", path=self.path
                 )
             else:
@@ -47,16 +47,16 @@ class SettingsStore:
         except FileNotFoundError:
             pass
         except (OSError, ValueError, msgspec.MsgspecError):
-            self.trouble = tr("{path} cannot be read. Delete it to have settings saved again.", path=self.path)
+            self.error = Message("{path} cannot be read. Delete it, so that settings can be saved.", path=self.path)
 
     def change(self, **changes: object) -> str | None:
         """Use the changes at once. Returns the reason if they could not be saved too."""
         before, self.now = self.now, msgspec.structs.replace(self.now, **changes)
-        if self.trouble or self.now == before:
+        if self.error or self.now == before:
             return None
         try:
             self.path.parent.mkdir(parents=True, exist_ok=True)
             write_atomically(self.path, msgspec.json.format(msgspec.json.encode(self.now)))
         except OSError as error:
-            return tr("The settings could not be saved. {cause}", cause=explain(error))
+            return Message("The settings could not be saved. {cause}", cause=explain(error))
         return None

@@ -1,7 +1,7 @@
 """Small builders for views. Whatever text they are given is shown as plain text."""
 
 import html
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 
 from PySide6.QtCore import QPointF, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QPainter, QPaintEvent
@@ -130,7 +130,7 @@ def clear(layout: QLayout, keep: int = 0) -> None:
             clear(inner)
 
 
-def ask(parent: QWidget, title: str, text: str, answers: dict[str, Callable[[], object] | None]) -> QMessageBox:
+def ask(parent: QWidget, title: str, text: str, answers: Mapping[str, Callable[[], object] | None]) -> QMessageBox:
     """Put a question without blocking. The first answer is the default, and Escape gives the last."""
     box = QMessageBox(parent)
     box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)

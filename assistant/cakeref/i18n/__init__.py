@@ -1,5 +1,6 @@
-"""Everything that cakeref says, in English and Czech. Free of Qt."""
+"""The wording of the game, in English and Czech. Whatever makes text is given a `Translator`, always named `tr`."""
 
-from cakeref.i18n.catalogue import LANGUAGES, language, mark, say, set_language, system_language, tr, trc, trn
+from cakeref.i18n.system_language import system_language
+from cakeref.i18n.translator import ENGLISH, LANGUAGES, Translator
 
-__all__ = ["LANGUAGES", "language", "mark", "say", "set_language", "system_language", "tr", "trc", "trn"]
+__all__ = ["ENGLISH", "LANGUAGES", "Translator", "system_language"]

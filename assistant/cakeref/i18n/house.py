@@ -1,7 +1,8 @@
 """Labels for the house options and for a character's modifiers, by the names of their fields."""
 
-from cakeref.i18n.catalogue import mark, tr, trc
 from cakeref.i18n.names import phase_name, prize_name
+from cakeref.i18n.translator import Translator
+from cakeref.message import mark
 from cakeref.rules import BonusFor, Phase, Prize, TieGoesTo
 
 _OPTIONS = {
@@ -14,16 +15,19 @@ _OPTIONS = {
         mark("Narrow new edge"),
         mark("Only rooms with no neighbour further out are on the new edge. Otherwise the first room of each row is."),
     ),
-    "lab_may_split": (mark("The lab may split"), mark("It may have gaps or an empty row, or fall in two.")),
+    "lab_may_split": (
+        mark("The lab may split"),
+        mark("Recycling may leave a gap or an empty row, or split the lab in two."),
+    ),
     "portal_gun_needs_card": (mark("The portal gun takes a card"), mark("Otherwise it is fired for free.")),
     "old_edge_portal_open": (
         mark("Portals stay open on the old edge"),
         mark("Otherwise they shut once one of them is on the old edge."),
     ),
-    "move_compulsory": (mark("Moving is compulsory"), mark("A player who can move must.")),
+    "move_compulsory": (mark("Moving is compulsory"), mark("A player who can move must do so.")),
     "lone_subject_bonus": (
         mark("A lone subject earns the bonus"),
-        mark("A subject alone in its room counts as one, not as all."),
+        mark("Moving a subject that is alone in its room counts as moving one subject, and not as moving all of them."),
     ),
     "move_some": (mark("A move may take some subjects"), mark("Otherwise it takes one or all.")),
     "cards_carry_cakes": (mark("Cards carry cakes"), mark("Subjects that a card moves may carry cakes too.")),
@@ -41,7 +45,10 @@ _OPTIONS = {
         mark("Otherwise the player on turn does."),
     ),
     "cube_blocks_rewards": (mark("The cube blocks rewards"), mark("A room that holds the cube pays nothing.")),
-    "cube_room_has_majority": (mark("A room with the cube has a majority"), mark("Otherwise nobody holds it.")),
+    "cube_room_has_majority": (
+        mark("A room with the cube has a majority"),
+        mark("Otherwise nobody has the majority there."),
+    ),
     "recycled_tokens_leave": (
         mark("Recycled tokens leave the lab"),
         mark("Otherwise the turret, the cube and the portals stay on the tile."),
@@ -52,12 +59,12 @@ _OPTIONS = {
     ),
     "recycle_before_ending": (
         mark("Recycling finishes before the game ends"),
-        mark("Otherwise the last subject's return ends the game before the room's cakes burn."),
+        mark("Otherwise the game ends as soon as a player's last subject leaves, before the room's cakes burn."),
     ),
     "tie_to_most_subjects": (mark("Most subjects break a tie"), mark("Otherwise a tie in cakes is a shared win.")),
     "use_characters": (
         mark("Play with characters"),
-        mark("The back of each card played binds everybody until the next."),
+        mark("The character on the back of a played card sets a rule for everybody, until the next card is played."),
     ),
     "characters": (mark("Characters"), mark("The backs of your cards, as far as you have described them.")),
     "name": (mark("Name"), mark("As printed on the card.")),
@@ -68,8 +75,8 @@ _OPTIONS = {
     "cakes_per_subject": (mark("Cakes for each subject"), mark("How many cakes each moving subject may carry.")),
     "bonus_for": (mark("Bonus for"), mark("Which moves earn a bonus.")),
     "tie_goes_to": (mark("A tie pays"), mark("Who takes the rewards when the activated room is tied.")),
-    "rewards_added": (mark("Rewards added"), mark("Paid on top of what the tile prints.")),
-    "rewards_withheld": (mark("Rewards withheld"), mark("Not paid, though the tile prints them.")),
+    "rewards_added": (mark("Rewards added"), mark("These are paid as well as the rewards printed on the tile.")),
+    "rewards_withheld": (mark("Rewards withheld"), mark("These are not paid, even if they are printed on the tile.")),
     "cake_reward_needs": (
         mark("Subjects needed for a cake"),
         mark("How many subjects the winner needs in the room to take a cake reward."),
@@ -79,37 +86,37 @@ _OPTIONS = {
     "phase_order": (mark("Order of the phases"), mark("Activating must come before recycling.")),
     "win_with_cakes": (
         mark("Cakes that win at once"),
-        mark("This many cakes in the lab win the game; 0 for no such win."),
+        mark("A player with this many cakes in the lab wins. Leave it at 0 if there is no such rule."),
     ),
     "win_with_subjects": (
         mark("Subjects that win at once"),
-        mark("This many subjects in the lab win the game; 0 for no such win."),
+        mark("A player with this many subjects in the lab wins. Leave it at 0 if there is no such rule."),
     ),
 }
 
 
-def option_label(field: str) -> str:
+def option_label(tr: Translator, field: str) -> str:
     return tr(_OPTIONS[field][0])
 
 
-def option_help(field: str) -> str:
+def option_help(tr: Translator, field: str) -> str:
     return tr(_OPTIONS[field][1])
 
 
-def choice_name(choice: BonusFor | TieGoesTo | Prize | Phase) -> str:
+def choice_name(tr: Translator, choice: BonusFor | TieGoesTo | Prize | Phase) -> str:
     if isinstance(choice, Prize):
-        return prize_name(choice)
+        return prize_name(tr, choice)
     if isinstance(choice, Phase):
-        return phase_name(choice)
+        return phase_name(tr, choice)
     return {
-        BonusFor.SINGLE: trc("bonus for", "Moving one subject"),
-        BonusFor.NONE: trc("bonus for", "No move"),
-        BonusFor.ANY: trc("bonus for", "Any move"),
-        TieGoesTo.NOBODY: trc("tie pays", "Nobody"),
-        TieGoesTo.PLAYER_ON_TURN: trc("tie pays", "The player on turn, if among the tied"),
-        TieGoesTo.ALL_TIED: trc("tie pays", "All who are tied"),
+        BonusFor.SINGLE: tr.within("bonus for", "Moving one subject"),
+        BonusFor.NONE: tr.within("bonus for", "No move"),
+        BonusFor.ANY: tr.within("bonus for", "Any move"),
+        TieGoesTo.NOBODY: tr.within("tie pays", "Nobody"),
+        TieGoesTo.PLAYER_ON_TURN: tr.within("tie pays", "The player on turn, if among the tied"),
+        TieGoesTo.ALL_TIED: tr.within("tie pays", "All who are tied"),
     }[choice]
 
 
-def preset_name(preset: str) -> str:
-    return {"default": trc("preset", "Default"), "summary only": trc("preset", "Summary only")}[preset]
+def preset_name(tr: Translator, preset: str) -> str:
+    return {"default": tr.within("preset", "Default"), "summary only": tr.within("preset", "Summary only")}[preset]

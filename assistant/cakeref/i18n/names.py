@@ -2,44 +2,45 @@
 
 from collections.abc import Iterable
 
-from cakeref.i18n.catalogue import mark, tr, trc, trn
+from cakeref.i18n.translator import Translator
+from cakeref.message import mark
 from cakeref.reading import Cause
 from cakeref.referee import Answer, Gap, News, Verdict
 from cakeref.rules import Card, Colour, Phase, Prize, Rewards, Token
 from cakeref.vision.sight import Advice
 
 
-def colour_name(colour: Colour) -> str:
+def colour_name(tr: Translator, colour: Colour) -> str:
     """As the name of a player."""
     return {
-        Colour.RED: trc("player", "Red"),
-        Colour.BLUE: trc("player", "Blue"),
-        Colour.YELLOW: trc("player", "Yellow"),
-        Colour.PURPLE: trc("player", "Purple"),
+        Colour.RED: tr.within("player", "Red"),
+        Colour.BLUE: tr.within("player", "Blue"),
+        Colour.YELLOW: tr.within("player", "Yellow"),
+        Colour.PURPLE: tr.within("player", "Purple"),
     }[colour]
 
 
-def token_name(token: Token) -> str:
+def token_name(tr: Translator, token: Token) -> str:
     return {
-        Token.TURRET: trc("token", "Turret"),
-        Token.CUBE: trc("token", "Cube"),
-        Token.ORANGE_PORTAL: trc("token", "Orange portal"),
-        Token.BLUE_PORTAL: trc("token", "Blue portal"),
+        Token.TURRET: tr.within("token", "Turret"),
+        Token.CUBE: tr.within("token", "Cube"),
+        Token.ORANGE_PORTAL: tr.within("token", "Orange portal"),
+        Token.BLUE_PORTAL: tr.within("token", "Blue portal"),
         Token.GLADOS: "GLaDOS",
     }[token]
 
 
-def card_name(card: Card) -> str:
+def card_name(tr: Translator, card: Card) -> str:
     return {
-        Card.TURRET: trc("card", "Turret"),
-        Card.CAKE: trc("card", "Cake"),
-        Card.FUNNEL: trc("card", "Funnel"),
-        Card.GEL: trc("card", "Gel"),
-        Card.CUBE: trc("card", "Cube"),
-        Card.INCINERATOR: trc("card", "Incinerator"),
-        Card.PLATE: trc("card", "Plate"),
-        Card.REDIRECTION: trc("card", "Redirection"),
-        Card.PORTALS: trc("card", "Portal gun"),
+        Card.TURRET: tr.within("card", "Turret"),
+        Card.CAKE: tr.within("card", "Cake"),
+        Card.FUNNEL: tr.within("card", "Funnel"),
+        Card.GEL: tr.within("card", "Gel"),
+        Card.CUBE: tr.within("card", "Cube"),
+        Card.INCINERATOR: tr.within("card", "Incinerator"),
+        Card.PLATE: tr.within("card", "Plate"),
+        Card.REDIRECTION: tr.within("card", "Redirection"),
+        Card.PORTALS: tr.within("card", "Portal gun"),
     }[card]
 
 
@@ -56,99 +57,95 @@ _CARD_HELP = {
 }
 
 
-def card_help(card: Card) -> str:
+def card_help(tr: Translator, card: Card) -> str:
     return tr(_CARD_HELP[card])
 
 
-def phase_name(phase: Phase) -> str:
+def phase_name(tr: Translator, phase: Phase) -> str:
     return {
-        Phase.CARDS: trc("phase", "Cards"),
-        Phase.MOVE: trc("phase", "Move"),
-        Phase.ACTIVATE: trc("phase", "Activate"),
-        Phase.RECYCLE: trc("phase", "Recycle"),
+        Phase.CARDS: tr.within("phase", "Cards"),
+        Phase.MOVE: tr.within("phase", "Move"),
+        Phase.ACTIVATE: tr.within("phase", "Activate"),
+        Phase.RECYCLE: tr.within("phase", "Recycle"),
     }[phase]
 
 
-def prize_name(prize: Prize) -> str:
+def prize_name(tr: Translator, prize: Prize) -> str:
     return {
-        Prize.SUBJECT: trc("reward", "Subject"),
-        Prize.CARD: trc("reward", "Card"),
-        Prize.CAKE: trc("reward", "Cake"),
-        Prize.TURRET: trc("reward", "Turret"),
-        Prize.CUBE: trc("reward", "Cube"),
+        Prize.SUBJECT: tr.within("reward", "Subject"),
+        Prize.CARD: tr.within("reward", "Card"),
+        Prize.CAKE: tr.within("reward", "Cake"),
+        Prize.TURRET: tr.within("reward", "Turret"),
+        Prize.CUBE: tr.within("reward", "Cube"),
     }[prize]
 
 
-def piece_name(piece: str | None, colour: Colour | None = None) -> str:
+def piece_name(tr: Translator, piece: str | None, colour: Colour | None = None) -> str:
     """A piece as the subject of a sentence: "a red cake"."""
     if colour and piece in ("subject", "cake"):
-        adjective = colour_name(colour).lower()
+        adjective = colour_name(tr, colour).lower()
         return (
             tr("a {colour} cake", colour=adjective) if piece == "cake" else tr("a {colour} subject", colour=adjective)
         )
     return {
-        "subject": trc("subject", "a subject"),
-        "cake": trc("subject", "a cake"),
-        "card": trc("subject", "a card"),
-        Token.TURRET: trc("subject", "the turret"),
-        Token.CUBE: trc("subject", "the cube"),
-        Token.ORANGE_PORTAL: trc("subject", "the orange portal"),
-        Token.BLUE_PORTAL: trc("subject", "the blue portal"),
+        "subject": tr.within("subject", "a subject"),
+        "cake": tr.within("subject", "a cake"),
+        "card": tr.within("subject", "a card"),
+        Token.TURRET: tr.within("subject", "the turret"),
+        Token.CUBE: tr.within("subject", "the cube"),
+        Token.ORANGE_PORTAL: tr.within("subject", "the orange portal"),
+        Token.BLUE_PORTAL: tr.within("subject", "the blue portal"),
         Token.GLADOS: "GLaDOS",
-    }.get(piece or "", trc("subject", "a piece"))
+    }.get(piece or "", tr.within("subject", "a piece"))
 
 
-def piece_object(piece: str | None, colour: Colour | None = None) -> str:
+def piece_object(tr: Translator, piece: str | None, colour: Colour | None = None) -> str:
     """A piece as the object of a sentence. In Czech only the feminine ones change."""
     return {
-        "card": trc("object", "a card"),
-        Token.TURRET: trc("object", "the turret"),
-        Token.CUBE: trc("object", "the cube"),
-        None: trc("object", "a piece"),
-    }.get(piece) or piece_name(piece, colour)
+        "card": tr.within("object", "a card"),
+        Token.TURRET: tr.within("object", "the turret"),
+        Token.CUBE: tr.within("object", "the cube"),
+        None: tr.within("object", "a piece"),
+    }.get(piece) or piece_name(tr, piece, colour)
 
 
-def prizes_text(prize: Prize, count: int) -> str:
+def prizes_text(tr: Translator, prize: Prize, count: int) -> str:
     """So many of one reward, as the object of a sentence."""
     match prize:
         case Prize.SUBJECT:
-            return trn("{n} subject", "{n} subjects", count)
+            return tr.plural("{n} subject", "{n} subjects", count)
         case Prize.CAKE:
-            return trn("{n} cake", "{n} cakes", count)
+            return tr.plural("{n} cake", "{n} cakes", count)
         case Prize.CARD:
-            return piece_object(prize) if count == 1 else trn("{n} card", "{n} cards", count)
-    return piece_object(prize) + (f" ×{count}" if count > 1 else "")
+            return piece_object(tr, prize) if count == 1 else tr.plural("{n} card", "{n} cards", count)
+    return piece_object(tr, prize) + (f" ×{count}" if count > 1 else "")
 
 
-def rewards_text(rewards: Rewards | None) -> str:
+def rewards_text(tr: Translator, rewards: Rewards | None) -> str:
     """What a tile prints, as a label."""
     if rewards is None:
         return tr("rewards not seen")
-    printed = [(prize_name(prize).lower(), count) for prize, count in zip(Prize, rewards, strict=True) if count]
+    printed = [(prize_name(tr, prize).lower(), count) for prize, count in zip(Prize, rewards, strict=True) if count]
     return ", ".join(f"{count}× {name}" if count > 1 else name for name, count in printed) or tr("no rewards")
 
 
-def answer_name(answer: Answer) -> str:
+def answer_name(tr: Translator, answer: Answer) -> str:
     return {
-        Answer.WILL_FIX: trc("answer", "We will fix it"),
-        Answer.LET_STAND: trc("answer", "Let it stand"),
-        Answer.CHARACTER_ALLOWS: trc("answer", "The character allows it"),
-        Answer.CAMERA_WRONG: trc("answer", "The camera is wrong"),
+        Answer.WILL_FIX: tr.within("answer", "We will fix it"),
+        Answer.LET_STAND: tr.within("answer", "Let it stand"),
+        Answer.CHARACTER_ALLOWS: tr.within("answer", "The character allows it"),
+        Answer.CAMERA_WRONG: tr.within("answer", "The camera is wrong"),
     }[answer]
 
 
 _ADVICE = {
     Advice.NO_LAB: mark("No lab in view. Point the camera at the tiles."),
     Advice.OUT_OF_VIEW: mark("Part of the lab is out of view. Move the camera back, or slide the lab in."),
-    Advice.NO_SPACE: mark("The lab is about to crawl out of the picture. Slide it back toward the old edge."),
-    Advice.SLIDE_LEFT: mark(
-        "The lab is about to crawl out of the picture. Slide it to the left, as the picture shows it."
-    ),
-    Advice.SLIDE_RIGHT: mark(
-        "The lab is about to crawl out of the picture. Slide it to the right, as the picture shows it."
-    ),
-    Advice.SLIDE_UP: mark("The lab is about to crawl out of the picture. Slide it up, as the picture shows it."),
-    Advice.SLIDE_DOWN: mark("The lab is about to crawl out of the picture. Slide it down, as the picture shows it."),
+    Advice.NO_SPACE: mark("New tiles will soon be outside the picture. Slide the lab back toward the old edge."),
+    Advice.SLIDE_LEFT: mark("New tiles will soon be out of view. Slide the lab toward the picture's left side."),
+    Advice.SLIDE_RIGHT: mark("New tiles will soon be out of view. Slide the lab toward the picture's right side."),
+    Advice.SLIDE_UP: mark("New tiles will soon be out of view. Slide the lab toward the picture's top."),
+    Advice.SLIDE_DOWN: mark("New tiles will soon be out of view. Slide the lab toward the picture's bottom."),
     Advice.NO_COLOUR: mark("The picture has no colour. Switch a light on."),
     Advice.TOO_FAR: mark("The camera is too far away. Move it closer."),
     Advice.TOO_LOW: mark("The camera is too low, so pieces hide each other. Raise it."),
@@ -159,23 +156,23 @@ _ADVICE = {
 }
 
 
-def advice_text(advice: Advice) -> str:
+def advice_text(tr: Translator, advice: Advice) -> str:
     return tr(_ADVICE[advice])
 
 
 _NEWS = {
     News.STARTED: mark("The game has started."),
-    News.JOINED: mark("Joined a game in progress. Cards in hand and burnt cakes are not known."),
-    News.LOST_TRACK: mark("Lost track of the game, and went on from the table as it stands."),
+    News.JOINED: mark("cakeref joined a game in progress, so it does not know the cards in hand or the burnt cakes."),
+    News.LOST_TRACK: mark("cakeref lost track of the game, and went on from what is on the table now."),
     News.TAKE_BACK: mark("That was taken back."),
     News.PUT_RIGHT: mark("The foul has been put right."),
     News.OTHER_DIRECTION: mark(
-        "This table plays in the other direction than the house rules say. cakeref follows the table."
+        "You are playing in the opposite direction to the one in the house rules. cakeref follows your direction."
     ),
 }
 
 
-def news_text(news: News) -> str:
+def news_text(tr: Translator, news: News) -> str:
     return tr(_NEWS[news])
 
 
@@ -191,39 +188,39 @@ _CAUSES = {
 }
 
 
-def cause_text(cause: Cause) -> str:
+def cause_text(tr: Translator, cause: Cause) -> str:
     """Why a game cannot be followed, and what to do about it."""
     return tr(_CAUSES[cause])
 
 
-def gap_text(gap: Gap) -> str:
+def gap_text(tr: Translator, gap: Gap) -> str:
     span = tr("The game was not followed from {start} to {end}.", start=clock(gap.start), end=clock(gap.end))
-    return f"{span} {cause_text(gap.cause)}"
+    return f"{span} {cause_text(tr, gap.cause)}"
 
 
 def ongoing_cause(verdict: Verdict) -> Cause | None:
     return next((gap.cause for gap in verdict.gaps if gap.ongoing), None)
 
 
-def gap_news(before: Verdict, now: Verdict) -> str | None:
+def gap_news(tr: Translator, before: Verdict, now: Verdict) -> str | None:
     """What to say at the table when cakeref loses the game, or finds it again."""
     if (cause := ongoing_cause(now)) is ongoing_cause(before):
         return None
     if cause:
-        return f"{tr('cakeref cannot follow the game.')} {cause_text(cause)}"
+        return f"{tr('cakeref cannot follow the game.')} {cause_text(tr, cause)}"
     caught_up = tr("cakeref has caught up with the game.")
     return caught_up if now.trusted else f"{caught_up} {tr('It may have missed something, so check the map.')}"
 
 
-def guess_text() -> str:
+def guess_text(tr: Translator) -> str:
     return tr("This turn was not seen, so its actions are a guess.")
 
 
-def distrust_text() -> str:
+def distrust_text(tr: Translator) -> str:
     return tr("cakeref could not follow all of this game. Turns may be missing, so count the cakes yourselves.")
 
 
-def listed(items: Iterable[str]) -> str:
+def listed(tr: Translator, items: Iterable[str]) -> str:
     """Commas between the items, and "and" before the last."""
     *first, last = list(items) or [""]
     return tr("{first} and {last}", first=", ".join(first), last=last) if first else last

@@ -6,7 +6,8 @@ subject and as the object of a sentence; {room} is its first room, {target} its 
 
 from typing import NamedTuple
 
-from cakeref.i18n.catalogue import mark, tr
+from cakeref.i18n.translator import Translator
+from cakeref.message import mark
 from cakeref.referee import Query
 from cakeref.rules import Rule
 
@@ -55,7 +56,7 @@ RULES = {
     ),
     Rule.CARD_NOT_HELD: RuleText(
         mark("No card in hand"),
-        mark("That takes a card, and {player} has none."),
+        mark("That needs a card, and {player} has none."),
         mark("Undo what the card did."),
     ),
     Rule.CARD_NOT_ADJACENT: RuleText(
@@ -135,7 +136,7 @@ RULES = {
     ),
     Rule.REWARD_NOT_EARNED: RuleText(
         mark("Reward not earned"),
-        mark("{owner} took {object} that the activated room did not pay."),
+        mark("{owner} took {object}, but the activated room did not give that reward."),
         mark("Take {object} back from {target}."),
     ),
     Rule.REWARD_MISSING: RuleText(
@@ -146,7 +147,7 @@ RULES = {
     Rule.TILE_MISPLACED: RuleText(
         mark("Tile laid wrongly"),
         mark("The recycled tile was laid at {target}, where it may not go."),
-        mark("Lay it beyond the rooms of a row, touching a room on the new edge."),
+        mark("Lay it at the end of a row, so that it touches a room on the new edge."),
     ),
     Rule.LAB_SPLIT: RuleText(
         mark("Lab split"),
@@ -155,7 +156,7 @@ RULES = {
     ),
     Rule.CAKE_NOT_BURNT: RuleText(
         mark("Cake not burnt"),
-        mark("{piece} was kept from the incinerator when its room was recycled."),
+        mark("{piece} was not burnt when its room was recycled."),
         mark("Take it out of {target}; it is burnt for good."),
     ),
     Rule.PIECE_NOT_RETURNED: RuleText(
@@ -187,14 +188,16 @@ RULES = {
 
 # {foul} is the explanation of the foul that it would be.
 QUESTIONS = {
-    Query.UNCLEAR_TABLE: mark("{foul} Or so it seems, but the camera is unsure. Is that what the table shows?"),
-    Query.UNKNOWN_REWARDS: mark("{foul} But the tile's rewards were not read for certain. What does it print?"),
+    Query.UNCLEAR_TABLE: mark("{foul} But the camera is not sure of this. Is that what happened?"),
+    Query.UNKNOWN_REWARDS: mark(
+        "{foul} But the camera is not sure of this tile's rewards. Which rewards are printed on it?"
+    ),
     Query.CHARACTER: mark("{foul} Does the active character allow it?"),
     Query.UNSEEN_PORTALS: mark("{foul} Are there portals that the camera does not see?"),
     Query.UNSEEN_PLAY: mark("{foul} But the camera missed some of the play. Was it all by the rules?"),
-    Query.UNEXPLAINED: mark("No legal play explains what changed in {rooms}. Is the map right?"),
+    Query.UNEXPLAINED: mark("cakeref could not work out which moves changed {rooms}. Does its map match the table?"),
 }
 
 
-def rule_title(rule: Rule) -> str:
+def rule_title(tr: Translator, rule: Rule) -> str:
     return tr(RULES[rule].title)

@@ -4,7 +4,6 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from cakeref import rules
-from cakeref.i18n import tr, trn
 from cakeref.i18n.names import card_help, listed
 from cakeref.presenters.view_state import ViewState
 from cakeref.rules import Action, Cell, Colour, Game, Move, Phase
@@ -26,9 +25,9 @@ class Guide:
 def guide(view_state: ViewState) -> Guide:
     game, focus = view_state.game, view_state.focus
     if game is None or not game.lab:
-        return Guide(lines=(tr("Legal actions are shown here once the lab is in view."),))
+        return Guide(lines=(view_state.tr("Legal actions are shown here once the lab is in view."),))
     if focus.adding_tile:
-        return Guide(lines=(tr("Click the place on the map where a tile is missing."),))
+        return Guide(lines=(view_state.tr("Click the place on the map where a tile is missing."),))
     following = view_state.playable or not view_state.room
     phase = focus.phase or (_next_phase(game) if following else Phase.MOVE)
     player = _player(view_state, game, phase)
@@ -91,10 +90,11 @@ def _from(actions: Iterable[Action], room: Cell) -> list[Action]:
 
 
 def _cards(view_state: ViewState, game: Game) -> Guide:
+    tr = view_state.tr
     hand, card, words = game.player(game.turn), view_state.focus.card, view_state.words
     holding = game.with_player(hand._replace(cards=max(1, hand.cards)))
     uses = rules.card_actions(holding, card) if card else []
-    lines = [card_help(card) if card else tr("Pick a card to see its targets.")]
+    lines = [card_help(tr, card) if card else tr("Pick a card to see its targets.")]
     shown = _on_map(uses, view_state.room)
     if card and not (_from(uses, view_state.room) if view_state.room else uses):
         lines.append(tr("It cannot be played here.") if view_state.room else tr("It has no target just now."))
@@ -113,16 +113,17 @@ def _moves(view_state: ViewState, game: Game) -> Guide:
         lines = list(_moves_from(view_state, game, room, [move for move in moves if move.source == room]))
     elif moves:
         sources = _in_order(game, {move.source for move in moves})
-        lines = [tr("{player} can make these moves. Click a room for more.", player=player)]
+        lines = [view_state.tr("{player} can make these moves. Click a room for more.", player=player)]
         lines += [
             f"{words.room(cell)} → {', '.join(map(words.room, _in_order(game, game.reach(cell))))}" for cell in sources
         ]
     else:
-        lines = [tr("{player} cannot move.", player=player)]
+        lines = [view_state.tr("{player} cannot move.", player=player)]
     return replace(_on_map(moves, room), lines=tuple(lines))
 
 
 def _moves_from(view_state: ViewState, game: Game, room: Cell, moves: list[Move]) -> Iterator[str]:
+    tr = view_state.tr
     words = view_state.words
     if not moves:
         yield tr("No subject can move from here.")
@@ -136,20 +137,23 @@ def _moves_from(view_state: ViewState, game: Game, room: Cell, moves: list[Move]
         for earns in (True, False):
             if sizes := sorted({move.subjects for move in moves if move.earns_bonus(game) == earns}):
                 counts = (
-                    f"{sizes[0]}–{sizes[-1]}" if sizes[-1] - sizes[0] == len(sizes) - 1 > 1 else listed(map(str, sizes))
+                    f"{sizes[0]}–{sizes[-1]}"
+                    if sizes[-1] - sizes[0] == len(sizes) - 1 > 1
+                    else listed(tr, map(str, sizes))
                 )
                 yield (
-                    tr("Moving {counts} earns a new subject or a card.", counts=counts)
+                    tr("Moving {counts} of them earns a new subject or a card.", counts=counts)
                     if earns
-                    else tr("Moving {counts} earns no bonus.", counts=counts)
+                    else tr("Moving {counts} of them earns no bonus.", counts=counts)
                 )
         if game.lab[room].cakes and (load := game.rules.cakes_per_subject):
-            yield trn("Each may carry {n} cake.", "Each may carry {n} cakes.", load)
+            yield tr.plural("Each may carry {n} cake.", "Each may carry {n} cakes.", load)
     if room in game.old_edge:
         yield tr("If activated: {payout}", payout=words.payout(game, room))
 
 
 def _activations(view_state: ViewState, game: Game) -> Guide:
+    tr = view_state.tr
     words = view_state.words
     if game.activated is not None:
         lines = [tr("{room} is activated.", room=words.room(game.activated))]
@@ -168,11 +172,12 @@ def _activations(view_state: ViewState, game: Game) -> Guide:
 def _recycling(view_state: ViewState, game: Game) -> Guide:
     chosen = game.activated or (view_state.room if view_state.room in game.old_edge else None)
     places = sorted({place for cell in ([chosen] if chosen else game.old_edge) for place in game.places(cell)})
-    line = tr("The activated tile is cleared, turned over and laid at one of the marked places.")
+    line = view_state.tr("The activated tile is cleared, turned over and laid at one of the marked places.")
     return Guide(lines=(line,), places=tuple(place for place in places if place not in game.lab))
 
 
 def _with_choices(view_state: ViewState, game: Game, shown: Guide) -> Guide:
+    tr = view_state.tr
     focus, room = view_state.focus, view_state.room
     if shown.phase is Phase.CARDS:
         actions = rules.card_actions(game, focus.card) if focus.card else []
@@ -192,15 +197,18 @@ def _with_choices(view_state: ViewState, game: Game, shown: Guide) -> Guide:
         shown = replace(shown, lines=(tr("Click a room to move from it, or to correct it."),))
     if room and actions:
         unpaid = rules.Activate(room) in actions and pays_unknown(game, room)
-        shown = replace(shown, lines=(tr("First enter the rewards that this tile prints."),) if unpaid else ())
+        shown = replace(shown, lines=(tr("First enter the rewards that are printed on this tile."),) if unpaid else ())
     return replace(shown, choices=tuple((view_state.words.action(action), action) for action in (*actions, *passing)))
 
 
 def _endings(view_state: ViewState, game: Game) -> Guide:
     words = view_state.words
     endings = [*rules.ending_actions(game), *_ending_activations(game)]
-    lines = [tr("{action}. Wins: {players}", action=words.action(a), players=words.players(won)) for a, won in endings]
-    nothing = tr("Nothing that {player} can do now would end the game.", player=words.player(game.turn))
+    lines = [
+        view_state.tr("{action}. Wins: {players}", action=words.action(a), players=words.players(won))
+        for a, won in endings
+    ]
+    nothing = view_state.tr("Nothing that {player} can do now would end the game.", player=words.player(game.turn))
     targets = frozenset(cell for action, _ in endings for cell in action.rooms)
     return Guide(player=game.turn, lines=tuple(dict.fromkeys(lines)) or (nothing,), targets=targets)
 

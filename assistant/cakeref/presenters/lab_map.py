@@ -3,7 +3,6 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from cakeref.i18n import tr
 from cakeref.i18n.names import rewards_text
 from cakeref.presenters.guide import Guide
 from cakeref.presenters.view_state import ViewState
@@ -46,9 +45,9 @@ class LabMap:
 def lab_map(view_state: ViewState, guide: Guide, sight: Sight | None) -> LabMap:
     game, ruling = view_state.game, view_state.ruling
     if view_state.snapshot.awaiting_set_up:
-        return LabMap(empty=tr("The rematch begins once the start position is laid out."))
+        return LabMap(empty=view_state.tr("The rematch begins once the start position is laid out."))
     if game is None or not game.lab:
-        return LabMap(empty=tr("The map appears once the lab is in view."))
+        return LabMap(empty=view_state.tr("The map appears once the lab is in view."))
     covered = {room.cell for room in sight.reading.rooms if room.covered} if sight else set()
     guided = ruling is None and not view_state.focus.adding_tile
     return LabMap(
@@ -79,17 +78,19 @@ def _free_places(game: Game) -> tuple[Cell, ...]:
 
 def describe_room(view_state: ViewState, game: Game, cell: Cell) -> str:
     majority, words = game.majority(cell), view_state.words
-    held = tr("Majority: {player}", player=words.player(majority)) if majority else tr("No majority")
-    return f"{held} · {rewards_text(game.lab[cell].rewards)}"
+    held = (
+        view_state.tr("Majority: {player}", player=words.player(majority)) if majority else view_state.tr("No majority")
+    )
+    return f"{held} · {rewards_text(view_state.tr, game.lab[cell].rewards)}"
 
 
 def _room(view_state: ViewState, game: Game, cell: Cell, covered: bool) -> MapRoom:
     room, sure = game.lab[cell], cell not in view_state.unsure
     lines = [describe_room(view_state, game, cell)]
     if not sure:
-        lines.append(tr("The camera is unsure of this room. Please check it."))
+        lines.append(view_state.tr("The camera is unsure of this room. Please check it."))
     if covered:
-        lines.append(tr("The camera cannot see this room just now. The map shows what is known of it."))
+        lines.append(view_state.tr("The camera cannot see this room just now. The map shows what is known of it."))
     return MapRoom(
         cell=cell,
         name=view_state.words.room(cell),

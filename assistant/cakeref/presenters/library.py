@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from cakeref.errors import CakerefError
-from cakeref.i18n import tr, trn
+from cakeref.i18n import Translator
 from cakeref.i18n.wording import Wording
 from cakeref.rules import Colour
 from cakeref.session import GameEntry, recent_games
@@ -23,7 +23,7 @@ class PastGame:
     resumable: bool
 
 
-def past_games(opened: Iterable[str] = ()) -> list[PastGame]:
+def past_games(tr: Translator, opened: Iterable[str] = ()) -> list[PastGame]:
     """The data folder's games and the records `opened` from elsewhere, newest first."""
     entries = {entry.path: entry for entry in recent_games(MOST_LISTED)}
     elsewhere = []
@@ -32,7 +32,7 @@ def past_games(opened: Iterable[str] = ()) -> list[PastGame]:
             elsewhere.append(entries.setdefault(path, GameEntry.of(path)))
     newest = sorted(entries.values(), key=lambda entry: entry.played, reverse=True)
     current = [entry for entry in newest if not any(_went_on_in(other, entry) for other in elsewhere)]
-    return [_past_game(entry) for entry in current[:MOST_LISTED]]
+    return [_past_game(tr, entry) for entry in current[:MOST_LISTED]]
 
 
 def _went_on_in(other: GameEntry, entry: GameEntry) -> bool:
@@ -40,14 +40,14 @@ def _went_on_in(other: GameEntry, entry: GameEntry) -> bool:
     return (other.started, other.camera) == (entry.started, entry.camera) and other.played > entry.played
 
 
-def _past_game(entry: GameEntry) -> PastGame:
-    words, at = Wording(entry.names), entry.started.astimezone()
+def _past_game(tr: Translator, entry: GameEntry) -> PastGame:
+    words, at = Wording(tr, entry.names), entry.started.astimezone()
     when = tr("{year}-{month:02}-{day:02} {time}", year=at.year, month=at.month, day=at.day, time=f"{at:%H:%M}")
     outcome = tr("won by {players}", players=words.players(entry.winners)) if entry.over else tr("unfinished")
     return PastGame(
         entry=entry,
         colours=entry.players,
         title=words.players(entry.players) or entry.path.stem,
-        detail=" · ".join((when, trn("{n} turn", "{n} turns", entry.turns), outcome)),
+        detail=" · ".join((when, tr.plural("{n} turn", "{n} turns", entry.turns), outcome)),
         resumable=not entry.over and bool(entry.camera or entry.by_hand),
     )

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from cakeref.i18n import tr
+from cakeref.i18n import Translator
 from cakeref.i18n.names import answer_name, card_name, clock, distrust_text, gap_text, news_text
 from cakeref.presenters.view_state import ViewState
 from cakeref.referee import CharacterNamed, NoCardPlayed, Ruling, Turn
@@ -45,8 +45,10 @@ def log(view_state: ViewState) -> tuple[Entry, ...]:
     verdict = view_state.snapshot.verdict
     shown = view_state.turn_at(view_state.position) if view_state.past else None
     timed = [(turn.time, _entry(view_state, turn, turn is shown)) for turn in verdict.all_turns]
-    timed += [(notice.time, Entry(news_text(notice.news))) for notice in verdict.notices]
-    timed += [(gap.start, Entry(gap_text(gap), doubtful=True)) for gap in verdict.gaps if not gap.ongoing]
+    timed += [(notice.time, Entry(news_text(view_state.tr, notice.news))) for notice in verdict.notices]
+    timed += [
+        (gap.start, Entry(gap_text(view_state.tr, gap), doubtful=True)) for gap in verdict.gaps if not gap.ongoing
+    ]
     return tuple(entry for _, entry in sorted(timed, key=lambda pair: pair[0]))
 
 
@@ -60,18 +62,20 @@ def _entry(view_state: ViewState, turn: Turn, chosen: bool) -> Entry:
         position=view_state.position_of(turn),
         flags=tuple(_flag(view_state, ruling) for ruling in turn.rulings),
         no_card=NoCardPlayed(first, last) if turn.cards and first is not None and last is not None else None,
-        characters=_characters(view_state.snapshot, turn) if view_state.snapshot.house.use_characters else (),
+        characters=_characters(view_state.tr, view_state.snapshot, turn)
+        if view_state.snapshot.house.use_characters
+        else (),
         chosen=chosen,
         doubtful=turn.guessed,
     )
 
 
 def _flag(view_state: ViewState, ruling: Ruling) -> Flag:
-    answer = f" · {answer_name(ruling.answer)}" if ruling.answer else ""
+    answer = f" · {answer_name(view_state.tr, ruling.answer)}" if ruling.answer else ""
     return Flag(ruling.id, view_state.words.title(ruling) + answer, ruling.query is None, ruling.waived)
 
 
-def _characters(snapshot: Snapshot, turn: Turn) -> tuple[CharacterChoice, ...]:
+def _characters(tr: Translator, snapshot: Snapshot, turn: Turn) -> tuple[CharacterChoice, ...]:
     """One choice for each reading that showed a card. By hand there are none, so only the latest card has one."""
     cards = {step.reading: step.action.kind for step in turn.steps if isinstance(step.action, CardAction)}
     if None in cards and turn is not [one for one in snapshot.verdict.all_turns if one.cards][-1]:
@@ -82,18 +86,22 @@ def _characters(snapshot: Snapshot, turn: Turn) -> tuple[CharacterChoice, ...]:
         options.append((tr("Another"), CharacterNamed(None, reading)))
         game = snapshot.verdict.game if reading is None else snapshot.verdict.game_at(reading)
         named = CharacterNamed(game.character.name, reading) if game and game.character else None
-        choices.append(CharacterChoice(tr("The character behind {card}:", card=card_name(card)), tuple(options), named))
+        choices.append(
+            CharacterChoice(tr("The character behind {card}:", card=card_name(tr, card)), tuple(options), named)
+        )
     return tuple(choices)
 
 
-def announcements(snapshot: Snapshot) -> dict[object, str]:
+def announcements(view_state: ViewState) -> dict[object, str]:
     """All that could have been said so far, each under a key that survives judging again."""
-    verdict, words = snapshot.verdict, snapshot.words
+    verdict, words = view_state.snapshot.verdict, view_state.words
     said: dict[object, str] = {turn.number: words.turn_spoken(turn) for turn in verdict.turns}
     for ruling in verdict.rulings:
-        said[ruling.id] = words.ruling(ruling) if ruling.query else tr("Foul. {what}", what=words.ruling(ruling))
+        said[ruling.id] = (
+            words.ruling(ruling) if ruling.query else view_state.tr("Foul. {what}", what=words.ruling(ruling))
+        )
     if verdict.over:
-        said[verdict.winners] = f"{tr('Game over')}. {words.result(verdict)}"
+        said[verdict.winners] = f"{view_state.tr('Game over')}. {words.result(verdict)}"
         if not verdict.trusted:
-            said[verdict.winners] += f" {distrust_text()}"
+            said[verdict.winners] += f" {distrust_text(view_state.tr)}"
     return said

@@ -3,12 +3,10 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from cakeref.i18n import trn
-from cakeref.i18n.names import distrust_text, gap_text
+from cakeref.presenters.view_state import ViewState
+from cakeref.presenters.warnings import result_warnings
+from cakeref.referee import Verdict
 from cakeref.rules import Colour
-from cakeref.session import Snapshot
-
-MOST_GAPS = 3  # the log has the rest
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,35 +27,37 @@ class Result:
     warnings: tuple[str, ...]
 
 
-def result(snapshot: Snapshot) -> Result:
-    verdict, words = snapshot.verdict, snapshot.words
+def cake_history(verdict: Verdict) -> list[dict[Colour, int]]:
+    """The cakes in the lab at the start and after each turn."""
+    games = [verdict.start, *(turn.game for turn in verdict.turns)] if verdict.start else []
+    return [{colour: game.lab.cakes(colour) for colour in verdict.players} for game in games]
+
+
+def result(view_state: ViewState) -> Result:
+    tr = view_state.tr
+    snapshot, verdict, words = view_state.snapshot, view_state.snapshot.verdict, view_state.words
     fouls = [foul.player for turn in verdict.all_turns for foul in turn.fouls]
     placings = []
     if game := verdict.game:
         for colour in game.colours:
             facts = (
-                trn("{n} subject left", "{n} subjects left", game.lab.subjects(colour)),
-                trn("{n} burnt", "{n} burnt", game.player(colour).burnt),
-                trn("{n} foul", "{n} fouls", fouls.count(colour)),
+                tr.plural("{n} subject left", "{n} subjects left", game.lab.subjects(colour)),
+                tr.plural("{n} burnt", "{n} burnt", game.player(colour).burnt),
+                tr.plural("{n} foul", "{n} fouls", fouls.count(colour)),
             )
             won = colour in verdict.winners
             placings.append(Placing(colour, words.player(colour), game.lab.cakes(colour), " · ".join(facts), won))
-    detail = [trn("{n} turn", "{n} turns", len(verdict.all_turns)), trn("{n} foul", "{n} fouls", len(fouls))]
+    detail = [
+        tr.plural("{n} turn", "{n} turns", len(verdict.all_turns)),
+        tr.plural("{n} foul", "{n} fouls", len(fouls)),
+    ]
     if waiting := len(verdict.open_rulings):
-        detail.append(trn("{n} ruling has no answer yet", "{n} rulings have no answer yet", waiting))
-    history = snapshot.cake_history
+        detail.append(tr.plural("{n} ruling has no answer yet", "{n} rulings have no answer yet", waiting))
+    history = cake_history(verdict)
     return Result(
         title=words.result(verdict),
         detail=" · ".join(detail),
         placings=tuple(sorted(placings, key=lambda placing: (not placing.won, -placing.cakes))),
         series={colour: [counts.get(colour, 0) for counts in history] for colour in verdict.players if history},
-        warnings=warnings(snapshot),
+        warnings=result_warnings(words, snapshot),
     )
-
-
-def warnings(snapshot: Snapshot) -> tuple[str, ...]:
-    """What to know before relying on the count, with the longest gaps."""
-    verdict = snapshot.verdict
-    longest = sorted(verdict.gaps, key=lambda gap: gap.start - gap.end)[:MOST_GAPS]
-    distrust = [distrust_text(), *(gap_text(gap) for gap in verdict.gaps if gap in longest)]
-    return (*([] if verdict.trusted else distrust), *snapshot.warnings)

@@ -2,11 +2,12 @@
 
 from dataclasses import dataclass
 
-from cakeref.i18n import say, tr, trc
+from cakeref.i18n import Translator
 from cakeref.i18n.names import advice_text, colour_name
-from cakeref.presenters.view_state import ViewState, Watch
+from cakeref.presenters.view_state import ViewState
 from cakeref.rules import Colour, Game, Phase
-from cakeref.session.results import shows_the_end
+from cakeref.session.live_loop import SourceStatus
+from cakeref.session.single_picture import PicturedGame
 from cakeref.sources import Link
 
 
@@ -19,11 +20,6 @@ class Score:
     counts: tuple[tuple[str, str], ...]  # caption and count of subjects, cards, cakes in supply and burnt cakes
     on_turn: bool
     leading: bool
-
-    @property
-    def description(self) -> str:
-        counts = ((tr("cakes in the lab"), self.cakes), *self.counts)
-        return f"{self.name}: " + ", ".join(f"{caption} {count}" for caption, count in counts)
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,8 +38,8 @@ class Payout:
     matters: bool
 
 
-def letter(colour: Colour) -> str:
-    return colour_name(colour)[0]
+def letter(tr: Translator, colour: Colour) -> str:
+    return colour_name(tr, colour)[0]
 
 
 def scores(view_state: ViewState) -> tuple[Score, ...]:
@@ -54,10 +50,10 @@ def scores(view_state: ViewState) -> tuple[Score, ...]:
     return tuple(
         Score(
             colour=colour,
-            letter=letter(colour),
+            letter=letter(view_state.tr, colour),
             name=view_state.words.player(colour),
             cakes=game.lab.cakes(colour),
-            counts=_counts(game, colour),
+            counts=_counts(view_state.tr, game, colour),
             on_turn=colour == turn,
             leading=colour in game.leaders and not level,
         )
@@ -65,7 +61,12 @@ def scores(view_state: ViewState) -> tuple[Score, ...]:
     )
 
 
-def _counts(game: Game, colour: Colour) -> tuple[tuple[str, str], ...]:
+def describe_score(tr: Translator, score: Score) -> str:
+    counts = ((tr("cakes in the lab"), score.cakes), *score.counts)
+    return f"{score.name}: " + ", ".join(f"{caption} {count}" for caption, count in counts)
+
+
+def _counts(tr: Translator, game: Game, colour: Colour) -> tuple[tuple[str, str], ...]:
     """A count that cannot be known is shown as a question, or as the least that it can be."""
     player = game.player(colour)
 
@@ -73,21 +74,22 @@ def _counts(game: Game, colour: Colour) -> tuple[tuple[str, str], ...]:
         return str(count) if known else f"{count}+" if count else "?"
 
     return (
-        (trc("score", "subjects"), str(game.lab.subjects(colour))),
-        (trc("score", "cards"), at_least(player.cards, not player.maybe_cards)),
-        (trc("score", "in supply"), str(game.cake_supply(colour)) if player.burnt_known else "?"),
-        (trc("score", "burnt"), at_least(player.burnt, player.burnt_known)),
+        (tr.within("score", "subjects"), str(game.lab.subjects(colour))),
+        (tr.within("score", "cards"), at_least(player.cards, not player.maybe_cards)),
+        (tr.within("score", "in supply"), str(game.cake_supply(colour)) if player.burnt_known else "?"),
+        (tr.within("score", "burnt"), at_least(player.burnt, player.burnt_known)),
     )
 
 
 def headline(view_state: ViewState, finished: bool = False) -> Headline:
     """`finished` says that a file has been read to its end."""
+    tr = view_state.tr
     game, verdict, words = view_state.game, view_state.snapshot.verdict, view_state.words
     if view_state.still:
         name = view_state.snapshot.source
         if game is None:
             return Headline(tr("No lab in this picture.") if finished else tr("Looking for the lab…"), name)
-        return Headline(words.standing(game, shows_the_end(game, view_state.unsure, view_state.covered)), name)
+        return Headline(words.standing(game, PicturedGame(game, view_state.unsure, view_state.covered).over), name)
     if finished and verdict.game is None:
         return Headline(tr("No game was found"), view_state.snapshot.source)
     if game is None or not view_state.begun:
@@ -118,10 +120,10 @@ def payouts(view_state: ViewState) -> tuple[Payout, ...]:
     )
 
 
-def camera_caption(watch: Watch, most: int = 1) -> str:
+def camera_caption(tr: Translator, watch: SourceStatus, most: int = 1) -> str:
     """What is wrong with the view. With a good one there is nothing to say."""
     if watch.link is Link.CONNECTING:
         return tr("Connecting to the camera…")
     if watch.link is Link.LOST:
-        return f"{say(watch.link_trouble or '')} {tr('Reconnecting. The game so far is kept.')}".strip()
-    return "\n".join(map(advice_text, watch.advice[:most]))
+        return f"{tr.say(watch.link_error or '')} {tr('Reconnecting. The game so far is kept.')}".strip()
+    return "\n".join(advice_text(tr, advice) for advice in watch.advice[:most])

@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 
-from cakeref.i18n import tr
 from cakeref.i18n.names import clock
 from cakeref.presenters.view_state import ViewState
 from cakeref.referee import Ruling, Turn
@@ -35,7 +34,7 @@ def timeline(view_state: ViewState) -> Timeline:
     turns = [view_state.turn_at(position) for position in view_state.stops]
     shown = view_state.turn_at(view_state.position)
     gaps = (gap_readings(gap, snapshot.sights) for gap in snapshot.verdict.gaps)
-    caption = tr("Turn {number}", number=shown.number) if shown else tr("Start")
+    caption = view_state.tr("Turn {number}", number=shown.number) if shown else view_state.tr("Start")
     if not snapshot.by_hand:
         caption += f" · {clock(snapshot.sights[view_state.position].reading.time)}"
     return Timeline(

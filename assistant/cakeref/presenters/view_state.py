@@ -5,13 +5,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
+from cakeref.i18n import Translator
 from cakeref.i18n.wording import Wording
 from cakeref.referee import Ruling, Stage, Turn
 from cakeref.rules import Card, Cell, Colour, Game, Phase
 from cakeref.session import Snapshot
 from cakeref.session.timeline import game_shown_at
-from cakeref.sources import Kind, Link
-from cakeref.vision import Advice, Sight
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,36 +31,20 @@ class Focus:
     set_aside: frozenset[str] = frozenset()  # rulings closed without an answer
 
 
-@dataclass(frozen=True, slots=True)
-class Watch:
-    """How the watching goes, between readings."""
-
-    kind: Kind | None = None  # None: there is no source of frames
-    sight: Sight | None = None
-    advice: tuple[Advice, ...] = ()
-    link: Link | None = None
-    link_trouble: str | None = None
-    progress: float | None = None
-    finished: bool = False
-
-    @property
-    def live(self) -> bool:
-        return self.kind in (Kind.CAMERA, Kind.STREAM)
-
-
 @dataclass(frozen=True)
 class ViewState:
     """A position is a reading's number or, with no camera, a turn's, with 0 for the start."""
 
+    tr: Translator
     snapshot: Snapshot
     focus: Focus = Focus()
     still: bool = False  # a single picture, which has no turns
 
-    @property
+    @cached_property
     def words(self) -> Wording:
         if (self.still or self.snapshot.verdict.game is None) and self.game:
-            return Wording.of_game(self.game, self.snapshot.names)
-        return self.snapshot.words
+            return Wording.of_game(self.tr, self.game, self.snapshot.names)
+        return Wording.of(self.tr, self.snapshot.verdict, self.snapshot.names)
 
     @property
     def last_position(self) -> int:

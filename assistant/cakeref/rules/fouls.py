@@ -8,7 +8,7 @@ from cakeref.rules.parts import Cell, Colour
 
 
 class Rule(StrEnum):
-    """Stable ids, which records and other programs rely on. docs/rules.md says what each means."""
+    """Stable ids, which records and other programs rely on. docs/reference/rules.md says what each means."""
 
     GAME_OVER = "game-over"
     OUT_OF_TURN = "out-of-turn"

@@ -1,4 +1,9 @@
-"""The one object that the window and the command line drive. Free of Qt."""
+"""One game from frames to its record, for any front end. It knows no Qt and no language.
+
+A `Session` has a `FrameFeeder` for what the camera sees and a `GameEditor` for what the players say. Both add to a
+`RecordedGame`, which judges and saves each step. `LiveLoop` drives a session on a thread, and `Playback` runs a whole
+source through one. Front ends are given a `Snapshot`.
+"""
 
 from cakeref.record import GameEntry, StoredPicture, is_record, recent_games
 from cakeref.session.autosave import Keep

@@ -30,7 +30,7 @@ class Autosave:
 
     def __init__(self, record: Record, keep: Keep | Path, overwrite: bool = False) -> None:
         self.keep = keep
-        self.trouble: RecordError | None = None
+        self.error: RecordError | None = None
         self._record = record
         self._overwrite = overwrite
         self._recent: deque[int] = deque()  # readings whose pictures may yet be dropped
@@ -42,7 +42,7 @@ class Autosave:
 
     @property
     def unsaved(self) -> bool:
-        return self.trouble is not None and self.keep is not Keep.TEMPORARY
+        return self.error is not None and self.keep is not Keep.TEMPORARY
 
     def add_reading(self, sight: Sight, image: Image | None, photograph: bool) -> None:
         if image is None or self.keep is Keep.NOTHING:
@@ -74,13 +74,13 @@ class Autosave:
                 record.save_as(path, self._overwrite)
             record.commit()
         except RecordError as error:
-            self.trouble = error
+            self.error = error
         else:
-            self.trouble = None
+            self.error = None
 
     def save_as(self, path: Path, overwrite: bool) -> None:
         self._record.save_as(path, overwrite)
-        self.keep, self.trouble = path, None
+        self.keep, self.error = path, None
 
     def close(self) -> None:
         self._record.close()

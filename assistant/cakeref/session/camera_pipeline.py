@@ -1,4 +1,4 @@
-"""The session's side of the vision: one camera, its profile, and the lessons that improve it."""
+"""Sets up the vision for one camera, and improves that camera's profile with what the game shows."""
 
 from collections.abc import Mapping
 from dataclasses import replace
@@ -14,7 +14,7 @@ from cakeref.vision.sight import Advice, Sight
 from cakeref_calibration.palette import Palette
 
 
-class Watching(Protocol):
+class FrameWatcher(Protocol):
     """What a session needs of `vision.Watcher`."""
 
     right_to_left: bool
@@ -30,34 +30,36 @@ class Watching(Protocol):
     def look_again(self) -> None: ...
 
 
-def read_again(watcher: Watching, rest: vision.Capture) -> vision.Capture:
+def read_again(watcher: FrameWatcher, capture: vision.Capture) -> vision.Capture:
     watcher.look_again()
-    return watcher.feed(Frame(rest.sight.reading.time, rest.image, alone=True)) or rest
+    return watcher.feed(Frame(capture.sight.reading.time, capture.image, alone=True)) or capture
 
 
 class CameraPipeline:
     """What is learnt is saved under the camera's name. A profile that was given, or one for files, is never saved."""
 
-    def __init__(self, camera: str, given: Profile | None = None, stand_in: Watching | None = None) -> None:
-        self.given = given
-        self.stand_in = stand_in
-        self.trouble: CakerefError | None = None
-        self.profile = given or Profile(camera)
-        self._store = ProfileStore() if camera and given is None else None
+    def __init__(self, camera: str, profile: Profile | None = None, watcher: FrameWatcher | None = None) -> None:
+        self._given_profile, self._given_watcher = profile, watcher
+        self.use_camera(camera)
+
+    def use_camera(self, camera: str) -> None:
+        self.error: CakerefError | None = None
+        self.profile = self._given_profile or Profile(camera)
+        self._store = ProfileStore() if camera and self._given_profile is None else None
         self._reader: vision.Reader | None = None
-        self._watcher: Watching | None = None
+        self._watcher: FrameWatcher | None = None
         self._right_to_left = False
         if self._store:
             try:
                 self.profile = self._store.load(camera)
             except CakerefError as error:
-                self.trouble, self._store = error, None
+                self.error, self._store = error, None
 
-    def watcher(self, right_to_left: bool, last: Sight | None) -> Watching:
+    def watcher(self, right_to_left: bool, last: Sight | None) -> FrameWatcher:
         """Made on first use, since reading a record or playing by hand needs no network."""
         if self._watcher is None:
-            if self.stand_in:
-                self._watcher = self.stand_in
+            if self._given_watcher:
+                self._watcher = self._given_watcher
             else:
                 self._reader = self._reader or vision.Reader(self.profile.palette, self.profile.lens)
                 self._watcher = vision.Watcher(self._reader, right_to_left)
@@ -68,7 +70,7 @@ class CameraPipeline:
         self._right_to_left = right_to_left
         return self._watcher
 
-    def start_over(self) -> None:
+    def forget_tiles(self) -> None:
         """Drops the watcher, so that the next remembers no tiles."""
         self._watcher = None
 
@@ -83,23 +85,23 @@ class CameraPipeline:
         if self._store:
             try:
                 self._store.save(self.profile)
-                self.trouble = None
+                self.error = None
             except CakerefError as error:
-                self.trouble = error
+                self.error = error
 
     def set_palette(self, palette: Palette) -> None:
         if palette != self.profile.palette:
             self.set_profile(replace(self.profile, palette=palette))
 
-    def learn_start(self, rest: vision.Capture) -> vision.Capture:
+    def learn_start(self, capture: vision.Capture) -> vision.Capture:
         """If this is the start position, learns its colours and reads it again by them."""
-        if self._watcher is None or not rest.sight.sightings:
-            return rest
+        if self._watcher is None or not capture.sight.sightings:
+            return capture
         try:
-            self.set_palette(vision.teach_start(rest.sight, self.profile.palette))
+            self.set_palette(vision.teach_start(capture.sight, self.profile.palette))
         except CakerefError:
-            return rest
-        return read_again(self._watcher, rest)
+            return capture
+        return read_again(self._watcher, capture)
 
     def learn_room(self, sight: Sight, correction: RoomCorrected) -> None:
         if correction.present and any(seen.cell == correction.cell for seen in sight.sightings):

@@ -19,7 +19,10 @@ from cakeref.referee import (
     Verdict,
 )
 
-GoingOn = Seen | Played | Answered | Paused | Resumed | EndedNow | SourceEnded  # every other event is a correction
+
+def is_correction(event: Event) -> bool:
+    """Whether the event changes what happened earlier, rather than adding to it."""
+    return not isinstance(event, Seen | Played | Answered | Paused | Resumed | EndedNow | SourceEnded)
 
 
 class Judging:

@@ -5,8 +5,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
 
-from cakeref.i18n.wording import Wording
-from cakeref.record.chart import cake_history
+from cakeref.record import Standing
 from cakeref.referee import Verdict
 from cakeref.rules import Cell, Colour, Game, HouseRules
 from cakeref.session.timeline import Corrected, was_checked
@@ -18,19 +17,18 @@ class Snapshot:
     verdict: Verdict
     house: HouseRules
     names: Mapping[Colour, str]
-    words: Wording
     sights: tuple[Sight, ...]  # one for each reading
     stops: tuple[int, ...]  # the readings at which something happened
     corrected: Corrected
     as_seen: Game | None  # the last reading as corrected, and not judged
-    warnings: tuple[str, ...]
+    earlier: Standing | None  # the result before the game was judged again
     can_undo: bool
     can_redo: bool
     path: Path | None  # of the record, once there is one that will last
     source: str
     started: datetime
     by_hand: bool
-    trouble: str | None  # why the record or the profile cannot be saved just now
+    save_error: str | None  # why the record or the profile cannot be saved just now
     unsaved: bool  # closing now would lose some of the game
     awaiting_set_up: bool  # a rematch, whose start position has not been seen yet
 
@@ -42,8 +40,3 @@ class Snapshot:
         """The rooms that somebody should check, and nobody has. A covered room is unknown, and needs no check."""
         rooms = (room for room in self.sights[reading].reading.rooms if not room.sure and not room.covered)
         return frozenset(room.cell for room in rooms if not was_checked(room, reading, self.sights, self.corrected))
-
-    @property
-    def cake_history(self) -> list[dict[Colour, int]]:
-        """The cakes in the lab at the start and after each turn."""
-        return cake_history(self.verdict)

@@ -7,6 +7,7 @@ from PySide6.QtGui import QPdfWriter
 from PySide6.QtWidgets import QDialog, QMessageBox
 
 from cakeref.gui.setup import ColoursDialog, LensDialog, PinsDialog, lens
+from cakeref.i18n import ENGLISH
 from cakeref.profile import Profile
 from cakeref.reading import Piece
 from cakeref.rules.parts import Cell, Colour
@@ -57,7 +58,7 @@ def test_dragged_centres_give_pins_that_read_the_lab(qtbot, show, samples, demo_
         for room in json.loads((demo_answers / "table.json").read_text())["rooms"]
     }
     off = Sight(sight.reading, View.of([[1, 0, 30], [0, 1, -20], [0, 0, 1]] @ sight.view.matrix, sight.view.size))
-    dialog = show(PinsDialog(image, off))
+    dialog = show(PinsDialog(ENGLISH, image, off))
     rows = [sorted(cell for cell in truth if cell.row == row) for row in (0, 2)]
     for cell in (rows[0][0], rows[0][-1], rows[1][0], rows[1][-1]):
         qtbot.mousePress(dialog.view, LEFT, pos=place(dialog, dialog.pins[cell]))
@@ -71,7 +72,7 @@ def test_dragged_centres_give_pins_that_read_the_lab(qtbot, show, samples, demo_
 
 
 def test_rooms_are_added_removed_and_nudged(qtbot, show):
-    dialog = show(PinsDialog(BLANK, None))
+    dialog = show(PinsDialog(ENGLISH, BLANK, None))
     first = dialog.pins
     qtbot.mouseClick(dialog.view, LEFT, pos=place(dialog, dialog.view.grid.centre(Cell(1, -1))))
     qtbot.mouseClick(dialog.view, RIGHT, pos=place(dialog, first[Cell(1, 9)]))
@@ -86,7 +87,7 @@ def test_rooms_are_added_removed_and_nudged(qtbot, show):
 def test_a_lens_is_measured_from_boards_held_still(qtbot, show, monkeypatch):
     monkeypatch.setattr(lens, "TICK_MS", 5)
     monkeypatch.setattr(lens, "WANTED_VIEWS", 7)
-    dialog = show(LensDialog(lambda: photograph(POSES[len(dialog.view.taken)]).copy()))
+    dialog = show(LensDialog(ENGLISH, lambda: photograph(POSES[len(dialog.view.taken)]).copy()))
     assert not dialog.use.isEnabled()
     qtbot.waitUntil(dialog.use.isEnabled, timeout=30_000)
     assert dialog.lens.fx == pytest.approx(WIDE.fx, rel=0.01)
@@ -95,13 +96,13 @@ def test_a_lens_is_measured_from_boards_held_still(qtbot, show, monkeypatch):
 
 
 def test_one_place_gives_one_view(qtbot, show):
-    dialog = show(LensDialog(lambda: photograph(POSES[0]).copy()))
+    dialog = show(LensDialog(ENGLISH, lambda: photograph(POSES[0]).copy()))
     qtbot.waitUntil(lambda: "another place" in dialog.status.text(), timeout=30_000)
     assert len(dialog.view.taken) == 1
 
 
 def test_the_board_is_printed_and_saved(show, tmp_path):
-    dialog = show(LensDialog(lambda: None))
+    dialog = show(LensDialog(ENGLISH, lambda: None))
     lens.print_board(QPdfWriter(str(tmp_path / "printed.pdf")))
     dialog.save_board(str(tmp_path / "saved.pdf"))
     assert all(b"/Image" in (tmp_path / name).read_bytes() for name in ("printed.pdf", "saved.pdf"))
@@ -110,7 +111,7 @@ def test_the_board_is_printed_and_saved(show, tmp_path):
 
 
 def test_colours_are_taught_and_can_be_named_by_pointing(qtbot, show, start_position):
-    dialog = show(ColoursDialog(start_position, Profile()))
+    dialog = show(ColoursDialog(ENGLISH, start_position, Profile()))
     settle(qtbot, dialog)
     assert dialog.use.isEnabled()
     assert {swatch.colour for swatch in dialog.taught.swatches} == set(Colour)
@@ -132,7 +133,7 @@ def test_colours_are_taught_and_can_be_named_by_pointing(qtbot, show, start_posi
 @pytest.mark.parametrize("cause", ["No lab", "start position"])
 def test_another_picture_teaches_nothing_and_says_why(qtbot, show, samples, cause):
     profile = Profile(palette=Palette((Swatch("red", "subject", (0.45, 0.6, 0.4)),)))
-    dialog = show(ColoursDialog(BLANK if cause == "No lab" else load_picture(samples / "table.jpg"), profile))
+    dialog = show(ColoursDialog(ENGLISH, BLANK if cause == "No lab" else load_picture(samples / "table.jpg"), profile))
     settle(qtbot, dialog)
     assert cause in dialog.status.text()
     assert (dialog.use.isEnabled(), dialog.taught) == (False, profile.palette)

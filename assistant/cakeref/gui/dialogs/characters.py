@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QFormLayout, QLineEdit, QListWidget, QWidget
 
 from cakeref.gui import glyphs
 from cakeref.gui.widgets import Dropdown, Stepper, Tick, button, column, frame, label, row, scrolling, set_tip, toggle
-from cakeref.i18n import tr
+from cakeref.i18n import Translator
 from cakeref.i18n.house import choice_name, option_help, option_label
 from cakeref.rules import Character, Phase, Prize
 
@@ -30,8 +30,8 @@ def _choice(options: dict[str, Any]) -> Field:
     return Field(box, lambda: values[box.currentIndex()], lambda value: box.setCurrentIndex(values.index(value)))
 
 
-def _prizes() -> Field:
-    chips = {prize: toggle(choice_name(prize), lambda: None, glyph=glyphs.reward(prize)) for prize in Prize}
+def _prizes(tr: Translator) -> Field:
+    chips = {prize: toggle(choice_name(tr, prize), lambda: None, glyph=glyphs.reward(prize)) for prize in Prize}
     loaded: list[Prize] = []  # a file may add a reward twice, which a chip cannot show but must not lose
 
     def put(prizes: tuple[Prize, ...]) -> None:
@@ -46,22 +46,22 @@ def _prizes() -> Field:
     return Field(frame(row(*chips.values(), spacing=3)), get, put)
 
 
-def _field(name: str, example: object) -> Field:
+def _field(tr: Translator, name: str, example: object) -> Field:
     if isinstance(example, bool):
         box = Tick()
         box.setMinimumHeight(28)
         return Field(box, box.isChecked, box.setChecked)
     if isinstance(example, int):
-        stepper = Stepper(option_label(name))
+        stepper = Stepper(option_label(tr, name))
         return Field(stepper, lambda: stepper.value, stepper.show_value)
     if isinstance(example, StrEnum):
-        return _choice({choice_name(choice): choice for choice in type(example)})  # type: ignore[arg-type]
+        return _choice({choice_name(tr, choice): choice for choice in type(example)})  # type: ignore[arg-type]
     if isinstance(example, str):
         line = QLineEdit()
         return Field(line, line.text, line.setText)
     if name == "phase_order":
-        return _choice({" → ".join(map(choice_name, order)): order for order in _ORDERS})
-    return _prizes()
+        return _choice({" → ".join(choice_name(tr, phase) for phase in order): order for order in _ORDERS})
+    return _prizes(tr)
 
 
 def _draft(character: Character) -> Draft:
@@ -71,11 +71,12 @@ def _draft(character: Character) -> Draft:
 class CharactersPage(QWidget):
     """Holds drafts, which may be invalid while they are being edited."""
 
-    def __init__(self) -> None:
+    def __init__(self, tr: Translator) -> None:
         super().__init__()
+        self._tr = tr
         self._drafts: list[Draft] = []
         self._open: Draft | None = None
-        self.fields = {name: _field(name, value) for name, value in _draft(Character("example")).items()}
+        self.fields = {name: _field(tr, name, value) for name, value in _draft(Character("example")).items()}
         self.list = QListWidget()
         self.list.setFixedWidth(200)
         self.list.currentRowChanged.connect(self._select)
@@ -83,12 +84,12 @@ class CharactersPage(QWidget):
         form = QFormLayout(horizontalSpacing=14, verticalSpacing=6)
         form.setContentsMargins(0, 0, 8, 0)
         for name, field in self.fields.items():
-            title = label(option_label(name))
+            title = label(option_label(tr, name))
             title.setMinimumHeight(28)
             form.addRow(title, field.widget)
-            field.widget.setAccessibleName(option_label(name))
+            field.widget.setAccessibleName(option_label(tr, name))
             for widget in (title, field.widget):
-                set_tip(widget, option_help(name))
+                set_tip(widget, option_help(tr, name))
         name_field = self.fields["name"].widget
         assert isinstance(name_field, QLineEdit)
         name_field.textEdited.connect(lambda text: self.list.currentItem().setText(text))
@@ -127,7 +128,7 @@ class CharactersPage(QWidget):
     def _add(self) -> None:
         self._store()
         taken = {draft["name"] for draft in self._drafts}
-        name = next(name for number in count(1) if (name := tr("Character {number}", number=number)) not in taken)
+        name = next(name for number in count(1) if (name := self._tr("Character {number}", number=number)) not in taken)
         self._list([*self._drafts, _draft(Character(name))], len(self._drafts))
         self.fields["name"].widget.setFocus()
 

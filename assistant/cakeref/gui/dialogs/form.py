@@ -5,17 +5,18 @@ from collections.abc import Callable
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QWidget
 
+from cakeref.error_messages import explain
 from cakeref.errors import CakerefError
-from cakeref.gui.error_messages import explain
 from cakeref.gui.widgets import Item, button, column, label, row
-from cakeref.i18n import tr
+from cakeref.i18n import Translator
 
 
 class Form(QDialog):
     """A title, a body, and two buttons. It stays open, with the reason, while `collect` refuses what was entered."""
 
-    def __init__(self, parent: QWidget, title: str, accept: str) -> None:
+    def __init__(self, tr: Translator, parent: QWidget, title: str, accept: str) -> None:
         super().__init__(parent)
+        self._tr = tr
         self.setWindowTitle(title)
         self.problem = label(role="danger", wrap=True)
         self.problem.hide()
@@ -23,7 +24,7 @@ class Form(QDialog):
         self.ok.setDefault(True)
 
     def lay_out(self, *body: Item, extras: tuple[Item, ...] = ()) -> None:
-        ending = row(*extras, None, button(tr("Cancel"), self.reject), self.ok)
+        ending = row(*extras, None, button(self._tr("Cancel"), self.reject), self.ok)
         self.setLayout(column(label(self.windowTitle(), "title"), *body, self.problem, ending, spacing=12, margin=20))
 
     def collect(self) -> None:
@@ -33,7 +34,7 @@ class Form(QDialog):
         try:
             step()
         except CakerefError as error:
-            self.problem.setText(explain(error))
+            self.problem.setText(self._tr.say(explain(error)))
             self.problem.show()
             return False
         self.problem.hide()

@@ -9,33 +9,38 @@ from cakeref.gui.dialogs.characters import CharactersPage
 from cakeref.gui.dialogs.form import Form
 from cakeref.gui.widgets import Tick, button, column, label, literal, scrolling
 from cakeref.house_file import load_house_rules, save_house_rules
-from cakeref.i18n import tr
+from cakeref.i18n import Translator
 from cakeref.i18n.house import option_help, option_label, preset_name
 from cakeref.rules import HouseRules
 from cakeref.rules.house import PRESETS
 
 
 class HouseDialog(Form):
-    def __init__(self, parent: QWidget, house: HouseRules) -> None:
-        super().__init__(parent, tr("House rules"), tr("Use these rules"))
+    def __init__(self, tr: Translator, parent: QWidget, house: HouseRules) -> None:
+        super().__init__(tr, parent, tr("House rules"), tr("Use these rules"))
         self.house = house
         names = [field.name for field in fields(house) if isinstance(field.default, bool)]
         names.sort(key=lambda name: name != "use_characters")
-        self.options = {name: Tick(literal(option_label(name))) for name in names}
-        self.characters = CharactersPage()
+        self.options = {name: Tick(literal(option_label(tr, name))) for name in names}
+        self.characters = CharactersPage(tr)
         grid = QGridLayout()
         grid.setSpacing(12)
         grid.setContentsMargins(0, 12, 8, 0)
         for index, (name, box) in enumerate(self.options.items()):
-            help_text = label(option_help(name), "small", wrap=True)
+            help_text = label(option_help(tr, name), "small", wrap=True)
             help_text.setIndent(26)
             grid.addLayout(column(box, help_text, None, spacing=0), *divmod(index, 2))
         self.tabs = QTabWidget()
         self.tabs.addTab(scrolling(grid), tr("Options"))
-        self.tabs.addTab(self.characters, option_label("characters"))
-        presets = [button(preset_name(name), partial(self._take_preset, preset)) for name, preset in PRESETS.items()]
+        self.tabs.addTab(self.characters, option_label(tr, "characters"))
+        presets = [
+            button(preset_name(tr, name), partial(self._take_preset, preset)) for name, preset in PRESETS.items()
+        ]
         files = button(tr("Load…"), self._load), button(tr("Save as…"), self._save)
-        why = tr("These rules are unconfirmed, or differ from table to table. A change judges the whole game again.")
+        why = tr(
+            "These rules are unconfirmed, or differ from table to table. "
+            "If you change one, cakeref judges the whole game again."
+        )
         self.lay_out(label(why, "muted", wrap=True), self.tabs, extras=(*presets, *files))
         self.resize(980, 620)
         self._show(house)

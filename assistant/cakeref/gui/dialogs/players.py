@@ -10,19 +10,22 @@ from cakeref.gui import glyphs
 from cakeref.gui.dialogs.form import Form
 from cakeref.gui.views.start import name_field
 from cakeref.gui.widgets import Mark, Tick, button, column, frame, label, row
-from cakeref.i18n import tr
+from cakeref.i18n import Translator
 from cakeref.i18n.names import colour_name
+from cakeref.message import Message
 from cakeref.presenters.scores import letter
 from cakeref.rules import Colour
 
 
 class PlayersDialog(Form):
-    def __init__(self, parent: QWidget, players: Sequence[Colour], names: Mapping[Colour, str], accept: str) -> None:
-        super().__init__(parent, tr("Players"), accept)
+    def __init__(
+        self, tr: Translator, parent: QWidget, players: Sequence[Colour], names: Mapping[Colour, str], accept: str
+    ) -> None:
+        super().__init__(tr, parent, tr("Players"), accept)
         self._order = [*players, *(colour for colour in Colour if colour not in players)]
         self._optional = not players
         self.playing = {colour: Tick() for colour in Colour}
-        self.fields = {colour: name_field(colour, names.get(colour, "")) for colour in Colour}
+        self.fields = {colour: name_field(tr, colour, names.get(colour, "")) for colour in Colour}
         self.earlier = {
             colour: button("", partial(self._move_up, colour), None, glyphs.symbol("up"), tr("Play earlier"))
             for colour in Colour
@@ -30,8 +33,8 @@ class PlayersDialog(Form):
         self._list = column()
         for colour in self._order:
             self.playing[colour].setChecked(colour in players)
-            self.playing[colour].setAccessibleName(colour_name(colour))
-            mark = Mark(glyphs.badge(colour, letter(colour)), 24)
+            self.playing[colour].setAccessibleName(colour_name(tr, colour))
+            mark = Mark(glyphs.badge(colour, letter(tr, colour)), 24)
             self._list.addWidget(frame(row(self.playing[colour], mark, self.fields[colour], self.earlier[colour])))
         self.lay_out(
             label(tr("Tick the colours in play, and put them in the order of their turns."), "muted"), self._list
@@ -49,7 +52,7 @@ class PlayersDialog(Form):
 
     def collect(self) -> None:
         if len(self.players) < 2 and (self.players or not self._optional):
-            raise CakerefError(tr("A game needs at least two players."))
+            raise CakerefError(Message("A game needs at least two players."))
 
     def _move_up(self, colour: Colour) -> None:
         index = self._order.index(colour)

@@ -8,7 +8,8 @@ from PySide6.QtWidgets import QFormLayout, QLineEdit, QWidget
 from cakeref.errors import CakerefError
 from cakeref.gui.dialogs.form import Form
 from cakeref.gui.widgets import label
-from cakeref.i18n import tr
+from cakeref.i18n import Translator
+from cakeref.message import Message
 from cakeref.sources.passwords import HIDDEN, redact
 from cakeref.sources.source import SCHEMES
 
@@ -29,8 +30,8 @@ def _may_show_a_secret(address: str) -> bool:
 class StreamDialog(Form):
     """`url` holds the password. `remembered` never does."""
 
-    def __init__(self, parent: QWidget, remembered: str) -> None:
-        super().__init__(parent, tr("Use a phone as the camera"), tr("Connect"))
+    def __init__(self, tr: Translator, parent: QWidget, remembered: str) -> None:
+        super().__init__(tr, parent, tr("Use a phone as the camera"), tr("Connect"))
         self.url = self.remembered = ""
         self.address = QLineEdit(placeholderText="http://192.168.1.20:8080/video")
         self.user = QLineEdit(placeholderText=tr("If the app asks for one"))
@@ -59,7 +60,7 @@ class StreamDialog(Form):
         scheme, found, rest = self.address.text().strip().partition("://")
         scheme, rest = (scheme.lower(), rest) if found else ("http", scheme)
         if scheme not in SCHEMES or not rest:
-            raise CakerefError(tr("Enter an address that begins with http:// or rtsp://."))
+            raise CakerefError(Message("Enter an address that begins with http:// or rtsp://."))
         user, password = quote(self.user.text(), safe=""), quote(self.password.text(), safe="")
         if "@" in rest.partition("/")[0] and password:  # the password went on after an @ and a dot
             more, _, rest = rest.rpartition("@")

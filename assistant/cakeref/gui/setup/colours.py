@@ -12,7 +12,7 @@ from cakeref.gui.setup.dialog import SetupDialog
 from cakeref.gui.setup.grid import Point
 from cakeref.gui.views.picture import PictureView
 from cakeref.gui.widgets import button, label, row
-from cakeref.i18n import tr
+from cakeref.i18n import Translator
 from cakeref.i18n.names import colour_name
 from cakeref.profile import Profile
 from cakeref.rules.parts import Colour
@@ -58,9 +58,9 @@ class PointingView(PictureView):
 class ColoursDialog(SetupDialog):
     """Teaches at once, and shows the picture as it then reads. `taught` is the palette to keep."""
 
-    def __init__(self, image: Image, profile: Profile, parent: QWidget | None = None) -> None:
+    def __init__(self, tr: Translator, image: Image, profile: Profile, parent: QWidget | None = None) -> None:
         view = PointingView()
-        super().__init__(parent, tr("Teach your colours"), view, tr("Use these colours"))
+        super().__init__(tr, parent, tr("Teach your colours"), view, tr("Use these colours"))
         self.view = view
         self.taught = profile.palette
         self._image, self._profile = image, profile
@@ -69,7 +69,7 @@ class ColoursDialog(SetupDialog):
         view.show_picture(image)
         view.clicked.connect(self.point_at)
         self.chips = {
-            colour: button(colour_name(colour), partial(self._choose, colour), glyph=glyphs.badge(colour))
+            colour: button(colour_name(tr, colour), partial(self._choose, colour), glyph=glyphs.badge(colour))
             for colour in Colour
         }
         for chip in self.chips.values():
@@ -81,7 +81,14 @@ class ColoursDialog(SetupDialog):
         self._unpoint = button(tr("Start again"), self.start_again, "link")
         self._unpoint.hide()
         self.lay_out(
-            label(tr("The table must be in the start position: each colour 1, 2, 1 on the new edge."), "lead", True),
+            label(
+                tr(
+                    "Lay out the start position first. "
+                    "Each colour has 1, 2 and 1 subjects in the three rooms of the new edge."
+                ),
+                "lead",
+                True,
+            ),
             label(tr("If a colour gets the wrong name, choose it here and click one of its subjects."), "muted", True),
             row(first, second),
             row(third, fourth),
@@ -109,7 +116,7 @@ class ColoursDialog(SetupDialog):
         for each, chip in self.chips.items():
             chip.setChecked(each is self._naming)
         self.view.setCursor(Qt.CursorShape.CrossCursor if self._naming else Qt.CursorShape.ArrowCursor)
-        self.view.show_caption(tr("Click a subject of this colour.") if self._naming else "")
+        self.view.show_caption(self._tr("Click a subject of this colour.") if self._naming else "")
 
     def _read(self, palette: Palette) -> Sight:
         return Reader(palette, self._profile.lens).read(self._image)
@@ -135,8 +142,8 @@ class ColoursDialog(SetupDialog):
         self.taught, sight = result
         self.view.show_subjects(sight)
         found = [colour for colour in Colour if any(colour in room.subjects for room in sight.reading.rooms)]
-        names = ", ".join(map(colour_name, found)).lower()
-        self.tell(tr("Learnt: {colours}. Check the marks beside the pieces.", colours=names))
+        names = ", ".join(colour_name(self._tr, colour) for colour in found).lower()
+        self.tell(self._tr("Learnt: {colours}. Check the marks beside the pieces.", colours=names))
         self.use.setEnabled(True)
 
     def _forget(self) -> None:

@@ -7,10 +7,10 @@ from typing import Any, TypeVar
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QDialog, QWidget
 
-from cakeref.gui.error_messages import explain
+from cakeref.error_messages import explain
 from cakeref.gui.views.picture import PictureView
 from cakeref.gui.widgets import Item, button, column, frame, label, row, set_role
-from cakeref.i18n import tr
+from cakeref.i18n import Translator
 
 T = TypeVar("T")
 POLL_MS = 30
@@ -18,8 +18,9 @@ PANEL_WIDTH = 330
 
 
 class SetupDialog(QDialog):
-    def __init__(self, parent: QWidget | None, title: str, picture: PictureView, accept: str) -> None:
+    def __init__(self, tr: Translator, parent: QWidget | None, title: str, picture: PictureView, accept: str) -> None:
         super().__init__(parent)
+        self._tr = tr
         self.setWindowTitle(title)
         self.resize(1120, 600)
         self.picture = picture
@@ -36,7 +37,7 @@ class SetupDialog(QDialog):
 
     def lay_out(self, *items: Item) -> None:
         heading = label(self.windowTitle(), "title", wrap=True)
-        ending = row(None, button(tr("Cancel"), self.reject), self.use)
+        ending = row(None, button(self._tr("Cancel"), self.reject), self.use)
         panel = frame(column(heading, *items, None, self.status, ending, spacing=12))
         panel.setFixedWidth(PANEL_WIDTH)
         self.setLayout(row(self.picture, panel, spacing=20, margin=20))
@@ -69,6 +70,6 @@ class SetupDialog(QDialog):
         future, then = self._work
         self.drop_work()
         if error := future.exception():
-            self.tell(explain(error), "warning")
+            self.tell(self._tr.say(explain(error)), "warning")
         else:
             then(future.result())

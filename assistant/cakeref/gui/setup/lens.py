@@ -15,7 +15,7 @@ from cakeref.gui import glyphs
 from cakeref.gui.setup.dialog import SetupDialog
 from cakeref.gui.views.picture import UNSURE, PictureView
 from cakeref.gui.widgets import ask, button, label, row
-from cakeref.i18n import language, say, tr
+from cakeref.i18n import Translator
 from cakeref.printable_board import save_board
 from cakeref.sources import Image
 from cakeref_calibration.board import Board, BoardView, board_picture, calibrate_lens, find_board
@@ -54,9 +54,9 @@ class BoardsView(PictureView):
 class LensDialog(SetupDialog):
     """`frames` gives the camera's newest picture. A view is taken whenever the board is held still in a new place."""
 
-    def __init__(self, frames: Callable[[], Image | None], parent: QWidget | None = None) -> None:
+    def __init__(self, tr: Translator, frames: Callable[[], Image | None], parent: QWidget | None = None) -> None:
         view = BoardsView()
-        super().__init__(parent, tr("Calibrate the lens"), view, tr("Use this lens"))
+        super().__init__(tr, parent, tr("Calibrate the lens"), view, tr("Use this lens"))
         self.view = view
         self.lens: Lens | None = None
         self._frames = frames
@@ -66,11 +66,13 @@ class LensDialog(SetupDialog):
         self._ticker = QTimer(self, interval=TICK_MS)
         self._ticker.timeout.connect(self._tick)
         self.lay_out(
-            label(tr("Only needed where a wide-angle camera bends straight lines."), "muted", True),
+            label(tr("You need this only if a wide-angle camera makes straight lines look bent."), "muted", True),
             label(tr("1. Print the chessboard, and fix it to something flat."), "lead", True),
             row(button(tr("Print…"), self._ask_to_print), button(tr("Save as PDF…"), self._ask_to_save)),
             label(
-                tr("2. Hold it still in many places, tilted another way each time. Reach the corners."), "lead", True
+                tr("2. Hold it still in many places, also in the picture's corners. Tilt it differently each time."),
+                "lead",
+                True,
             ),
             self._bar,
             row(self._count, None, button(tr("Start again"), self.start_again, "link")),
@@ -83,7 +85,7 @@ class LensDialog(SetupDialog):
         self.view.taken, self.view.overlay = [], True
         self.view.show_caption("")
         self.use.setEnabled(False)
-        self.tell(tr("Waiting for the camera…"))
+        self.tell(self._tr("Waiting for the camera…"))
         self._show_count()
         self._ticker.start()
 
@@ -91,7 +93,7 @@ class LensDialog(SetupDialog):
         try:
             save_board(path, BOARD)
         except CakerefError as error:
-            ask(self, self.windowTitle(), say(error), {tr("Close"): None})
+            ask(self, self.windowTitle(), self._tr.say(error), {self._tr("Close"): None})
 
     def done(self, result: int) -> None:
         self._ticker.stop()
@@ -105,6 +107,7 @@ class LensDialog(SetupDialog):
             self.run(partial(find_board, image, BOARD, quick=True), partial(self._consider, image))
 
     def _consider(self, image: Image, seen: BoardView | None) -> None:
+        tr = self._tr
         before, self.view.seen = self.view.seen, seen
         if seen is None:
             self.tell(tr("Show the whole chessboard to the camera."))
@@ -123,21 +126,28 @@ class LensDialog(SetupDialog):
         self.view.update()
 
     def _show_lens(self, result: tuple[Lens, Image]) -> None:
+        tr = self._tr
         self.lens, straight = result
         self.view.overlay = False
         self.view.show_picture(straight)
         self.view.show_caption(tr("The last view, straightened"))
         degrees = round(math.degrees(2 * math.atan(self.lens.size[0] / 2 / self.lens.fx)))
-        error = QLocale(language()).toString(self.lens.rms, "f", 2)
-        self.tell(tr("Done. The view is {degrees}° wide, and the error is {error} px.", degrees=degrees, error=error))
+        error = QLocale(tr.language).toString(self.lens.rms, "f", 2)
+        self.tell(
+            tr(
+                "The lens is measured. The view is {degrees}° wide, and the error is {error} pixels.",
+                degrees=degrees,
+                error=error,
+            )
+        )
         self.use.setEnabled(True)
 
     def _show_count(self) -> None:
         self._bar.setValue(len(self.view.taken))
-        self._count.setText(tr("Views: {taken} of {wanted}", taken=len(self.view.taken), wanted=WANTED_VIEWS))
+        self._count.setText(self._tr("Views: {taken} of {wanted}", taken=len(self.view.taken), wanted=WANTED_VIEWS))
 
     def _ask_to_save(self) -> None:
-        path, _ = QFileDialog.getSaveFileName(self, tr("Save as PDF…"), "chessboard.pdf", "PDF (*.pdf)")
+        path, _ = QFileDialog.getSaveFileName(self, self._tr("Save as PDF…"), "chessboard.pdf", "PDF (*.pdf)")
         if path:
             self.save_board(path if path.lower().endswith((".pdf", ".png")) else f"{path}.pdf")
 

@@ -11,7 +11,7 @@ from cakeref.gui.setup.dialog import SetupDialog
 from cakeref.gui.setup.grid import Grid, Point
 from cakeref.gui.views.picture import BACKDROP, UNSURE, PictureView
 from cakeref.gui.widgets import button, label, row
-from cakeref.i18n import tr, trn
+from cakeref.i18n import Translator
 from cakeref.rules.parts import Cell
 from cakeref.sources import Image
 from cakeref.vision.sight import Sight
@@ -100,10 +100,10 @@ class GridView(PictureView):
 class PinsDialog(SetupDialog):
     """Starts from the rooms of `sight`, or from a lab as it is first laid where none was found."""
 
-    def __init__(self, image: Image, sight: Sight | None, parent: QWidget | None = None) -> None:
+    def __init__(self, tr: Translator, image: Image, sight: Sight | None, parent: QWidget | None = None) -> None:
         self._first = (image.shape[1], image.shape[0]), sight
         view = GridView(Grid(*self._first))
-        super().__init__(parent, tr("Fit the grid"), view, tr("Use this grid"))
+        super().__init__(tr, parent, tr("Fit the grid"), view, tr("Use this grid"))
         self.view = view
         view.show_picture(image)
         view.changed.connect(self._show)
@@ -140,7 +140,7 @@ class PinsDialog(SetupDialog):
         usable = bool(self.view.grid.usable)
         self.use.setEnabled(usable)
         if usable:
-            self.tell(trn("The grid has {n} room.", "The grid has {n} rooms.", len(self.view.grid.cells)))
+            self.tell(self._tr.plural("The grid has {n} room.", "The grid has {n} rooms.", len(self.view.grid.cells)))
         else:
-            self.tell(tr("At least four rooms must be in the picture, and not all in one line."), "warning")
+            self.tell(self._tr("At least four rooms must be in the picture, and not all in one line."), "warning")
         self.view.update()

@@ -5,7 +5,7 @@ import os
 import sys
 
 from cakeref.errors import CakerefError
-from cakeref.i18n import tr
+from cakeref.message import Message
 
 # Libraries that Qt's wheels leave to the system, and the Debian or Ubuntu package of each.
 _ALWAYS = {
@@ -42,7 +42,7 @@ def check() -> None:
     needed = _ALWAYS | _FOR_X11 if platform == "xcb" else _ALWAYS
     if missing := [package for library, package in needed.items() if not _loads(library)]:
         raise CakerefError(
-            tr(
+            Message(
                 "The window needs system packages that are not installed. On Debian or Ubuntu: {command}",
                 command=" ".join(["sudo apt install", *missing]),
             )
@@ -50,11 +50,11 @@ def check() -> None:
 
 
 def unloadable(error: ImportError) -> CakerefError:
-    return CakerefError(tr("The window cannot be loaded: {cause}", cause=error))
+    return CakerefError(Message("The window cannot be loaded: {cause}", cause=error))
 
 
 def no_display() -> str:
-    return tr("There is no display to open the window on. “cakeref read” and “cakeref replay” work without one.")
+    return Message("There is no display to open the window on. “cakeref read” and “cakeref replay” work without one.")
 
 
 def _loads(library: str) -> bool:

@@ -12,7 +12,8 @@ import platformdirs
 from PIL import Image
 
 from cakeref.errors import CakerefError
-from cakeref.i18n import tr
+from cakeref.i18n import Translator
+from cakeref.message import Message
 from cakeref.storage import data_folder, write_atomically
 
 _START = "from cakeref.cli.main import main; main()"
@@ -23,13 +24,14 @@ _SHORTCUT = (
 )
 
 
-def add_to_menu(icon_png: bytes, platform: str = sys.platform) -> Path:
+def add_to_menu(tr: Translator, icon_png: bytes, platform: str = sys.platform) -> Path:
     """Write the entry, replacing an earlier one, and return its path."""
-    add = {"win32": _add_shortcut, "darwin": _add_bundle}.get(platform, _add_desktop_file)
     try:
-        return add(icon_png)
+        if platform == "win32":
+            return _add_shortcut(icon_png)
+        return _add_bundle(tr, icon_png) if platform == "darwin" else _add_desktop_file(tr, icon_png)
     except (OSError, subprocess.SubprocessError) as error:
-        raise CakerefError(tr("Could not add cakeref to the menu: {cause}", cause=error)) from error
+        raise CakerefError(Message("Could not add cakeref to the menu: {cause}", cause=error)) from error
 
 
 def _write(path: Path, data: bytes) -> Path:
@@ -51,7 +53,7 @@ def _exec_word(word: str) -> str:
     return '"' + word.replace("\\", "\\\\").replace("%", "%%") + '"'
 
 
-def _add_desktop_file(png: bytes) -> Path:
+def _add_desktop_file(tr: Translator, png: bytes) -> Path:
     lines = [
         "[Desktop Entry]",
         "Type=Application",
@@ -65,7 +67,7 @@ def _add_desktop_file(png: bytes) -> Path:
     return _write(platformdirs.user_data_path() / "applications/cakeref.desktop", ("\n".join(lines) + "\n").encode())
 
 
-def _add_bundle(png: bytes) -> Path:
+def _add_bundle(tr: Translator, png: bytes) -> Path:
     bundle = Path.home() / "Applications/cakeref.app"
     about = {
         "CFBundleName": "cakeref",

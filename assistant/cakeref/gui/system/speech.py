@@ -4,8 +4,6 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QLocale, QObject
 
-from cakeref.i18n import language
-
 if TYPE_CHECKING:
     from PySide6.QtTextToSpeech import QTextToSpeech
 
@@ -17,12 +15,12 @@ class Speaker(QObject):
         self._tried = False
         self._voice: QTextToSpeech | None = None
 
-    def say(self, text: str) -> bool:
+    def say(self, text: str, language: str) -> bool:
         """Queue `text`, and tell whether there is a voice for it. A voice of another language would only garble it."""
         voice = self._load()
         if voice is None:
             return False
-        wanted = QLocale(language()).language()
+        wanted = QLocale(language).language()
         if voice.locale().language() != wanted:
             locale = next((one for one in voice.availableLocales() if one.language() == wanted), None)
             if locale is None:

@@ -8,15 +8,16 @@ from PySide6.QtGui import QPainter, QPaintEvent, QPolygonF
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from cakeref.gui import glyphs, theme
-from cakeref.i18n import tr
+from cakeref.i18n import Translator
 from cakeref.rules.parts import Colour
 
 LINE_GAP = 4  # pixels between lines that would hide each other
 
 
 class CakeChart(QWidget):
-    def __init__(self) -> None:
+    def __init__(self, tr: Translator) -> None:
         super().__init__()
+        self._tr = tr
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
         self.setMinimumSize(320, 180)
         self.series: Mapping[Colour, Sequence[int]] = {}
@@ -49,7 +50,7 @@ class CakeChart(QWidget):
                 write(str(cakes), point(0, cakes) - QPointF(18, 0))
             for turn in range(0, turns + 1, 1 if turns <= 12 else 5 * math.ceil(turns / 60)):
                 write(str(turn), point(turn, 0) + QPointF(0, 22))
-            write(tr("Turn"), point(turns / 2, 0) + QPointF(0, 40))
+            write(self._tr("Turn"), point(turns / 2, 0) + QPointF(0, 40))
             finals: list[int] = []
             for index, (colour, counts) in enumerate(self.series.items()):
                 apart = QPointF(0, (index - (len(self.series) - 1) / 2) * LINE_GAP)

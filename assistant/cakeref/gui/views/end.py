@@ -7,7 +7,7 @@ from cakeref.gui import glyphs
 from cakeref.gui.game_controller import GameController
 from cakeref.gui.views.chart import CakeChart
 from cakeref.gui.widgets import Line, Mark, button, clear, column, frame, label, row
-from cakeref.i18n import tr
+from cakeref.i18n import Translator
 from cakeref.presenters.result import Placing, result
 from cakeref.presenters.scores import letter
 from cakeref.referee import NotOverYet
@@ -19,13 +19,14 @@ class EndScreen(QWidget):
     report_wanted = Signal()
     home_wanted = Signal()
 
-    def __init__(self, table: GameController) -> None:
+    def __init__(self, tr: Translator, table: GameController) -> None:
         super().__init__()
+        self._tr = tr
         self._table = table
         self.title, self.detail = label(role="display", wrap=True), label(role="lead")
         self.warnings = label(wrap=True)
         self._warnings = frame(column(self.warnings, margin=10), "question")
-        self.chart = CakeChart()
+        self.chart = CakeChart(tr)
         self._placings = column(spacing=8)
         self.rematch = button(tr("Rematch"), self.rematch_wanted.emit, "hero")
         self.replay = button(tr("Look through the game"), self.replay_wanted.emit)
@@ -47,7 +48,7 @@ class EndScreen(QWidget):
         self.setLayout(layout)
 
     def refresh(self) -> None:
-        shown = result(self._table.snapshot)
+        shown = result(self._table.view_state)
         self.title.setText(shown.title)
         self.detail.setText(shown.detail)
         self.warnings.setText("\n".join(shown.warnings))
@@ -55,15 +56,15 @@ class EndScreen(QWidget):
         self.chart.show_series(shown.series)
         clear(self._placings)
         for placing in shown.placings:
-            self._placings.addWidget(_placing(placing), 1)
+            self._placings.addWidget(_placing(self._tr, placing), 1)
 
 
-def _placing(placing: Placing) -> QFrame:
+def _placing(tr: Translator, placing: Placing) -> QFrame:
     name = row(Line(placing.name, "title"), spacing=10)
     if placing.won:
         name.addWidget(Mark(glyphs.crown, 28, tr("Winner")))
     name.addStretch()
-    layout = row(Mark(glyphs.badge(placing.colour, letter(placing.colour)), 44), spacing=14, margin=16)
+    layout = row(Mark(glyphs.badge(placing.colour, letter(tr, placing.colour)), 44), spacing=14, margin=16)
     layout.addLayout(column(None, name, Line(placing.detail, "muted"), None, spacing=0), 1)
     layout.addWidget(Mark(glyphs.cake(placing.colour), 30))
     layout.addWidget(label(str(placing.cakes), "display"))

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QFrame, QGridLayout, QListWidget, QListWidgetItem
 from cakeref.gui import glyphs
 from cakeref.gui.game_controller import GameController
 from cakeref.gui.widgets import Line, Mark, button, clear, column, frame, label, row, scrolling, toggle
-from cakeref.i18n import tr
+from cakeref.i18n import Translator
 from cakeref.i18n.names import card_name, colour_name, phase_name
 from cakeref.presenters.guide import Guide
 from cakeref.presenters.lab_map import describe_room
@@ -21,12 +21,12 @@ CARDS_IN_A_ROW = 5
 
 
 class GuideView(QFrame):
-    def __init__(self, table: GameController) -> None:
+    def __init__(self, tr: Translator, table: GameController) -> None:
         super().__init__()
         self.setProperty("role", "card")
         self._table = table
         self.shown = Guide()
-        self.phases = {phase: toggle(phase_name(phase), partial(self._pick_phase, phase)) for phase in Phase}
+        self.phases = {phase: toggle(phase_name(tr, phase), partial(self._pick_phase, phase)) for phase in Phase}
         self.endings = toggle(
             tr("Endings"),
             lambda: table.open_panel(endings=not table.focus.endings),
@@ -36,13 +36,13 @@ class GuideView(QFrame):
             colour: toggle(
                 "",
                 partial(table.look, player=colour),
-                glyph=glyphs.badge(colour, letter(colour)),
-                tip=tr("Show the actions of {player}", player=colour_name(colour)),
+                glyph=glyphs.badge(colour, letter(tr, colour)),
+                tip=tr("Show the actions of {player}", player=colour_name(tr, colour)),
             )
             for colour in Colour
         }
         self._tabs = frame(row(*self.phases.values(), self.endings, None, *self.players.values(), spacing=3))
-        self.cards = {card: toggle(card_name(card), partial(self._pick_card, card)) for card in Card}
+        self.cards = {card: toggle(card_name(tr, card), partial(self._pick_card, card)) for card in Card}
         hand = QGridLayout()
         hand.setContentsMargins(0, 0, 0, 0)
         hand.setSpacing(4)
@@ -112,7 +112,7 @@ class GuideView(QFrame):
 
 
 class OldEdgeView(QFrame):
-    def __init__(self) -> None:
+    def __init__(self, tr: Translator) -> None:
         super().__init__()
         self.setProperty("role", "card")
         self.shown: Sequence[Payout] = ()

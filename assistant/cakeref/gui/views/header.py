@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QPushButton, QWidget
 from cakeref.gui import glyphs
 from cakeref.gui.game_controller import GameController
 from cakeref.gui.widgets import Line, Mark, button, clear, column, row, toggle
-from cakeref.i18n import tr
+from cakeref.i18n import Translator
 from cakeref.i18n.names import phase_name
 from cakeref.presenters.scores import headline, letter
 from cakeref.presenters.view_state import ViewState
@@ -18,8 +18,9 @@ class Header(QWidget):
     home_wanted = Signal()
     result_wanted = Signal()
 
-    def __init__(self, table: GameController) -> None:
+    def __init__(self, tr: Translator, table: GameController) -> None:
         super().__init__()
+        self._tr = tr
         self._table = table
         self._order: tuple[Phase, ...] = ()
         self._mark = Mark(glyphs.logo, 40)
@@ -46,22 +47,26 @@ class Header(QWidget):
 
     def show_outlook(self, view_state: ViewState) -> None:
         shown, snapshot = headline(view_state, self._table.watch.finished), view_state.snapshot
-        verdict, source = snapshot.verdict, self._table.source
-        self._mark.show_glyph(glyphs.badge(shown.player, letter(shown.player)) if shown.player else glyphs.logo)
+        verdict = snapshot.verdict
+        self._mark.show_glyph(
+            glyphs.badge(shown.player, letter(self._tr, shown.player)) if shown.player else glyphs.logo
+        )
         self.title.setText(shown.title)
         self.detail.setText(shown.detail)
         if shown.phases != self._order:
             self._order = shown.phases
             clear(self._phases)
-            tip = tr("Click to correct the turn, cards or burnt cakes.")
-            self.phases = {phase: toggle(phase_name(phase), self._correct, "phase", tip=tip) for phase in shown.phases}
+            tip = self._tr("Click to correct the turn, cards or burnt cakes.")
+            self.phases = {
+                phase: toggle(phase_name(self._tr, phase), self._correct, "phase", tip=tip) for phase in shown.phases
+            }
             for one in self.phases.values():
                 self._phases.addWidget(one)
         for phase, one in self.phases.items():
             one.setChecked(phase is shown.phase)
         self.undo.setEnabled(snapshot.can_undo)
         self.redo.setEnabled(snapshot.can_redo)
-        watching = source is not None and not self._table.watch.finished and not view_state.still
+        watching = self._table.watching and not view_state.still
         self.pause.setVisible(watching and not verdict.paused and not verdict.over)
         self.resume.setVisible(verdict.paused)
         self.end.setVisible(verdict.stage is Stage.PLAYING and not view_state.still)

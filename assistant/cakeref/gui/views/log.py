@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QFrame, QLayout, QMenu, QWidget
 
 from cakeref.gui import glyphs
 from cakeref.gui.widgets import Line, Mark, button, clear, column, frame, label, literal, row, scrolling
-from cakeref.i18n import tr
+from cakeref.i18n import Translator
 from cakeref.presenters.log import CharacterChoice, Entry, Flag
 
 CHARACTER_BUTTONS = 3  # more go into a menu
@@ -19,8 +19,9 @@ class LogView(QFrame):
     ruling_opened = Signal(str)
     event_chosen = Signal(object)
 
-    def __init__(self) -> None:
+    def __init__(self, tr: Translator) -> None:
         super().__init__()
+        self._tr = tr
         self.setProperty("role", "card")
         self.shown: Sequence[Entry] = ()
         self._entries = column(spacing=2)
@@ -65,9 +66,11 @@ class LogView(QFrame):
         if entry.colour:
             head = row(Mark(glyphs.badge(entry.colour), 14), Line(entry.title, "strong"), None, spacing=6)
             if no_card := entry.no_card:
-                head.addWidget(button(tr("No card was played"), lambda: self.event_chosen.emit(no_card), "link"))
+                head.addWidget(button(self._tr("No card was played"), lambda: self.event_chosen.emit(no_card), "link"))
             if (position := entry.position) is not None:
-                head.addWidget(button(entry.time, lambda: self.sought.emit(position), "link", tip=tr("Show this turn")))
+                head.addWidget(
+                    button(entry.time, lambda: self.sought.emit(position), "link", tip=self._tr("Show this turn"))
+                )
             body.addLayout(head)
         role = "warning" if entry.doubtful else None if entry.colour else "muted"
         body.addWidget(label(entry.text, role, wrap=True))
@@ -81,7 +84,7 @@ class LogView(QFrame):
         text = label(flag.text, "muted" if flag.waived else "danger" if flag.foul else "warning", wrap=True)
         layout = row(Mark(glyphs.foul if flag.foul else glyphs.query, 14), spacing=6)
         layout.addWidget(text, 1)
-        layout.addWidget(button(tr("Ruling"), lambda: self.ruling_opened.emit(flag.ruling), "link"))
+        layout.addWidget(button(self._tr("Ruling"), lambda: self.ruling_opened.emit(flag.ruling), "link"))
         return layout
 
     def _characters(self, choice: CharacterChoice) -> QLayout:
@@ -94,7 +97,7 @@ class LogView(QFrame):
             chip.setMinimumWidth(40)
             chips.addWidget(chip)
         if rest := choice.options[CHARACTER_BUTTONS:]:
-            more = button("…", lambda: None, "chip", tip=tr("More characters"))
+            more = button("…", lambda: None, "chip", tip=self._tr("More characters"))
             menu = QMenu(more)
             for text, event in rest:
                 item = menu.addAction(literal(text), partial(self.event_chosen.emit, event))

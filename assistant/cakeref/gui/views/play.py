@@ -22,7 +22,7 @@ from cakeref.gui.views.ruling import RulingView
 from cakeref.gui.views.scoreboard import SCORE_HEIGHT, Scoreboard
 from cakeref.gui.views.timeline import TimelineBar
 from cakeref.gui.widgets import column, frame, row
-from cakeref.i18n import tr
+from cakeref.i18n import Translator
 from cakeref.presenters import corrections
 from cakeref.presenters.guide import guide
 from cakeref.presenters.lab_map import lab_map
@@ -56,16 +56,17 @@ class SideBySide(QWidget):
 
 
 class PlayScreen(QWidget):
-    def __init__(self, table: GameController, overlay: bool) -> None:
+    def __init__(self, tr: Translator, table: GameController, overlay: bool) -> None:
         super().__init__()
+        self._tr = tr
         self.table = table
         self._sight: Sight | None = None
-        self.header, self.scoreboard = Header(table), Scoreboard()
+        self.header, self.scoreboard = Header(tr, table), Scoreboard(tr)
         self.picture, self.map = PictureView(), MapView()
         self.picture.overlay = overlay
-        self.timeline, self.progress, self.log = TimelineBar(), FileProgress(table), LogView()
-        self.guide, self.old_edge, self.room_editor = GuideView(table), OldEdgeView(), RoomEditor()
-        self.ruling, self.player_editor = RulingView(table), PlayerEditor(table)
+        self.timeline, self.progress, self.log = TimelineBar(tr), FileProgress(tr, table), LogView(tr)
+        self.guide, self.old_edge, self.room_editor = GuideView(tr, table), OldEdgeView(tr), RoomEditor(tr)
+        self.ruling, self.player_editor = RulingView(tr, table), PlayerEditor(tr, table)
         self._lay_out()
         self._connect()
         self.refresh()
@@ -170,14 +171,14 @@ class PlayScreen(QWidget):
             self._sight = last if last and last.reading.trouble is Cause.NO_PICTURE else watch.sight or last
             self.picture.show_picture(self.table.image)
             self.picture.show_sight(self._sight if watch.sight else None)
-            self.picture.show_caption(camera_caption(watch))
+            self.picture.show_caption(camera_caption(self._tr, watch))
         elif view_state.snapshot.sights:
             # The last picture stays up while the next is fetched, so that scrubbing does not flicker.
             if stored := self.table.picture(view_state.position):
                 self._sight = stored.sight
                 self.picture.show_picture(stored.image)
                 self.picture.show_sight(stored.sight)
-            self.picture.show_caption(tr("Earlier in the game") if watch.live else "")
+            self.picture.show_caption(self._tr("Earlier in the game") if watch.live else "")
         self.picture.mark(view_state.ruling.rooms if view_state.ruling else (), view_state.room)
 
     def _show_live(self) -> None:

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QFormLayout, QFrame
 from cakeref.gui import glyphs
 from cakeref.gui.game_controller import GameController
 from cakeref.gui.widgets import Line, Mark, Stepper, button, column, label, row, toggle
-from cakeref.i18n import tr
+from cakeref.i18n import Translator
 from cakeref.i18n.names import phase_name
 from cakeref.presenters.scores import headline, letter
 from cakeref.presenters.view_state import ViewState
@@ -17,20 +17,21 @@ from cakeref.rules.parts import CAKES_EACH, CARDS_IN_BOX
 
 
 class PlayerEditor(QFrame):
-    def __init__(self, table: GameController) -> None:
+    def __init__(self, tr: Translator, table: GameController) -> None:
         super().__init__()
+        self._tr = tr
         self.setProperty("role", "card")
         self._table = table
         self._colour = Colour.RED
         self._mark, self._name = Mark(glyphs.badge(self._colour), 22), Line(role="heading")
-        self.phases = {phase: toggle(phase_name(phase), partial(self._set_turn, phase)) for phase in Phase}
+        self.phases = {phase: toggle(phase_name(tr, phase), partial(self._set_turn, phase)) for phase in Phase}
         self.cards, self.burnt = Stepper(tr("Cards in hand"), CARDS_IN_BOX), Stepper(tr("Burnt cakes"), CAKES_EACH)
         self._cards_exact = button(tr("Not known. Confirm this count"), self._set_cards, "link")
         self._burnt_exact = button(tr("Not known. Confirm this count"), self._set_burnt, "link")
         self.cards.changed.connect(self._set_cards)
         self.burnt.changed.connect(self._set_burnt)
         form = QFormLayout(horizontalSpacing=16, verticalSpacing=8)
-        form.addRow(label(tr("On turn, in the phase")), row(*self.phases.values(), None, spacing=4))
+        form.addRow(label(tr("It is this player's turn, in the phase")), row(*self.phases.values(), None, spacing=4))
         form.addRow(label(tr("Cards in hand")), row(self.cards, self._cards_exact, None))
         form.addRow(label(tr("Burnt cakes")), row(self.burnt, self._burnt_exact, None))
         close = button("", table.open_panel, "link", glyphs.symbol("close"), tr("Close"))
@@ -39,7 +40,7 @@ class PlayerEditor(QFrame):
     def show_player(self, colour: Colour, view_state: ViewState) -> None:
         assert view_state.game
         self._colour, player, now = colour, view_state.game.player(colour), headline(view_state)
-        self._mark.show_glyph(glyphs.badge(colour, letter(colour)))
+        self._mark.show_glyph(glyphs.badge(colour, letter(self._tr, colour)))
         self._name.setText(view_state.words.player(colour))
         for phase, chip in self.phases.items():
             chip.setChecked(now.player is colour and now.phase is phase)

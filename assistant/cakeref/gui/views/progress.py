@@ -3,16 +3,16 @@
 from PySide6.QtWidgets import QProgressBar, QWidget
 
 from cakeref.gui.game_controller import GameController
-from cakeref.gui.game_runner import FLAT_OUT
 from cakeref.gui.widgets import Dropdown, button, row
-from cakeref.i18n import tr
+from cakeref.i18n import Translator
+from cakeref.session.live_loop import FULL_SPEED
 from cakeref.sources import Kind
 
-SPEEDS = (1.0, 2.0, 4.0, FLAT_OUT)
+SPEEDS = (1.0, 2.0, 4.0, FULL_SPEED)
 
 
 class FileProgress(QWidget):
-    def __init__(self, table: GameController) -> None:
+    def __init__(self, tr: Translator, table: GameController) -> None:
         super().__init__()
         self._table = table
         self.bar = QProgressBar(textVisible=False, maximum=100)
@@ -20,7 +20,7 @@ class FileProgress(QWidget):
         self.bar.setAccessibleName(tr("Progress"))
         self.speed = Dropdown()
         self.speed.setAccessibleName(tr("Speed"))
-        self.speed.addItems([tr("Full speed") if speed == FLAT_OUT else f"{speed:g}×" for speed in SPEEDS])
+        self.speed.addItems([tr("Full speed") if speed == FULL_SPEED else f"{speed:g}×" for speed in SPEEDS])
         self.speed.setCurrentIndex(SPEEDS.index(table.runner.speed))
         self.speed.currentIndexChanged.connect(lambda index: setattr(table.runner, "speed", SPEEDS[index]))
         self.cancel = button(

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QFrame, QGridLayout
 
 from cakeref.gui import glyphs
 from cakeref.gui.widgets import Line, Mark, Stepper, button, column, label, row
-from cakeref.i18n import tr
+from cakeref.i18n import Translator
 from cakeref.i18n.names import colour_name, prize_name, token_name
 from cakeref.presenters.scores import letter
 from cakeref.rules import Colour, Prize, Rewards, Room, Token
@@ -22,18 +22,19 @@ class RoomEditor(QFrame):
     removed = Signal()
     tile_wanted = Signal()
 
-    def __init__(self) -> None:
+    def __init__(self, tr: Translator) -> None:
         super().__init__()
+        self._tr = tr
         self._room = Room()
-        self.subjects = {colour: Stepper(f"{tr('Subjects')}: {colour_name(colour)}") for colour in Colour}
-        self.cakes = {colour: Stepper(f"{tr('Cakes')}: {colour_name(colour)}") for colour in Colour}
-        self.rewards = {prize: Stepper(prize_name(prize), MOST_OF_A_REWARD) for prize in Prize}
+        self.subjects = {colour: Stepper(f"{tr('Subjects')}: {colour_name(tr, colour)}") for colour in Colour}
+        self.cakes = {colour: Stepper(f"{tr('Cakes')}: {colour_name(tr, colour)}") for colour in Colour}
+        self.rewards = {prize: Stepper(prize_name(tr, prize), MOST_OF_A_REWARD) for prize in Prize}
         self.tokens = {}
         grid = QGridLayout()
         grid.setHorizontalSpacing(2)
         grid.setVerticalSpacing(5)
         lines = (
-            (tr("Subjects"), [(glyphs.badge(c, letter(c)), self.subjects[c]) for c in Colour]),
+            (tr("Subjects"), [(glyphs.badge(c, letter(tr, c)), self.subjects[c]) for c in Colour]),
             (tr("Cakes"), [(glyphs.cake(colour), self.cakes[colour]) for colour in Colour]),
             (tr("Rewards"), [(glyphs.reward(prize), self.rewards[prize]) for prize in Prize]),
         )
@@ -46,7 +47,7 @@ class RoomEditor(QFrame):
                 stepper.changed.connect(self._rewards_stepped if line == 2 else self._pieces_stepped)
         for token in Token:
             toggle = partial(self._toggle, token)
-            self.tokens[token] = button("", toggle, "chip", glyphs.token(token), token_name(token))
+            self.tokens[token] = button("", toggle, "chip", glyphs.token(token), token_name(tr, token))
             self.tokens[token].setCheckable(True)
         self.remove = button(tr("No tile lies here"), self.removed.emit, "link")
         self.add = button(tr("Add a missing tile"), self.tile_wanted.emit, "link")
@@ -64,7 +65,7 @@ class RoomEditor(QFrame):
     def show_room(self, room: Room, sure: bool, editable: bool) -> None:
         self._room = room
         self.setEnabled(editable)
-        self._hint.setText("" if sure else tr("The camera is unsure of it."))
+        self._hint.setText("" if sure else self._tr("The camera is unsure of it."))
         self.confirm.setVisible(not sure)
         for colour in Colour:
             self.subjects[colour].show_value(room.subjects.count(colour))

@@ -9,22 +9,23 @@ from cakeref.gui import glyphs
 from cakeref.gui.game_controller import GameController
 from cakeref.gui.views.picture import PictureView
 from cakeref.gui.widgets import Line, Mark, button, column, label, row, scrolling, set_role, toggle
-from cakeref.i18n import tr, trn
+from cakeref.i18n import Translator
 from cakeref.i18n.names import answer_name
 from cakeref.presenters.view_state import ViewState
 from cakeref.referee import Answer, Ruling
 
 
 class RulingView(QFrame):
-    def __init__(self, table: GameController) -> None:
+    def __init__(self, tr: Translator, table: GameController) -> None:
         super().__init__()
+        self._tr = tr
         self._table = table
         self._mark = Mark(glyphs.foul, 22)
         self.title, self._where = Line(role="heading"), Line(role="muted")
         self.text, self.remedy = label(wrap=True), label(role="strong", wrap=True)
         self.pictures = PictureView(), PictureView()
         self.answers = {
-            answer: toggle(answer_name(answer), partial(table.answer, answer), None, tip=tr("Key {key}", key=key))
+            answer: toggle(answer_name(tr, answer), partial(table.answer, answer), None, tip=tr("Key {key}", key=key))
             for key, answer in enumerate(Answer, 1)
         }
         close = button("", table.close_panel, "link", glyphs.symbol("close"), tr("Decide later"))
@@ -41,6 +42,7 @@ class RulingView(QFrame):
         self.setLayout(column(top, row(*self.answers.values(), None, self._more, spacing=6), spacing=6, margin=10))
 
     def show_ruling(self, ruling: Ruling, view_state: ViewState) -> None:
+        tr = self._tr
         words, foul = view_state.words, ruling.query is None
         set_role(self, "foul" if foul else "question")
         self._mark.show_glyph(glyphs.foul if foul else glyphs.query)
@@ -50,7 +52,7 @@ class RulingView(QFrame):
         self.text.setText(words.explanation(ruling))
         self.remedy.setText(words.remedy(ruling))
         others = len([other for other in view_state.waiting if other.id != ruling.id])
-        self._more.setText(trn("{n} more", "{n} more", others) if others else "")
+        self._more.setText(tr.plural("{n} more", "{n} more", others) if others else "")
         for answer, one in self.answers.items():
             one.setChecked(answer is ruling.answer)
         self.answers[Answer.CAMERA_WRONG].setVisible(not view_state.snapshot.by_hand)

@@ -8,8 +8,8 @@ from PySide6.QtWidgets import QAbstractButton, QSizePolicy, QWidget
 
 from cakeref.gui import glyphs, theme
 from cakeref.gui.widgets import row, set_tip
-from cakeref.i18n import tr
-from cakeref.presenters.scores import Score
+from cakeref.i18n import Translator
+from cakeref.presenters.scores import Score, describe_score
 from cakeref.rules import Colour
 
 SCORE_HEIGHT = 84
@@ -19,8 +19,9 @@ SCORE_WIDTH = 290  # at that height; the card is drawn to scale at any size
 class ScoreCard(QAbstractButton):
     chosen = Signal(object)
 
-    def __init__(self) -> None:
+    def __init__(self, tr: Translator) -> None:
         super().__init__()
+        self._tr = tr
         self.score: Score | None = None
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
         self.setCursor(Qt.CursorShape.PointingHandCursor)
@@ -33,8 +34,11 @@ class ScoreCard(QAbstractButton):
     def show_score(self, score: Score | None) -> None:
         self.setVisible(score is not None)
         if score and score != self.score:
-            self.setAccessibleName(score.description)
-            set_tip(self, score.description + "\n" + tr("Click to correct the turn, cards or burnt cakes."))
+            self.setAccessibleName(describe_score(self._tr, score))
+            set_tip(
+                self,
+                describe_score(self._tr, score) + "\n" + self._tr("Click to correct the turn, cards or burnt cakes."),
+            )
             self.update()
         self.score = score
 
@@ -51,10 +55,10 @@ class ScoreCard(QAbstractButton):
             painter.drawRoundedRect(QRectF(self.rect()).adjusted(1.5, 1.5, -1.5, -1.5), 10, 10)
             painter.translate(0, (self.height() - SCORE_HEIGHT * scale) / 2)
             painter.scale(scale, scale)
-            _paint_score(painter, score, self.width() / scale)
+            _paint_score(self._tr, painter, score, self.width() / scale)
 
 
-def _paint_score(painter: QPainter, score: Score, width: float) -> None:
+def _paint_score(tr: Translator, painter: QPainter, score: Score, width: float) -> None:
     now = theme.current()
 
     def write(text: str, box: QRectF, pixels: int, strong: bool, left: bool = False) -> float:
@@ -87,9 +91,9 @@ def _paint_score(painter: QPainter, score: Score, width: float) -> None:
 class Scoreboard(QWidget):
     chosen = Signal(object)  # a Colour
 
-    def __init__(self) -> None:
+    def __init__(self, tr: Translator) -> None:
         super().__init__()
-        self.cards = [ScoreCard() for _ in Colour]
+        self.cards = [ScoreCard(tr) for _ in Colour]
         self.setLayout(row(*self.cards))
         for card in self.cards:
             card.chosen.connect(self.chosen)

@@ -22,7 +22,7 @@ from cakeref.gui.widgets import (
     scrolling,
     set_role,
 )
-from cakeref.i18n import tr
+from cakeref.i18n import Translator
 from cakeref.i18n.names import colour_name
 from cakeref.presenters.library import PastGame
 from cakeref.presenters.scores import camera_caption, letter
@@ -31,9 +31,9 @@ from cakeref.rules import Colour
 LONGEST_NAME = 40
 
 
-def name_field(colour: Colour, name: str) -> QLineEdit:
-    field = QLineEdit(name, placeholderText=colour_name(colour), maxLength=LONGEST_NAME)
-    field.setAccessibleName(tr("The name of {player}", player=colour_name(colour)))
+def name_field(tr: Translator, colour: Colour, name: str) -> QLineEdit:
+    field = QLineEdit(name, placeholderText=colour_name(tr, colour), maxLength=LONGEST_NAME)
+    field.setAccessibleName(tr("The name of {player}", player=colour_name(tr, colour)))
     return field
 
 
@@ -48,8 +48,9 @@ class StartScreen(QWidget):
     house_wanted = Signal()
     game_chosen = Signal(object, bool)  # a PastGame, and whether to go on with it
 
-    def __init__(self, names: Mapping[str, str]) -> None:
+    def __init__(self, tr: Translator, names: Mapping[str, str]) -> None:
         super().__init__()
+        self._tr = tr
         self._table: GameController | None = None
         self.preview = PictureView()
         self.cameras = Dropdown(placeholderText=tr("No camera found"))
@@ -58,7 +59,7 @@ class StartScreen(QWidget):
         self.cameras.activated.connect(lambda index: self.camera_chosen.emit(self.cameras.itemData(index)))
         self.advice = label(wrap=True)
         self.advice.setMinimumHeight(46)
-        self.fields = {colour: name_field(colour, names.get(colour, "")) for colour in Colour}
+        self.fields = {colour: name_field(tr, colour, names.get(colour, "")) for colour in Colour}
         self.start = button(tr("Start refereeing"), self.start_wanted.emit, "hero")
         self.demo = button(tr("Watch the demo game"), self.demo_wanted.emit)
         self.by_hand = button(tr("Keep score with no camera"), self.by_hand_wanted.emit)
@@ -72,6 +73,7 @@ class StartScreen(QWidget):
         return {colour: field.text() for colour, field in self.fields.items() if field.text().strip()}
 
     def _lay_out(self) -> None:
+        tr = self._tr
         brand = column(
             label("cakeref", "title"), label(tr("A camera referee for the Portal board game"), "muted"), spacing=0
         )
@@ -82,7 +84,7 @@ class StartScreen(QWidget):
         players = row(label(tr("Names, if you like"), "muted"), spacing=6)
         for colour, field in self.fields.items():
             players.addSpacing(6)
-            players.addWidget(Mark(glyphs.badge(colour, letter(colour)), 22))
+            players.addWidget(Mark(glyphs.badge(colour, letter(tr, colour)), 22))
             players.addWidget(field)
         going = row(spacing=16)
         going.addWidget(self.advice, 1)
@@ -134,13 +136,15 @@ class StartScreen(QWidget):
         clear(self._games)
         self.resume = None
         if not games:
-            self._games.addWidget(label(tr("Every game is recorded as you play, and listed here."), "muted", wrap=True))
+            self._games.addWidget(
+                label(self._tr("Every game is recorded as you play, and listed here."), "muted", wrap=True)
+            )
         for game in games:
             self._games.addWidget(self._entry(game))
 
     def _entry(self, game: PastGame) -> QPushButton:
         entry = button(
-            "", partial(self.game_chosen.emit, game, False), "entry", tip=tr("Replay {game}", game=game.title)
+            "", partial(self.game_chosen.emit, game, False), "entry", tip=self._tr("Replay {game}", game=game.title)
         )
         marks = [Mark(glyphs.badge(colour), 12) for colour in game.colours]
         title = row(*marks, spacing=2)
@@ -152,7 +156,7 @@ class StartScreen(QWidget):
         layout.addWidget(text, 1)
         if game.resumable:
             resume = button(
-                tr("Continue"), partial(self.game_chosen.emit, game, True), "chip" if self.resume else "primary"
+                self._tr("Continue"), partial(self.game_chosen.emit, game, True), "chip" if self.resume else "primary"
             )
             self.resume = self.resume or resume
             layout.addWidget(resume)
@@ -164,12 +168,13 @@ class StartScreen(QWidget):
         self.preview.show_picture(self._table.image if self._table else None)
 
     def _show_watch(self) -> None:
+        tr = self._tr
         if not self._table:
             return
         watch = self._table.watch
-        trouble = camera_caption(watch, most=2) if watch.live else ""
+        trouble = camera_caption(tr, watch, most=2) if watch.live else ""
         self.preview.show_sight(watch.sight)
-        self.preview.show_caption("" if watch.live else tr("A rendered sample"))
+        self.preview.show_caption("" if watch.live else tr("A computer-drawn sample"))
         self.start.setText(tr("Start refereeing") if watch.live else tr("Look at the sample"))
         if not watch.live:
             good = tr("Plug in a camera, or use a phone as one. It will appear here.")

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QAbstractSlider, QSizePolicy, QWidget
 
 from cakeref.gui import glyphs, theme
 from cakeref.gui.widgets import button, label, row
-from cakeref.i18n import tr, trc
+from cakeref.i18n import Translator
 from cakeref.presenters.timeline import Timeline
 
 END_GAP = 10
@@ -15,7 +15,7 @@ END_GAP = 10
 class Track(QAbstractSlider):
     """A slider coloured by whose turn it was, with fouls, questions and gaps marked."""
 
-    def __init__(self) -> None:
+    def __init__(self, tr: Translator) -> None:
         super().__init__()
         self.setOrientation(Qt.Orientation.Horizontal)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
@@ -68,14 +68,14 @@ class TimelineBar(QWidget):
     sought = Signal(int)
     play_toggled = Signal()
 
-    def __init__(self) -> None:
+    def __init__(self, tr: Translator) -> None:
         super().__init__()
-        self.track = Track()
+        self.track = Track(tr)
         self.track.valueChanged.connect(self._seek)
         self.back = button("", lambda: self.step(-1), "chip", glyphs.symbol("back"), tr("Step back"))
         self.play = button("", self.play_toggled.emit, "chip", glyphs.symbol("play"), tr("Play the replay"))
         self.forward = button("", lambda: self.step(1), "chip", glyphs.symbol("forward"), tr("Step forward"))
-        self.now = button(trc("timeline", "Now"), lambda: self._seek(self.track.maximum()), "chip")
+        self.now = button(tr.within("timeline", "Now"), lambda: self._seek(self.track.maximum()), "chip")
         self._caption = label(role="muted")
         self._caption.setMinimumWidth(120)
         self._caption.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)

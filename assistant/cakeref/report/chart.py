@@ -3,6 +3,7 @@
 import math
 from dataclasses import dataclass
 
+from cakeref.presenters.result import cake_history
 from cakeref.referee import Verdict
 from cakeref.rules import Colour
 
@@ -23,11 +24,6 @@ class Chart:
     right: int = WIDTH - RIGHT
     top: int = TOP
     bottom: int = HEIGHT - BOTTOM
-
-
-def cake_history(verdict: Verdict) -> list[dict[Colour, int]]:
-    games = [verdict.start, *(turn.game for turn in verdict.turns)] if verdict.start else []
-    return [{colour: game.lab.cakes(colour) for colour in verdict.players} for game in games]
 
 
 def chart_of(verdict: Verdict) -> Chart:

@@ -1,4 +1,4 @@
-"""From something that the user named to a session and its source. Free of Qt, and slow enough to need a thread."""
+"""Opens the camera, file or record that the user named as a session with its source."""
 
 import os
 from collections.abc import Mapping
@@ -6,15 +6,12 @@ from dataclasses import dataclass
 from importlib.resources import files
 from pathlib import Path
 
-from cakeref.errors import CakerefError
-from cakeref.house_file import load_house_rules, save_house_rules
-from cakeref.i18n import say, tr
-from cakeref.message import cannot_write
-from cakeref.record import RecordError
+from cakeref.message import Message
+from cakeref.record import RecordError, is_record
 from cakeref.rules import Colour, HouseRules
-from cakeref.session import Keep, Session, is_record
+from cakeref.session.autosave import Keep
+from cakeref.session.session import Session
 from cakeref.sources import Camera, Source, open_source
-from cakeref.storage import data_folder
 
 SAMPLE = Path(str(files("cakeref") / "demo" / "table.jpg"))
 DEMO = Path(str(files("cakeref") / "demo" / "demo.mp4"))
@@ -47,7 +44,7 @@ def open_target(
 
 
 def open_bundled(path: Path) -> OpenedGame:
-    """It was played by the default rules, and is no game of the user's to keep."""
+    """The demo and the sample use the default rules, and are not kept among the user's games."""
     source = open_source(path)
     return OpenedGame(Session.new(source, keep=Keep.TEMPORARY), source, bundled=True)
 
@@ -57,26 +54,5 @@ def _open_record(path: Path) -> OpenedGame:
     try:
         return OpenedGame(Session.open(path, write=True))
     except RecordError as error:
-        return OpenedGame(Session.open(path), warning=f"{say(error)} {tr('Changes made here will not be saved.')}")
-
-
-def _house_path() -> Path:
-    return data_folder() / "house-rules.toml"
-
-
-def usual_house() -> HouseRules:
-    """The rules that new games start with."""
-    return load_house_rules(_house_path()) if os.path.lexists(_house_path()) else HouseRules()
-
-
-def remember_house(house: HouseRules) -> None:
-    """A file with a slip in it may hold characters that were typed by hand, so it is not replaced."""
-    try:
-        usual_house()
-    except CakerefError as error:
-        raise CakerefError(f"{say(error)} {tr('Mend or delete it to have house rules saved again.')}") from None
-    try:
-        data_folder().mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise CakerefError(cannot_write(data_folder(), error)) from None
-    save_house_rules(house, _house_path())
+        warning = Message("{reason} Changes made here will not be saved.", reason=error.args[0])
+        return OpenedGame(Session.open(path), warning=warning)

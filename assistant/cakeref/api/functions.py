@@ -5,13 +5,16 @@ from os import PathLike
 from pathlib import Path
 
 from cakeref import vision
+from cakeref.api.replay_result import Replay, replay_of
+from cakeref.api.table_result import Table, table_of
+from cakeref.i18n import ENGLISH
+from cakeref.i18n.wording import Wording
+from cakeref.presenters.warnings import playback_warnings
 from cakeref.profile import Profile, load_profile
 from cakeref.record.file import already_exists
 from cakeref.rules import Colour, Game, HouseRules
 from cakeref.session.autosave import Keep
 from cakeref.session.playback import Playback
-from cakeref.session.read_picture import table_of
-from cakeref.session.results import Replay, Table, replay_of
 from cakeref.sources import load_picture
 
 File = str | PathLike[str]
@@ -20,7 +23,7 @@ File = str | PathLike[str]
 def read_picture(path: File, *, house: HouseRules | None = None, profile: File | None = None) -> Table:
     """The lab in a picture. Raises NoLabError if it shows none."""
     image, taught = load_picture(Path(path)), _profile(profile) or Profile()
-    return table_of(vision.Reader(taught.palette, taught.lens).read(image), house)
+    return table_of(ENGLISH, vision.Reader(taught.palette, taught.lens).read(image), house)
 
 
 def replay(
@@ -46,10 +49,14 @@ def replay(
     playback = Playback(Path(source), colours, names or {}, house, _profile(profile), keep, rejudge=rejudge)
     with playback.run() as session:
         if report:
-            session.write_report(Path(report))
-        if session.trouble:
-            raise session.trouble
-        return replay_of(session.verdict, session.snapshot().words, tuple(playback.warnings))
+            from cakeref.report.page import write_report  # Jinja2 is slow to load
+
+            write_report(ENGLISH, session, Path(report))
+        if session.save_error:
+            raise session.save_error
+        snapshot = session.snapshot()
+        words = Wording.of(ENGLISH, snapshot.verdict, snapshot.names)
+        return replay_of(snapshot.verdict, words, playback_warnings(words, playback, snapshot))
 
 
 def _profile(path: File | None) -> Profile | None:

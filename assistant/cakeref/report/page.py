@@ -1,24 +1,24 @@
-"""A game as one HTML file that needs nothing beside it."""
+"""Fills the report's template from a game and its pictures."""
 
 import base64
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from functools import cache
 from pathlib import Path
 
 import jinja2
 
-from cakeref.i18n import language, names, tr, trc, trn
+from cakeref.i18n import Translator, names
 from cakeref.i18n.house import option_label
 from cakeref.i18n.wording import Wording
 from cakeref.message import cannot_write
-from cakeref.record.chart import chart_of
+from cakeref.presenters.warnings import record_warnings
 from cakeref.record.file import RecordError
 from cakeref.record.pictures import clearest_after_turns, to_jpeg
-from cakeref.record.record import Record
-from cakeref.record.warnings import warnings_of
 from cakeref.referee import News, Turn, Verdict
+from cakeref.report.chart import chart_of
 from cakeref.rules import Cell, Colour, Game, HouseRules, Token
+from cakeref.session import Session, Snapshot
 from cakeref.storage import write_atomically
 from cakeref_calibration.view import HEXAGON, View, plane_point
 
@@ -50,22 +50,24 @@ class ReportMap:
     rooms: list[ReportRoom]
 
 
-def write_report(record: Record, verdict: Verdict, path: Path, progress: Callable[[float], None] | None = None) -> None:
-    page = render_report(record, verdict, progress)
+def write_report(tr: Translator, session: Session, path: Path, progress: Callable[[float], None] | None = None) -> None:
+    page = render_report(tr, session, progress)
     try:
         write_atomically(path, page.encode())
     except OSError as error:
         raise RecordError(cannot_write(path, error)) from None
 
 
-def render_report(record: Record, verdict: Verdict, progress: Callable[[float], None] | None = None) -> str:
-    words, turns = Wording.of(verdict, record.heading.names), verdict.all_turns
+def render_report(tr: Translator, session: Session, progress: Callable[[float], None] | None = None) -> str:
+    snapshot = session.snapshot()
+    verdict = snapshot.verdict
+    words, turns = Wording.of(tr, verdict, snapshot.names), verdict.all_turns
 
     @cache
     def encoded(reading: int, earlier: bool) -> tuple[str, View] | None:
         if progress:
-            progress(reading / len(record.sights))
-        if picture := record.picture(reading, earlier):
+            progress(reading / len(snapshot.sights))
+        if picture := session.picture(reading, earlier):
             return base64.b64encode(to_jpeg(picture.image, PICTURE_SIDE, PICTURE_QUALITY)).decode(), picture.sight.view
         return None
 
@@ -83,8 +85,9 @@ def render_report(record: Record, verdict: Verdict, progress: Callable[[float], 
         lstrip_blocks=True,
     )
     return environment.get_template("report.html").render(
-        language=language(),
-        text=_labels(record, verdict),
+        language=tr.language,
+        tr=tr,
+        text=_labels(tr, snapshot),
         verdict=verdict,
         ranking=sorted(verdict.players, key=lambda colour: (colour not in verdict.winners, -verdict.cakes[colour])),
         fouls={colour: sum(len(turn.fouls) for turn in turns if turn.player == colour) for colour in verdict.players},
@@ -92,62 +95,64 @@ def render_report(record: Record, verdict: Verdict, progress: Callable[[float], 
         words=words,
         names=names,
         photo=photo,
-        clearest=clearest_after_turns(verdict, record.sights),
+        clearest=clearest_after_turns(verdict, snapshot.sights),
         map_of=lambda game: _map(game, words),
-        notices=lambda turn: _notices(verdict, turn),
-        warnings=warnings_of(record, verdict),
+        notices=lambda turn: _notices(tr, verdict, turn),
+        warnings=tuple(record_warnings(words, snapshot)),
         hexagon=_points(HEXAGON * MAP_SCALE * 0.96),
     )
 
 
-def _labels(record: Record, verdict: Verdict) -> dict[str, object]:
-    heading, turns = record.heading, verdict.all_turns
-    house = verdict.game.house if verdict.game else heading.house
-    started = heading.started
+def _labels(tr: Translator, snapshot: Snapshot) -> dict[str, object]:
+    verdict, turns = snapshot.verdict, snapshot.verdict.all_turns
+    house = verdict.game.house if verdict.game else snapshot.house
+    started = snapshot.started
     about = [
         tr("{year}-{month:02}-{day:02}", year=started.year, month=started.month, day=started.day) + f" {started:%H:%M}",
-        trn("{n} turn", "{n} turns", len(verdict.turns)),
+        tr.plural("{n} turn", "{n} turns", len(verdict.turns)),
         names.clock(turns[-1].time) if turns else "",
-        heading.source,
+        snapshot.source,
     ]
-    changed = (
-        name for name in heading.options if name != "characters" and getattr(house, name) != getattr(HouseRules(), name)
-    )
+    options = (field.name for field in fields(house))
+    changed = (name for name in options if name != "characters" and getattr(house, name) != getattr(HouseRules(), name))
     return {
-        "title": trc("report", "Game report"),
+        "title": tr.within("report", "Game report"),
         "about": [part for part in about if part],
-        "unfinished": trc("report", "Unfinished game"),
-        "winner": trc("report", "Winner"),
-        "in_lab": trc("report", "Cakes in the lab"),
-        "burnt": trc("report", "Burnt"),
-        "subjects": trc("report", "Subjects"),
-        "fouls": trc("report", "Fouls"),
-        "chart": trc("report", "Cakes over the turns"),
-        "turns": trc("report", "Turn by turn"),
-        "in_progress": trc("report", "in progress"),
-        "guessed": trc("report", "guessed"),
-        "foul": trc("report", "Foul"),
-        "question": trc("report", "Question"),
-        "before": trc("report", "Before"),
-        "after": trc("report", "After"),
-        "picture": trc("report", "The table after the turn"),
-        "map": trc("report", "The lab after the turn"),
-        "house": trc("report", "House rules"),
+        "unfinished": tr.within("report", "Unfinished game"),
+        "winner": tr.within("report", "Winner"),
+        "in_lab": tr.within("report", "Cakes in the lab"),
+        "burnt": tr.within("report", "Burnt"),
+        "subjects": tr.within("report", "Subjects"),
+        "fouls": tr.within("report", "Fouls"),
+        "chart": tr.within("report", "Cakes over the turns"),
+        "turns": tr.within("report", "Turn by turn"),
+        "in_progress": tr.within("report", "in progress"),
+        "guessed": tr.within("report", "guessed"),
+        "foul": tr.within("report", "Foul"),
+        "question": tr.within("report", "Question"),
+        "before": tr.within("report", "Before"),
+        "after": tr.within("report", "After"),
+        "picture": tr.within("report", "The table after the turn"),
+        "map": tr.within("report", "The lab after the turn"),
+        "house": tr.within("report", "House rules"),
         "options": [
-            (option_label(name), trc("option", "yes") if getattr(house, name) else trc("option", "no"))
+            (option_label(tr, name), tr.within("option", "yes") if getattr(house, name) else tr.within("option", "no"))
             for name in changed
         ],
-        "footer": trc("report", "Refereed by cakeref. Cards are inferred from their effects."),
+        "footer": tr.within(
+            "report",
+            "cakeref refereed this game. It worked out which cards were played from what changed on the table.",
+        ),
     }
 
 
-def _notices(verdict: Verdict, turn: Turn) -> list[tuple[float, str]]:
+def _notices(tr: Translator, verdict: Verdict, turn: Turn) -> list[tuple[float, str]]:
     """The notices and gaps since the turn before, with their times. The last turn also takes any that came after."""
     turns = verdict.all_turns
     since = max((other.time for other in turns if other.number < turn.number), default=float("-inf"))
     until = float("inf") if turn is turns[-1] else turn.time
-    said = [(one.time, names.news_text(one.news)) for one in verdict.notices if one.news is not News.STARTED]
-    said += [(gap.start, names.gap_text(gap)) for gap in verdict.gaps]
+    said = [(one.time, names.news_text(tr, one.news)) for one in verdict.notices if one.news is not News.STARTED]
+    said += [(gap.start, names.gap_text(tr, gap)) for gap in verdict.gaps]
     return sorted((time, text) for time, text in said if since < time <= until)
 
 

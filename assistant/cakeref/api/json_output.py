@@ -1,0 +1,75 @@
+"""The JSON that `cakeref read` and `cakeref replay` print."""
+
+from dataclasses import asdict
+from typing import Any
+
+from cakeref.api.replay_result import listed_turns, replay_of, x_shift
+from cakeref.api.table_result import Table
+from cakeref.i18n import Translator
+from cakeref.i18n.names import news_text
+from cakeref.i18n.wording import Wording
+from cakeref.record.room_json import room_fields
+from cakeref.referee import Verdict
+from cakeref.rules import Cell, Colour, Game, moves
+
+
+def table_json(tr: Translator, table: Table, player: Colour | None = None) -> dict[str, Any]:
+    rooms = _rooms_json(table.game, Wording.of_game(tr, table.game))
+    for room in rooms:
+        cell = Cell(room["row"], room["x"])
+        centre = [round(value, 1) for value in table.centres[cell]]
+        room |= {"centre": centre, "sure": cell not in table.unsure, "covered": cell in table.covered}
+    fields = {
+        "rooms": rooms,
+        "cakes": table.cakes,
+        "leaders": table.leaders,
+        "game_over": table.game_over,
+        "warnings": table.warnings,
+    }
+    if player:
+        game = Game.of(table.game.lab, player, table.game.house)
+        fields["moves"] = [
+            {"from": move.source, "to": move.target, "subjects": move.subjects, "bonus": move.earns_bonus(game)}
+            for move in moves(game, carrying=False)
+        ]
+    return fields
+
+
+def replay_json(verdict: Verdict, words: Wording, warnings: tuple[str, ...] = ()) -> dict[str, Any]:
+    replay = replay_of(verdict, words, warnings)
+    turns = [
+        {
+            "player": played.player,
+            "time": played.time,
+            "majority": played.majority,
+            "cards": played.cards,
+            "rooms": _rooms_json(turn.game, words),
+            "fouls": [{"rule": foul.rule, "message": foul.message, "rooms": foul.rooms} for foul in played.fouls],
+            "questions": played.questions,
+            "guessed": played.guessed,
+        }
+        for played, turn in zip(replay.turns, listed_turns(verdict), strict=True)
+    ]
+    return {
+        "players": replay.players,
+        "names": dict(words.names),
+        "turns": turns,
+        "cakes": replay.cakes,
+        "game_over": replay.game_over,
+        "winners": replay.winners,
+        "notices": [
+            {"kind": notice.news, "time": round(notice.time, 2), "message": news_text(words.tr, notice.news)}
+            for notice in verdict.notices
+        ],
+        "warnings": replay.warnings,
+        "trusted": replay.trusted,
+        "gaps": [asdict(gap) for gap in replay.gaps],
+    }
+
+
+def _rooms_json(game: Game, words: Wording) -> list[dict[str, Any]]:
+    shift = x_shift(game)
+    return [
+        room_fields(Cell(cell.row, cell.x + shift), room, game.majority(cell)) | {"name": words.room(cell)}
+        for cell, room in sorted(game.lab.items())
+    ]

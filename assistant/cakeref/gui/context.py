@@ -1,0 +1,66 @@
+"""What the parts of the window share: the settings, the language, the banner and the open game."""
+
+from collections.abc import Callable
+from typing import TypeVar
+
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtWidgets import QWidget
+
+from cakeref.gui.current_game import CurrentGame
+from cakeref.gui.game_controller import GameController
+from cakeref.gui.jobs import Progress, run_job
+from cakeref.gui.settings import Settings, SettingsStore
+from cakeref.gui.views.banner import Banner
+from cakeref.i18n import LANGUAGES, Translator
+from cakeref.rules import HouseRules
+from cakeref.session import Session
+from cakeref.session.usual_house import load_usual_house
+
+T = TypeVar("T")
+
+
+class WindowContext(QObject):
+    settings_changed = Signal(object)  # a dict of the changes
+
+    def __init__(self, tr: Translator, dialog_parent: QWidget) -> None:
+        """`tr` serves unless the settings choose a language."""
+        super().__init__(dialog_parent)
+        self.dialog_parent = dialog_parent
+        self._store = SettingsStore()
+        self._default_translator = tr
+        self.banner = Banner(self.translator)
+        self.game = CurrentGame(self)
+        self.usual_house = HouseRules()
+        with self.banner.showing_errors():
+            self.usual_house = load_usual_house()
+        if self._store.error:
+            self.banner.warn(self._store.error)
+
+    @property
+    def settings(self) -> Settings:
+        return self._store.now
+
+    @property
+    def translator(self) -> Translator:
+        chosen = self.settings.language
+        return Translator(chosen) if chosen in LANGUAGES else self._default_translator
+
+    @property
+    def controller(self) -> GameController:
+        """For what is offered only while a game is open."""
+        assert self.game.controller
+        return self.game.controller
+
+    def change_settings(self, **changes: object) -> None:
+        if error := self._store.change(**changes):
+            self.banner.warn(error)
+        self.settings_changed.emit(changes)
+
+    def run_on_session(self, title: str, work: Callable[[Session, Progress], T], done: Callable[[T], object]) -> None:
+        """Does long work with the open game on its own thread, with a progress dialog."""
+        loop = self.controller.runner
+
+        def wait_for_work(progress: Progress) -> T:
+            return loop.call(lambda session: work(session, progress)).result()
+
+        run_job(self.translator, self.dialog_parent, title, wait_for_work, done)

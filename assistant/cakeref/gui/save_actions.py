@@ -1,0 +1,90 @@
+"""Saves the open game as a report, a record or labelled pictures."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from PySide6.QtCore import QUrl
+from PySide6.QtGui import QDesktopServices
+from PySide6.QtWidgets import QFileDialog
+
+from cakeref.gui.context import WindowContext
+from cakeref.gui.jobs import Progress
+from cakeref.gui.widgets import ask
+from cakeref.message import Message
+from cakeref.presenters.library import MOST_LISTED
+from cakeref.record import SUFFIX
+from cakeref.session import Session
+
+
+class SaveActions:
+    def __init__(self, context: WindowContext) -> None:
+        self._context = context
+
+    def save_report(self) -> None:
+        from cakeref.report.page import write_report  # Jinja2 is slow to load
+
+        tr = self._context.translator
+        if path := self._ask_for_path(tr("Save a report"), ".html"):
+            self._context.run_on_session(
+                tr("Writing the report"),
+                lambda session, progress: write_report(tr, session, path, progress),
+                lambda _: self._offer_to_open(Message("Saved as {path}.", path=path), path),
+            )
+
+    def save_record(self) -> None:
+        tr, controller = self._context.translator, self._context.controller
+        path = self._ask_for_path(tr("Save the record"), SUFFIX)
+        if path is None or path == controller.snapshot.path:
+            return
+
+        def save(session: Session, progress: Progress) -> None:
+            session.save_as(path, overwrite=True)  # the file dialog has asked
+            controller.runner.change(lambda _: None)  # for a snapshot with the new path
+
+        def done(_: None) -> None:
+            self.list_among_recent(path)
+            self._context.banner.say(Message("Saved as {path}.", path=path))
+
+        self._context.run_on_session(tr("Saving the record"), save, done)
+
+    def export(self) -> None:
+        tr = self._context.translator
+        title = tr("Export labelled pictures")
+
+        def done(count: int) -> None:
+            text = tr.plural(
+                "{n} labelled picture is in {folder}.", "{n} labelled pictures are in {folder}.", count, folder=folder
+            )
+            self._offer_to_open(text, Path(folder))
+
+        if folder := QFileDialog.getExistingDirectory(self._context.dialog_parent, title):
+            self._context.run_on_session(title, lambda session, progress: session.export(folder, progress), done)
+
+    def list_among_recent(self, record: Path) -> None:
+        """The start screen finds the data folder's games by itself, but must be told of those elsewhere."""
+        others = [other for other in self._context.settings.opened if other != str(record)]
+        if str(record).encode(errors="ignore").decode() == str(record):  # JSON cannot hold every file name
+            self._context.change_settings(opened=[str(record), *others][:MOST_LISTED])
+
+    def leave_game(self, then: Callable[[], object]) -> None:
+        """Does something that closes the open game, but asks first if its record could not be written."""
+        tr, controller = self._context.translator, self._context.game.controller
+        if not (controller and controller.snapshot.unsaved):
+            then()
+            return
+        question = f"{tr('Some of this game is not saved.')} {tr.say(controller.snapshot.save_error or '')}"
+        answers = {tr("Save the record as…"): self.save_record, tr("Leave it unsaved"): then, tr("Cancel"): None}
+        ask(self._context.dialog_parent, "cakeref", question, answers)
+
+    def _ask_for_path(self, title: str, suffix: str) -> Path | None:
+        started = self._context.controller.snapshot.started.astimezone()
+        offered = Path.home() / f"cakeref {started:%Y-%m-%d %H.%M}{suffix}"
+        chosen = QFileDialog.getSaveFileName(self._context.dialog_parent, title, str(offered), f"*{suffix}")[0]
+        if not chosen:
+            return None
+        # Not every system's dialog adds the suffix, and then it has not asked about overwriting that name.
+        completed = Path(chosen + suffix)
+        return Path(chosen) if Path(chosen).suffix or completed.exists() else completed
+
+    def _offer_to_open(self, text: str, path: Path) -> None:
+        self._context.banner.say(text, {Message("Open"): lambda: QDesktopServices.openUrl(QUrl.fromLocalFile(path))})

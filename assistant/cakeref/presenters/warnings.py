@@ -1,0 +1,99 @@
+"""What people should know about a game as a whole, beside its turns."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from cakeref.i18n import Translator
+from cakeref.i18n.names import answer_name, cause_text, clock, distrust_text, gap_text, news_text
+from cakeref.i18n.rulings import rule_title
+from cakeref.i18n.wording import Wording
+from cakeref.record import Standing
+from cakeref.referee import Answered, News, lab_of
+from cakeref.rules import Colour, Rule
+from cakeref.session import Snapshot
+from cakeref.session.playback import Playback
+
+MOST_GAPS = 3  # the log has the rest
+
+
+def record_warnings(words: Wording, snapshot: Snapshot) -> Iterator[str]:
+    """What is unusual about the record, whether or not the camera followed the game."""
+    tr = words.tr
+    verdict = snapshot.verdict
+    if snapshot.earlier and snapshot.earlier != (now := Standing.of(verdict)):
+        yield tr(
+            "This game was judged again, and the result differs. Before: {before}. Now: {now}.",
+            before=_standing(snapshot.earlier, words),
+            now=_standing(now, words),
+        )
+    for answered in verdict.unmatched_answers:
+        yield _unmatched(tr, answered, snapshot)
+    if any(notice.news is News.OTHER_DIRECTION for notice in verdict.notices):
+        yield news_text(tr, News.OTHER_DIRECTION)
+    if verdict.other_games:
+        others = tr.plural("cakeref also saw {n} other game.", "cakeref also saw {n} other games.", verdict.other_games)
+        which = tr("This is the first game that was finished.") if verdict.over else tr("This is the last game.")
+        yield f"{others} {which}"
+
+
+def result_warnings(words: Wording, snapshot: Snapshot) -> tuple[str, ...]:
+    """What to know before relying on the count, with the longest gaps."""
+    verdict = snapshot.verdict
+    longest = sorted(verdict.gaps, key=lambda gap: gap.start - gap.end)[:MOST_GAPS]
+    distrust = [distrust_text(words.tr), *(gap_text(words.tr, gap) for gap in verdict.gaps if gap in longest)]
+    return (*([] if verdict.trusted else distrust), *record_warnings(words, snapshot))
+
+
+def playback_warnings(words: Wording, playback: Playback, snapshot: Snapshot) -> tuple[str, ...]:
+    """For a source that was refereed with nobody watching."""
+    return (
+        *map(words.tr.say, playback.warnings),
+        *record_warnings(words, snapshot),
+        *_doubts(words.tr, snapshot),
+        *_wrong_players(words.tr, snapshot, playback.players),
+    )
+
+
+def _doubts(tr: Translator, snapshot: Snapshot) -> Iterator[str]:
+    if snapshot.verdict.game is None:
+        causes = dict.fromkeys(sight.reading.trouble for sight in snapshot.sights)
+        yield from (cause_text(tr, cause) for cause in causes if cause)
+        if None in causes:
+            yield tr("cakeref saw a lab, but no game was played in it.")
+    elif not snapshot.verdict.trusted:
+        yield distrust_text(tr)
+
+
+def _wrong_players(tr: Translator, snapshot: Snapshot, given: Sequence[Colour]) -> Iterator[str]:
+    """Wrong colours would otherwise show only as a game that nothing explains."""
+    if not given:
+        return
+    labs, words = [lab_of(sight.reading.rooms) for sight in snapshot.sights], Wording(tr)
+    presence = Counter(colour for lab in labs for colour in lab.colours)
+    if left_out := [colour for colour in Colour if colour not in given and presence[colour] > len(labs) / 2]:
+        yield tr("On the table, but not among the players given: {players}.", players=words.players(left_out))
+    if labs and (absent := [colour for colour in given if not presence[colour]]):
+        yield tr("Among the players given, but not on the table: {players}.", players=words.players(absent))
+
+
+def _standing(standing: Standing, words: Wording) -> str:
+    tr = words.tr
+    if not standing.players:
+        return tr("no game")
+    cakes = ", ".join(f"{words.player(colour)} {standing.cakes.get(colour, 0)}" for colour in standing.players)
+    outcome = tr("won by {players}", players=words.players(standing.winners)) if standing.over else tr("unfinished")
+    turns = tr.plural("{n} turn", "{n} turns", standing.turns)
+    return tr("{turns}, {outcome} (cakes: {cakes})", turns=turns, outcome=outcome, cakes=cakes)
+
+
+def _unmatched(tr: Translator, answered: Answered, snapshot: Snapshot) -> str:
+    """A ruling's id begins with its reading and its rule, which is all that is left of it."""
+    reading, rule, *_ = *answered.ruling.split(":"), ""
+    title = rule_title(tr, Rule(rule)) if rule in tuple(Rule) else tr("Unexplained change")
+    if reading.isdecimal() and int(reading) < len(snapshot.sights):
+        title += f", {clock(snapshot.sights[int(reading)].reading.time)}"
+    return tr(
+        "The answer “{answer}” belongs to a ruling that cakeref no longer makes ({ruling}).",
+        answer=answer_name(tr, answered.answer),
+        ruling=title,
+    )

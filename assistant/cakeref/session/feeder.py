@@ -1,0 +1,133 @@
+"""Passes a source's frames to the vision, and the readings that come of them to the game."""
+
+import time
+from dataclasses import replace
+
+from cakeref.profile import Profile
+from cakeref.reading import Cause, Reading
+from cakeref.referee import Paused, Resumed, SourceEnded, Stage, is_start_position
+from cakeref.session.camera_pipeline import CameraPipeline, FrameWatcher, read_again
+from cakeref.session.recorded_game import RecordedGame, source_fields
+from cakeref.sources import Frame, Source
+from cakeref.vision import Capture
+
+NO_PICTURE_AFTER = 5.0  # seconds without a frame from a live source
+
+
+class FrameFeeder:
+    def __init__(self, game: RecordedGame, pipeline: CameraPipeline) -> None:
+        self._game, self._record, self._pipeline = game, game.record, pipeline
+        self.judge_every = 0.0  # seconds of the source; with nobody watching, a verdict at each reading is wasted work
+        self.awaiting_set_up = False  # a rematch judges nothing while the last game is cleared away
+        self._no_picture = False  # the live source has stopped sending, and the referee has been told
+        self._looked_again_at: float | None = None
+        self._judged_at = 0.0
+        self._restart_clock()
+
+    @property
+    def watcher(self) -> FrameWatcher:
+        game, sights = self._game.last_verdict.game, self._record.sights
+        house = game.house if game else self._game.house  # the table's own direction wins over the setting
+        return self._pipeline.watcher(house.right_to_left, sights[-1] if sights else None)
+
+    @property
+    def profile(self) -> Profile:
+        return self._pipeline.profile
+
+    def set_profile(self, profile: Profile) -> None:
+        self._pipeline.set_profile(profile)
+        self._pipeline.look_again()
+
+    def attach(self, source: Source) -> None:
+        """Goes on with frames from this source, whose clock starts again."""
+        self._record.amend(**source_fields(source))
+        self._pipeline.use_camera(source.identity)
+        self._restart_clock()
+
+    def feed(self, frame: Frame) -> bool:
+        """Watches one frame. True if it brought a new reading."""
+        self._now, self._frame_came = frame.time + self._time_before, time.monotonic()
+        if self._no_picture or self._time_to_look_again():
+            self._no_picture = False
+            self.watcher.look_again()
+        added = self._add(self.watcher.feed(frame), frame.alone)
+        if self._game.unjudged:
+            if self._game.last_verdict.stage is Stage.SETTING_UP or self._now - self._judged_at >= self.judge_every:
+                self._judged_at = self._now
+                self._game.judge_and_save()
+            elif added:
+                self._game.save()
+        return added
+
+    def note_no_frame(self) -> bool:
+        """Notes that a live source has sent nothing. True if that has lasted, and so brought a reading."""
+        silence, sights = time.monotonic() - self._frame_came, self._record.sights
+        if silence < NO_PICTURE_AFTER or not sights or self._game.last_verdict.paused:
+            return False
+        self._now, self._frame_came = self._now + silence, time.monotonic()
+        if self._no_picture and not self._time_to_look_again():
+            return False
+        rooms = tuple(replace(room, covered=True) for room in sights[-1].reading.rooms)
+        self._game.add_reading(replace(sights[-1], reading=Reading(rooms, self._now, trouble=Cause.NO_PICTURE)))
+        self._no_picture = self._was_away = True
+        self._game.judge_and_save()
+        return True
+
+    def end_source(self) -> None:
+        """A file has been read to its end. This is not for one that was stopped, nor for a camera."""
+        self._add(self.watcher.flush(), photograph=False)
+        if self._record.sights and not isinstance(next(reversed(self._record.entries.values())), SourceEnded):
+            self._game.add_event(SourceEnded())
+
+    def pause(self) -> None:
+        if not self._game.last_verdict.paused:
+            self._game.add_event(Paused())
+
+    def resume(self) -> None:
+        if self._game.last_verdict.paused:
+            self._pipeline.look_again()
+            self._game.add_event(Resumed())
+
+    def stop_awaiting_set_up(self) -> None:
+        """Lets a rematch begin, even from a table that is not the start position."""
+        if self.awaiting_set_up:
+            self.awaiting_set_up = False
+            self._pipeline.forget_tiles()  # those of the last game have been shuffled
+            self.watcher.look_again()
+
+    def _time_to_look_again(self) -> bool:
+        """The referee can ask for a fresh reading at a certain time. True once for each such request."""
+        due = self._game.last_verdict.look_again_at
+        if due is None or due > self._now or due == self._looked_again_at:
+            return False
+        self._looked_again_at = due
+        return True
+
+    def _add(self, capture: Capture | None, photograph: bool) -> bool:
+        if capture is None or self._game.last_verdict.paused:
+            return False
+        if self.awaiting_set_up:
+            if not is_start_position(capture.sight.reading):
+                return False
+            self.stop_awaiting_set_up()
+            capture = read_again(self.watcher, capture)
+        if self._game.last_verdict.stage is Stage.SETTING_UP:
+            capture = self._pipeline.learn_start(capture)
+        reading = _delayed(capture.sight.reading, self._time_before)
+        reading = replace(reading, after_gap=reading.after_gap or self._was_away)
+        self._game.add_reading(replace(capture.sight, reading=reading), capture.image, photograph)
+        self._was_away = False
+        return True
+
+    def _restart_clock(self) -> None:
+        """A source's clock starts at 0, but a game that is continued goes on from where it stopped."""
+        self._now = self._judged_at = self._time_before = self._game.last_time
+        self._frame_came = time.monotonic()
+        self._was_away = bool(self._record.sights)
+
+
+def _delayed(reading: Reading, seconds: float) -> Reading:
+    if not seconds:
+        return reading
+    rooms = tuple(room if room.seen is None else replace(room, seen=room.seen + seconds) for room in reading.rooms)
+    return replace(reading, rooms=rooms, time=reading.time + seconds)

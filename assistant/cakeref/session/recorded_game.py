@@ -1,0 +1,92 @@
+"""Keeps a game's record, its verdict and its file in step."""
+
+from collections.abc import Mapping
+from pathlib import Path
+
+from cakeref.record import Record, Standing
+from cakeref.referee import Event, HouseChanged, Seen
+from cakeref.rules import Colour, HouseRules
+from cakeref.session.autosave import Autosave, Keep
+from cakeref.session.judging import Judging
+from cakeref.sources import Image, Source
+from cakeref.vision.sight import Sight
+
+Names = Mapping[Colour, str]
+
+
+class RecordedGame:
+    def __init__(self, record: Record, keep: Keep | Path, overwrite: bool = False) -> None:
+        self.record = record
+        self.autosave = Autosave(record, keep, overwrite)
+        self.judging = Judging(record)
+        self.house = self._house_in_force()
+        self.edited = False  # the players have entered something, which makes even a game with no turn worth saving
+        self._store_verdict()
+        if record.earlier == Standing.of(self.last_verdict):
+            record.set_earlier(None)
+
+    @property
+    def unjudged(self) -> bool:
+        """Whether `last_verdict` is behind the record."""
+        return self.record.judged != len(self.record.entries)
+
+    @property
+    def last_time(self) -> float:
+        events = self.record.events
+        return max((e.reading.time if isinstance(e, Seen) else getattr(e, "time", 0.0) for e in events), default=0.0)
+
+    def add_reading(self, sight: Sight, image: Image | None = None, photograph: bool = False) -> None:
+        """The caller decides when it is judged and saved."""
+        sight = sight.sharing(self.record.sights[-1]) if self.record.sights else sight
+        self.autosave.add_reading(sight, image, photograph)
+        self.judging.feed(Seen(sight.reading))
+        self.record.set_earlier(None)  # the game has moved on from that result
+
+    def add_event(self, event: Event) -> None:
+        """For an event that the players cannot undo."""
+        self.judging.feed(event)
+        self.record.append(event)
+        self.judge_and_save()
+
+    def after_edit(self, edited: bool) -> None:
+        self.house, self.edited = self._house_in_force(), edited
+        self.judge_and_save()
+
+    def judge_and_save(self) -> None:
+        self._store_verdict()
+        self.save()
+
+    def save(self) -> None:
+        verdict = self.last_verdict
+        self.autosave.commit(worth_keeping=bool(verdict.all_turns or (verdict.game and self.edited)))
+
+    def close(self) -> None:
+        try:
+            if self.autosave.error or self.unjudged:
+                self.judge_and_save()
+        finally:
+            self.autosave.close()
+
+    def _store_verdict(self) -> None:
+        self.last_verdict = self.judging.verdict
+        self.autosave.take_verdict(self.last_verdict)
+
+    def _house_in_force(self) -> HouseRules:
+        changes = (entry.house for entry in reversed(self.record.entries.values()) if isinstance(entry, HouseChanged))
+        return next(changes, None) or self.record.heading.house
+
+
+def storable_names(names: Names | None) -> dict[Colour, str]:
+    return {Colour(colour): _storable(name) for colour, name in (names or {}).items() if name.strip()}
+
+
+def source_fields(source: Source | None) -> dict[str, str]:
+    """What a record says of its source. A file's folder is left out, since records and reports are passed around."""
+    if source is None:
+        return {}
+    return {"source": _storable(source.name if source.live else Path(source.name).name), "camera": source.identity}
+
+
+def _storable(text: str) -> str:
+    """Arguments and file names may hold bytes that are no letters."""
+    return text.encode(errors="replace").decode()

@@ -1,0 +1,34 @@
+"""The house rules that new games start with. They are kept in the user's data folder."""
+
+import os
+from pathlib import Path
+
+from cakeref.errors import CakerefError
+from cakeref.house_file import load_house_rules, save_house_rules
+from cakeref.message import Message, cannot_write
+from cakeref.rules import HouseRules
+from cakeref.storage import data_folder
+
+
+def load_usual_house() -> HouseRules:
+    return load_house_rules(_path()) if os.path.lexists(_path()) else HouseRules()
+
+
+def save_usual_house(house: HouseRules) -> None:
+    """A file with a mistake in it may hold characters that were typed by hand, so it is not replaced."""
+    try:
+        load_usual_house()
+    except CakerefError as error:
+        problem = Message(
+            "{reason} Correct or delete the file, so that house rules can be saved.", reason=error.args[0]
+        )
+        raise CakerefError(problem) from None
+    try:
+        data_folder().mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise CakerefError(cannot_write(data_folder(), error)) from None
+    save_house_rules(house, _path())
+
+
+def _path() -> Path:
+    return data_folder() / "house-rules.toml"

@@ -1,0 +1,3 @@
+"""The version of cakeref. The wheel takes its own from here."""
+
+__version__ = "1.1.0"
