@@ -18,10 +18,10 @@ from cakeref.rules import HouseRules
 from cakeref.session import Session
 from cakeref.session.camera_pipeline import FrameWatcher
 from cakeref.sources import Frame, open_source
-from cakeref.vision import Capture
-from cakeref.vision.sight import Sight
+from cakeref.vision import ObservedFrame
+from cakeref.vision.observation import Observation
 from cakeref_calibration.view import View
-from cakeref_training.evenings import TIDY, Camera, simulate
+from cakeref_training.evenings import TIDY, SimulatedCamera, simulate
 
 HOUR = 3600
 RATE = 5  # frames a second that the hour is watched at
@@ -73,10 +73,10 @@ def _slowed(film: Path, times: float) -> Iterator[Frame]:
 class _SimulatedWatcher:
     """Reports whatever it was last given."""
 
-    sight: Sight
+    observation: Observation
 
-    def feed(self, frame: Frame) -> Capture:
-        return Capture(self.sight, frame.image)
+    def feed(self, frame: Frame) -> ObservedFrame:
+        return ObservedFrame(self.observation, frame.image)
 
     def look_again(self) -> None:
         pass
@@ -91,8 +91,8 @@ def reopening(game: tuple[int, Path]) -> Reopening:
     image, view = np.zeros((36, 64, 3), np.uint8), View.of(np.eye(3), (64, 36))
     watcher, waits = _SimulatedWatcher(), []
     with Session.new(keep=record, house=ENDLESS, profile=Profile(), watcher=cast(FrameWatcher, watcher)) as session:
-        for reading in (event.reading for event in Camera().each_step(evening) if isinstance(event, Seen)):
-            watcher.sight, start = Sight(reading, view), time.perf_counter()
+        for reading in (event.reading for event in SimulatedCamera().each_step(evening) if isinstance(event, Seen)):
+            watcher.observation, start = Observation(reading, view), time.perf_counter()
             session.feeder.feed(Frame(reading.time, image))
             waits.append(time.perf_counter() - start)
         if len(session.verdict.turns) < 0.9 * turns:

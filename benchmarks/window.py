@@ -25,7 +25,7 @@ from cakeref.i18n import ENGLISH
 from cakeref.profile import Profile
 from cakeref.session import Keep, Session
 from cakeref.session.open_game import DEMO, OpenedGame
-from cakeref.sources import Frame, Kind, LiveSource, open_source
+from cakeref.sources import Frame, LiveSource, SourceKind, open_source
 
 SIZE = (1920, 1080)
 RATE = 30
@@ -42,9 +42,9 @@ def film(path: Path, seconds: float) -> tuple[list[float], list[np.ndarray], lis
         for frame in itertools.takewhile(lambda frame: frame.time < seconds, video):
             times.append(frame.time)
             jpegs.append(cv2.imencode(".jpg", cv2.resize(frame.image, SIZE), [cv2.IMWRITE_JPEG_QUALITY, 85])[1])
-            if last is not None and np.count_nonzero(cv2.absdiff(frame.thumb, last) > MOVED) > MOVED_PIXELS:
+            if last is not None and np.count_nonzero(cv2.absdiff(frame.thumbnail, last) > MOVED) > MOVED_PIXELS:
                 moving.append(frame.time)
-            last = frame.thumb
+            last = frame.thumbnail
     return times, jpegs, moving
 
 
@@ -54,7 +54,7 @@ class FilmCamera(LiveSource):
     def __init__(self, times: list[float], jpegs: list[np.ndarray]) -> None:
         self._times, self._jpegs = times, jpegs
         self.started = time.monotonic()
-        super().__init__(Kind.CAMERA, "benchmark", "")
+        super().__init__(SourceKind.CAMERA, "benchmark", "")
 
     def _connect(self) -> Generator[Frame]:
         number = -1
@@ -74,9 +74,16 @@ class FoulClock(QObject):
         self.waits: dict[str, float] = {}
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        table = self._window.context.game.controller
-        if event.type() == QEvent.Type.Paint and table and (ruling := table.view_state.ruling) and not ruling.query:
-            left = max(moment for moment in self._moving if moment <= table.snapshot.sights[-1].reading.time + 0.1)
+        controller = self._window.context.game.controller
+        if (
+            event.type() == QEvent.Type.Paint
+            and controller
+            and (ruling := controller.view_state.ruling)
+            and not ruling.question
+        ):
+            left = max(
+                moment for moment in self._moving if moment <= controller.snapshot.observations[-1].reading.time + 0.1
+            )
             self.waits.setdefault(ruling.id, time.monotonic() - self._camera.started - left)
         return False
 

@@ -35,7 +35,7 @@ def english(monkeypatch):
 
 
 @pytest.fixture(scope="session")
-def samples():
+def demo():
     return ROOT / "assistant" / "cakeref" / "demo"
 
 

@@ -26,7 +26,7 @@ class Profile:
     lens: Lens | None = None
 
 
-class _Header(msgspec.Struct):
+class _ProfileVersion(msgspec.Struct):
     cakeref_profile: int
 
 
@@ -69,7 +69,7 @@ def _read(path: Path) -> str:
         raise CakerefError(Message("{file}: too large to be a profile.", file=path))
     try:
         text = decode_text(data)
-        version = msgspec.json.decode(text, type=_Header).cakeref_profile
+        version = msgspec.json.decode(text, type=_ProfileVersion).cakeref_profile
     except (UnicodeDecodeError, msgspec.DecodeError, RecursionError) as error:
         if b"cakeref_profile" in data:
             raise CakerefError(Message("{file}: the profile is damaged ({cause}).", file=path, cause=error)) from None

@@ -1,6 +1,6 @@
 """Fits the lab's hexagonal lattice to tiles seen in a picture."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import cv2
@@ -11,8 +11,7 @@ from cakeref_calibration.errors import CalibrationError, Failure
 from cakeref_calibration.lens import Lens
 from cakeref_calibration.view import Coords, Points, Size, View, plane_points
 
-STEPS = ((0, 2), (0, -2), (1, 1), (1, -1), (-1, 1), (-1, -1))
-ARMS = 0.5 * np.array([(0, 0), (1, 0), (-1, 0), (0, 1), (0, -1)])  # a tile's centre, and two points on each axis
+POSE_POINTS = 0.5 * np.array([(0, 0), (1, 0), (-1, 0), (0, 1), (0, -1)])  # a tile's centre, and two points on each axis
 _POINT_WEIGHTS = np.array([1, 0.3, 0.3, 0.3, 0.3])  # the centre is located more exactly than the other four
 
 MAX_LINK_COST = 0.55  # tile sides by which two neighbouring tiles may miss a step of the lattice
@@ -30,10 +29,10 @@ _LENS_SAMPLES = np.array([(x, y) for x in (-0.8, -0.4, 0.4, 0.8) for y in (-0.8,
 
 
 @dataclass(frozen=True, slots=True)
-class Mark:
+class TilePose:
     """Where one tile lies in a picture."""
 
-    pixels: Points  # of its `ARMS`
+    pixels: Points  # of its `POSE_POINTS`
     error: float  # that is expected of its centre, in tile sides
 
     @property
@@ -42,11 +41,7 @@ class Mark:
         return np.asarray((self.pixels[[1, 3]] - self.pixels[[2, 4]]).T)
 
 
-def around(cells: Iterable[Coords]) -> set[Coords]:
-    return {(row + rows, x + xs) for row, x in cells for rows, xs in STEPS}
-
-
-def patches(poses: Sequence[Mark], steps: Sequence[Coords] = STEPS) -> list[dict[Coords, Mark]]:
+def group_poses(poses: Sequence[TilePose], steps: Sequence[Coords]) -> list[dict[Coords, TilePose]]:
     """Groups tiles that face the same way and lie one of the `steps` apart. The largest group comes first."""
     if not poses:
         return []
@@ -74,7 +69,7 @@ def patches(poses: Sequence[Mark], steps: Sequence[Coords] = STEPS) -> list[dict
 
 
 def _undistorted(pixels: Points, size: Size, distortion: float) -> Points:
-    return View.of(np.eye(3), size, distortion).straighten(pixels)
+    return View.of(np.eye(3), size, distortion).undistort(pixels)
 
 
 def _inliers(plane: Points, pixels: Points, size: Size, distortion: float) -> NDArray[np.bool_]:
@@ -102,9 +97,9 @@ def _fit_distortion(plane: Points, pixels: Points, errors: NDArray[np.float64], 
     return float(np.clip(-b / (2 * a), *DISTORTION_LIMITS))
 
 
-def fit_marks(poses: dict[Coords, Mark], size: Size, distortion: float | None = None) -> View:
+def fit_poses(poses: dict[Coords, TilePose], size: Size, distortion: float | None = None) -> View:
     """The view that best explains the poses, apart from outliers. The distortion is fitted too, unless it is given."""
-    plane = (plane_points(poses)[:, None] + ARMS).reshape(-1, 2)
+    plane = (plane_points(poses)[:, None] + POSE_POINTS).reshape(-1, 2)
     pixels = np.concatenate([pose.pixels for pose in poses.values()])
     errors = np.outer([pose.error for pose in poses.values()], 1 / _POINT_WEIGHTS).ravel()
     if distortion is None:

@@ -19,13 +19,13 @@ def shade_of(rgb: ArrayLike) -> Shade:
 
 
 # The colours of the pieces as the game is sold.
-BOXED = {
+DEFAULT_SHADES = {
     "red": shade_of((195, 30, 30)),
     "blue": shade_of((48, 130, 195)),
     "yellow": shade_of((220, 198, 45)),
     "purple": shade_of((125, 52, 160)),
 }
-KEPT = 10  # for each colour and kind; the oldest are dropped, so that the palette follows the light
+MAX_SWATCHES = 10  # for each colour and kind; the oldest are dropped, so that the palette follows the light
 LIGHTNESS_WEIGHT = 0.7  # lightness counts for less than hue, because shadows change it most
 MAX_DEFAULT_DISTANCE = 0.35  # how far a swatch may be from its default shade, and still match it
 MAX_DEFAULT_RATIO = 0.6  # the same, as a share of its distance to the nearest other default shade
@@ -63,7 +63,9 @@ class Palette:
     def matches_defaults(self) -> bool:
         """Whether every swatch is clearly the default shade of its colour."""
         for swatch in self.swatches:
-            distances = dict(zip(BOXED, shade_distances(list(BOXED.values()), swatch.shade).tolist(), strict=True))
+            distances = dict(
+                zip(DEFAULT_SHADES, shade_distances(list(DEFAULT_SHADES.values()), swatch.shade).tolist(), strict=True)
+            )
             own = distances.pop(swatch.colour, np.inf)
             if own > min(MAX_DEFAULT_DISTANCE, MAX_DEFAULT_RATIO * min(distances.values())):
                 return False
@@ -74,7 +76,7 @@ class Palette:
         kept = []
         for swatch in reversed((*self.swatches, *swatches)):
             counts[swatch.colour, swatch.kind] += 1
-            if counts[swatch.colour, swatch.kind] <= KEPT:
+            if counts[swatch.colour, swatch.kind] <= MAX_SWATCHES:
                 kept.append(swatch)
         return Palette(tuple(reversed(kept)))
 

@@ -35,13 +35,13 @@ def plane_points(cells: Iterable[Coords]) -> Points:
     return np.array(list(cells), float).reshape(-1, 2)[:, ::-1] * (HALF_WIDTH, ROW_STEP)
 
 
-def wall(side: int, points: ArrayLike) -> Points:
+def wall_points(side: int, points: ArrayLike) -> Points:
     """Where points (u, v) of a room's left (-1) or right (1) wall lie, counted in panels outward and downward."""
     u, v = np.asarray(points, float).T
     return np.c_[side * HALF_WIDTH * u / 4, -1 + u / 8 + v / 4]
 
 
-def reach(offsets: Points) -> Points:
+def hex_norm(offsets: Points) -> Points:
     """How far points lie from a room's centre, scaled so that its whole hexagonal outline is at 1."""
     x, y = np.abs(offsets[..., 0]), np.abs(offsets[..., 1])
     return np.maximum(x / HALF_WIDTH, y + x / (2 * HALF_WIDTH))
@@ -77,7 +77,7 @@ class View:
         return bool(np.linalg.det(self.matrix) < 0)
 
     @cached_property
-    def zenith(self) -> Points:
+    def up_vector(self) -> Points:
         """What one tile side of height adds to a homogeneous pixel, for the camera that the homography implies.
 
         cv2.calibrateCamera takes no prior for the focal length, which a view from overhead does not determine. In
@@ -101,7 +101,7 @@ class View:
         return self.distort(projected[..., :2] / np.maximum(projected[..., 2:], 1e-9))
 
     def to_plane(self, pixels: ArrayLike) -> Points:
-        flat = self.straighten(np.asarray(pixels, float)) @ self._inverse[:, :2].T + self._inverse[:, 2]
+        flat = self.undistort(np.asarray(pixels, float)) @ self._inverse[:, :2].T + self._inverse[:, 2]
         return flat[..., :2] / flat[..., 2:]
 
     def distort(self, pixels: Points) -> Points:
@@ -111,7 +111,7 @@ class View:
         squared = (offsets**2).sum(-1, keepdims=True) / (self.middle @ self.middle)
         return self.middle + offsets * 2 / (1 + np.sqrt(np.maximum(1 - 4 * self.bend * squared, 0)))
 
-    def straighten(self, pixels: Points) -> Points:
+    def undistort(self, pixels: Points) -> Points:
         if not self.bend:
             return pixels
         offsets = pixels - self.middle

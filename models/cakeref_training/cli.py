@@ -44,18 +44,18 @@ def rebuild(
 ) -> None:
     """Render scenes, train the networks and write their weights."""
     from cakeref_training.training.export import export  # here, so that evaluating needs no PyTorch
-    from cakeref_training.training.train import COURSES, train
+    from cakeref_training.training.train import RECIPES, train
 
-    if unknown := set(network or ()) - COURSES.keys():
+    if unknown := set(network or ()) - RECIPES.keys():
         raise typer.BadParameter(f"There is no network {min(unknown)!r}.", param_hint="--network")
     owners = [path for folder in photographs or () for path in sorted(folder.glob("*.json"))]
     if photographs and not owners:
         raise typer.BadParameter("No labelled pictures there. `cakeref export` makes them.", param_hint="--photographs")
     generate(work / "scenes", range(scenes), sorted(table_tops.glob("*.jpg")) if table_tops else [])
-    for name in network or COURSES:
+    for name in network or RECIPES:
         checkpoint = work / f"{name}{'-from-shipped' * from_shipped}.pt"
         start = WEIGHTS / f"{name}.onnx" if from_shipped else None
-        train(name, work / "scenes", checkpoint, steps or COURSES[name].steps, owners, imagenet, start)
+        train(name, work / "scenes", checkpoint, steps or RECIPES[name].steps, owners, imagenet, start)
         export(name, checkpoint, work / "scenes", out / f"{name}.onnx")
 
 

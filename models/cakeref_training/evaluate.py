@@ -7,11 +7,11 @@ import numpy as np
 
 from cakeref.errors import CakerefError, NoLabError
 from cakeref.rules.parts import Cell, Colour, Rewards
-from cakeref.vision import Reader, Sight, teach_start
+from cakeref.vision import Observation, Reader, teach_start
+from cakeref.vision.cells import neighbours
 from cakeref.vision.detection.crops import Pyramid, wall_whites
-from cakeref.vision.detection.room_contents import UNSEEN_TOKENS
-from cakeref.vision.detection.tile_detection import look_at_tiles
-from cakeref_calibration.lattice import around
+from cakeref.vision.detection.room_contents import OPTIONAL_TOKENS
+from cakeref.vision.detection.tile_detection import detect_tiles
 from cakeref_calibration.view import plane_point
 from cakeref_training.labels import Label, cover_of, hidden_share, load
 from cakeref_training.scenes.random_draws import Array
@@ -28,34 +28,34 @@ def true_pieces(label: Label) -> Pieces:
     left = min(room.x for room in label.rooms)
     rooms: Pieces = {Cell(room.row, room.x - left): Counter() for room in label.rooms}
     for piece in label.pieces:
-        if piece.row is not None and piece.x is not None and piece.kind not in UNSEEN_TOKENS:
+        if piece.row is not None and piece.x is not None and piece.kind not in OPTIONAL_TOKENS:
             rooms[Cell(piece.row, piece.x - left)][piece.kind, piece.colour] += 1
     return rooms
 
 
-def seen_pieces(sight: Sight) -> Pieces:
-    rooms: Pieces = {room.cell: Counter() for room in sight.reading.rooms}
-    for seen in sight.sightings:
-        if seen.piece.kind not in UNSEEN_TOKENS:
+def seen_pieces(observation: Observation) -> Pieces:
+    rooms: Pieces = {room.cell: Counter() for room in observation.reading.rooms}
+    for seen in observation.detections:
+        if seen.piece.kind not in OPTIONAL_TOKENS:
             rooms[seen.cell][seen.piece.kind, seen.piece.colour] += 1
     return rooms
 
 
-def _score_unusual_things(tally: Tally, sight: Sight, label: Label) -> None:
+def _score_unusual_things(tally: Tally, observation: Observation, label: Label) -> None:
     """Scores whether small things, portals or GLaDOS were taken for pieces, and whether fallen pieces were found."""
 
     def near(one: tuple[float, float], other: tuple[float, float]) -> bool:
         return bool(np.linalg.norm(label.view.to_plane(one) - label.view.to_plane(other)) < SAME_SPOT)
 
-    true = [piece for piece in label.pieces if piece.kind not in UNSEEN_TOKENS]
-    seen = [each for each in sight.sightings if each.piece.kind not in UNSEEN_TOKENS]
+    true = [piece for piece in label.pieces if piece.kind not in OPTIONAL_TOKENS]
+    seen = [each for each in observation.detections if each.piece.kind not in OPTIONAL_TOKENS]
     extra = [each.foot for each in seen if not any(near(each.foot, piece.foot) for piece in true)]
     for foot in label.small_things:
         tally["small things counted"].append(any(near(foot, other) for other in extra))
     for piece in label.pieces:
         if piece.row is None or piece.hidden:
             continue
-        if piece.kind in UNSEEN_TOKENS:
+        if piece.kind in OPTIONAL_TOKENS:
             tally["portals and GLaDOS counted"].append(any(near(piece.foot, other) for other in extra))
         elif piece.fallen:
             found = {(each.piece.kind, each.piece.colour) for each in seen if near(each.foot, piece.foot)}
@@ -66,7 +66,7 @@ def _score_cover(tally: Tally, image: Array, label: Label) -> None:
     """Scores the tile network alone, at the true places of the rooms and of the empty places beside them."""
     picture, cover, rooms = Pyramid(image), cover_of(label), [(room.row, room.x) for room in label.rooms]
     white = wall_whites(picture, label.view, rooms)[0]
-    for place, look in look_at_tiles(picture, label.view, {*rooms, *around(rooms)}, white).items():
+    for place, look in detect_tiles(picture, label.view, {*rooms, *neighbours(rooms)}, white).items():
         name, share = "rooms" if place in rooms else "empty places", hidden_share(cover, label.view, plane_point(place))
         if share > WELL_COVERED:
             tally[f"covered {name} found"].append(look.covered > CALLED_COVERED)
@@ -78,9 +78,9 @@ def _score_cover(tally: Tally, image: Array, label: Label) -> None:
 
 def _score(tally: Tally, reader: Reader, image: Array, label: Label) -> None:
     try:
-        sight = reader.read(image)
-        seen, rooms = seen_pieces(sight), {room.cell: room for room in sight.reading.rooms}
-        _score_unusual_things(tally, sight, label)
+        observation = reader.read(image)
+        seen, rooms = seen_pieces(observation), {room.cell: room for room in observation.reading.rooms}
+        _score_unusual_things(tally, observation, label)
     except NoLabError:
         seen, rooms = {}, {}
     truth, sure = true_pieces(label), bool(rooms) and all(room.sure for room in rooms.values())

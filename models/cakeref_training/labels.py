@@ -8,12 +8,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cakeref_calibration.palette import Shade
-from cakeref_calibration.view import Points, View, reach
+from cakeref_calibration.view import Points, View, hex_norm
 
 FORMAT = 1
 COVER_SHRINK = 4  # A label's cover is this many times smaller than its picture.
 _GRID = np.mgrid[-1:1:15j, -1:1:15j].reshape(2, -1).T
-_IN_A_TILE = _GRID[reach(_GRID) < 1]
+_IN_A_TILE = _GRID[hex_norm(_GRID) < 1]
 
 
 class LabelledPiece(msgspec.Struct, omit_defaults=True):

@@ -11,7 +11,7 @@ import numpy as np
 
 from cakeref_training.evaluate import true_pieces
 from cakeref_training.evenings import BUSY, TIDY, Evening, simulate
-from cakeref_training.evenings.films import FIXED, Shot, write_film
+from cakeref_training.evenings.films import FIXED, FilmSetup, write_film
 from cakeref_training.evenings.films.answers import rooms_json
 from cakeref_training.evenings.films.table import TableRenderer
 from cakeref_training.scenes.random_draws import Array
@@ -50,7 +50,7 @@ def _with_look(evening: Evening, seed: int) -> Evening:
     return replace(evening, seed=seed)
 
 
-def _after_turn(evening: Evening, turn: int, shot: Shot) -> tuple[Array, Rooms]:
+def _after_turn(evening: Evening, turn: int, shot: FilmSetup) -> tuple[Array, Rooms]:
     rng = np.random.default_rng([31, evening.seed])
     camera = shot.camera(rng, evening)
     state = [state for state in evening.states if state.time <= evening.turns[turn - 1].time][-1]
@@ -80,6 +80,6 @@ def _write_picture(image: Array, rooms: Rooms, path: Path, answers_folder: Path)
     (answers_folder / f"{path.stem}.json").write_text(json.dumps({"rooms": rooms}))
 
 
-def _write_film(evening: Evening, shot: Shot, path: Path, answers_folder: Path) -> None:
+def _write_film(evening: Evening, shot: FilmSetup, path: Path, answers_folder: Path) -> None:
     path.unlink(missing_ok=True)  # or the film that is there would be kept
     write_film(evening, shot, path, FILM_QUALITY).with_suffix(".json").replace(answers_folder / f"{path.stem}.json")

@@ -30,8 +30,8 @@ def test_colours_are_learnt_and_a_given_profile_is_only_read(cakeref, start_posi
     assert Path("mine.json").read_bytes() == before
 
 
-def test_only_a_start_position_teaches_and_only_a_profile_is_replaced(cakeref, samples, start_position):
-    ran = cakeref("calibrate", "colours", samples / "table.jpg", "--out", "mine.json")
+def test_only_a_start_position_teaches_and_only_a_profile_is_replaced(cakeref, demo, start_position):
+    ran = cakeref("calibrate", "colours", demo / "table.jpg", "--out", "mine.json")
     assert (ran.status, Path("mine.json").exists()) == (1, False)
     assert "table.jpg: This is not a start position." in ran.err
     before = start_position.read_bytes()

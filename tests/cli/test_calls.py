@@ -1,11 +1,11 @@
 import shlex
 import subprocess
 import sys
-from importlib.metadata import version
 from pathlib import Path
 
 import pytest
 
+from cakeref import __version__
 from cakeref.cli import cameras
 from cakeref.sources import Camera
 
@@ -55,12 +55,12 @@ def test_a_path_cannot_break_its_line_or_steer_the_terminal(cakeref):
 
 
 def test_version(cakeref):
-    assert cakeref("--version") == (0, f"cakeref {version('cakeref')}\n", "")
+    assert cakeref("--version") == (0, f"cakeref {__version__}\n", "")
 
 
 def test_anything_but_a_command_opens_the_window(cakeref, monkeypatch, record):
     opened = []
-    monkeypatch.setattr("cakeref.gui.run", lambda source: opened.append(source) or 0)
+    monkeypatch.setattr("cakeref.gui.run", lambda tr, source: opened.append(source) or 0)
     assert [cakeref().status, cakeref(record).status] == [0, 0]
     assert opened == [None, str(record)]
 

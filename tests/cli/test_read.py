@@ -12,12 +12,12 @@ from cakeref.i18n import ENGLISH
 from cakeref.i18n.wording import Wording
 from cakeref.rules import Cell, Game, Lab, Room, Token
 from cakeref.sources import load_picture
-from tests.session.table import BLUE, RED, START, sight_of
+from tests.session.table import BLUE, RED, START, observation_of
 
 
 @pytest.fixture
-def picture(samples, tmp_path):
-    return Path(shutil.copy(samples / "table.jpg", tmp_path / "Stůl č. 1.JPG"))
+def picture(demo, tmp_path):
+    return Path(shutil.copy(demo / "table.jpg", tmp_path / "Stůl č. 1.JPG"))
 
 
 def test_json_has_the_rooms_of_the_sample(cakeref, picture, demo_answers):
@@ -72,7 +72,7 @@ def test_several_pictures_get_a_drawing_each(cakeref, picture, out, files):
 
 
 def test_moves_are_listed_for_each_room_neighbour_and_number():
-    moves = json.loads(json.dumps(table_json(ENGLISH, table_of(ENGLISH, sight_of(START.lab)), RED)))["moves"]
+    moves = json.loads(json.dumps(table_json(ENGLISH, table_of(ENGLISH, observation_of(START.lab)), RED)))["moves"]
     assert len(moves) == 2 + 2 * 5 + 2
     assert {"from": [1, 1], "to": [1, 3], "subjects": 2, "bonus": False} in moves
     assert {"from": [1, 1], "to": [1, 3], "subjects": 1, "bonus": True} in moves
@@ -88,13 +88,13 @@ def test_moves_are_listed_for_each_room_neighbour_and_number():
     ],
 )
 def test_the_count_of_one_picture(room, cakes, leaders, over):
-    table = table_of(ENGLISH, sight_of(Lab(dict.fromkeys(START.lab, Room()) | {Cell(0, 0): room})))
+    table = table_of(ENGLISH, observation_of(Lab(dict.fromkeys(START.lab, Room()) | {Cell(0, 0): room})))
     assert (table.cakes, table.leaders, table.game_over) == (cakes, leaders, over)
 
 
 def test_a_part_of_the_lab_never_shows_the_end():
-    table = table_of(ENGLISH, sight_of(Lab({Cell(0, 0): Room.of({RED: 1}, {BLUE: 1})})))
-    assert not table.game_over and table.warnings == ("Found 1 room, and a lab has 15.",)
+    table = table_of(ENGLISH, observation_of(Lab({Cell(0, 0): Room.of({RED: 1}, {BLUE: 1})})))
+    assert not table.game_over and table.warnings == ("Found 1 room, but a lab has 15.",)
 
 
 def test_an_address_given_for_a_picture_loses_its_password(cakeref):

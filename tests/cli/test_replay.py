@@ -8,7 +8,7 @@ from pathlib import Path
 import av
 import pytest
 
-from cakeref.referee import Answer, Answered, News, Notice
+from cakeref.referee import Answer, Answered, Notice, NoticeKind
 from cakeref.session import Session
 from cakeref.sources import load_picture, open_source, save_picture
 from cakeref_training.evenings.play import FOUL_RULES
@@ -18,10 +18,10 @@ CLIP_SECONDS = 36
 
 
 @pytest.fixture(scope="module")
-def clip(samples, tmp_path_factory):
+def clip(demo, tmp_path_factory):
     """The first turns of the demo game, cut without decoding."""
     path = tmp_path_factory.mktemp("clip") / "Hra č. 1.mp4"
-    with av.open(samples / "demo.mp4") as whole, av.open(path, "w") as part:
+    with av.open(demo / "demo.mp4") as whole, av.open(path, "w") as part:
         stream = part.add_stream_from_template(whole.streams.video[0])
         for packet in whole.demux(video=0):
             if packet.dts is None or packet.dts * packet.time_base > CLIP_SECONDS:
@@ -66,8 +66,8 @@ def test_a_folder_of_photographs_is_a_game(cakeref, clip, truth):
 
 
 @pytest.mark.skipif(os.name == "nt", reason="Windows cannot send Ctrl-C to one process")
-def test_ctrl_c_says_where_the_game_is(start, samples, tmp_path):
-    process, path = start("replay", samples / "demo.mp4", "--record", "a.cakeref"), tmp_path / "a.cakeref"
+def test_ctrl_c_says_where_the_game_is(start, demo, tmp_path):
+    process, path = start("replay", demo / "demo.mp4", "--record", "a.cakeref"), tmp_path / "a.cakeref"
     while process.poll() is None and not (path.exists() and path.stat().st_size > 200_000):
         time.sleep(0.02)
     process.send_signal(signal.SIGINT)
@@ -90,8 +90,8 @@ def test_a_video_without_a_lab_says_so_and_costs_no_file(cakeref, bare_table):
     assert (Path("old.cakeref").read_text(), Path("a.html").exists()) == ("precious", False)
 
 
-def test_a_source_with_no_colour_at_all_names_that_cause(cakeref, samples):
-    grey = load_picture(samples / "table.jpg").mean(axis=2, keepdims=True).repeat(3, axis=2)
+def test_a_source_with_no_colour_at_all_names_that_cause(cakeref, demo):
+    grey = load_picture(demo / "table.jpg").mean(axis=2, keepdims=True).repeat(3, axis=2)
     save_picture("grey.png", grey.astype("uint8"))
     (game,) = cakeref("replay", "grey.png", "--json").json
     assert (game["trusted"], game["winners"], [gap["cause"] for gap in game["gaps"]]) == (False, [], ["no-colour"])
@@ -134,7 +134,7 @@ def test_a_record_is_judged_again_in_a_copy_and_never_changed(cakeref, record):
     judged = cakeref("replay", record, "--json", *options, "--record", "copy.cakeref").json
     assert judged == cakeref("replay", "copy.cakeref", "--json").json != cakeref("replay", record, "--json").json
     with Session.open("copy.cakeref") as copy:
-        assert not copy.house.move_some and copy.picture(2)
+        assert not copy.snapshot().house.move_some and copy.picture(2)
     assert record.read_bytes() == before
 
 
@@ -207,7 +207,7 @@ def test_a_record_gives_its_own_turns_unless_it_is_judged_again(cakeref, record)
     ("changes", "warning"),
     [
         ({"other_games": 2}, "also saw 2 other games. This is the last game."),
-        ({"notices": (Notice(News.OTHER_DIRECTION, 5.0, 1),)}, "in the other direction"),
+        ({"notices": (Notice(NoticeKind.OTHER_DIRECTION, 5.0, 1),)}, "in the opposite direction"),
         ({"unmatched_answers": (Answered("2:second-move:red:", Answer.LET_STAND),)}, "“Let it stand”"),
         ({"unmatched_answers": (Answered("?", Answer.LET_STAND),)}, "no longer makes"),
     ],

@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import pytest
 
-from cakeref_training.evenings import BUSY, TIDY, Camera, probabilities, simulate
+from cakeref_training.evenings import BUSY, TIDY, SimulatedCamera, probabilities, simulate
 from cakeref_training.evenings.rates import counted_rates
 
 
@@ -11,7 +11,10 @@ def test_the_counted_rates_follow_the_habits_and_the_camera():
         evenings = [simulate(seed, replace(habits, most_turns=8)) for seed in range(3)]
         return counted_rates((evening, camera.watch(evening)) for evening in evenings)
 
-    tidy, busy = rates(TIDY, Camera()), rates(replace(BUSY, late=1), Camera(missed=0.5, faces=0.5, doubted=0))
+    tidy, busy = (
+        rates(TIDY, SimulatedCamera()),
+        rates(replace(BUSY, late=1), SimulatedCamera(missed=0.5, faces=0.5, doubted=0)),
+    )
     for name in ("foul", "late", "missed_piece", "misread_face"):
         assert tidy[name] == 0 < busy[name]
     assert busy["misread_face"] == pytest.approx(0.4, abs=0.2)

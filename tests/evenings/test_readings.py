@@ -4,7 +4,7 @@ import pytest
 
 from cakeref.referee import SourceEnded, lab_of
 from cakeref.rules.parts import PORTALS
-from cakeref_training.evenings import BUSY, Camera, simulate
+from cakeref_training.evenings import BUSY, SimulatedCamera, simulate
 
 
 @pytest.fixture(scope="module")
@@ -22,7 +22,7 @@ def lab_at(evening, time):
 
 
 def test_each_room_holds_what_was_there_when_it_was_last_seen(evening):
-    watched, stale = readings(Camera().watch(evening)), 0
+    watched, stale = readings(SimulatedCamera().watch(evening)), 0
     for reading in watched:
         lab, now = lab_of(reading.rooms), lab_at(evening, reading.time)
         for room in reading.rooms:
@@ -35,14 +35,16 @@ def test_each_room_holds_what_was_there_when_it_was_last_seen(evening):
 
 
 def test_nothing_is_seen_in_a_blackout_and_the_cause_is_given(evening):
-    during = [reading for reading in readings(Camera(blackout=(20, 50)).watch(evening)) if 20 <= reading.time < 50]
+    during = [
+        reading for reading in readings(SimulatedCamera(blackout=(20, 50)).watch(evening)) if 20 <= reading.time < 50
+    ]
     assert [reading.trouble for reading in during] == ["no-colour"]
     assert all(room.covered for room in during[0].rooms)
 
 
 def test_a_misread_lasts_while_its_room_is_unchanged(evening):
     seen_as = {}
-    for reading in readings(Camera(missed=0.3, sees_portals=False).each_step(evening)):
+    for reading in readings(SimulatedCamera(missed=0.3, sees_portals=False).each_step(evening)):
         for cell, room in lab_of(reading.rooms).items():
             assert seen_as.setdefault((cell, lab_at(evening, reading.time)[cell]), room) == room
             assert not room.tokens & set(PORTALS)
@@ -50,5 +52,5 @@ def test_a_misread_lasts_while_its_room_is_unchanged(evening):
 
 
 def test_one_reading_a_turn(evening):
-    labs = [lab_of(reading.rooms) for reading in readings(Camera().each_turn(evening))]
+    labs = [lab_of(reading.rooms) for reading in readings(SimulatedCamera().each_turn(evening))]
     assert labs == [evening.start.lab, *(turn.game.lab for turn in evening.turns)]

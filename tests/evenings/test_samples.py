@@ -16,8 +16,8 @@ def test_the_sample_table_is_read_rightly():
     assert pieces(read) == pieces(json.loads((SAMPLES / "table.json").read_text())["rooms"])
 
 
-def test_the_demo_is_refereed_as_it_was_played(samples, demo_answers):
-    truth, game = json.loads((demo_answers / "demo.json").read_text()), cakeref.replay(samples / "demo.mp4")
+def test_the_demo_is_refereed_as_it_was_played(demo, demo_answers):
+    truth, game = json.loads((demo_answers / "demo.json").read_text()), cakeref.replay(demo / "demo.mp4")
     assert (game.trusted, game.game_over, game.cakes) == (True, True, truth["cakes"])
     assert (list(game.winners), game.warnings) == (truth["winners"], ())
     assert [(turn.player, [foul.rule for foul in turn.fouls], turn.questions) for turn in game.turns] == [

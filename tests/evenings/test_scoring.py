@@ -6,13 +6,13 @@ from typer.testing import CliRunner
 
 from cakeref.referee import Referee, Stage
 from cakeref_training.cli import app
-from cakeref_training.evenings import TIDY, Camera, misjudged, score, simulate
+from cakeref_training.evenings import TIDY, SimulatedCamera, misjudged, score, simulate
 
 
 @pytest.fixture(scope="module")
 def judged():
     evening = simulate(6, replace(TIDY, most_turns=5))
-    return evening, Referee().judge(Camera().each_step(evening))
+    return evening, Referee().judge(SimulatedCamera().each_step(evening))
 
 
 def test_a_right_verdict_has_no_fault(judged):

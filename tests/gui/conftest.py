@@ -63,9 +63,9 @@ class Players:
         self.game = Game.start([Colour.RED, Colour.BLUE], [Rewards(card=1)] * 15)
 
     def show(self, change=lambda reading: reading):
-        seen = len(self.app.table.snapshot.sights)
+        seen = len(self.app.controller.snapshot.observations)
         self.watcher.lay(self.game.lab, change)
-        self.app.wait(lambda: len(self.app.table.snapshot.sights) > seen)
+        self.app.wait(lambda: len(self.app.controller.snapshot.observations) > seen)
         self.app.settle()
 
     def do(self, *actions, cheating=False):

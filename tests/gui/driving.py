@@ -14,7 +14,7 @@ class Driver:
         self.qtbot, self.window = qtbot, window
 
     @property
-    def table(self):
+    def controller(self):
         return self.window.context.game.controller
 
     @property
@@ -23,7 +23,7 @@ class Driver:
 
     @property
     def verdict(self):
-        return self.table.snapshot.verdict
+        return self.controller.snapshot.verdict
 
     @property
     def screen(self):
@@ -34,8 +34,8 @@ class Driver:
 
     def settle(self):
         """Until the referee's thread has done all that it was asked, and the window has heard of it."""
-        if self.table:
-            self.table.runner.call(lambda session: None).result(PATIENCE_MS / 1000)
+        if self.controller:
+            self.controller.loop.call(lambda session: None).result(PATIENCE_MS / 1000)
         QApplication.processEvents()
 
     def click(self, target, within=None):
@@ -54,7 +54,7 @@ class Driver:
 
     def choose(self, text):
         """An action in the list of a game kept by hand."""
-        choices = self.play.guide.choices
+        choices = self.play.legal_actions.choices
         (item,) = choices.findItems(text, Qt.MatchFlag.MatchExactly)
         choices.scrollToItem(item)
         self.qtbot.mouseClick(choices.viewport(), Qt.MouseButton.LeftButton, pos=choices.visualItemRect(item).center())
@@ -73,9 +73,9 @@ class Driver:
         self.settle()
 
     def open(self, path):
-        before = self.table
+        before = self.controller
         self.window.start_controller.open_file(path)
-        self.wait(lambda: self.table is not before)
+        self.wait(lambda: self.controller is not before)
         self.settle()
 
     def dialog(self, kind=QDialog):

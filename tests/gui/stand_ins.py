@@ -7,8 +7,8 @@ import numpy as np
 
 from cakeref.message import Message
 from cakeref.referee import reading_of
-from cakeref.sources import Camera, Frame, Kind, LiveSource, SourceError
-from cakeref.vision import Capture, Sight
+from cakeref.sources import Camera, Frame, LiveSource, SourceError, SourceKind
+from cakeref.vision import Observation, ObservedFrame
 from cakeref_calibration.view import View
 
 SIZE = (320, 180)
@@ -20,7 +20,7 @@ WEBCAM = Camera("camera:Table cam", "Table cam", 0, "V4L2")
 class Webcam(LiveSource):
     def __init__(self):
         self.plugged_in = True
-        super().__init__(Kind.CAMERA, WEBCAM.name, WEBCAM.id)
+        super().__init__(SourceKind.CAMERA, WEBCAM.name, WEBCAM.id)
 
     def _connect(self):
         while self.plugged_in:
@@ -31,7 +31,7 @@ class Webcam(LiveSource):
 
 class ScriptedWatcher:
     def __init__(self):
-        self.sight, self.advice = None, ()
+        self.observation, self.advice = None, ()
         self.coming = queue.SimpleQueue()
         self.pins = None
         self._again = False
@@ -39,19 +39,19 @@ class ScriptedWatcher:
 
     def lay(self, lab, change=lambda reading: reading):
         self._time += 5
-        self.coming.put(Sight(change(reading_of(lab, self._time)), UPRIGHT))
+        self.coming.put(Observation(change(reading_of(lab, self._time)), UPRIGHT))
 
     def feed(self, frame):
         if not self.coming.empty():
-            self.sight, self._again = self.coming.get(), True
+            self.observation, self._again = self.coming.get(), True
         again, self._again = self._again, False
-        return Capture(self.sight, frame.image) if again and self.sight else None
+        return ObservedFrame(self.observation, frame.image) if again and self.observation else None
 
     def flush(self):
         return None
 
-    def resume(self, sight):
-        self.sight = sight
+    def resume(self, observation):
+        self.observation = observation
 
     def pin(self, pins):
         self.pins = pins

@@ -12,7 +12,7 @@ def test_a_turn_is_entered_by_clicks(by_hand):
     app = by_hand
     app.click_room(Cell(1, 1))
     app.click_room(Cell(1, 3))
-    assert app.play.guide.choices.count() == 2
+    assert app.play.legal_actions.choices.count() == 2
     app.choose("Move 1 subject from B5 to B4")
     app.choose("Bonus: a card")
     app.choose("Activate A1")
@@ -60,7 +60,7 @@ def test_a_card_shows_its_targets_and_is_played(by_hand):
     app.click(app.play.scoreboard.cards[0])
     app.click(app.play.player_editor.cards.plus)
     app.press("F1")
-    app.click(app.play.guide.cards[Card.CAKE])
+    app.click(app.play.legal_actions.cards[Card.CAKE])
     assert app.play.map.shown.targets == set(app.verdict.game.new_edge)
     app.choose("Cake: into A5")
     assert app.verdict.cakes[RED] == 1
@@ -69,7 +69,7 @@ def test_a_card_shows_its_targets_and_is_played(by_hand):
 def test_the_map_works_from_the_keyboard(by_hand):
     for key in (Qt.Key.Key_Right, Qt.Key.Key_Right, Qt.Key.Key_Down, Qt.Key.Key_Return):
         by_hand.qtbot.keyClick(by_hand.play.map, key)
-    assert by_hand.table.view_state.room == Cell(1, 3)
+    assert by_hand.controller.view_state.room == Cell(1, 3)
 
 
 def test_unknown_rewards_are_asked_for_before_they_are_paid(by_hand):
@@ -79,12 +79,12 @@ def test_unknown_rewards_are_asked_for_before_they_are_paid(by_hand):
     app.click_room(Cell(1, 1))
     app.choose("Move 2 subjects from B5 to B4")
     app.choose("Activate A1")
-    assert app.verdict.game.activated is None and "First enter the rewards" in app.text(app.play.guide)
+    assert app.verdict.game.activated is None and "First enter the rewards" in app.text(app.play.legal_actions)
     app.click(editor.rewards[Prize.CAKE].plus)
     app.click(editor.rewards[Prize.CUBE].plus)
     app.choose("Activate A1")
     assert {due.prize for due in app.verdict.game.owed} == {Prize.CAKE, Prize.CUBE}
-    assert "Blue chooses where" in app.text(app.play.guide)
+    assert "Blue chooses where" in app.text(app.play.legal_actions)
 
 
 def test_a_player_who_was_forgotten_is_added(by_hand):

@@ -63,10 +63,10 @@ def test_aiming_gives_advice_and_one_click_starts_the_game(launch, webcam, watch
     app.wait(lambda: start.preview.frames_shown > 2)
     watcher.advice = (Advice.GLARE, Advice.DARK)
     app.wait(lambda: "glare" in start.advice.text() and "dark" in start.advice.text())
-    assert not app.window.awake.held
+    assert not app.window.wake_lock.held
 
     app.click("Start refereeing")
-    assert app.screen is app.play and app.window.awake.held
+    assert app.screen is app.play and app.window.wake_lock.held
     assert app.play.header.title.text() == "Setting up"
 
 
@@ -140,13 +140,13 @@ def test_a_correction_back_in_the_timeline_judges_what_follows_again(players):
     lab = players.game.lab
     players.game = players.game.but(lab=lab.with_rooms({Cell(1, 5): lab[Cell(1, 5)].plus(cakes=(RED,))}))
     players.show()
-    misread = app.table.view_state.position
+    misread = app.controller.view_state.position
     players.do(Activate(Cell(2, 8)), Recycle(Cell(2, -2), FACE))
     players.do(Move(Cell(0, 0), Cell(0, 2), 1), TakeBonus())
     players.do(Activate(Cell(1, 9)), Recycle(Cell(1, -1), FACE))
     assert app.verdict.rulings and app.verdict.cakes[RED] == 1
 
-    while app.table.view_state.position > misread:
+    while app.controller.view_state.position > misread:
         app.click(app.play.timeline.back)
     app.click_room(Cell(1, 5))
     app.click(app.play.room_editor.cakes[RED].minus)
@@ -177,7 +177,7 @@ def test_portals_and_rewards_are_corrected_and_moves_go_through_the_portals(play
     app.click_room(Cell(1, 1))
     app.click(editor.tokens[Token.ORANGE_PORTAL])
     assert Cell(0, 6) in app.play.map.shown.targets
-    assert "A2 is reached through the portals." in app.play.guide.text.text()
+    assert "A2 is reached through the portals." in app.play.legal_actions.text.text()
 
 
 def test_no_card_was_played_judges_the_turn_again(players):
@@ -223,12 +223,14 @@ def test_nothing_is_judged_during_a_pause(players):
     app = players.app
     first_turn(players)
     app.click("Pause")
-    seen = len(app.table.snapshot.sights)
+    seen = len(app.controller.snapshot.observations)
     players.watcher.lay(Move(Cell(1, 1), Cell(1, 7), 2).force(players.game).lab)
-    app.wait(lambda: app.table.watch.sight.reading.time > app.table.snapshot.sight.reading.time)
-    assert app.play.header.title.text() == "Paused" and len(app.table.snapshot.sights) == seen
+    app.wait(
+        lambda: app.controller.source_status.observation.reading.time > app.controller.snapshot.observation.reading.time
+    )
+    assert app.play.header.title.text() == "Paused" and len(app.controller.snapshot.observations) == seen
     app.click("Resume")
-    app.wait(lambda: len(app.table.snapshot.sights) > seen)
+    app.wait(lambda: len(app.controller.snapshot.observations) > seen)
     assert not any(turn.fouls for turn in app.verdict.all_turns)
 
 
@@ -236,7 +238,7 @@ def test_end_now_not_over_yet_and_rematch(players):
     app = players.app
     first_round(players)
     app.click("End now")
-    assert app.screen is app.window.screens.end and not app.window.awake.held
+    assert app.screen is app.window.screens.end and not app.window.wake_lock.held
     app.click("Not over yet")
     assert app.screen is app.play and app.verdict.stage is Stage.PLAYING
     app.click("End now")
@@ -283,7 +285,7 @@ def test_closing_loses_nothing_and_the_game_is_continued(players, launch):
     app = players.app = launch()
     app.click("Continue")
     app.wait(lambda: app.play)
-    assert app.verdict.turns == turns and app.table.watch.live
+    assert app.verdict.turns == turns and app.controller.source_status.live
     players.do(Move(Cell(0, 0), Cell(0, 2), 1), TakeBonus())
     assert Move(Cell(0, 0), Cell(0, 2), 1) in app.verdict.current.actions
 
@@ -294,7 +296,7 @@ def test_a_second_window_is_told_that_the_record_is_in_use(players, launch):
     other.click("Continue")
     assert "in use by another cakeref" in other.dialog().text()
     other.click("Close")
-    other.open(players.app.table.snapshot.path)
+    other.open(players.app.controller.snapshot.path)
     assert "will not be saved" in other.text()
     assert other.verdict.turns == players.app.verdict.turns
 
@@ -302,9 +304,9 @@ def test_a_second_window_is_told_that_the_record_is_in_use(players, launch):
 def test_an_unplugged_camera_is_reported_and_reconnected(players):
     app = players.app
     first_turn(players)
-    app.table.source.plugged_in = False
+    app.controller.source.plugged_in = False
     app.wait(lambda: "Reconnecting" in app.play.picture.caption)
-    app.table.source.plugged_in = True
+    app.controller.source.plugged_in = True
     app.wait(lambda: not app.play.picture.caption)
     players.do(Move(Cell(1, 1), Cell(1, 3), 2))
     assert len(app.verdict.all_turns) == 2
@@ -364,14 +366,14 @@ def test_an_old_game_is_judged_again_from_the_menu(launch, tmp_path):
 def test_what_happened_under_a_closed_lid_is_no_foul(players, monkeypatch):
     app = players.app
     first_turn(players)
-    seen = len(app.table.snapshot.sights)
+    seen = len(app.controller.snapshot.observations)
 
     def sleep_for_an_hour(session):
         monkeypatch.setattr(live_loop, "time", SimpleNamespace(time=lambda: time.time() + 3600))
         players.watcher.lay(Move(Cell(1, 1), Cell(1, 7), 2).force(players.game).lab)
 
-    app.table.runner.call(sleep_for_an_hour)
-    app.wait(lambda: len(app.table.snapshot.sights) > seen)
+    app.controller.loop.call(sleep_for_an_hour)
+    app.wait(lambda: len(app.controller.snapshot.observations) > seen)
     assert app.shown(Cell(1, 7)).subjects == {BLUE: 2}
     assert not app.verdict.paused and not any(turn.fouls for turn in app.verdict.all_turns)
 
@@ -382,7 +384,7 @@ def full(file, changes):
 
 @pytest.mark.parametrize("leave", ["Quit", "Start screen", "Rematch", "Watch the demo game"])
 def test_a_game_that_is_not_saved_is_left_only_on_purpose(players, monkeypatch, leave):
-    app, table = players.app, players.app.table
+    app, controller = players.app, players.app.controller
     first_turn(players)
     monkeypatch.setattr(RecordFile, "write", full)
     players.do(Move(Cell(1, 1), Cell(1, 3), 2))
@@ -390,10 +392,10 @@ def test_a_game_that_is_not_saved_is_left_only_on_purpose(players, monkeypatch, 
         app.menu(leave)
         assert "not saved" in app.dialog().text()
         app.click("Cancel")
-        assert app.window.isVisible() and app.table is table and app.verdict.turns
+        assert app.window.isVisible() and app.controller is controller and app.verdict.turns
         app.menu(leave)
         app.click("Leave it unsaved")
-        app.wait(lambda: app.table is not table or not app.verdict.turns)
+        app.wait(lambda: app.controller is not controller or not app.verdict.turns)
         assert app.window.isVisible() == (leave != "Quit")
     finally:
         app.window.close_unasked()
@@ -419,10 +421,10 @@ def test_the_timeline_steps_plays_and_scrubs(players):
     app.click(bar.back)
     assert app.shown(Cell(1, 3)).subjects == {}
     visited = []
-    app.table.changed.connect(lambda: visited.append(app.table.view_state.position))
-    app.table.findChild(QTimer).setInterval(10)
+    app.controller.changed.connect(lambda: visited.append(app.controller.view_state.position))
+    app.controller.findChild(QTimer).setInterval(10)
     app.click(bar.play)
-    app.wait(lambda: not app.table.focus.replaying)
+    app.wait(lambda: not app.controller.selection.replaying)
     assert list(dict.fromkeys(visited)) == [0, 1, 2, 3, 4]
 
 

@@ -11,7 +11,7 @@ from PySide6.QtTextToSpeech import QTextToSpeech
 
 from cakeref.errors import CakerefError
 from cakeref.gui import run
-from cakeref.gui.system import awake, libraries
+from cakeref.gui.system import libraries, wake_lock
 from cakeref.gui.system.menu_entry import add_to_menu
 from cakeref.gui.system.speech import Speaker
 from cakeref.i18n import ENGLISH
@@ -74,8 +74,8 @@ def test_the_wake_lock_is_held_and_given_back(monkeypatch):
         yield
         story.append("released")
 
-    monkeypatch.setattr(awake.keep, "presenting", presenting)
-    lock = awake.Awake()
+    monkeypatch.setattr(wake_lock.keep, "presenting", presenting)
+    lock = wake_lock.WakeLock()
     lock.hold(True)
     lock.hold(True)
     lock.close()
@@ -87,7 +87,7 @@ def test_speech_needs_a_voice_of_the_language(qtbot):
         pytest.skip("this build of Qt has no mock voice")
     speaker = Speaker(engine="mock")
     assert speaker.say("Turn 1", "en")
-    speaker.hush()
+    speaker.stop()
     assert not speaker.say("Tah 1", "cs")
     assert not Speaker(engine="none-such").say("Turn 1", "en")
 

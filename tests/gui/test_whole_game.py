@@ -13,16 +13,16 @@ from cakeref.rules import Colour
 NAME = '<b>Ž&"x'
 
 
-def test_a_whole_video_is_refereed_corrected_and_reopened(launch, samples, demo_answers, tmp_path, monkeypatch):
+def test_a_whole_video_is_refereed_corrected_and_reopened(launch, demo, demo_answers, tmp_path, monkeypatch):
     truth = json.loads((demo_answers / "demo.json").read_text())
     winner, threads = Colour(truth["winners"][0]), set(threading.enumerate())
     app = launch()
     app.menu("Start screen")
     app.window.start_controller.screen.fields[winner].setText(NAME)
-    app.open(shutil.copy(samples / "demo.mp4", tmp_path / "Stůl č. 1.mp4"))
+    app.open(shutil.copy(demo / "demo.mp4", tmp_path / "Stůl č. 1.mp4"))
 
     app.wait(lambda: app.play.ruling.isVisible())
-    ruling = app.table.view_state.ruling
+    ruling = app.controller.view_state.ruling
     app.click("Let it stand")
     assert next(one for one in app.verdict.rulings if one.id == ruling.id).answer is Answer.LET_STAND
     assert app.play.progress.isVisible()
@@ -37,11 +37,11 @@ def test_a_whole_video_is_refereed_corrected_and_reopened(launch, samples, demo_
     assert app.shown(cell).cakes.get(winner, 0) == cakes
     app.click("Resume")
 
-    app.wait(lambda: app.table.watch.finished)
+    app.wait(lambda: app.controller.source_status.finished)
     assert app.screen is app.window.screens.end
     assert app.window.screens.end.title.text() == f"{NAME} wins with {truth['cakes'][winner]} cakes."
     assert {colour: counts[-1] for colour, counts in app.window.screens.end.chart.series.items()} == truth["cakes"]
-    turns, record = app.verdict.turns, app.table.snapshot.path
+    turns, record = app.verdict.turns, app.controller.snapshot.path
     assert len(turns) == len(truth["turns"])
 
     report, pictures = tmp_path / "report.html", tmp_path / "pictures"
@@ -60,7 +60,7 @@ def test_a_whole_video_is_refereed_corrected_and_reopened(launch, samples, demo_
     again = launch(str(record))
     again.wait(lambda: again.play)
     assert again.verdict.turns == turns
-    assert again.table.view_state.position == 0
+    assert again.controller.view_state.position == 0
     assert len(again.play.timeline.track.shown.fouls) == sum(len(turn.fouls) for turn in turns) > 0
     assert NAME in [card.score.name for card in again.play.scoreboard.cards if card.score]
     again.wait(lambda: again.play.picture.frames_shown)
@@ -70,12 +70,12 @@ def test_with_no_camera_it_opens_on_the_sample(launch, demo_answers):
     truth = json.loads((demo_answers / "table.json").read_text())["rooms"]
     app = launch()
     app.wait(lambda: app.play.map.shown.rooms)
-    assert "rendered sample" in app.text()
+    assert "computer-drawn sample" in app.text()
     shown = {room.cell: (room.subjects, room.cakes) for room in app.play.map.shown.rooms}
     assert shown == {(room["row"], room["x"]): (room["subjects"], room["cakes"]) for room in truth}
     assert "would get" in app.text(app.play.old_edge)
 
-    app.click(app.play.guide.players[Colour.PURPLE])
+    app.click(app.play.legal_actions.players[Colour.PURPLE])
     assert app.play.map.shown.targets == {cell for cell, (subjects, _) in shown.items() if "purple" in subjects}
 
     cell, cakes = app.play.map.shown.rooms[0].cell, app.play.scoreboard.cards[0].score.cakes

@@ -16,7 +16,7 @@ from cakeref.i18n import ENGLISH
 from cakeref.rules import SUMMARY_ONLY, Cell, Colour, Game, Move, Prize
 from cakeref.session.open_game import SAMPLE
 from cakeref.session.usual_house import load_usual_house, save_usual_house
-from cakeref.sources import Kind, Link, save_picture
+from cakeref.sources import ConnectionState, SourceKind, save_picture
 from cakeref.storage import data_folder
 from tests.gui.stand_ins import PICTURE, WEBCAM
 from tests.sources.servers import CameraServer
@@ -26,7 +26,7 @@ NAME = '<b>Ž&"x'
 
 def test_a_dropped_folder_is_refereed(launch, watcher, tmp_path):
     app = launch()
-    app.wait(lambda: app.table.watch.finished)
+    app.wait(lambda: app.controller.source_status.finished)
     for number in (1, 2):
         save_picture(tmp_path / f"IMG_{number}.png", PICTURE)
     game = Game.start([Colour.RED, Colour.BLUE])
@@ -36,7 +36,7 @@ def test_a_dropped_folder_is_refereed(launch, watcher, tmp_path):
     data.setUrls([QUrl.fromLocalFile(tmp_path)])
     how = Qt.DropAction.CopyAction, data, Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
     app.window.dropEvent(QDropEvent(QPointF(9, 9), *how))
-    app.wait(lambda: app.table.watch.kind is Kind.FOLDER and app.table.watch.finished)
+    app.wait(lambda: app.controller.source_status.kind is SourceKind.FOLDER and app.controller.source_status.finished)
     assert "Move 2 subjects from B5 to B4" in app.text(app.play.log)
     app.click("Count the cakes")
     assert app.screen is app.window.screens.end
@@ -44,29 +44,33 @@ def test_a_dropped_folder_is_refereed(launch, watcher, tmp_path):
 
 @pytest.mark.parametrize("name", ["notes & more.jpg", "game.cakeref"])
 def test_a_bad_file_is_named_and_the_game_in_hand_goes_on(by_hand, tmp_path, name):
-    table, path = by_hand.table, tmp_path / name
+    controller, path = by_hand.controller, tmp_path / name
     path.write_text("neither a picture nor a record")
     by_hand.window.start_controller.open_file(path)
     message = by_hand.dialog()
     assert path.name in message.text() and message.textFormat() is Qt.TextFormat.PlainText
     by_hand.click("Close")
-    assert by_hand.table is table and by_hand.screen is by_hand.play
+    assert by_hand.controller is controller and by_hand.screen is by_hand.play
 
 
 def test_a_picture_with_no_lab_says_so(launch, tmp_path):
     save_picture(tmp_path / "desk.png", PICTURE)
     app = launch()
     app.open(tmp_path / "desk.png")
-    app.wait(lambda: app.table.watch.finished)
+    app.wait(lambda: app.controller.source_status.finished)
     assert app.play.header.title.text() == "No lab in this picture." and not app.play.map.shown.rooms
 
 
 def test_the_demo_can_be_stopped_and_leaves_no_game_behind(launch, watcher):
     app = launch()
     app.click("Watch the demo game")
-    app.wait(lambda: app.table.watch.kind is Kind.VIDEO and app.play.picture.frames_shown > 2)
+    app.wait(lambda: app.controller.source_status.kind is SourceKind.VIDEO and app.play.picture.frames_shown > 2)
     app.click("Stop")
-    assert app.table.watch.finished and app.table.watch.progress < 1 and not app.play.progress.isVisible()
+    assert (
+        app.controller.source_status.finished
+        and app.controller.source_status.progress < 1
+        and not app.play.progress.isVisible()
+    )
     assert not (data_folder() / "games").exists()
 
 
@@ -80,15 +84,15 @@ def test_a_streams_password_is_used_but_never_shown_or_stored(launch, watcher, u
         dialog.address.setText(server.url("ada:s3cr@t"))
         assert not any("s3cr" in field.displayText() for field in dialog.findChildren(QLineEdit))
         app.click("Connect")
-        app.wait(lambda: app.table.watch.link is Link.LIVE)
+        app.wait(lambda: app.controller.source_status.connection is ConnectionState.LIVE)
         assert "s3cr" not in app.window.start_controller.screen.cameras.currentText() != ""
         app.click("Start refereeing")
         game = Game.start([Colour.RED, Colour.BLUE])
         watcher.lay(game.lab)
         watcher.lay(Move(Cell(1, 1), Cell(1, 3), 2).force(game).lab)
-        app.wait(lambda: app.table.snapshot.path)
+        app.wait(lambda: app.controller.snapshot.path)
         server.stop()
-        app.wait(lambda: app.table.watch.link is Link.LOST)
+        app.wait(lambda: app.controller.source_status.connection is ConnectionState.LOST)
         assert "s3cr" not in app.text() + app.play.picture.caption
     finally:
         app.window.close()
@@ -141,7 +145,7 @@ def test_names_stay_plain_text_everywhere(by_hand):
     app.menu("Players…")
     app.dialog(PlayersDialog).fields[Colour.RED].setText(NAME)
     app.click("Use these players")
-    app.table.play(Move(Cell(1, 1), Cell(1, 7), 2))
+    app.controller.play(Move(Cell(1, 1), Cell(1, 7), 2))
     app.settle()
     assert app.play.header.title.text() == f"{NAME} to play"
     assert NAME in app.text(app.play.log) and NAME in app.play.ruling.text.text()
@@ -179,7 +183,7 @@ def test_house_options_and_characters_are_edited_checked_and_remembered(by_hand)
     fields["move_distance"].put(2)
     fields["rewards_added"].put((Prize.CAKE,))
     app.click("Use these rules")
-    house = app.table.snapshot.house
+    house = app.controller.snapshot.house
     assert not house.move_some and house == load_usual_house()
     assert (house.character("Wheatley").move_distance, house.character("Wheatley").rewards_added) == (2, (Prize.CAKE,))
 
@@ -205,7 +209,7 @@ def test_the_samples_default_rules_never_replace_the_users(launch, watcher):
 
 def test_language_and_theme_change_in_mid_game_and_last(by_hand, launch):
     app = by_hand
-    app.table.play(Move(Cell(1, 1), Cell(1, 3), 2))
+    app.controller.play(Move(Cell(1, 1), Cell(1, 3), 2))
     app.menu("Dark")
     app.menu("Čeština")
     assert theme.current() is theme.DARK
@@ -232,7 +236,7 @@ def test_the_request_for_a_camera_goes_once_there_is_one(players, launch, monkey
     assert "Plug in a camera" in app.text(app.window.context.banner)
     monkeypatch.setattr(start_controller, "list_cameras", lambda: [WEBCAM])
     app.window.start_controller.show_screen()
-    assert app.table.watch.live and not app.window.context.banner.texts
+    assert app.controller.source_status.live and not app.window.context.banner.texts
 
 
 def test_long_work_shows_progress_and_is_cancelled(by_hand):

@@ -128,14 +128,14 @@ def test_a_newer_file_is_refused_and_left_untouched(tmp_path):
     assert path.read_text() == "format = 2\nnew_option = true\n"
 
 
-def test_other_files_are_refused(tmp_path, samples):
+def test_other_files_are_refused(tmp_path, demo):
     (tmp_path / "huge.toml").write_text("#" * 1_000_001)
     (tmp_path / "empty.toml").touch()
     causes = {
         tmp_path / "empty.toml": "is empty",
         tmp_path / "none.toml": "no such file",
         tmp_path / "huge.toml": "too large",
-        samples / "table.jpg": "line",
+        demo / "table.jpg": "line",
     }
     for path, cause in causes.items():
         with pytest.raises(CakerefError, match=cause):

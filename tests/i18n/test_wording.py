@@ -6,7 +6,7 @@ from cakeref.errors import CakerefError
 from cakeref.i18n import ENGLISH, LANGUAGES, Translator, house, names
 from cakeref.i18n.wording import Wording
 from cakeref.message import Message
-from cakeref.referee import Answer, News, Query, Ruling
+from cakeref.referee import Answer, NoticeKind, QuestionKind, Ruling
 from cakeref.rules import (
     BonusFor,
     Card,
@@ -55,13 +55,16 @@ def words(tr):
         (names.prize_name, Prize),
         (names.answer_name, Answer),
         (names.advice_text, Advice),
-        (names.news_text, News),
+        (names.notice_text, NoticeKind),
         (house.choice_name, [*BonusFor, *TieGoesTo, *Prize, *Phase]),
         (house.preset_name, PRESETS),
         (house.option_label, [field.name for field in fields(HouseRules) + fields(Character)]),
         (lambda tr, action: words(tr).action(action), ACTIONS),
         (lambda tr, rule: words(tr).foul(Foul(rule, WAY, RED, "cake"), BLUE), Rule),
-        (lambda tr, query: words(tr).ruling(Ruling("", RED, Foul(Rule.MOVE_MISSING), query, WAY, 0, 0, 1)), Query),
+        (
+            lambda tr, question: words(tr).ruling(Ruling("", RED, Foul(Rule.MOVE_MISSING), question, WAY, 0, 0, 1)),
+            QuestionKind,
+        ),
     ],
 )
 def test_everything_has_words_of_its_own(tr, name, things):

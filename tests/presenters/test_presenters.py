@@ -7,14 +7,14 @@ from dataclasses import replace
 import pytest
 
 from cakeref.i18n import ENGLISH
-from cakeref.presenters.guide import Guide, guide
 from cakeref.presenters.lab_map import lab_map
+from cakeref.presenters.legal_actions import LegalActions, actions_to_show
 from cakeref.presenters.scores import headline, scores
-from cakeref.presenters.view_state import Focus, ViewState
+from cakeref.presenters.view_state import Selection, ViewState
 from cakeref.referee import Stage, Verdict, reading_of
 from cakeref.rules import Card, Cell, Colour, Game, Phase, Rewards, Room, Token
 from cakeref.session import Keep, Session
-from cakeref.vision import Sight
+from cakeref.vision import Observation
 from cakeref_calibration.view import View
 from tests.session.table import watch
 
@@ -22,10 +22,10 @@ RED, BLUE = Colour.RED, Colour.BLUE
 START = Game.start([RED, BLUE], [Rewards()] * 15)
 
 
-def looking_at(game, **focus):
+def looking_at(game, **selection):
     with Session.new(keep=Keep.NOTHING) as session:
         verdict = Verdict(stage=Stage.PLAYING, game=game, turn_known=True)
-        return ViewState(ENGLISH, replace(session.snapshot(), verdict=verdict), Focus(**focus))
+        return ViewState(ENGLISH, replace(session.snapshot(), verdict=verdict), Selection(**selection))
 
 
 def with_only(rooms):
@@ -34,7 +34,7 @@ def with_only(rooms):
 
 def test_a_room_says_where_its_subjects_go_and_what_that_earns():
     game = with_only({Cell(0, 0): Room.of({BLUE: 4}, {RED: 1}), Cell(0, 2): Room.of(tokens=[Token.TURRET])})
-    shown = guide(looking_at(game, room=Cell(0, 0)))
+    shown = actions_to_show(looking_at(game, room=Cell(0, 0)))
     assert shown.targets == {Cell(0, 2), Cell(1, 1)}
     assert shown.lines == (
         "Blue can move to A4 and B5.",
@@ -48,13 +48,13 @@ def test_a_room_says_where_its_subjects_go_and_what_that_earns():
 @pytest.mark.parametrize("card", Card)
 def test_every_card_has_targets_where_it_can_be_played(card):
     game = START.but(lab=START.lab.with_rooms({Cell(1, 5): Room.of(cakes={BLUE: 1})}))
-    shown = guide(looking_at(game, phase=Phase.CARDS, card=card))
+    shown = actions_to_show(looking_at(game, phase=Phase.CARDS, card=card))
     assert shown.targets and shown.targets <= set(game.lab)
     assert "Red holds no card." in shown.lines[0]
 
 
 def test_the_places_for_a_recycled_tile_are_the_engines():
-    shown = guide(looking_at(START, phase=Phase.RECYCLE, room=Cell(0, 8)))
+    shown = actions_to_show(looking_at(START, phase=Phase.RECYCLE, room=Cell(0, 8)))
     assert shown.places == START.places(Cell(0, 8))
 
 
@@ -66,11 +66,11 @@ def test_endings_show_only_on_request_and_include_a_recycling():
             Cell(2, 8): Room.of({BLUE: 2}, rewards=Rewards(cake=2)),
         }
     )
-    assert not any("Wins" in line for line in guide(looking_at(game)).lines)
-    lines = guide(looking_at(game, endings=True)).lines
+    assert not any("Wins" in line for line in actions_to_show(looking_at(game)).lines)
+    lines = actions_to_show(looking_at(game, endings=True)).lines
     assert "Move 1 subject from A5 to A4. Wins: Red" in lines
     assert "Activate C1. Wins: Blue" in lines
-    assert "Nothing" in guide(looking_at(START, endings=True)).lines[0]
+    assert "Nothing" in actions_to_show(looking_at(START, endings=True)).lines[0]
 
 
 @pytest.mark.parametrize("seed", range(3))
@@ -78,9 +78,11 @@ def test_the_choices_offered_by_hand_never_run_out_and_never_foul(seed):
     pick = random.Random(seed).choice
     with Session.by_hand([RED, BLUE], keep=Keep.NOTHING) as session:
         while len(session.verdict.turns) < 12 and not session.verdict.over:
-            shown = guide(ViewState(ENGLISH, session.snapshot()))
+            shown = actions_to_show(ViewState(ENGLISH, session.snapshot()))
             if not shown.choices:
-                shown = guide(ViewState(ENGLISH, session.snapshot(), Focus(room=pick(sorted(shown.targets)))))
+                shown = actions_to_show(
+                    ViewState(ENGLISH, session.snapshot(), Selection(room=pick(sorted(shown.targets))))
+                )
             session.editor.play(pick(shown.choices)[1])
         assert session.verdict.turns and not session.verdict.rulings
 
@@ -96,13 +98,13 @@ def test_the_map_is_turned_as_the_camera_sees_the_lab(degrees, turned, mirrored)
     cos, sin = (30 * trig(math.radians(degrees)) for trig in (math.cos, math.sin))
     flip = -1 if mirrored else 1
     view = View.of([[flip * cos, -sin, 300], [flip * sin, cos, 300], [0, 0, 1]], (600, 600))
-    shown = lab_map(looking_at(START), Guide(), Sight(reading_of(START.lab), view))
+    shown = lab_map(looking_at(START), LegalActions(), Observation(reading_of(START.lab), view))
     assert (shown.turned, shown.mirrored) == (turned, mirrored)
 
 
 def picture_of(*games):
     with watch(games) as session:
-        return ViewState(ENGLISH, session.snapshot(), still=True)
+        return ViewState(ENGLISH, session.snapshot(), single_picture=True)
 
 
 def test_a_picture_of_a_finished_game_counts_the_colour_that_has_no_subject():
@@ -121,4 +123,4 @@ def test_a_picture_is_shown_as_it_was_last_read_and_never_judged():
 
 
 def test_a_chosen_player_who_has_left_the_game_gives_way_to_the_one_on_turn():
-    assert guide(looking_at(START, player=Colour.PURPLE, endings=True)).player is RED
+    assert actions_to_show(looking_at(START, player=Colour.PURPLE, endings=True)).player is RED

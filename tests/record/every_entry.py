@@ -5,7 +5,7 @@ from dataclasses import replace
 from cakeref import referee, rules
 from cakeref.reading import Cause, Doubt, Piece, Reading, RoomReading
 from cakeref.rules import Cell, Colour, Phase, Prize, Rewards, Token
-from cakeref.vision import Advice, Sight, Sighting
+from cakeref.vision import Advice, DetectedPiece, Observation
 from cakeref_calibration.view import View
 
 RED, BLUE = Colour.RED, Colour.BLUE
@@ -23,10 +23,10 @@ ROOM = RoomReading(
     in_view=False,
     covered=True,
 )
-SIGHT = Sight(
+OBSERVATION = Observation(
     Reading((ROOM, RoomReading(THERE), RoomReading(Cell(2, -2), rewards=Rewards())), 1.5, after_gap=True),
     View((20.0, 0.1, 90.0, 0.2, 21.0, 30.0, 0.001, 0.002, 1.0), (64, 36), -0.1),
-    (Sighting(Piece("subject", RED), HERE, (10.5, 20.25), 0.9, (0.5, 0.6, 0.4)),),
+    (DetectedPiece(Piece("subject", RED), HERE, (10.5, 20.25), 0.9, (0.5, 0.6, 0.4)),),
     (Advice.GLARE,),
 )
 CHARACTER = rules.Character(
@@ -66,7 +66,7 @@ ACTIONS = (
     rules.Pass(),
 )
 ENTRIES = (
-    SIGHT,
+    OBSERVATION,
     referee.Answered("ruling", referee.Answer.LET_STAND),
     referee.NoCardPlayed(0, 1),
     referee.CharacterNamed("Wheatley", 0),
@@ -87,7 +87,7 @@ ENTRIES = (
 
 # Since format 2
 PARTIAL = Reading((replace(ROOM, seen=0.5),), 4.5, hidden=frozenset({THERE}), trouble=Cause.NO_COLOUR)
-ENTRIES_2 = (*ENTRIES, replace(SIGHT, reading=PARTIAL), referee.SourceEnded())
+ENTRIES_2 = (*ENTRIES, replace(OBSERVATION, reading=PARTIAL), referee.SourceEnded())
 GAME = rules.Game(
     lab=rules.Lab(
         {HERE: rules.Room.of({RED: 2}, {BLUE: 1}, [Token.CUBE], Rewards(1, 2, 3, 4, 5)), THERE: rules.Room()}
@@ -104,7 +104,7 @@ GAME = rules.Game(
 )
 FOUL = rules.Foul(rules.Rule.PIECE_MOVED, (HERE, THERE), BLUE, "cake")
 QUERIES = "unclear-table", "unknown-rewards", "character", "unseen-portals", "unseen-play", "unexplained"
-NEWS = "started", "joined", "lost-track", "take-back", "put-right", "other-direction"
+NOTICE_KINDS = "started", "joined", "lost-track", "take-back", "put-right", "other-direction"
 CAUSES = "no-picture", "no-lab", "no-colour", "covered", "out-of-view", "frozen", "too-quick", "unexplained"
 TURN = referee.Turn(
     number=1,
@@ -116,7 +116,10 @@ TURN = referee.Turn(
     game=GAME,
     rulings=(
         referee.Ruling("ruling", BLUE, FOUL, None, (THERE,), 4.5, 0, 1, referee.Answer.LET_STAND),
-        *(referee.Ruling(query, RED, None, referee.Query(query), (), 4.5, None, None) for query in QUERIES),
+        *(
+            referee.Ruling(question, RED, None, referee.QuestionKind(question), (), 4.5, None, None)
+            for question in QUERIES
+        ),
     ),
     before=0,
     first_reading=1,
@@ -129,12 +132,12 @@ VERDICT = referee.Verdict(
     start=rules.Game.start([RED, BLUE], house=HOUSE),
     turns=(TURN,),
     current=replace(TURN, number=2, steps=(), rulings=(), guessed=False),
-    notices=tuple(referee.Notice(referee.News(news), 1.5, 0) for news in NEWS),
+    notices=tuple(referee.Notice(referee.NoticeKind(kind), 1.5, 0) for kind in NOTICE_KINDS),
     turn_known=True,
     character_unnamed=True,
     paused=True,
     trusted=False,
-    gaps=tuple(referee.Gap(1.5, 4.5, Cause(cause), cause == "frozen") for cause in CAUSES),
+    gaps=tuple(referee.TrackingGap(1.5, 4.5, Cause(cause), cause == "frozen") for cause in CAUSES),
     may_be_over=True,
     look_again_at=9.5,
     first_reading=0,

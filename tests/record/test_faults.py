@@ -108,7 +108,7 @@ def test_an_existing_file_is_overwritten_only_when_asked(path):
 
 
 def test_only_an_ordinary_file_becomes_a_record(tmp_path):
-    assert "ordinary file" in str(watch([START], keep=tmp_path, overwrite=True).trouble)
+    assert "ordinary file" in str(watch([START], keep=tmp_path, overwrite=True).save_error)
 
 
 def test_a_second_instance_may_read_but_not_write(path):
@@ -116,7 +116,7 @@ def test_a_second_instance_may_read_but_not_write(path):
         with pytest.raises(RecordError, match="in use by another"):
             Session.open(path, write=True)
         with watch([START], keep=path, overwrite=True) as intruder:
-            assert "in use by another" in str(intruder.trouble)
+            assert "in use by another" in str(intruder.save_error)
         with Session.open(path) as reader:
             assert reader.verdict == first.verdict
         first.save_as(path)  # its own lock is no obstacle
@@ -160,7 +160,7 @@ def test_a_read_only_folder_is_named_and_its_records_still_open(path):
             assert session.readings == 7
         with pytest.raises(RecordError, match="read-only"):
             Session.open(path, write=True)
-        assert "read-only" in str(watch([START], keep=path.with_name("new.cakeref")).trouble)
+        assert "read-only" in str(watch([START], keep=path.with_name("new.cakeref")).save_error)
     finally:
         path.parent.chmod(0o755)
 

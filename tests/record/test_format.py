@@ -8,18 +8,18 @@ import numpy as np
 import pytest
 
 from cakeref.reading import Reading, RoomReading
-from cakeref.record import Heading, Record, Standing, stored_verdict
+from cakeref.record import GameSummary, Record, RecordHeader, stored_verdict
 from cakeref.record.file import RecordFile
-from cakeref.record.stored_readings import StoredRoom, StoredSight, StoredSighting
-from cakeref.referee import EVENT_TYPES, Gap, Notice, Ruling, Seen, Step, Turn, Verdict
+from cakeref.record.stored_readings import StoredDetectedPiece, StoredObservation, StoredRoom
+from cakeref.referee import EVENT_TYPES, Notice, Ruling, Seen, Step, TrackingGap, Turn, Verdict
 from cakeref.rules import Foul, Game
 from cakeref.sources import save_picture
-from cakeref.vision import Sight, Sighting
+from cakeref.vision import DetectedPiece, Observation
 from cakeref_calibration.view import View
 from cakeref_training import labels
-from tests.record.every_entry import BLUE, ENTRIES, ENTRIES_2, HOUSE, RED, SIGHT, VERDICT
+from tests.record.every_entry import BLUE, ENTRIES, ENTRIES_2, HOUSE, OBSERVATION, RED, VERDICT
 
-EARLIER = Standing((RED, BLUE), 3, {RED: 1, BLUE: 2}, True, (BLUE,))
+EARLIER = GameSummary((RED, BLUE), 3, {RED: 1, BLUE: 2}, True, (BLUE,))
 
 
 @pytest.fixture
@@ -35,13 +35,13 @@ def version_2(tmp_path):
 def test_a_version_1_file_still_means_the_same(version_1):
     with closing(Record.open(version_1)) as record:
         assert tuple(record.entries.values()) == ENTRIES
-        assert (record.heading.house, record.heading.names) == (HOUSE, {RED: '<b>Ž&"x'})
-        assert (record.heading.players, record.heading.camera) == ((BLUE, RED), "camera:test")
+        assert (record.header.house, record.header.names) == (HOUSE, {RED: '<b>Ž&"x'})
+        assert (record.header.players, record.header.camera) == ((BLUE, RED), "camera:test")
         assert record.picture(0).image.shape == (36, 64, 3)
 
 
 def write_everything(path):
-    with closing(Record(Heading.now(HOUSE))) as record:
+    with closing(Record(RecordHeader.now(HOUSE))) as record:
         for number, entry in enumerate(ENTRIES_2):
             record.append(entry, same_edit=number == 2)
         record.set_verdict(VERDICT)
@@ -64,10 +64,10 @@ def test_a_version_2_file_still_means_the_same(version_2):
 
 
 def test_every_kind_of_event_is_in_the_kept_file():
-    assert {type(entry) for entry in ENTRIES_2} == {*EVENT_TYPES.values(), Sight} - {Seen}
+    assert {type(entry) for entry in ENTRIES_2} == {*EVENT_TYPES.values(), Observation} - {Seen}
 
 
-@pytest.mark.parametrize("kind", [Verdict, Turn, Step, Ruling, Notice, Gap, Game, Foul])
+@pytest.mark.parametrize("kind", [Verdict, Turn, Step, Ruling, Notice, TrackingGap, Game, Foul])
 def test_no_field_of_a_verdict_is_left_out(kind):
     stored = getattr(stored_verdict, f"Stored{kind.__name__}").__struct_fields__
     assert {field.name for field in fields(kind)} - {"house"} <= set(stored)
@@ -75,7 +75,11 @@ def test_no_field_of_a_verdict_is_left_out(kind):
 
 @pytest.mark.parametrize(
     ("stored", "kinds"),
-    [(StoredRoom, [RoomReading]), (StoredSighting, [Sighting]), (StoredSight, [Sight, Reading, View])],
+    [
+        (StoredRoom, [RoomReading]),
+        (StoredDetectedPiece, [DetectedPiece]),
+        (StoredObservation, [Observation, Reading, View]),
+    ],
 )
 def test_no_field_of_a_sight_is_left_out(stored, kinds):
     names = {field.name for kind in kinds for field in fields(kind)} - {"reading", "view"}
@@ -83,11 +87,13 @@ def test_no_field_of_a_sight_is_left_out(stored, kinds):
 
 
 def test_an_estimate_that_is_no_number_does_not_spoil_the_record(tmp_path):
-    with closing(Record(Heading.now(HOUSE))) as record:
-        record.append(replace(SIGHT, sightings=(replace(SIGHT.sightings[0], shade=(math.nan, 0.0, 0.0)),)))
+    with closing(Record(RecordHeader.now(HOUSE))) as record:
+        record.append(
+            replace(OBSERVATION, detections=(replace(OBSERVATION.detections[0], shade=(math.nan, 0.0, 0.0)),))
+        )
         record.save_as(tmp_path / "game.cakeref")
     with closing(Record.open(tmp_path / "game.cakeref")) as record:
-        assert record.sights[0].reading == SIGHT.reading
+        assert record.observations[0].reading == OBSERVATION.reading
 
 
 def test_labelled_pictures_of_version_1_still_load_and_newer_ones_are_refused(tmp_path):

@@ -9,11 +9,11 @@ from pathlib import Path
 import pytest
 
 from cakeref.api.json_output import replay_json
-from cakeref.record import Record, RecordError, Standing
+from cakeref.record import GameSummary, Record, RecordError
 from cakeref.record.file import RecordFile
 from cakeref.referee import Answered, SourceEnded
 from cakeref.session import Session
-from tests.session.table import RED
+from tests.session.table import RED, warnings_of, words_of
 
 KEPT = Path(__file__).with_name("format-1")
 NAMES = sorted(path.stem for path in KEPT.glob("*.cakeref"))
@@ -23,7 +23,7 @@ def copied(name, folder):
     return Path(shutil.copy(KEPT / f"{name}.cakeref", folder))
 
 
-def query(path, statement, *values):
+def question(path, statement, *values):
     with closing(sqlite3.connect(path)) as db, db:
         return db.execute(statement, values).fetchall()
 
@@ -46,9 +46,9 @@ def test_it_opens_with_every_entry_and_picture(name, tmp_path):
     path = copied(name, tmp_path)
     with closing(Record.open(path)) as record:
         inputs = [entry for entry in record.entries.values() if entry != SourceEnded()]
-        assert len(inputs) == len(query(path, "SELECT id FROM entries"))
-        pictures = [(record.picture(reading).jpeg,) for reading in range(len(record.sights))]
-        assert pictures == query(path, "SELECT jpeg FROM pictures ORDER BY entry")
+        assert len(inputs) == len(question(path, "SELECT id FROM entries"))
+        pictures = [(record.picture(reading).jpeg,) for reading in range(len(record.observations))]
+        assert pictures == question(path, "SELECT jpeg FROM pictures ORDER BY entry")
 
 
 @pytest.mark.parametrize("write", [False, True])
@@ -57,9 +57,9 @@ def test_it_keeps_its_verdict_and_its_bytes(name, write, tmp_path):
     path = copied(name, tmp_path)
     with Session.open(path, write=write) as session:
         snapshot = session.snapshot()
-    game = json.loads(json.dumps(replay_json(snapshot.verdict, snapshot.words)))
+    game = json.loads(json.dumps(replay_json(snapshot.verdict, words_of(session))))
     assert outline(game) == outline(json.loads((KEPT / f"{name}.json").read_text()))
-    assert (snapshot.warnings, game["trusted"]) == ((), True)
+    assert (warnings_of(session), game["trusted"]) == ((), True)
     assert path.read_bytes() == (KEPT / path.name).read_bytes()
 
 
@@ -75,9 +75,9 @@ def test_the_first_change_converts_it(tmp_path):
     with Session.open(path, write=True) as session:
         session.editor.set_names({RED: "Ada"})
     with closing(Record.open(path)) as record:
-        assert (record.verdict, record.heading.names) == (session.verdict, {RED: "Ada"})
-        assert len(record.pictured) == len(record.sights) == session.readings
-    assert query(path, "PRAGMA user_version") == [(2,)]
+        assert (record.verdict, record.header.names) == (session.verdict, {RED: "Ada"})
+        assert len(record.pictured) == len(record.observations) == session.readings
+    assert question(path, "PRAGMA user_version") == [(2,)]
 
 
 def test_a_conversion_that_fails_leaves_the_old_file(tmp_path):
@@ -97,6 +97,6 @@ def test_a_result_that_differs_is_shown_beside_the_stored_one_even_in_a_copy(tmp
         with Session.open(path) as session:
             session.save_as(tmp_path / "copy.cakeref")
     with Session.open(tmp_path / "copy.cakeref") as copy:
-        (warning,) = copy.snapshot().warnings
-        assert Standing.of(copy.verdict).turns == 2
+        (warning,) = warnings_of(copy)
+        assert GameSummary.of(copy.verdict).turns == 2
     assert "Before: 3 turns, unfinished (cakes: Red 1, Blue 0). Now: 2 turns, unfinished (cakes: Red 0" in warning

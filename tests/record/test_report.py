@@ -10,7 +10,7 @@ from cakeref.report.page import write_report
 from cakeref.rules import SUMMARY_ONLY, Cell, Move
 from cakeref.session import Keep, Session
 from cakeref_training.labels import load as load_labelled
-from tests.session.table import BLUE, RED, START, Shown, jumped, positions, sight_of, watch, words_of
+from tests.session.table import BLUE, RED, START, Shown, jumped, observation_of, positions, watch, words_of
 
 NAME = '<b>Ž&"x'
 
@@ -81,8 +81,8 @@ def test_a_report_that_is_cancelled_or_cannot_be_saved_leaves_nothing(tmp_path):
 
 def test_labelled_pictures_have_the_corrected_rooms_and_the_stored_pictures_pixels(tmp_path):
     with watch([], keep=Keep.TEMPORARY) as session:
-        sight = sight_of(START.lab, size=(2400, 1200))
-        session.feeder.feed(Shown(sight, alone=True))
+        observation = observation_of(START.lab, size=(2400, 1200))
+        session.feeder.feed(Shown(observation, is_photograph=True))
         session.editor.do(RoomCorrected(Cell(1, 5), cakes={BLUE: 1}))
         assert session.export(tmp_path / "labelled") == 1
     picture, labels = sorted((tmp_path / "labelled").iterdir())
@@ -91,4 +91,6 @@ def test_labelled_pictures_have_the_corrected_rooms_and_the_stored_pictures_pixe
     labels = json.loads(labels.read_text())
     assert (labels["format"], labels["view"]["size"]) == (1, [1920, 960])
     assert [room["cakes"] for room in labels["rooms"] if (room["row"], room["x"]) == (1, 5)] == [{"blue": 1}]
-    assert labels["pieces"][0]["foot"] == pytest.approx([0.8 * value for value in sight.sightings[0].foot], abs=0.2)
+    assert labels["pieces"][0]["foot"] == pytest.approx(
+        [0.8 * value for value in observation.detections[0].foot], abs=0.2
+    )

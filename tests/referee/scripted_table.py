@@ -41,11 +41,11 @@ class ScriptedTable:
 
     @property
     def questions(self):
-        return [str(ruling.query) for turn in self.verdict.all_turns for ruling in turn.questions]
+        return [str(ruling.question) for turn in self.verdict.all_turns for ruling in turn.questions]
 
     @property
-    def news(self):
-        return [str(notice.news) for notice in self.verdict.notices[1:]]
+    def notices(self):
+        return [str(notice.kind) for notice in self.verdict.notices[1:]]
 
     @property
     def last_reading(self):

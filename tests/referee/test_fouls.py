@@ -219,7 +219,7 @@ def test_a_foul_that_is_put_right_is_struck(foul, fix, promise):
         scene.tell(Answered(ruling.id, Answer.WILL_FIX))
     scene.reach(*fix, BLUE_MOVES)
     assert (scene.verdict.rulings, scene.verdict.current.player) == ((), BLUE)
-    assert scene.news == ["put-right"] or not promise  # with no promise it may as well have been a misread
+    assert scene.notices == ["put-right"] or not promise  # with no promise it may as well have been a misread
 
 
 def test_a_camera_that_is_wrong_is_ignored_while_it_stays_wrong():

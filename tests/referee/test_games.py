@@ -29,7 +29,7 @@ from cakeref.referee import (
     lab_of,
 )
 from cakeref.rules import Activate, Cell, Colour, HouseRules, Move, Pass, Phase, Recycle, Rewards, Token, legal_actions
-from cakeref_training.evenings import BUSY, NOISY, TIDY, Camera, score, simulate
+from cakeref_training.evenings import BUSY, NOISY, TIDY, SimulatedCamera, score, simulate
 
 FAIR = replace(BUSY, fouls=0)
 
@@ -47,7 +47,7 @@ def pieces(lab):
 
 
 def test_busy_evenings():
-    total = tally(BUSY, Camera().watch, range(1000, 1005))
+    total = tally(BUSY, SimulatedCamera().watch, range(1000, 1005))
     assert (total["false_fouls"], total["wrong_yet_trusted"]) == (0, 0)
     assert total["turns_right"] >= 0.9 * total["turns"]
     assert total["fouls_caught"] >= 0.6 * total["fouls"] > 0
@@ -57,12 +57,12 @@ def test_busy_evenings():
 @pytest.mark.parametrize(
     ("habits", "watch"),
     [
-        (replace(FAIR, cards=0.7), Camera().watch),
-        (replace(FAIR, cards=0.7), Camera().each_turn),
-        (replace(FAIR, same_reach=0.8), Camera().each_step),
-        (replace(TIDY, pace=1 / 15), Camera(still_frames=1).watch),
-        (replace(FAIR, house=HouseRules(right_to_left=True)), Camera(sees_portals=False).watch),
-        (FAIR, Camera(blackout=(40, 100)).watch),
+        (replace(FAIR, cards=0.7), SimulatedCamera().watch),
+        (replace(FAIR, cards=0.7), SimulatedCamera().each_turn),
+        (replace(FAIR, same_reach=0.8), SimulatedCamera().each_step),
+        (replace(TIDY, pace=1 / 15), SimulatedCamera(still_frames=1).watch),
+        (replace(FAIR, house=HouseRules(right_to_left=True)), SimulatedCamera(sees_portals=False).watch),
+        (FAIR, SimulatedCamera(blackout=(40, 100)).watch),
         (FAIR, NOISY.watch),
     ],
     ids=["hidden", "a photograph a turn", "merged", "time-lapse", "unseen portals", "a blackout", "misreadings"],
@@ -74,7 +74,7 @@ def test_legal_steps_never_draw_a_foul_however_merged_or_hidden(habits, watch):
 
 
 def test_the_same_game_eight_times_as_slow():
-    log = Camera().watch(simulate(1020, replace(BUSY, most_turns=8, thinking=0)))
+    log = SimulatedCamera().watch(simulate(1020, replace(BUSY, most_turns=8, thinking=0)))
 
     def slowed(reading):
         rooms = tuple(replace(room, seen=room.seen and 8 * room.seen) for room in reading.rooms)
@@ -87,7 +87,7 @@ def test_the_same_game_eight_times_as_slow():
 
 def test_the_verdict_depends_on_the_log_alone_and_no_foul_is_called_on_the_way():
     evening = simulate(1030, replace(FAIR, most_turns=5))
-    log = [*Camera().watch(evening), CountsCorrected(evening.turns[0].player, 2, reading=4)]
+    log = [*SimulatedCamera().watch(evening), CountsCorrected(evening.turns[0].player, 2, reading=4)]
     referee, verdicts = Referee(), []
     for event in log:
         referee.feed(event)
@@ -99,7 +99,7 @@ def test_the_verdict_depends_on_the_log_alone_and_no_foul_is_called_on_the_way()
 
 @pytest.mark.parametrize("skipped", [0, 12], ids=["from its start", "from its middle"])
 def test_another_game_after_the_end_changes_nothing(skipped):
-    *log, ended = Camera().each_step(simulate(1040, TIDY))
+    *log, ended = SimulatedCamera().each_step(simulate(1040, TIDY))
     rooms = [tuple(replace(room, seen=None) for room in seen.reading.rooms) for seen in log]
     again = [Seen(Reading(rooms[n], log[n].reading.time + 10_000)) for n in range(skipped, len(log) - 5)]
     first, both = Referee().judge([*log, ended]), Referee().judge([*log, *again, ended])
@@ -111,9 +111,9 @@ def test_another_game_after_the_end_changes_nothing(skipped):
 @pytest.mark.parametrize("seed", range(1050, 1056))
 def test_joining_in_the_middle_calls_no_foul(seed):
     evening = simulate(seed, replace(FAIR, most_turns=9))
-    log = Camera().watch(evening)
+    log = SimulatedCamera().watch(evening)
     verdict = Referee().judge(log[len(log) // 3 :])
-    assert (verdict.notices[0].news, [turn.fouls for turn in verdict.turns if turn.fouls]) == ("joined", [])
+    assert (verdict.notices[0].kind, [turn.fouls for turn in verdict.turns if turn.fouls]) == ("joined", [])
     assert [turn.player for turn in verdict.turns[-4:]] == [turn.player for turn in evening.turns[-4:]]
     assert pieces(verdict.game.lab) == pieces(evening.end.lab)
 
@@ -188,7 +188,7 @@ def nonsense(rng, referee, reading):
 @pytest.mark.parametrize("seed", range(4))
 def test_no_log_breaks_the_referee(seed):
     rng, referee = random.Random(seed), Referee()
-    for number, seen in enumerate(Camera().each_step(simulate(seed, replace(BUSY, most_turns=3)))[:-1]):
+    for number, seen in enumerate(SimulatedCamera().each_step(simulate(seed, replace(BUSY, most_turns=3)))[:-1]):
         referee.feed(seen)
         referee.feed(nonsense(rng, referee, seen.reading))
         verdict = referee.verdict

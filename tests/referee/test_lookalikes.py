@@ -76,7 +76,7 @@ def test_a_card_that_went_with_the_lifted_tile_leaves_no_reward_missing():
 
 def test_a_bonus_after_a_card_and_a_move_that_cancel_out_is_no_foul():
     scene = ScriptedTable(ROOMS | {20: "R"}, cards=1).reach({0: "R"}, RECYCLE, BLUE_MOVES)
-    assert (scene.fouls, scene.news, scene.verdict.turns[0].lab) == ([], [], scene.changed({24: "BB", 26: ""}))
+    assert (scene.fouls, scene.notices, scene.verdict.turns[0].lab) == ([], [], scene.changed({24: "BB", 26: ""}))
 
 
 def test_a_move_into_the_place_of_a_destroyed_subject_is_no_jump():

@@ -35,7 +35,7 @@ def test_nothing_is_judged_while_the_table_is_set_up():
     assert scene.verdict.rulings == ()
     scene.reach({15: "", 0: "RBY", 11: "RRBBYY", 20: "RBY"})
     assert (scene.verdict.stage, scene.verdict.all_turns) == (Stage.PLAYING, ())
-    assert [notice.news for notice in scene.verdict.notices] == ["started"]
+    assert [notice.kind for notice in scene.verdict.notices] == ["started"]
     assert set(scene.verdict.players) == {RED, BLUE, YELLOW}
 
 
@@ -60,7 +60,7 @@ def test_the_direction_of_play_comes_from_the_table(setting):
     scene = ScriptedTable(right_to_left=True).reach({19: "BB", 17: "RR"}, {0: None, Cell(0, 10): ""})
     verdict = Referee(HouseRules(right_to_left=setting)).judge(scene.referee.events)
     assert (len(verdict.turns), verdict.rulings, verdict.game.house.right_to_left) == (1, (), True)
-    assert [notice.news for notice in verdict.notices] == ["started", *["other-direction"] * (not setting)]
+    assert [notice.kind for notice in verdict.notices] == ["started", *["other-direction"] * (not setting)]
 
 
 @pytest.mark.parametrize(
@@ -131,14 +131,14 @@ def test_the_turrets_victims_may_be_picked_up_a_moment_later():
 
 def test_a_move_taken_back():
     scene = ScriptedTable(ROOMS).reach(STEP, {13: "RR", 15: ""})
-    assert (scene.news, scene.verdict.current, scene.verdict.game.phase) == (["take-back"], None, Phase.CARDS)
+    assert (scene.notices, scene.verdict.current, scene.verdict.game.phase) == (["take-back"], None, Phase.CARDS)
 
 
 def test_a_whole_turn_taken_back():
     scene = ScriptedTable(**PAYING)
     before, game = scene.lab, scene.verdict.game
     scene.reach(STEP, RECYCLE | {20: "b"}).look(before)
-    assert (scene.news, scene.verdict.turns, scene.verdict.game) == (["take-back"], (), game)
+    assert (scene.notices, scene.verdict.turns, scene.verdict.game) == (["take-back"], (), game)
 
 
 @pytest.mark.parametrize("cards", [0, 1])
@@ -166,10 +166,10 @@ def test_two_turns_under_a_covered_camera_are_both_found():
 
 def test_after_losing_track_it_says_so_and_goes_on():
     scene = ScriptedTable(ROOMS).reach({13: "B", 24: "Rr", 4: "RBb", 17: "R"})
-    assert (scene.news, scene.verdict.look_again_at) == ([], scene.time + 10)
+    assert (scene.notices, scene.verdict.look_again_at) == ([], scene.time + 10)
     scene.look(seconds=10)
     assert ([gap.cause for gap in scene.verdict.gaps], scene.verdict.trusted) == (["unexplained"], False)
-    assert (scene.news, scene.fouls, scene.questions) == (["lost-track"], [], ["unexplained"])
+    assert (scene.notices, scene.fouls, scene.questions) == (["lost-track"], [], ["unexplained"])
     scene.reach({17: "", 15: "R"}, RECYCLE, {13: "", 2: "B"}, {8: None, TOP: ""})
     assert [turn.player for turn in scene.verdict.turns[-2:]] == [RED, BLUE]
     assert (scene.fouls, scene.verdict.game.lab) == ([], scene.lab)

@@ -12,12 +12,12 @@ from cakeref.i18n.wording import Wording
 from cakeref.presenters.warnings import record_warnings
 from cakeref.reading import Cause, Piece
 from cakeref.record import Record
-from cakeref.referee import Gap, reading_of
+from cakeref.referee import TrackingGap, reading_of
 from cakeref.rules import Activate, Cell, Colour, Game, Move, Phase, Recycle, Rewards, TakeBonus, apply, legal_actions
 from cakeref.session import Keep, Session
-from cakeref.sources import Frame, Kind, Source
-from cakeref.vision import Capture, Sight, Sighting
-from cakeref_calibration.palette import BOXED
+from cakeref.sources import Frame, Source, SourceKind
+from cakeref.vision import DetectedPiece, Observation, ObservedFrame
+from cakeref_calibration.palette import DEFAULT_SHADES
 from cakeref_calibration.view import View
 
 RED, BLUE = Colour.RED, Colour.BLUE
@@ -72,7 +72,7 @@ def jumped():
     return seen
 
 
-def sight_of(lab, time=0.0, size=SIZE, shades=BOXED):
+def observation_of(lab, time=0.0, size=SIZE, shades=DEFAULT_SHADES):
     scale = size[0] / 16
     view = View.of(
         [[scale, 0, scale * (2 - 0.87 * min(cell.x for cell in lab))], [0, scale, 3 * scale], [0, 0, 1]], size
@@ -83,38 +83,38 @@ def sight_of(lab, time=0.0, size=SIZE, shades=BOXED):
         for kind, colours in (("subject", room.subjects), ("cake", room.cakes))
         for colour in colours
     ]
-    sightings = (Sighting(piece, cell, view.centre(cell), 0.99, shades[piece.colour]) for piece, cell in pieces)
-    return Sight(reading_of(lab, time), view, tuple(sightings))
+    detections = (DetectedPiece(piece, cell, view.centre(cell), 0.99, shades[piece.colour]) for piece, cell in pieces)
+    return Observation(reading_of(lab, time), view, tuple(detections))
 
 
 class Shown(Frame):
     """A frame that carries its own right answer."""
 
-    def __init__(self, sight, alone=False):
-        width, height = sight.view.size
-        noise = np.random.default_rng(int(sight.reading.time)).integers(0, 255, (height, width, 3), np.uint8)
-        super().__init__(sight.reading.time, noise, alone=alone)
-        self.sight = sight
+    def __init__(self, observation, is_photograph=False):
+        width, height = observation.view.size
+        noise = np.random.default_rng(int(observation.reading.time)).integers(0, 255, (height, width, 3), np.uint8)
+        super().__init__(observation.reading.time, noise, is_photograph=is_photograph)
+        self.observation = observation
 
 
 def frames(games, first=0):
-    return [Shown(sight_of(game.lab, 5.0 * number)) for number, game in enumerate(games, first)]
+    return [Shown(observation_of(game.lab, 5.0 * number)) for number, game in enumerate(games, first)]
 
 
 class StandIn:
-    sight, advice = None, ()
+    observation, advice = None, ()
 
     def __init__(self):
         self.resumed, self.asked_again = None, 0
 
     def feed(self, frame):
-        return Capture(frame.sight, frame.image) if isinstance(frame, Shown) else None
+        return ObservedFrame(frame.observation, frame.image) if isinstance(frame, Shown) else None
 
     def flush(self):
         return None
 
-    def resume(self, sight):
-        self.resumed = sight
+    def resume(self, observation):
+        self.resumed = observation
 
     def pin(self, pins):
         pass
@@ -125,16 +125,16 @@ class StandIn:
 
 class Webcam(Source):
     def __init__(self, identity="camera:test"):
-        super().__init__(Kind.CAMERA, "Test webcam", identity)
+        super().__init__(SourceKind.CAMERA, "Test webcam", identity)
 
     def __iter__(self):
         return iter(())
 
 
-def covering(sight, *cells, **changes):
+def covering(observation, *cells, **changes):
     """The same sight with a hand over these rooms, and any other changes to its reading."""
-    rooms = tuple(replace(room, covered=room.cell in cells) for room in sight.reading.rooms)
-    return replace(sight, reading=replace(sight.reading, rooms=rooms, **changes))
+    rooms = tuple(replace(room, covered=room.cell in cells) for room in observation.reading.rooms)
+    return replace(observation, reading=replace(observation.reading, rooms=rooms, **changes))
 
 
 def fidgeting(games, between):
@@ -142,7 +142,7 @@ def fidgeting(games, between):
     shown = []
     for game in games:
         for number in range(2 * between + 1):
-            shown.append(Shown(covering(sight_of(game.lab, float(len(shown))), *sorted(game.lab)[: number % 2])))
+            shown.append(Shown(covering(observation_of(game.lab, float(len(shown))), *sorted(game.lab)[: number % 2])))
     return shown
 
 
@@ -156,7 +156,7 @@ def rewrite_verdict(path, change):
 
 def with_a_gap(verdict):
     turns = (replace(verdict.turns[0], guessed=True), *verdict.turns[1:])
-    return replace(verdict, turns=turns, trusted=False, gaps=(Gap(5.0, 10.0, Cause.NO_COLOUR),))
+    return replace(verdict, turns=turns, trusted=False, gaps=(TrackingGap(5.0, 10.0, Cause.NO_COLOUR),))
 
 
 def words_of(session):

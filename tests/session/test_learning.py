@@ -4,10 +4,10 @@ from cakeref.profile import Profile, ProfileStore
 from cakeref.reading import Piece
 from cakeref.referee import RoomCorrected
 from cakeref.rules import Cell, Colour
-from cakeref_calibration.palette import BOXED
-from tests.session.table import BLUE, RED, START, Shown, Webcam, positions, sight_of, watch
+from cakeref_calibration.palette import DEFAULT_SHADES
+from tests.session.table import BLUE, RED, START, Shown, Webcam, observation_of, positions, watch
 
-REPAINTED = BOXED | {"red": (0.55, 0.45, 0.4)}
+REPAINTED = DEFAULT_SHADES | {"red": (0.55, 0.45, 0.4)}
 
 
 def shades(palette, colour):
@@ -16,7 +16,7 @@ def shades(palette, colour):
 
 def started(source, **options):
     session = watch([], source, **options)
-    session.feeder.feed(Shown(sight_of(START.lab, shades=REPAINTED)))
+    session.feeder.feed(Shown(observation_of(START.lab, shades=REPAINTED)))
     return session
 
 
@@ -38,9 +38,9 @@ def test_files_and_given_profiles_learn_but_are_never_saved(options):
 
 def test_a_correction_teaches_and_undo_takes_the_lesson_back():
     session = started(Webcam())
-    assert Piece("subject", BLUE) in [seen.piece for seen in session.snapshot().sight.sightings]
+    assert Piece("subject", BLUE) in [seen.piece for seen in session.snapshot().observation.detections]
     session.editor.do(RoomCorrected(Cell(0, 0), {RED: 1, Colour.PURPLE: 1}))
-    assert shades(ProfileStore().load("camera:test").palette, Colour.PURPLE) == {BOXED["blue"]}
+    assert shades(ProfileStore().load("camera:test").palette, Colour.PURPLE) == {DEFAULT_SHADES["blue"]}
     session.editor.undo()
     assert shades(ProfileStore().load("camera:test").palette, Colour.PURPLE) == set()
 

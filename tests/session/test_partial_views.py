@@ -26,9 +26,9 @@ from tests.session.table import (
     covering,
     fidgeting,
     frames,
+    observation_of,
     positions,
     recorded,
-    sight_of,
     watch,
 )
 
@@ -47,64 +47,71 @@ def test_only_pictures_that_show_something_are_kept_and_each_has_its_own_overlay
     assert stops == (*range(0, len(shown), 11), len(shown) - 1)
     with closing(Record.open(tmp_path / "game.cakeref")) as record:
         assert len(record.pictured) < RECENT_PICTURES + 15 < len(shown)
-        assert [record.picture(stop).sight for stop in stops] == [shown[stop].sight for stop in stops]
-        assert (record.picture(5).sight, record.picture(5, earlier=True).sight) == (shown[11].sight, shown[0].sight)
+        assert [record.picture(stop).observation for stop in stops] == [shown[stop].observation for stop in stops]
+        assert (record.picture(5).observation, record.picture(5, earlier=True).observation) == (
+            shown[11].observation,
+            shown[0].observation,
+        )
 
 
 def test_an_old_picture_that_only_the_timeline_shows_is_kept_small_with_its_overlay(monkeypatch):
     monkeypatch.setattr("cakeref.session.autosave.RECENT_PICTURES", 1)
-    sights = [sight_of(game.lab, 5.0 * number, size=(1920, 1080)) for number, game in enumerate(positions()[:6])]
-    with fed(map(Shown, sights)) as session:
+    observations = [
+        observation_of(game.lab, 5.0 * number, size=(1920, 1080)) for number, game in enumerate(positions()[:6])
+    ]
+    with fed(map(Shown, observations)) as session:
         start, moved, recycled = map(session.picture, range(3))
     assert [picture.image.shape[1] for picture in (start, moved, recycled)] == [1280, 720, 1280]
-    x, y = sights[1].view.centre(Cell(1, 5))
-    assert moved.sight.view.centre(Cell(1, 5)) == pytest.approx((x * 720 / 1920, y * 720 / 1920), abs=0.5)
+    x, y = observations[1].view.centre(Cell(1, 5))
+    assert moved.observation.view.centre(Cell(1, 5)) == pytest.approx((x * 720 / 1920, y * 720 / 1920), abs=0.5)
 
 
 def test_only_what_was_seen_clearly_is_exported(tmp_path):
     lifted = START.lab.with_rooms({Cell(1, 1): START.lab[Cell(1, 1)].minus((RED,))})
-    outside = covering(sight_of(START.lab, 3), Cell(0, 8))
+    outside = covering(observation_of(START.lab, 3), Cell(0, 8))
     rooms = tuple(replace(room, in_view=not room.covered) for room in outside.reading.rooms)
-    sights = (
-        sight_of(START.lab),
-        covering(sight_of(START.lab, 1), Cell(1, 1)),
-        sight_of(lifted, 2),
+    observations = (
+        observation_of(START.lab),
+        covering(observation_of(START.lab, 1), Cell(1, 1)),
+        observation_of(lifted, 2),
         replace(outside, reading=replace(outside.reading, rooms=rooms)),
     )
-    with fed(map(Shown, sights)) as session:
+    with fed(map(Shown, observations)) as session:
         session.export(tmp_path)
     labels = {path.stem[-1]: json.loads(path.read_text()) for path in tmp_path.glob("*.json")}
     assert {reading: len(one["rooms"]) for reading, one in labels.items()} == {"0": 15, "3": 14}
 
 
 def test_a_covered_room_of_a_picture_is_unknown_and_ends_no_game():
-    sight = sight_of(position({13: "Rr", 4: "bb"}).lab.with_rooms({Cell(0, 0): Room()}))
-    assert table_of(ENGLISH, sight).game_over
-    table = table_json(ENGLISH, table_of(ENGLISH, covering(sight, Cell(0, 0))))
+    observation = observation_of(position({13: "Rr", 4: "bb"}).lab.with_rooms({Cell(0, 0): Room()}))
+    assert table_of(ENGLISH, observation).game_over
+    table = table_json(ENGLISH, table_of(ENGLISH, covering(observation, Cell(0, 0))))
     assert [(room["name"], room["sure"]) for room in table["rooms"] if room["covered"]] == [("A5", False)]
     assert not table["game_over"] and "cannot see all of A5" in table["warnings"][0]
 
 
 def test_a_picture_in_which_no_room_is_sure_ends_no_game():
-    sight = sight_of(position({13: "Rr", 4: "bb"}).lab)
-    rooms = tuple(replace(room, sure=False) for room in sight.reading.rooms)
-    assert not table_of(ENGLISH, replace(sight, reading=replace(sight.reading, rooms=rooms))).game_over
+    observation = observation_of(position({13: "Rr", 4: "bb"}).lab)
+    rooms = tuple(replace(room, sure=False) for room in observation.reading.rooms)
+    assert not table_of(ENGLISH, replace(observation, reading=replace(observation.reading, rooms=rooms))).game_over
 
 
 def test_a_turn_is_pictured_once_the_hand_has_left():
     first, moved, recycled = (game.lab for game in positions()[:3])
-    under_a_hand = covering(sight_of(recycled, 10), max(recycled))
-    with fed(map(Shown, (sight_of(first), sight_of(moved, 5), under_a_hand, sight_of(recycled, 11)))) as session:
-        assert clearest_after_turns(session.verdict, session.snapshot().sights) == {1: 3}
+    under_a_hand = covering(observation_of(recycled, 10), max(recycled))
+    with fed(
+        map(Shown, (observation_of(first), observation_of(moved, 5), under_a_hand, observation_of(recycled, 11)))
+    ) as session:
+        assert clearest_after_turns(session.verdict, session.snapshot().observations) == {1: 3}
 
 
 def test_the_times_of_rooms_go_on_in_a_continued_game(tmp_path):
     recorded(tmp_path / "game.cakeref", positions()[:3])
-    sight = sight_of(positions()[3].lab, 2.0)
-    rooms = tuple(replace(room, seen=1.5) for room in sight.reading.rooms)
+    observation = observation_of(positions()[3].lab, 2.0)
+    rooms = tuple(replace(room, seen=1.5) for room in observation.reading.rooms)
     with Session.open(tmp_path / "game.cakeref", watcher=StandIn()) as session:
-        session.feeder.feed(Shown(replace(sight, reading=replace(sight.reading, rooms=rooms))))
-        reading = session.snapshot().sight.reading
+        session.feeder.feed(Shown(replace(observation, reading=replace(observation.reading, rooms=rooms))))
+        reading = session.snapshot().observation.reading
     assert (reading.time, {room.seen for room in reading.rooms}) == (12.0, {11.5})
 
 
@@ -120,7 +127,7 @@ def test_the_watcher_looks_again_once_when_an_ending_has_had_time_to_last():
     session = watch(positions()[:3])
     empty = positions()[2].lab
     empty = empty.with_rooms({cell: room.minus((RED,) * 8) for cell, room in empty.items()})
-    session.feeder.feed(Shown(sight_of(empty, 15.0)))
+    session.feeder.feed(Shown(observation_of(empty, 15.0)))
     due, image = session.verdict.look_again_at, frames([START])[0].image
     asked = []
     for time in (due - 1, due + 1, due + 2):
@@ -137,6 +144,6 @@ def test_a_camera_that_stops_sending_is_a_gap(monkeypatch):
         session.feeder.note_no_frame()
     (gap,) = session.verdict.gaps
     assert (gap.cause, gap.ongoing) == (Cause.NO_PICTURE, True)
-    session.feeder.feed(Shown(sight_of(positions()[3].lab, 30.0)))
+    session.feeder.feed(Shown(observation_of(positions()[3].lab, 30.0)))
     assert [gap.ongoing for gap in session.verdict.gaps] == [False]
     assert session.verdict.game.lab.subjects(RED) == positions()[3].lab.subjects(RED)

@@ -14,9 +14,9 @@ from tests.session.table import (
     StandIn,
     frames,
     jumped,
+    observation_of,
     positions,
     recorded,
-    sight_of,
     watch,
     words_of,
 )
@@ -44,7 +44,7 @@ def test_a_snapshot_stays_as_it_was_taken():
     snapshot = session.snapshot()
     session.editor.set_names({RED: "Eva"})
     session.feeder.feed(frames(positions())[3])
-    assert (snapshot.names, len(snapshot.sights)) == ({RED: "Ada"}, 3)
+    assert (snapshot.names, len(snapshot.observations)) == ({RED: "Ada"}, 3)
     assert words_of(session).player(RED) == "Eva"
 
 
@@ -52,7 +52,7 @@ def test_the_timeline_has_the_picture_and_the_game_at_each_reading():
     with watch(positions()[:7], keep=Keep.TEMPORARY) as session:
         assert session.snapshot().stops == tuple(range(7))
         assert session.verdict.game_at(2).lab.shape == positions()[2].lab.shape
-        assert session.picture(2).sight == frames(positions())[2].sight
+        assert session.picture(2).observation == frames(positions())[2].observation
         assert session.picture(7) is None
         assert session.snapshot().path is None
 
@@ -89,9 +89,9 @@ def test_undo_reaches_past_later_readings_and_past_closing(tmp_path):
 
 
 def test_a_corrected_room_is_no_longer_unsure():
-    session, sight = watch([]), sight_of(START.lab)
-    rooms = tuple(replace(room, sure=room.cell.x > 0) for room in sight.reading.rooms)
-    session.feeder.feed(Shown(replace(sight, reading=replace(sight.reading, rooms=rooms))))
+    session, observation = watch([]), observation_of(START.lab)
+    rooms = tuple(replace(room, sure=room.cell.x > 0) for room in observation.reading.rooms)
+    session.feeder.feed(Shown(replace(observation, reading=replace(observation.reading, rooms=rooms))))
     session.editor.do(RoomCorrected(Cell(0, 0), {RED: 1, BLUE: 1}))
     assert session.snapshot().unsure(0) == {Cell(2, 0)}
 
@@ -119,7 +119,7 @@ def test_an_unfinished_game_goes_on_though_the_clock_starts_again(tmp_path):
     with Session.open(path, write=True, watcher=watcher) as session:
         for frame in frames(positions()[4:]):
             session.feeder.feed(frame)
-    assert watcher.resumed == frames(positions())[4].sight
+    assert watcher.resumed == frames(positions())[4].observation
     with Session.open(path) as session:
         turns, whole = session.verdict.turns, watch(positions()).verdict.turns
     assert [(turn.player, turn.time, turn.lab) for turn in turns] == [(t.player, t.time, t.lab) for t in whole]
@@ -154,4 +154,4 @@ def test_a_rematch_keeps_the_names_and_the_rules(by_hand):
 def test_a_rematch_waits_until_the_last_game_is_cleared_away():
     with watch(positions()[:9]).rematch() as session:
         assert [session.feeder.feed(frame) for frame in frames([*positions()[8:12], START])] == [False] * 4 + [True]
-        assert [notice.news for notice in session.verdict.notices] == ["started"]
+        assert [notice.kind for notice in session.verdict.notices] == ["started"]

@@ -11,7 +11,7 @@ import cv2_enumerate_cameras
 import numpy as np
 import pytest
 
-from cakeref.sources import Link, SourceError, camera, list_cameras, open_source
+from cakeref.sources import ConnectionState, SourceError, camera, list_cameras, open_source
 from tests.sources.servers import until
 
 MJPG, YUYV = (int.from_bytes(code, "little") for code in (b"MJPG", b"YUYV"))
@@ -159,11 +159,11 @@ def test_unplugging_is_noticed_and_replugging_goes_on(plugged_in, fails_when_gon
         frames = iter(source)
         before = next(frames)
         webcam = plugged_in.pop()
-        until(lambda: source.link is Link.LOST)
-        assert source.trouble == "Logitech C920: the camera is not connected."
+        until(lambda: source.connection is ConnectionState.LOST)
+        assert source.connection_error == "Logitech C920: the camera is not connected."
         webcam.index, plugged_in[0].index = 70, 72
         plugged_in.append(webcam)
-        until(lambda: source.link is Link.LIVE)
+        until(lambda: source.connection is ConnectionState.LIVE)
         assert next(frames).time > before.time
     assert [capture.index for capture in webcam.captures] == [72, 70]
     assert plugged_in[0].captures == []
@@ -173,7 +173,7 @@ def test_unplugging_is_noticed_and_replugging_goes_on(plugged_in, fails_when_gon
 def test_a_virtual_camera_with_a_still_picture_is_reopened_only_once(plugged_in):
     plugged_in[0].noisy = False
     with open_source("Laptop") as source:
-        until(lambda: len(plugged_in[0].captures) == 2 and source.link is Link.LIVE)
+        until(lambda: len(plugged_in[0].captures) == 2 and source.connection is ConnectionState.LIVE)
         since = source.newest().time
         until(lambda: source.newest().time > since + 0.5)
     assert len(plugged_in[0].captures) == 2
@@ -182,7 +182,7 @@ def test_a_virtual_camera_with_a_still_picture_is_reopened_only_once(plugged_in)
 def test_a_camera_that_is_slow_to_open_blocks_nobody(plugged_in):
     plugged_in[0].may_open.clear()
     with open_source("Laptop") as source:
-        assert (source.link, source.newest()) == (Link.CONNECTING, None)
+        assert (source.connection, source.newest()) == (ConnectionState.CONNECTING, None)
         plugged_in[0].may_open.set()
         source.wait()
 
@@ -193,7 +193,7 @@ def test_a_busy_camera_is_explained_and_taken_when_free(plugged_in):
         with pytest.raises(SourceError, match="Close other programs"):
             source.wait()
         plugged_in[0].busy = False
-        until(lambda: source.link is Link.LIVE)
+        until(lambda: source.connection is ConnectionState.LIVE)
 
 
 def test_an_unforeseen_error_of_the_driver_is_survived(plugged_in, monkeypatch):
@@ -201,8 +201,8 @@ def test_an_unforeseen_error_of_the_driver_is_survived(plugged_in, monkeypatch):
         source.wait()
         with monkeypatch.context() as broken:
             broken.delattr(Capture, "read")
-            until(lambda: source.link is Link.LOST)
-        until(lambda: source.link is Link.LIVE)
+            until(lambda: source.connection is ConnectionState.LOST)
+        until(lambda: source.connection is ConnectionState.LIVE)
     assert source.warnings == ["Laptop: the connection failed (AttributeError)."]
 
 

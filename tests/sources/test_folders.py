@@ -1,6 +1,6 @@
 import pytest
 
-from cakeref.sources import Kind, SourceError, open_source
+from cakeref.sources import SourceError, SourceKind, open_source
 from tests.sources.media import card, cut, noise, pillow, save_taken, write_video
 
 
@@ -12,10 +12,10 @@ def test_names_sort_naturally(tmp_path):
     for place, name in enumerate(["img_2.png", "IMG_9.JPG", "IMG_10.jpg", "IMG_10 (1).jpg", "IMG_100.jpg"]):
         save_taken(tmp_path / name, place * 10)
     source = open_source(tmp_path)
-    assert source.kind is Kind.FOLDER
+    assert source.kind is SourceKind.FOLDER
     assert shades(source) == [0, 1, 2, 3, 4]
     assert source.progress == 1
-    assert all(frame.alone for frame in source)
+    assert all(frame.is_photograph for frame in source)
 
 
 def test_capture_time_comes_before_the_name(tmp_path):

@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from cakeref.sources import Kind, SourceError, limits, load_picture, open_source, save_picture
+from cakeref.sources import SourceError, SourceKind, limits, load_picture, open_source, save_picture
 from tests.sources.media import PICTURE_FORMS, card, cut, difference, noise, pillow, save_turned, write_video
 
 
@@ -27,7 +27,7 @@ def refusal(path):
 def test_every_form_gives_the_same_picture(tmp_path, name):
     PICTURE_FORMS[name](tmp_path / name, card())
     assert difference(load_picture(tmp_path / name), card()) < 4
-    assert open_source(tmp_path / name).kind is Kind.PICTURE
+    assert open_source(tmp_path / name).kind is SourceKind.PICTURE
 
 
 @pytest.mark.parametrize("name", ["iphone.HEIC", "web.avif"])
@@ -46,9 +46,9 @@ def test_orientation_is_honoured_and_an_invalid_one_ignored(tmp_path, orientatio
     assert difference(load_picture(path), card()) < 6
 
 
-def test_a_jpeg_has_exactly_the_pixels_that_opencv_gives(samples):
-    image = load_picture(samples / "table.jpg")
-    assert difference(image, cv2.imread(str(samples / "table.jpg"))) < 0.1
+def test_a_jpeg_has_exactly_the_pixels_that_opencv_gives(demo):
+    image = load_picture(demo / "table.jpg")
+    assert difference(image, cv2.imread(str(demo / "table.jpg"))) < 0.1
     assert image.flags.c_contiguous
     assert image.flags.writeable
 
@@ -136,12 +136,12 @@ def test_saving_takes_any_path_and_names_its_faults(tmp_path):
         save_picture(tmp_path / "nowhere" / "out.png", card())
 
 
-def test_reading_a_jpeg_loads_neither_ffmpeg_nor_heif(samples):
+def test_reading_a_jpeg_loads_neither_ffmpeg_nor_heif(demo):
     code = (
         "import sys; from cakeref.sources import open_source; open_source(sys.argv[1]);"
         "assert not {'av', 'pillow_heif', 'PySide6'} & set(sys.modules)"
     )
-    subprocess.run([sys.executable, "-c", code, samples / "table.jpg"], check=True)
+    subprocess.run([sys.executable, "-c", code, demo / "table.jpg"], check=True)
 
 
 @pytest.mark.parametrize("orientation", range(2, 9))

@@ -10,8 +10,8 @@ from tests.sources.media import CODECS, PICTURE_FORMS, cut, save_turned, write_v
 
 
 @pytest.fixture(scope="module")
-def table(samples):
-    return load_picture(samples / "table.jpg")
+def table(demo):
+    return load_picture(demo / "table.jpg")
 
 
 @pytest.fixture(scope="module")
@@ -19,22 +19,22 @@ def clean(table):
     return Reader().read(table)
 
 
-def contents(sight):
-    return {room.cell: (room.subjects, room.cakes, room.tokens) for room in sight.reading.rooms}
+def contents(observation):
+    return {room.cell: (room.subjects, room.cakes, room.tokens) for room in observation.reading.rooms}
 
 
-def centres(sight):
-    return np.array([sight.view.centre(cell) for cell in sorted(contents(sight))])
+def centres(observation):
+    return np.array([observation.view.centre(cell) for cell in sorted(contents(observation))])
 
 
 def rests(path):
     watcher = Watcher(Reader())
-    return [rest.sight for rest in [*map(watcher.feed, open_source(path)), watcher.flush()] if rest]
+    return [rest.observation for rest in [*map(watcher.feed, open_source(path)), watcher.flush()] if rest]
 
 
-def assert_same(sight, clean):
-    assert contents(sight) == contents(clean)
-    assert centres(sight) == pytest.approx(centres(clean), abs=4)
+def assert_same(observation, clean):
+    assert contents(observation) == contents(clean)
+    assert centres(observation) == pytest.approx(centres(clean), abs=4)
 
 
 @pytest.mark.parametrize("name", PICTURE_FORMS)
@@ -51,16 +51,16 @@ def test_orientations(tmp_path, table, clean, orientation):
 
 def test_48_megapixels(tmp_path, table, clean):
     cv2.imwrite(str(tmp_path / "large.jpg"), cv2.resize(table, None, fx=7.25, fy=7.25))
-    sight = Reader().read(load_picture(tmp_path / "large.jpg"))
-    assert contents(sight) == contents(clean)
-    assert centres(sight) / 7.25 == pytest.approx(centres(clean), abs=4)
+    observation = Reader().read(load_picture(tmp_path / "large.jpg"))
+    assert contents(observation) == contents(clean)
+    assert centres(observation) / 7.25 == pytest.approx(centres(clean), abs=4)
 
 
 def test_a_mirrored_feed_is_told_from_the_print(tmp_path, table, clean):
     mirrored = np.ascontiguousarray(table[:, ::-1])
-    for sight in (Reader().read(mirrored), rests(write_video(tmp_path / "selfie.mp4", [mirrored] * 8))[-1]):
-        assert contents(sight) == contents(clean)
-        assert (table.shape[1] - 1, 0) + centres(sight) * (-1, 1) == pytest.approx(centres(clean), abs=4)
+    for observation in (Reader().read(mirrored), rests(write_video(tmp_path / "selfie.mp4", [mirrored] * 8))[-1]):
+        assert contents(observation) == contents(clean)
+        assert (table.shape[1] - 1, 0) + centres(observation) * (-1, 1) == pytest.approx(centres(clean), abs=4)
 
 
 @pytest.mark.parametrize(
@@ -84,6 +84,6 @@ def test_a_cut_off_video(tmp_path, table, clean):
 
 def test_drifting_exposure_and_white_balance_change_nothing(tmp_path, table, clean):
     gains = np.linspace((1.0, 1.0, 1.0), (0.72, 0.8, 0.88), 30)
-    sights = rests(write_video(tmp_path / "evening.mp4", (cv2.transform(table, np.diag(gain)) for gain in gains)))
-    assert sights
-    assert all(contents(sight) == contents(clean) for sight in sights)
+    observations = rests(write_video(tmp_path / "evening.mp4", (cv2.transform(table, np.diag(gain)) for gain in gains)))
+    assert observations
+    assert all(contents(observation) == contents(clean) for observation in observations)

@@ -8,7 +8,7 @@ from urllib.parse import quote
 import av
 import pytest
 
-from cakeref.sources import Kind, Link, SourceError, open_source, redact, stream
+from cakeref.sources import ConnectionState, SourceError, SourceKind, open_source, redact, stream
 from tests.sources.media import card, difference
 from tests.sources.servers import CameraServer, until
 
@@ -34,9 +34,14 @@ def test_a_stream_gives_its_frames_to_every_reader(server):
         for frames in pool.map(lambda _: list(islice(source, 4)), range(2)):
             assert [frame.time for frame in frames] == sorted({frame.time for frame in frames})
             assert difference(frames[-1].image, card()) < 6
-        assert (source.kind, source.live, source.link, source.progress) == (Kind.STREAM, True, Link.LIVE, None)
+        assert (source.kind, source.live, source.connection, source.progress) == (
+            SourceKind.STREAM,
+            True,
+            ConnectionState.LIVE,
+            None,
+        )
         assert source.mode.startswith("160x96")
-    assert source.link is Link.CLOSED
+    assert source.connection is ConnectionState.CLOSED
     assert list(source) == []
 
 
@@ -54,13 +59,13 @@ def test_it_reconnects_and_the_same_loop_goes_on(server):
         frames = iter(source)
         before = next(frames)
         server.stop()
-        until(lambda: source.link is Link.LOST)
-        assert source.name in source.trouble
+        until(lambda: source.connection is ConnectionState.LOST)
+        assert source.name in source.connection_error
         server.image = 255 - card()
         server.start()
         until(lambda: shows(source, server.image))
         assert next(frames).time > before.time
-        assert (source.link, source.trouble) == (Link.LIVE, None)
+        assert (source.connection, source.connection_error) == (ConnectionState.LIVE, None)
         assert len(source.warnings) == 1
 
 
@@ -69,9 +74,9 @@ def test_a_stalled_stream_times_out_and_comes_back(server, monkeypatch):
     with open_source(server.url()) as source:
         source.wait()
         server.sending.clear()
-        until(lambda: source.link is Link.LOST)
+        until(lambda: source.connection is ConnectionState.LOST)
         server.sending.set()
-        until(lambda: source.link is Link.LIVE)
+        until(lambda: source.connection is ConnectionState.LIVE)
 
 
 def test_a_server_that_never_sends_times_out(server, monkeypatch):
@@ -98,7 +103,7 @@ def test_a_refused_password_is_in_no_error_and_no_log(server, capfd, caplog):
     av.logging.set_libav_level(av.logging.TRACE)
     with open_source(server.url(f"ada:{PASSWORD}")) as source, pytest.raises(SourceError, match="refused") as caught:
         source.wait()
-    said = [*traceback.format_exception(caught.value), *capfd.readouterr(), caplog.text, source.trouble]
+    said = [*traceback.format_exception(caught.value), *capfd.readouterr(), caplog.text, source.connection_error]
     assert "s3cr" not in "".join(said)
 
 

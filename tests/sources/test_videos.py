@@ -9,7 +9,7 @@ import cv2
 import numpy as np
 import pytest
 
-from cakeref.sources import Kind, SourceError, decoding, load_picture, open_source
+from cakeref.sources import SourceError, SourceKind, decoding, load_picture, open_source
 from tests.sources.media import CODECS, card, cut, difference, noise, write_video
 
 
@@ -39,14 +39,14 @@ def times(source):
 def test_every_form_gives_the_same_frames(tmp_path, suffix, options):
     source = open_source(write_video(tmp_path / f"game.{suffix}", [card()] * 12, **options))
     frames = list(source)
-    assert source.kind is Kind.VIDEO
+    assert source.kind is SourceKind.VIDEO
     assert [frame.time for frame in frames] == pytest.approx(np.arange(12) / 10)
     assert source.duration == pytest.approx(1.2, abs=0.25)
     assert (source.progress, source.warnings) == (1, [])
     assert frames[-1].size == (160, 96)
     assert difference(frames[-1].image, card()) < 3.5
     grey = cv2.cvtColor(card(), cv2.COLOR_BGR2GRAY)
-    assert np.corrcoef(frames[-1].thumb.ravel(), grey.ravel())[0, 1] > 0.95
+    assert np.corrcoef(frames[-1].thumbnail.ravel(), grey.ravel())[0, 1] > 0.95
 
 
 def test_a_tag_that_is_not_utf8_does_no_harm(tmp_path):
@@ -217,7 +217,7 @@ def test_frames_are_not_kept(tmp_path):
         seen = []
         for frame in open_source(write_video(tmp_path / "game.mp4", noise(30))):
             seen.append(weakref.ref(frame))
-            assert frame.thumb.any()
+            assert frame.thumbnail.any()
             assert sum(each() is not None for each in seen) <= 2
     finally:
         gc.enable()
@@ -226,7 +226,7 @@ def test_frames_are_not_kept(tmp_path):
 def test_a_thumbnail_makes_no_colour_picture(tmp_path, monkeypatch):
     monkeypatch.delattr(decoding.FrameConverter, "_to_bgr")
     frame = next(iter(open_source(write_video(tmp_path / "game.mp4", [card(640, 360)], rotation=90))))
-    assert frame.thumb.shape == (180, 320)
+    assert frame.thumbnail.shape == (180, 320)
     assert frame.size == (640, 360)
 
 

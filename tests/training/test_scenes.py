@@ -2,8 +2,8 @@ import cv2
 import numpy as np
 import pytest
 
-from cakeref_calibration.view import plane_point, reach
-from cakeref_models.heads import KINDS
+from cakeref_calibration.view import hex_norm, plane_point
+from cakeref_models.outputs import KINDS
 from cakeref_training.labels import cover_of, hidden_share
 from cakeref_training.scenes import pieces, small_things
 from cakeref_training.scenes.camera import webcam
@@ -27,7 +27,7 @@ def test_every_piece_stands_in_the_room_of_its_label(scene):
     inside = [piece for piece in label.pieces if piece.row is not None]
     assert len(label.rooms) == 15
     assert inside
-    assert all(reach(label.view.to_plane(p.foot) - plane_point((p.row, p.x))) < 1 for p in inside)
+    assert all(hex_norm(label.view.to_plane(p.foot) - plane_point((p.row, p.x))) < 1 for p in inside)
 
 
 def test_a_piece_is_labelled_hidden_only_if_it_cannot_be_seen():

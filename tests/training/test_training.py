@@ -74,11 +74,11 @@ def test_training_takes_an_owners_pictures_resumes_and_exports(scene, tmp_path):
 def test_shipped_weights_are_restored_for_more_training(scene, tmp_path, name):
     pytest.importorskip("torch", reason="needs the train extra")
     from cakeref_training.training.restore import restore
-    from cakeref_training.training.train import COURSES, draw_batches
+    from cakeref_training.training.train import RECIPES, draw_batches
 
     labels.save(tmp_path / "a.jpg", *scene)
-    pictures = next(draw_batches(np.random.default_rng(0), COURSES[name], tmp_path, []))["image"]
-    network = COURSES[name].network()
+    pictures = next(draw_batches(np.random.default_rng(0), RECIPES[name], tmp_path, []))["image"]
+    network = RECIPES[name].network()
     restore(network, WEIGHTS / f"{name}.onnx", [pictures])
     restored, shipped = network.eval()(pictures).detach().numpy(), networks.run(name, pictures.numpy())
     assert np.corrcoef(restored.ravel(), shipped.ravel())[0, 1] > 0.99

@@ -5,7 +5,7 @@ import pytest
 
 from cakeref.vision import Reader
 from cakeref.vision.detection.crops import Pyramid, wall_whites
-from cakeref.vision.detection.tile_detection import look_at_tiles
+from cakeref.vision.detection.tile_detection import detect_tiles
 from cakeref_calibration.view import plane_point
 from cakeref_training.evaluate import seen_pieces, true_pieces
 from cakeref_training.scenes import pieces, props, small_things
@@ -62,6 +62,6 @@ def test_a_room_under_something_is_covered_and_rooms_far_from_it_are_not(make):
     stand(table, "clutter", make(rng)[0], (0, 8))
     image, label = photograph(rng, table)
     picture, far = Pyramid(image), [cell for cell in table.faces if cell[1] < 4]
-    looks = look_at_tiles(picture, label.view, [(0, 8), *far], wall_whites(picture, label.view, far)[0])
+    looks = detect_tiles(picture, label.view, [(0, 8), *far], wall_whites(picture, label.view, far)[0])
     assert looks[0, 8].covered > 0.3
     assert max(looks[cell].covered for cell in far) < 0.05

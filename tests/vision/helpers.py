@@ -30,12 +30,12 @@ def true_rewards(room):
     return Rewards(**room["rewards"])
 
 
-def pieces(sight):
-    return {r.cell: (dict(r.subjects), dict(r.cakes), {"turret", "cube"} & r.tokens) for r in sight.reading.rooms}
+def pieces(observation):
+    return {r.cell: (dict(r.subjects), dict(r.cakes), {"turret", "cube"} & r.tokens) for r in observation.reading.rooms}
 
 
-def room(sight, cell):
-    return next(room for room in sight.reading.rooms if room.cell == cell)
+def room(observation, cell):
+    return next(room for room in observation.reading.rooms if room.cell == cell)
 
 
 @cache
@@ -94,12 +94,12 @@ class Film:
         return self.frames / self.rate
 
     def play(self, images):
-        sights = []
+        observations = []
         for image in images:
             if capture := self.watcher.feed(Frame(self.time, image)):
-                sights.append(capture.sight)
+                observations.append(capture.observation)
             self.frames += 1
-        return sights
+        return observations
 
     def show(self, image, seconds=0.9):
         return self.play([image] * round(seconds * self.rate))

@@ -11,13 +11,15 @@ def tables():
     return {path.stem: (Reader().read(picture(path)), answer(path)) for path in sorted(TABLES.glob("*.jpg"))}
 
 
-def wrong_rooms(sight, truth):
-    return [room for room in sight.reading.rooms if pieces(sight)[room.cell] != true_pieces(truth)[room.cell]]
+def wrong_rooms(observation, truth):
+    return [
+        room for room in observation.reading.rooms if pieces(observation)[room.cell] != true_pieces(truth)[room.cell]
+    ]
 
 
 def test_every_layout_is_right(tables):
     assert len(tables) == 10
-    assert [name for name, (sight, truth) in tables.items() if pieces(sight).keys() != truth.keys()] == []
+    assert [name for name, (observation, truth) in tables.items() if pieces(observation).keys() != truth.keys()] == []
 
 
 def test_plain_tables_are_entirely_right(tables):
@@ -31,15 +33,20 @@ def test_hard_tables_lose_two_rooms_at_most_and_doubt_them(tables):
 
 
 def test_plain_rooms_are_sure(tables):
-    rooms = [room for name, (sight, _) in tables.items() if name.startswith("plain") for room in sight.reading.rooms]
+    rooms = [
+        room
+        for name, (observation, _) in tables.items()
+        if name.startswith("plain")
+        for room in observation.reading.rooms
+    ]
     assert sum(not room.sure for room in rooms) <= 2
 
 
 def test_rewards_of_empty_plain_rooms(tables):
     right = [
         room.rewards == true_rewards(truth[room.cell])
-        for name, (sight, truth) in tables.items()
-        for room in sight.reading.rooms
+        for name, (observation, truth) in tables.items()
+        for room in observation.reading.rooms
         if name.startswith("plain") and not (room.subjects or room.cakes or room.tokens)
     ]
     assert sum(right) >= 0.95 * len(right) > 20

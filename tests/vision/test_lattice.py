@@ -1,7 +1,8 @@
 import numpy as np
 import pytest
 
-from cakeref_calibration.lattice import ARMS, Mark, fit_marks, patches
+from cakeref.rules.layout import NEIGHBOUR_STEPS
+from cakeref_calibration.lattice import POSE_POINTS, TilePose, fit_poses, group_poses
 from cakeref_calibration.view import View, plane_point
 
 SIZE = (1280, 720)
@@ -18,7 +19,7 @@ def camera(elevation, bearing, bend=0.0):
 
 
 def marks_of(view, rng):
-    return {p: Mark(view.to_pixels(plane_point(p) + ARMS + rng.normal(0, 0.01, 2)), 0.02) for p in PLACES}
+    return {p: TilePose(view.to_pixels(plane_point(p) + POSE_POINTS + rng.normal(0, 0.01, 2)), 0.02) for p in PLACES}
 
 
 @pytest.mark.parametrize("seed", range(12))
@@ -26,15 +27,15 @@ def test_the_fit_recovers_any_view_despite_a_stray_tile(seed):
     rng = np.random.default_rng(seed)
     view, _ = camera(rng.uniform(28, 90), rng.uniform(0, 360), rng.uniform(-0.15, 0))
     marks = marks_of(view, rng)
-    marks[1, 5] = Mark(view.to_pixels(plane_point((1, 5)) + ARMS + 0.4), 0.02)
+    marks[1, 5] = TilePose(view.to_pixels(plane_point((1, 5)) + POSE_POINTS + 0.4), 0.02)
     points = np.array([plane_point(place) for place in PLACES])
-    assert np.abs(view.to_plane(fit_marks(marks, SIZE).to_pixels(points)) - points).max() < 0.05
+    assert np.abs(view.to_plane(fit_poses(marks, SIZE).to_pixels(points)) - points).max() < 0.05
 
 
 def test_a_spare_tile_is_not_part_of_the_lab():
     view, _ = camera(40, 70)
-    spare = Mark(view.to_pixels(plane_point((1, 11)) + ARMS @ [[0, 1], [-1, 0]]), 0.02)
-    lab, alone = patches([spare, *marks_of(view, np.random.default_rng(0)).values()])
+    spare = TilePose(view.to_pixels(plane_point((1, 11)) + POSE_POINTS @ [[0, 1], [-1, 0]]), 0.02)
+    lab, alone = group_poses([spare, *marks_of(view, np.random.default_rng(0)).values()], NEIGHBOUR_STEPS)
     row, x = min(lab)
     assert sorted((r - row, c - x) for r, c in lab) == PLACES
     assert list(alone.values()) == [spare]
@@ -43,4 +44,4 @@ def test_a_spare_tile_is_not_part_of_the_lab():
 @pytest.mark.parametrize("elevation", [30, 50, 70])
 def test_up_is_recovered_from_the_plane_alone(elevation):
     view, zenith = camera(elevation, 25)
-    assert np.allclose(view.zenith, zenith, atol=0.06 * np.linalg.norm(zenith))
+    assert np.allclose(view.up_vector, zenith, atol=0.06 * np.linalg.norm(zenith))

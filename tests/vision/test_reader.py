@@ -42,17 +42,17 @@ def test_centres_are_where_the_rooms_are():
 
 @pytest.mark.parametrize("turns", [1, 2, 3])
 def test_the_print_says_which_way_is_up(turns):
-    sight = Reader().read(np.ascontiguousarray(np.rot90(picture(), turns)))
-    assert pieces(sight) == TRUTH
-    assert not sight.view.mirrored
+    observation = Reader().read(np.ascontiguousarray(np.rot90(picture(), turns)))
+    assert pieces(observation) == TRUTH
+    assert not observation.view.mirrored
 
 
 def test_a_mirrored_feed_is_told_from_the_print():
-    sight = Reader().read(cv2.flip(picture(), 1))
-    assert pieces(sight) == TRUTH
-    assert sight.view.mirrored
+    observation = Reader().read(cv2.flip(picture(), 1))
+    assert pieces(observation) == TRUTH
+    assert observation.view.mirrored
     x, y = answer()[2, 0]["centre"]
-    assert math.dist(sight.view.centre((2, 0)), (1279 - x, y)) < 4
+    assert math.dist(observation.view.centre((2, 0)), (1279 - x, y)) < 4
 
 
 @pytest.mark.parametrize("gains", [(0.55, 0.85, 1.15), (1.2, 1, 0.8), (0.35, 0.35, 0.35)], ids=["lamp", "dusk", "dim"])
@@ -71,9 +71,9 @@ def test_a_wide_angle_lens_with_and_without_calibration():
     bent = cv2.remap(picture(), source.astype(np.float32), None, cv2.INTER_CUBIC)
     centres = lens.distort_points([known["centre"] for known in answer().values()], lens.size)
     for reader in (Reader(), Reader(lens=lens)):
-        sight = reader.read(bent)
-        assert pieces(sight) == TRUTH
-        assert max(math.dist(sight.view.centre(cell), at) for cell, at in zip(answer(), centres, strict=True)) < 5
+        observation = reader.read(bent)
+        assert pieces(observation) == TRUTH
+        assert max(math.dist(observation.view.centre(cell), at) for cell, at in zip(answer(), centres, strict=True)) < 5
 
 
 @pytest.mark.parametrize(
@@ -102,9 +102,9 @@ def test_real_photographs_of_other_things_are_refused(shared):
 
 def test_dragged_centres_overrule_the_fit():
     pins = {Cell(*cell): tuple(np.add(answer()[cell]["centre"], (6, 0))) for cell in [(0, 2), (0, 10), (2, 0), (2, 10)]}
-    sight = Reader().read(picture(), pins)
-    assert pieces(sight) == TRUTH
-    assert max(math.dist(sight.view.centre(cell), at) for cell, at in pins.items()) < 1
+    observation = Reader().read(picture(), pins)
+    assert pieces(observation) == TRUTH
+    assert max(math.dist(observation.view.centre(cell), at) for cell, at in pins.items()) < 1
 
 
 def test_centres_in_one_line_are_refused():
@@ -114,10 +114,10 @@ def test_centres_in_one_line_are_refused():
 
 
 def test_a_room_cut_by_the_edge_is_unsure():
-    sight = Reader().read(cut_left(picture(), 25))
-    assert Advice.OUT_OF_VIEW in sight.advice
-    assert not room(sight, (2, 0)).sure
-    assert room(sight, (1, 5)).sure
+    observation = Reader().read(cut_left(picture(), 25))
+    assert Advice.OUT_OF_VIEW in observation.advice
+    assert not room(observation, (2, 0)).sure
+    assert room(observation, (1, 5)).sure
 
 
 def glare(image):
@@ -144,9 +144,9 @@ def test_advice_names_the_cause(spoil, advice):
 
 
 def test_a_hand_is_noticed_and_its_rooms_are_unsure():
-    sight = Reader().read(demo_frame(HAND))
-    assert Advice.COVERED in sight.advice
-    assert not all(room.sure for room in sight.reading.rooms)
+    observation = Reader().read(demo_frame(HAND))
+    assert Advice.COVERED in observation.advice
+    assert not all(room.sure for room in observation.reading.rooms)
 
 
 def test_a_room_under_a_mug_is_covered():
@@ -159,16 +159,16 @@ def test_a_room_under_a_mug_is_covered():
 def test_rooms_under_a_reflection_that_pales_the_pieces_are_covered():
     image = picture()
     image[:, :640] = image[:, :640] * 0.45 + 115
-    sight = Reader().read(image)
-    assert Advice.GLARE in sight.advice
-    assert room(sight, (2, 2)).covered
-    assert not room(sight, (0, 10)).covered
+    observation = Reader().read(image)
+    assert Advice.GLARE in observation.advice
+    assert room(observation, (2, 2)).covered
+    assert not room(observation, (0, 10)).covered
 
 
 def test_no_room_of_a_grey_picture_is_sure():
-    sight = Reader().read(grey(picture()))
-    assert Advice.NO_COLOUR in sight.advice
-    assert not any(room.sure for room in sight.reading.rooms)
+    observation = Reader().read(grey(picture()))
+    assert Advice.NO_COLOUR in observation.advice
+    assert not any(room.sure for room in observation.reading.rooms)
 
 
 def test_the_overlay_marks_the_lab_and_leaves_the_original():

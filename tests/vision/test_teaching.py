@@ -8,7 +8,7 @@ from cakeref.errors import CakerefError
 from cakeref.reading import Piece
 from cakeref.rules.parts import Cell, Colour
 from cakeref.vision import Reader, teach_room, teach_start
-from cakeref_calibration.palette import BOXED, KEPT, Palette, Swatch
+from cakeref_calibration.palette import DEFAULT_SHADES, MAX_SWATCHES, Palette, Swatch
 from tests.vision.helpers import START, answer, demo_frame, picture, pieces, true_pieces, video_frame
 
 CORRECTED, ITS_SUBJECTS = Cell(2, 10), {Colour.PURPLE: 1, Colour.RED: 1}  # a room of the demo's picture
@@ -36,11 +36,11 @@ def test_one_start_position_carries_colours_never_seen(evening_video, old, new):
 
 
 def test_pointing_at_a_piece_names_its_colour():
-    sight = Reader().read(demo_frame(START))
-    red = next(seen for seen in sight.sightings if seen.piece.colour == Colour.RED)
-    again = Reader(teach_start(sight, pointed={Colour.BLUE: red.foot})).read(demo_frame(START))
+    observation = Reader().read(demo_frame(START))
+    red = next(seen for seen in observation.detections if seen.piece.colour == Colour.RED)
+    again = Reader(teach_start(observation, pointed={Colour.BLUE: red.foot})).read(demo_frame(START))
     assert (
-        min(again.sightings, key=lambda seen: np.hypot(*np.subtract(seen.foot, red.foot))).piece.colour == Colour.BLUE
+        min(again.detections, key=lambda seen: np.hypot(*np.subtract(seen.foot, red.foot))).piece.colour == Colour.BLUE
     )
 
 
@@ -61,14 +61,18 @@ def test_a_correction_teaches_every_piece_of_that_paint():
 
 
 def test_one_piece_renamed_leaves_the_others_of_its_old_colour_alone():
-    sight = Reader().read(picture())
-    blue = next(seen for seen in sight.sightings if seen.piece == Piece("subject", Colour.BLUE))
-    purple = next(seen for seen in sight.sightings if seen.cell == CORRECTED and seen.piece.colour == Colour.PURPLE)
+    observation = Reader().read(picture())
+    blue = next(seen for seen in observation.detections if seen.piece == Piece("subject", Colour.BLUE))
+    purple = next(
+        seen for seen in observation.detections if seen.cell == CORRECTED and seen.piece.colour == Colour.PURPLE
+    )
     bluish = replace(purple, piece=blue.piece, shade=tuple(np.average([blue.shade, purple.shade], 0, (3, 1))))
-    misread = replace(sight, sightings=tuple(bluish if seen is purple else seen for seen in sight.sightings))
+    misread = replace(
+        observation, detections=tuple(bluish if seen is purple else seen for seen in observation.detections)
+    )
     palette = teach_room(misread, CORRECTED, ITS_SUBJECTS, {}, Palette())
     assert Swatch("purple", "subject", bluish.shade) in palette.swatches
-    assert pieces(Reader(palette).read(picture())) == pieces(sight)
+    assert pieces(Reader(palette).read(picture())) == pieces(observation)
 
 
 def test_a_correction_of_a_count_teaches_nothing():
@@ -76,5 +80,5 @@ def test_a_correction_of_a_count_teaches_nothing():
 
 
 def test_a_palette_keeps_only_its_newest_swatches():
-    swatches = [Swatch("red", "subject", (k / 100, *BOXED["red"][1:])) for k in range(KEPT + 3)]
+    swatches = [Swatch("red", "subject", (k / 100, *DEFAULT_SHADES["red"][1:])) for k in range(MAX_SWATCHES + 3)]
     assert Palette().added(swatches).swatches == tuple(swatches[3:])

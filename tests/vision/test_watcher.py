@@ -6,9 +6,9 @@ import pytest
 
 from cakeref.rules.parts import Cell
 from cakeref.sources import Frame, open_source
-from cakeref.vision import Advice, Reader, Scene, Watcher
+from cakeref.vision import Advice, LabStatus, Reader, Watcher
 from cakeref.vision.detection import networks
-from cakeref.vision.tracking.feed import Feed
+from cakeref.vision.tracking.frame_monitor import FrameMonitor
 from tests.vision.helpers import (
     HAND,
     MOVED,
@@ -52,32 +52,36 @@ def noisy(image, seed):
 
 def test_a_still_table_is_read_once_whatever_the_exposure_does(film, looks):
     image = picture()
-    assert [pieces(sight) for sight in film.show(image)] == [TRUTH]
+    assert [pieces(observation) for observation in film.show(image)] == [TRUTH]
     before = dict(looks)
     for step in range(20):
         assert film.show(noisy(lit(image, *[1 - step / 70] * 3), step), 0.1) == []
     assert looks == before
-    assert film.watcher.scene is Scene.AT_REST
+    assert film.watcher.status is LabStatus.AT_REST
 
 
-def covered(sight):
-    return {room.cell for room in sight.reading.rooms if room.covered}
+def covered(observation):
+    return {room.cell for room in observation.reading.rooms if room.covered}
 
 
 def test_a_hand_that_rests_on_the_lab_is_neither_news_nor_trouble(film):
     (start,) = film.show(demo_frame(START))
-    assert all(pieces(sight) == pieces(start) for sight in film.show(demo_frame(HAND), 15))
-    sight = film.watcher.sight
-    assert (film.watcher.scene, sight.reading.trouble, pieces(sight)) == (Scene.COVERED, None, pieces(start))
-    assert {room(sight, cell).seen for cell in covered(sight)} == {0.8}
-    assert {room.seen for room in sight.reading.rooms if not room.covered} == {sight.reading.time}
+    assert all(pieces(observation) == pieces(start) for observation in film.show(demo_frame(HAND), 15))
+    observation = film.watcher.observation
+    assert (film.watcher.status, observation.reading.trouble, pieces(observation)) == (
+        LabStatus.COVERED,
+        None,
+        pieces(start),
+    )
+    assert {room(observation, cell).seen for cell in covered(observation)} == {0.8}
+    assert {room.seen for room in observation.reading.rooms if not room.covered} == {observation.reading.time}
 
 
 def test_a_hand_that_only_passes_is_not_even_looked_at(film, looks):
     (start,) = film.show(picture())
     before, (x, y) = looks["room"], start.view.centre((1, 5))
     assert film.play(under_arm(picture(), (x, y + 70 * abs(step))) for step in range(-4, 2)) == []
-    assert film.watcher.scene is Scene.MOVING
+    assert film.watcher.status is LabStatus.MOVING
     assert film.show(picture()) == []
     assert looks["room"] == before
 
@@ -109,8 +113,8 @@ def test_a_room_under_an_arm_keeps_its_pieces_and_its_tile(film, colour):
     (start,) = film.show(picture())
     for cell in ((2, 0), (1, 5), (2, 10)):
         film.show(under_arm(picture(), start.view.centre(cell), colour, 130), 4)
-        assert pieces(film.watcher.sight) == TRUTH
-        assert cell in covered(film.watcher.sight)
+        assert pieces(film.watcher.observation) == TRUTH
+        assert cell in covered(film.watcher.observation)
 
 
 def test_a_place_for_a_new_tile_is_hidden_while_an_arm_moves_over_it(film):
@@ -118,7 +122,7 @@ def test_a_place_for_a_new_tile_is_hidden_while_an_arm_moves_over_it(film):
     assert not start.reading.hidden
     x, y = start.view.centre((2, -2))
     film.play(under_arm(picture(), (x + 25 * (step % 2), y)) for step in range(5))
-    assert (2, -2) in film.watcher.sight.reading.hidden
+    assert (2, -2) in film.watcher.observation.reading.hidden
 
 
 def test_rooms_keep_their_cells_as_the_lab_crawls_which_shows_the_direction_of_play():
@@ -134,15 +138,15 @@ def test_rooms_keep_their_cells_as_the_lab_crawls_which_shows_the_direction_of_p
 def test_a_time_lapse_is_read_from_rests_of_two_frames():
     film = Film(Watcher(Reader()), rate=30)
     film.show(demo_frame(START), 4)
-    sights = film.play(map(demo_frame, (HAND, MOVED, MOVED, HAND)))
-    assert pieces(sights[-1]) == pieces(Reader().read(demo_frame(MOVED)))
+    observations = film.play(map(demo_frame, (HAND, MOVED, MOVED, HAND)))
+    assert pieces(observations[-1]) == pieces(Reader().read(demo_frame(MOVED)))
 
 
 @pytest.mark.parametrize(("frames_a_turn", "every_frame"), [(7, True), (100, False)])
 def test_turns_that_nobody_could_play_so_fast_show_a_time_lapse(frames_a_turn, every_frame):
-    feed, image, glanced = Feed(), picture(), []
+    feed, image, glanced = FrameMonitor(), picture(), []
     for number in range(1, 120):
-        glanced.append(feed.glance(Frame(number / 10, image)))
+        glanced.append(feed.sample(Frame(number / 10, image)))
         if number % frames_a_turn == 0:
             feed.note_turn()
     assert all(glanced) is every_frame
@@ -152,8 +156,8 @@ def test_turns_that_nobody_could_play_so_fast_show_a_time_lapse(frames_a_turn, e
 def test_a_slide_or_a_bump_changes_no_cell(film, shove):
     (before,) = film.show(picture())
     film.show(moved(picture(), **shove))
-    assert pieces(film.watcher.sight) == TRUTH
-    assert film.watcher.sight.view != before.view
+    assert pieces(film.watcher.observation) == TRUTH
+    assert film.watcher.observation.view != before.view
 
 
 @pytest.mark.parametrize("cell", [(1, 7), (1, 3), (2, 6)])
@@ -161,8 +165,8 @@ def test_a_slide_by_exactly_a_tile_changes_no_cell(film, cell):
     (before,) = film.show(picture())
     slide = before.view.moved(1 - cell[0], 5 - cell[1]).matrix @ np.linalg.inv(before.view.matrix)
     slid = cv2.warpPerspective(picture(), slide, before.view.size, borderMode=cv2.BORDER_REPLICATE)
-    assert all(pieces(sight) == TRUTH for sight in [*film.show(slid), film.watcher.sight])
-    assert film.watcher.sight.view.centre((1, 5)) == pytest.approx(before.view.centre(cell), abs=5)
+    assert all(pieces(observation) == TRUTH for observation in [*film.show(slid), film.watcher.observation])
+    assert film.watcher.observation.view.centre((1, 5)) == pytest.approx(before.view.centre(cell), abs=5)
 
 
 def test_a_swaying_camera_is_followed_without_reading_anything_again(film, looks):
@@ -171,14 +175,14 @@ def test_a_swaying_camera_is_followed_without_reading_anything_again(film, looks
     assert film.play(swayed(picture(), min(step, 29)) for step in range(32)) == []
     assert looks["room"] == before
     expected = Reader().read(swayed(picture(), 29)).view.centre((1, 5))
-    assert film.watcher.sight.view.centre((1, 5)) == pytest.approx(expected, abs=2)
+    assert film.watcher.observation.view.centre((1, 5)) == pytest.approx(expected, abs=2)
 
 
 def test_a_switched_light_changes_nothing(film):
     film.show(picture())
     lamp = (picture() * np.linspace(0.4, 0.9, 1280)[:, None] * (0.6, 0.85, 1.1)).astype(np.uint8)
-    assert all(pieces(sight) == TRUTH for sight in film.show(lamp))
-    assert film.watcher.scene is Scene.AT_REST
+    assert all(pieces(observation) == TRUTH for observation in film.show(lamp))
+    assert film.watcher.status is LabStatus.AT_REST
 
 
 def test_the_grid_does_not_jitter(film):
@@ -194,16 +198,16 @@ def test_the_grid_does_not_jitter(film):
     [(0, Advice.SLIDE_RIGHT), (1, Advice.SLIDE_UP), (2, Advice.SLIDE_LEFT), (3, Advice.SLIDE_DOWN)],
 )
 def test_it_says_which_way_to_slide_a_lab_that_will_crawl_out_of_view(film, turn, advice):
-    (sight,) = film.show(np.ascontiguousarray(np.rot90(cut_left(picture(), 90), turn)))
-    assert sight.advice == (advice,)
+    (observation,) = film.show(np.ascontiguousarray(np.rot90(cut_left(picture(), 90), turn)))
+    assert observation.advice == (advice,)
 
 
 def test_rewards_are_remembered_from_when_the_tile_lay_empty(film):
     (first,) = film.show(picture())
     x, y = first.view.to_pixels([(8 * 0.866, -0.5)])[0].astype(int)
     film.watcher.look_again()
-    (sight,) = film.show(cv2.ellipse(picture(), (x, y), (36, 20), 14, 0, 360, (20, 20, 20), -1))
-    assert room(sight, (0, 8)).rewards == true_rewards(answer()[0, 8])
+    (observation,) = film.show(cv2.ellipse(picture(), (x, y), (36, 20), 14, 0, 360, (20, 20, 20), -1))
+    assert room(observation, (0, 8)).rewards == true_rewards(answer()[0, 8])
 
 
 def test_a_tile_that_is_turned_over_in_its_place_gets_its_new_face(film):
@@ -212,15 +216,15 @@ def test_a_tile_that_is_turned_over_in_its_place_gets_its_new_face(film):
     cell, other = empty[0], next(c for c in empty if answer()[c]["rewards"] != answer()[empty[0]]["rewards"])
     slide = first.view.moved(other[0] - cell[0], other[1] - cell[1]).matrix @ np.linalg.inv(first.view.matrix)
     mask = cv2.fillConvexPoly(np.zeros((720, 1280), np.uint8), first.view.outline(cell).astype(np.int32), 1)
-    (sight,) = film.show(cv2.copyTo(cv2.warpPerspective(picture(), slide, (1280, 720)), mask, picture()), 3)
-    assert room(sight, cell).rewards == true_rewards(answer()[other])
+    (observation,) = film.show(cv2.copyTo(cv2.warpPerspective(picture(), slide, (1280, 720)), mask, picture()), 3)
+    assert room(observation, cell).rewards == true_rewards(answer()[other])
 
 
 def test_movement_away_from_the_lab_is_ignored(film):
-    sights = []
+    observations = []
     for step in range(35):
-        sights += film.show(cv2.circle(picture(), (1230, 30 + 40 * (step % 3)), 25, (255, 255, 255), -1), 0.1)
-    assert [pieces(sight) for sight in sights] == [TRUTH]
+        observations += film.show(cv2.circle(picture(), (1230, 30 + 40 * (step % 3)), 25, (255, 255, 255), -1), 0.1)
+    assert [pieces(observation) for observation in observations] == [TRUTH]
 
 
 def test_a_resumed_game_keeps_its_cells(film):
@@ -229,7 +233,7 @@ def test_a_resumed_game_keeps_its_cells(film):
     later = Film(Watcher(Reader()))
     later.watcher.resume(last)
     later.show(moved(demo_frame(RECYCLED), dx=-90, degrees=5))
-    assert pieces(later.watcher.sight) == pieces(last)
+    assert pieces(later.watcher.observation) == pieces(last)
 
 
 def test_dragged_centres_stand_and_move_with_the_lab(film):
@@ -240,41 +244,43 @@ def test_dragged_centres_stand_and_move_with_the_lab(film):
     film.watcher.look_again()
     assert film.show(picture())[0].view == pinned.view
     film.show(moved(picture(), dx=-25))
-    assert film.watcher.sight.view.centre((0, 2))[0] == pytest.approx(pinned.view.centre((0, 2))[0] - 25, abs=2)
+    assert film.watcher.observation.view.centre((0, 2))[0] == pytest.approx(pinned.view.centre((0, 2))[0] - 25, abs=2)
 
 
 def test_photographs_are_each_at_rest():
     watcher = Watcher(Reader())
-    rests = [watcher.feed(Frame(k, demo_frame(at), alone=True)) for k, at in enumerate((START, START, MOVED))]
+    rests = [watcher.feed(Frame(k, demo_frame(at), is_photograph=True)) for k, at in enumerate((START, START, MOVED))]
     assert [rest is not None for rest in rests] == [True, False, True]
 
 
 def test_photographs_from_other_sides_and_of_other_sizes_keep_the_cells():
     watcher = Watcher(Reader())
     later = cv2.resize(moved(demo_frame(RECYCLED), degrees=170, scale=0.8), None, fx=1.3, fy=1.3)
-    first, second = (watcher.feed(Frame(k, image, alone=True)) for k, image in enumerate((demo_frame(START), later)))
-    assert len(pieces(first.sight).keys() & pieces(second.sight).keys()) == 14
-    assert second.sight.view.size == later.shape[1::-1]
-    assert not second.sight.reading.after_gap
+    first, second = (
+        watcher.feed(Frame(k, image, is_photograph=True)) for k, image in enumerate((demo_frame(START), later))
+    )
+    assert len(pieces(first.observation).keys() & pieces(second.observation).keys()) == 14
+    assert second.observation.view.size == later.shape[1::-1]
+    assert not second.observation.reading.after_gap
 
 
 def test_another_lab_is_taken_with_a_warning_that_it_is_not_the_same(film):
     film.show(demo_frame(START))
-    (sight,) = film.show(picture(), 5)
-    assert sight.reading.after_gap
-    assert [*pieces(sight).values()] == [held for _, held in sorted(TRUTH.items())]
+    (observation,) = film.show(picture(), 5)
+    assert observation.reading.after_gap
+    assert [*pieces(observation).values()] == [held for _, held in sorted(TRUTH.items())]
 
 
 def test_the_last_frame_is_read_however_short_its_rest(film):
     film.show(demo_frame(START))
     assert film.show(demo_frame(MOVED), 0.1) == []
-    assert pieces(film.watcher.flush().sight) == pieces(Reader().read(demo_frame(MOVED)))
+    assert pieces(film.watcher.flush().observation) == pieces(Reader().read(demo_frame(MOVED)))
 
 
 def readings_of(path):
     watcher = Watcher(Reader())
     with open_source(path) as source:
-        return [capture.sight.reading for frame in source if (capture := watcher.feed(frame))]
+        return [capture.observation.reading for frame in source if (capture := watcher.feed(frame))]
 
 
 def test_every_recycling_of_an_untidy_evening_is_seen_once_and_promptly(evening_video):
@@ -291,7 +297,7 @@ def test_the_real_photograph_stays_one_table_while_it_sways(film, shared):
     framed = cv2.copyMakeBorder(photograph, *[60] * 4, cv2.BORDER_REPLICATE)
     first, *others = film.play(swayed(framed, step) for step in range(60))
     assert len(pieces(first)) >= 14
-    assert all(pieces(sight) == pieces(first) for sight in others)
+    assert all(pieces(observation) == pieces(first) for observation in others)
 
 
 def test_a_game_of_chess_is_no_lab(shared):

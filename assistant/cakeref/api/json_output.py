@@ -6,7 +6,7 @@ from typing import Any
 from cakeref.api.replay_result import listed_turns, replay_of, x_shift
 from cakeref.api.table_result import Table
 from cakeref.i18n import Translator
-from cakeref.i18n.names import news_text
+from cakeref.i18n.names import notice_text
 from cakeref.i18n.wording import Wording
 from cakeref.record.room_json import room_fields
 from cakeref.referee import Verdict
@@ -58,7 +58,7 @@ def replay_json(verdict: Verdict, words: Wording, warnings: tuple[str, ...] = ()
         "game_over": replay.game_over,
         "winners": replay.winners,
         "notices": [
-            {"kind": notice.news, "time": round(notice.time, 2), "message": news_text(words.tr, notice.news)}
+            {"kind": notice.kind, "time": round(notice.time, 2), "message": notice_text(words.tr, notice.kind)}
             for notice in verdict.notices
         ],
         "warnings": replay.warnings,

@@ -9,7 +9,7 @@ from cakeref.i18n.wording import Wording
 from cakeref.rules import Cell, Colour, Game, HouseRules
 from cakeref.rules.parts import CAKES_EACH, ROOMS_IN_LAB, SUBJECTS_EACH
 from cakeref.session.single_picture import PicturedGame
-from cakeref.vision.sight import Advice, Sight
+from cakeref.vision.observation import Advice, Observation
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,10 +36,10 @@ class Table:
         return PicturedGame(self.game, self.unsure, self.covered).over
 
 
-def table_of(tr: Translator, sight: Sight, house: HouseRules | None = None) -> Table:
-    pictured = PicturedGame.of(sight.reading, house)
+def table_of(tr: Translator, observation: Observation, house: HouseRules | None = None) -> Table:
+    pictured = PicturedGame.of(observation.reading, house)
     game, covered, unsure = pictured.game, pictured.covered, pictured.unsure - pictured.covered
-    advice = (one for one in sight.advice if not (covered and one is Advice.COVERED))
+    advice = (one for one in observation.advice if not (covered and one is Advice.COVERED))
     words, warnings = Wording.of_game(tr, game), [*(advice_text(tr, one) for one in advice), *_oddities(tr, game)]
     if covered:
         hidden = words.rooms(sorted(covered))
@@ -48,7 +48,7 @@ def table_of(tr: Translator, sight: Sight, house: HouseRules | None = None) -> T
         )
     if unsure:
         warnings.append(tr("Check the pieces in {rooms}.", rooms=words.rooms(sorted(unsure))))
-    centres = {room.cell: sight.view.centre(room.cell) for room in sight.reading.rooms}
+    centres = {room.cell: observation.view.centre(room.cell) for room in observation.reading.rooms}
     return Table(game, centres, pictured.unsure, tuple(warnings), covered)
 
 

@@ -9,6 +9,7 @@ from typer import BadParameter
 
 from cakeref.i18n import ENGLISH, LANGUAGES, Translator, system_language
 from cakeref.rules import Colour, HouseRules
+from cakeref.rules.parts import MIN_PLAYERS
 from cakeref_calibration.errors import CalibrationError
 
 if TYPE_CHECKING:
@@ -37,7 +38,7 @@ def players(tr: Translator, text: str | None) -> tuple[Colour, ...]:
     if text is None:
         return ()
     colours = tuple(colour(tr, part, "--players") for part in text.split(","))
-    if not 2 <= len(set(colours)) == len(colours):
+    if not MIN_PLAYERS <= len(set(colours)) == len(colours):
         raise BadParameter(tr("Give 2 to 4 different colours, such as red,blue."), param_hint="--players")
     return colours
 

@@ -34,14 +34,14 @@ def read_pictures(
     for number, picture in enumerate(pictures):
         try:
             image = load_picture(picture)
-            sight = reader.read(image)
+            observation = reader.read(image)
         except CakerefError as error:
             failures += 1
             tell(f"{picture}: {tr('No lab in this picture.')}" if isinstance(error, NoLabError) else tr.say(error))
             if as_json:
                 show_json({"source": redact(picture) if "://" in picture else picture, "error": tr.say(error)})
             continue
-        table = table_of(tr, sight, house)
+        table = table_of(tr, observation, house)
         if as_json:
             show_json({"source": picture} | table_json(tr, table, player))
         else:
@@ -49,7 +49,7 @@ def read_pictures(
         if drawings:
             try:
                 outputs.claim(drawings[number], force, pictures, outputs.is_drawing)
-                outputs.save_drawing(drawings[number], vision.draw_overlay(image, sight))
+                outputs.save_drawing(drawings[number], vision.draw_overlay(image, observation))
             except CakerefError as error:
                 failures += 1
                 tell(tr.say(error))

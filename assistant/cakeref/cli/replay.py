@@ -10,10 +10,10 @@ from cakeref.cli import outputs
 from cakeref.cli.console import progress_bar, show, show_json, tell
 from cakeref.errors import CakerefError
 from cakeref.i18n import Translator
-from cakeref.i18n.names import clock, distrust_text, gap_news, gap_text, news_text
+from cakeref.i18n.names import clock, distrust_text, gap_announcement, gap_text, notice_text
 from cakeref.i18n.wording import Wording
 from cakeref.presenters.warnings import playback_warnings
-from cakeref.referee import Gap, News, Notice, Turn, Verdict
+from cakeref.referee import Notice, NoticeKind, TrackingGap, Turn, Verdict
 from cakeref.rules import Game
 from cakeref.session import Keep, Session
 from cakeref.session.playback import Playback
@@ -22,8 +22,8 @@ from cakeref.sources import redact
 
 def replay_source(tr: Translator, playback: Playback, as_json: bool, record: Path | None, report: Path | None) -> None:
     def tell_of_gap(before: Verdict, now: Verdict) -> None:
-        if news := gap_news(tr, before, now):
-            tell(news)
+        if announcement := gap_announcement(tr, before, now):
+            tell(announcement)
 
     playback.on_verdict = tell_of_gap
     name = str(playback.source) if os.path.lexists(playback.source) else redact(str(playback.source))
@@ -78,15 +78,15 @@ def _finish(tr: Translator, session: Session, playback: Playback, as_json: bool,
 
 def _show_log(verdict: Verdict, words: Wording) -> None:
     tr = words.tr
-    notices = [notice for notice in verdict.notices if notice.news is not News.STARTED]
-    items: list[Notice | Gap | Turn] = [*notices, *verdict.gaps, *listed_turns(verdict)]
-    for item in sorted(items, key=lambda item: item.start if isinstance(item, Gap) else item.time):
+    notices = [notice for notice in verdict.notices if notice.kind is not NoticeKind.STARTED]
+    items: list[Notice | TrackingGap | Turn] = [*notices, *verdict.gaps, *listed_turns(verdict)]
+    for item in sorted(items, key=lambda item: item.start if isinstance(item, TrackingGap) else item.time):
         if isinstance(item, Turn):
             _show_turn(item, words)
-        elif isinstance(item, Gap):
+        elif isinstance(item, TrackingGap):
             show(f"{clock(item.start):>7}  {gap_text(tr, item)}")
         else:
-            show(f"{clock(item.time):>7}  {news_text(tr, item.news)}")
+            show(f"{clock(item.time):>7}  {notice_text(tr, item.kind)}")
     if verdict.game:
         show()
         _show_scores(verdict.game, words)

@@ -21,9 +21,9 @@ def open_window(tr: Translator, source: str | None, commands: Sequence[str]) -> 
 
 def _check_camera(tr: Translator, name: str, commands: Sequence[str]) -> None:
     """What is neither a file nor a camera is better refused here than in an empty window."""
-    from cakeref.sources.devices import ID_PREFIX, match_camera
+    from cakeref.sources.devices import CAMERA_ID_PREFIX, match_camera
 
-    if name.startswith(ID_PREFIX) or match_camera(name):
+    if name.startswith(CAMERA_ID_PREFIX) or match_camera(name):
         return
     if not Path(name).suffix and (meant := difflib.get_close_matches(name, commands, 1)):
         raise BadParameter(tr("No such command or file. Did you mean {command}?", command=meant[0]), param_hint=name)

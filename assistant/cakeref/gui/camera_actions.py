@@ -14,11 +14,13 @@ from cakeref_calibration.palette import Palette
 def fit_grid(context: WindowContext) -> None:
     controller = context.controller
     if controller.image is not None:
-        dialog = PinsDialog(context.translator, controller.image, controller.watch.sight, context.dialog_parent)
+        dialog = PinsDialog(
+            context.translator, controller.image, controller.source_status.observation, context.dialog_parent
+        )
 
         def use() -> None:
             pins = dialog.pins
-            controller.runner.look_again(lambda session: session.feeder.watcher.pin(pins))
+            controller.loop.look_again(lambda session: session.feeder.watcher.pin(pins))
 
         present(dialog, use)
 
@@ -48,6 +50,6 @@ def forget_calibration(context: WindowContext) -> None:
 
 
 def _change_profile(context: WindowContext, **changes: Any) -> None:
-    context.controller.runner.look_again(
+    context.controller.loop.look_again(
         lambda session: session.feeder.set_profile(replace(session.feeder.profile, **changes))
     )

@@ -58,7 +58,7 @@ class WindowContext(QObject):
 
     def run_on_session(self, title: str, work: Callable[[Session, Progress], T], done: Callable[[T], object]) -> None:
         """Does long work with the open game on its own thread, with a progress dialog."""
-        loop = self.controller.runner
+        loop = self.controller.loop
 
         def wait_for_work(progress: Progress) -> T:
             return loop.call(lambda session: work(session, progress)).result()

@@ -21,7 +21,7 @@ class CurrentGame(QObject):
         self.close()
         controller = self.controller = GameController(tr, self, game, judging, speed)
         controller.changed.connect(self.changed)
-        controller.watch_changed.connect(self.changed)
+        controller.status_changed.connect(self.changed)
         self.opened.emit(controller)
         self.changed.emit()
         controller.start()

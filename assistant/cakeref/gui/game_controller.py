@@ -8,15 +8,15 @@ from typing import Any
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from cakeref.i18n import Translator
-from cakeref.presenters import corrections
-from cakeref.presenters.guide import pays_unknown
-from cakeref.presenters.view_state import Focus, ViewState
+from cakeref.presenters import clicks
+from cakeref.presenters.legal_actions import pays_unknown
+from cakeref.presenters.view_state import Selection, ViewState
 from cakeref.referee import Answer, Event
 from cakeref.rules import Action, Activate, Cell, Colour
 from cakeref.session import Snapshot, StoredPicture
 from cakeref.session.live_loop import FULL_SPEED, LiveLoop, LoopCallbacks, SourceStatus
 from cakeref.session.open_game import OpenedGame
-from cakeref.sources import Image, Kind
+from cakeref.sources import Image, SourceKind
 
 REPLAY_STEP_MS = 900
 PICTURES_KEPT = 6
@@ -25,7 +25,7 @@ PictureKey = tuple[int, bool]  # the arguments of `Session.picture`
 
 class GameController(QObject):
     changed = Signal()  # the game, the focus, or a picture from the record
-    watch_changed = Signal()
+    status_changed = Signal()
     image_changed = Signal()
     file_ended = Signal()
     judged = Signal(object)  # the Snapshot before this one
@@ -44,8 +44,10 @@ class GameController(QObject):
         self.source = source
         self.bundled = opened.bundled
         self.judging = judging
-        self.view_state = ViewState(tr, session.snapshot(), still=bool(source and source.kind is Kind.PICTURE))
-        self.watch = SourceStatus(source.kind if source else None)
+        self.view_state = ViewState(
+            tr, session.snapshot(), single_picture=bool(source and source.kind is SourceKind.PICTURE)
+        )
+        self.source_status = SourceStatus(source.kind if source else None)
         self.image: Image | None = None
         self._pictures: dict[PictureKey, StoredPicture | None] = {}
         self._fetching: dict[PictureKey, Future[None]] = {}
@@ -54,20 +56,20 @@ class GameController(QObject):
         callbacks = LoopCallbacks(
             self._snapshot_came.emit, self._status_came.emit, self.failed.emit, self._image_came.emit
         )
-        self.runner = LiveLoop(session, source, callbacks, judging, speed)
+        self.loop = LiveLoop(session, source, callbacks, judging, speed)
         self._snapshot_came.connect(self._take_snapshot)
-        self._status_came.connect(self._take_watch)
+        self._status_came.connect(self._take_status)
         self._image_came.connect(self._take_image)
         self._fetched.connect(self._take_picture)
 
     def start(self) -> None:
         """Call it once the signals are connected."""
-        self.runner.start()
+        self.loop.start()
 
     def close(self) -> None:
         self._replay.stop()
         self.blockSignals(True)
-        self.runner.stop()
+        self.loop.stop()
         self.deleteLater()
 
     @property
@@ -75,13 +77,13 @@ class GameController(QObject):
         return self.view_state.snapshot
 
     @property
-    def focus(self) -> Focus:
-        return self.view_state.focus
+    def selection(self) -> Selection:
+        return self.view_state.selection
 
     @property
     def watching(self) -> bool:
         """Whether frames are still coming."""
-        return self.source is not None and not self.watch.finished
+        return self.source is not None and not self.source_status.finished
 
     @property
     def in_progress(self) -> bool:
@@ -92,41 +94,41 @@ class GameController(QObject):
 
     # Looking
 
-    def look(self, **changes: Any) -> None:
-        self.refocus(replace(self.focus, **changes))
+    def select(self, **changes: Any) -> None:
+        self.set_selection(replace(self.selection, **changes))
 
-    def refocus(self, focus: Focus) -> None:
-        if not focus.replaying:
+    def set_selection(self, selection: Selection) -> None:
+        if not selection.replaying:
             self._replay.stop()
-        self.view_state = replace(self.view_state, focus=focus)
+        self.view_state = replace(self.view_state, selection=selection)
         self.changed.emit()
 
     def open_panel(self, **changes: Any) -> None:
-        self.refocus(replace(corrections.unpicked(self.focus), **changes))
+        self.set_selection(replace(clicks.with_panels_closed(self.selection), **changes))
 
     def seek(self, position: int, replaying: bool = False) -> None:
         past = position < self.view_state.last_position
-        self.look(
+        self.select(
             position=max(position, self.view_state.stops[0]) if past else None,
             replaying=replaying and past,
             ruling=None,
         )
 
     def toggle_replay(self) -> None:
-        starting = not self.focus.replaying
+        starting = not self.selection.replaying
         self.seek(self.view_state.position if self.view_state.past or not starting else 0, starting)
-        if self.focus.replaying:
+        if self.selection.replaying:
             self._replay.start()
 
     def close_panel(self) -> None:
         """Close what is open or, if nothing is, come back to the present."""
-        focus, ruling = self.focus, self.view_state.ruling
+        selection, ruling = self.selection, self.view_state.ruling
         if ruling:
-            self.open_panel(set_aside=focus.set_aside | {ruling.id})
-        elif focus != corrections.unpicked(focus):
+            self.open_panel(dismissed=selection.dismissed | {ruling.id})
+        elif selection != clicks.with_panels_closed(selection):
             self.open_panel()
         else:
-            self.refocus(Focus(set_aside=focus.set_aside))
+            self.set_selection(Selection(dismissed=selection.dismissed))
 
     def picture(self, reading: int | None, earlier: bool = False) -> StoredPicture | None:
         """One of the record's pictures. If it is not to hand it is fetched, and `changed` follows."""
@@ -138,7 +140,7 @@ class GameController(QObject):
         if key in self._pictures:
             self._pictures[key] = self._pictures.pop(key)  # now the last to be dropped
         elif key not in self._fetching:
-            self._fetching[key] = self.runner.call(lambda session: self._fetched.emit(key, session.picture(*key)))
+            self._fetching[key] = self.loop.call(lambda session: self._fetched.emit(key, session.picture(*key)))
         return self._pictures.get(key)
 
     # Telling the referee
@@ -146,22 +148,27 @@ class GameController(QObject):
     def begin(self, names: Mapping[Colour, str]) -> None:
         self.judging = True
         self.rename(names)
-        self.runner.start_judging()
+        self.loop.start_judging()
 
     def tell(self, *events: Event) -> None:
-        self.runner.change(lambda session: session.editor.do(*events))
+        self.loop.change(lambda session: session.editor.do(*events))
 
     def play(self, action: Action) -> None:
         game = self.view_state.game
-        if isinstance(action, Activate) and game and self.focus.room != action.room and pays_unknown(game, action.room):
+        if (
+            isinstance(action, Activate)
+            and game
+            and self.selection.room != action.room
+            and pays_unknown(game, action.room)
+        ):
             self.open_panel(room=action.room)
             return
-        self.refocus(Focus(set_aside=self.focus.set_aside))
-        self.runner.change(lambda session: session.editor.play(action))
+        self.set_selection(Selection(dismissed=self.selection.dismissed))
+        self.loop.change(lambda session: session.editor.play(action))
 
     def click_room(self, cell: Cell | None) -> None:
-        focus, meant = corrections.click_on_map(self.view_state, cell)
-        self.refocus(focus)
+        selection, meant = clicks.click_on_map(self.view_state, cell)
+        self.set_selection(selection)
         if isinstance(meant, Action):
             self.play(meant)
         elif meant:
@@ -169,54 +176,54 @@ class GameController(QObject):
 
     def answer(self, given: Answer) -> None:
         if ruling := self.view_state.ruling:
-            focus, event = corrections.answer(self.view_state, ruling, given)
-            self.refocus(focus)
+            selection, event = clicks.answer(self.view_state, ruling, given)
+            self.set_selection(selection)
             self.tell(event)
 
     def undo(self) -> None:
-        self.look(set_aside=frozenset())
-        self.runner.change(lambda session: session.editor.undo())
+        self.select(dismissed=frozenset())
+        self.loop.change(lambda session: session.editor.undo())
 
     def redo(self) -> None:
-        self.runner.change(lambda session: session.editor.redo())
+        self.loop.change(lambda session: session.editor.redo())
 
     def judge_again(self) -> None:
-        self.runner.change(lambda session: session.editor.judge_again())
+        self.loop.change(lambda session: session.editor.judge_again())
 
     def toggle_pause(self) -> None:
         paused = self.snapshot.verdict.paused
-        self.runner.change(lambda session: session.feeder.resume() if paused else session.feeder.pause())
+        self.loop.change(lambda session: session.feeder.resume() if paused else session.feeder.pause())
 
     def rename(self, names: Mapping[Colour, str]) -> None:
-        self.runner.change(lambda session: session.editor.set_names(names))
+        self.loop.change(lambda session: session.editor.set_names(names))
 
     def rematch(self) -> None:
-        self.refocus(Focus())
-        self.runner.rematch()
+        self.set_selection(Selection())
+        self.loop.rematch()
 
     def stop_awaiting_set_up(self) -> None:
-        self.runner.change(lambda session: session.feeder.stop_awaiting_set_up())
+        self.loop.change(lambda session: session.feeder.stop_awaiting_set_up())
 
     # News from the loop
 
     def _take_snapshot(self, snapshot: Snapshot) -> None:
         before = self.snapshot
-        if len(snapshot.sights) < len(before.sights):  # a rematch
+        if len(snapshot.observations) < len(before.observations):  # a rematch
             self._pictures.clear()
         self.view_state = replace(
-            self.view_state, snapshot=snapshot, focus=corrections.moved_on(self.view_state, snapshot)
+            self.view_state, snapshot=snapshot, selection=clicks.after_new_reading(self.view_state, snapshot)
         )
         self.changed.emit()
         self.judged.emit(before)
 
-    def _take_watch(self, watch: SourceStatus) -> None:
-        ended, self.watch = watch.finished and not self.watch.finished, watch
-        self.watch_changed.emit()
+    def _take_status(self, source_status: SourceStatus) -> None:
+        ended, self.source_status = source_status.finished and not self.source_status.finished, source_status
+        self.status_changed.emit()
         if ended:
             self.file_ended.emit()
 
     def _take_image(self) -> None:
-        self.image = self.runner.take_image()
+        self.image = self.loop.take_image()
         self.image_changed.emit()
 
     def _take_picture(self, key: PictureKey, picture: StoredPicture | None) -> None:

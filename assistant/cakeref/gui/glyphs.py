@@ -192,7 +192,7 @@ def crown(painter: QPainter) -> None:
     symbol("crown", QColor("#e3a008"))(painter)
 
 
-def query(painter: QPainter) -> None:
+def question_mark(painter: QPainter) -> None:
     """The mark of a room that a person should check."""
     painter.setBrush(QColor("#ffb547"))
     painter.drawEllipse(QPointF(), 1, 1)

@@ -13,7 +13,7 @@ from cakeref.i18n import Translator
 
 T = TypeVar("T")
 Progress = Callable[[float], None]
-Taker = Callable[[T], object]
+ResultHandler = Callable[[T], object]
 POLL_MS = 40
 QUIET_POLLS = 6  # work that ends sooner shows no dialog
 
@@ -29,8 +29,8 @@ class Job(QDialog):
         parent: QWidget,
         title: str,
         work: Callable[[Progress], Any],
-        done: Taker[Any],
-        discard: Taker[Any] | None,
+        done: ResultHandler[Any],
+        discard: ResultHandler[Any] | None,
     ) -> None:
         super().__init__(parent)
         self._tr = tr
@@ -102,8 +102,8 @@ def run_job(
     parent: QWidget,
     title: str,
     work: Callable[[Progress], T],
-    done: Taker[T],
-    discard: Taker[T] | None = None,
+    done: ResultHandler[T],
+    discard: ResultHandler[T] | None = None,
 ) -> Job:
     """Run `work(progress)` off the UI thread, then `done(result)` on it. A failure is shown as a message.
 

@@ -49,9 +49,9 @@ class Menus(QObject):
             one.deleteLater()
 
     def refresh(self) -> None:
-        table = self._context.game.controller
+        controller = self._context.game.controller
         for action, condition in self._conditions.items():
-            action.setEnabled(bool(table and condition(table)))
+            action.setEnabled(bool(controller and condition(controller)))
 
     def _menu(self, title: str) -> QMenu:
         menu = QMenu(title, self._window)
@@ -88,20 +88,32 @@ class Menus(QObject):
             tr("Players…"),
             partial(game_actions.edit_players, self._context),
             "Ctrl+P",
-            lambda table: table.judging,
+            lambda controller: controller.judging,
         )
         self._add(menu, tr("House rules…"), partial(game_actions.edit_house, self._context), "Ctrl+Shift+H")
         menu.addSeparator()
         self._add(menu, tr("Save a report…"), saving.save_report, "Ctrl+R", _has_game)
         self._add(menu, tr("Save the record as…"), saving.save_record, "Ctrl+S", _has_game)
-        self._add(menu, tr("Export labelled pictures…"), saving.export, "", lambda table: table.snapshot.sights)
+        self._add(
+            menu,
+            tr("Export labelled pictures…"),
+            saving.export,
+            "",
+            lambda controller: controller.snapshot.observations,
+        )
         menu.addSeparator()
         self._add(menu, tr("Quit"), self._window.close, "Ctrl+Q").setMenuRole(QAction.MenuRole.QuitRole)
 
     def _referee(self, menu: QMenu) -> None:
         tr = self._tr
-        self._act(menu, tr("Undo"), GameController.undo, "Ctrl+Z", lambda table: table.snapshot.can_undo)
-        self._act(menu, tr("Redo"), GameController.redo, "Ctrl+Shift+Z Ctrl+Y", lambda table: table.snapshot.can_redo)
+        self._act(menu, tr("Undo"), GameController.undo, "Ctrl+Z", lambda controller: controller.snapshot.can_undo)
+        self._act(
+            menu,
+            tr("Redo"),
+            GameController.redo,
+            "Ctrl+Shift+Z Ctrl+Y",
+            lambda controller: controller.snapshot.can_redo,
+        )
         self._act(
             menu,
             tr("Add a missing tile"),
@@ -120,9 +132,15 @@ class Menus(QObject):
             )
         menu.addSeparator()
         self._act(menu, tr("Pause or resume"), GameController.toggle_pause, "P", _can_pause)
-        self._act(menu, tr("End now"), lambda table: table.tell(EndedNow()), "Ctrl+E", partial(_at, Stage.PLAYING))
-        self._act(menu, tr("Not over yet"), lambda table: table.tell(NotOverYet()), "", partial(_at, Stage.OVER))
-        self._act(menu, tr("Judge the game again"), GameController.judge_again, "", lambda t: not t.view_state.still)
+        self._act(
+            menu, tr("End now"), lambda controller: controller.tell(EndedNow()), "Ctrl+E", partial(_at, Stage.PLAYING)
+        )
+        self._act(
+            menu, tr("Not over yet"), lambda controller: controller.tell(NotOverYet()), "", partial(_at, Stage.OVER)
+        )
+        self._act(
+            menu, tr("Judge the game again"), GameController.judge_again, "", lambda t: not t.view_state.single_picture
+        )
         self._act(menu, tr("Rematch"), lambda _: self._starting.rematch(), "Ctrl+Shift+N", _has_game)
 
     def _view(self, menu: QMenu) -> None:
@@ -130,13 +148,13 @@ class Menus(QObject):
         for key, phase in enumerate(Phase, 1):
             text = tr("Legal actions: {phase}", phase=phase_name(tr, phase))
             self._act(menu, text, partial(GameController.open_panel, phase=phase, endings=False), f"F{key}", _always)
-        self._act(menu, tr("Endings"), lambda t: t.open_panel(endings=not t.focus.endings), "E", _always)
+        self._act(menu, tr("Endings"), lambda t: t.open_panel(endings=not t.selection.endings), "E", _always)
         self._act(menu, tr("Close the panel"), GameController.close_panel, "Esc", _always)
         menu.addSeparator()
         self._act(menu, tr("Step back"), lambda t: t.seek(t.view_state.previous_stop), "PgUp ,", _always)
         self._act(menu, tr("Step forward"), lambda t: t.seek(t.view_state.next_stop), "PgDown .", _always)
         self._act(menu, tr("Play the replay"), GameController.toggle_replay, "R", _always)
-        self._act(menu, tr("Back to the start"), lambda table: table.seek(0), "Home", _always)
+        self._act(menu, tr("Back to the start"), lambda controller: controller.seek(0), "Home", _always)
         self._act(menu, tr("Forward to now"), lambda t: t.seek(t.view_state.last_position), "End", _always)
         menu.addSeparator()
         self._switch(menu, tr("Overlay on the picture"), "overlay", "Ctrl+L")
@@ -156,7 +174,7 @@ class Menus(QObject):
             tr("Forget what was learnt…"),
             partial(camera_actions.forget_calibration, self._context),
             "",
-            lambda table: table.watch.live,
+            lambda controller: controller.source_status.live,
         )
 
     def _settings(self, menu: QMenu) -> None:
@@ -210,21 +228,21 @@ class Menus(QObject):
         ask(self._window, tr("About cakeref"), "\n\n".join(lines), {tr("Close"): None})
 
 
-def _always(table: GameController) -> bool:
+def _always(controller: GameController) -> bool:
     return True
 
 
-def _has_game(table: GameController) -> bool:
-    return table.snapshot.verdict.game is not None
+def _has_game(controller: GameController) -> bool:
+    return controller.snapshot.verdict.game is not None
 
 
-def _has_source(table: GameController) -> bool:
-    return table.source is not None
+def _has_source(controller: GameController) -> bool:
+    return controller.source is not None
 
 
-def _at(stage: Stage, table: GameController) -> bool:
-    return table.snapshot.verdict.stage is stage and not table.view_state.still
+def _at(stage: Stage, controller: GameController) -> bool:
+    return controller.snapshot.verdict.stage is stage and not controller.view_state.single_picture
 
 
-def _can_pause(table: GameController) -> bool:
-    return table.snapshot.verdict.paused or table.watching
+def _can_pause(controller: GameController) -> bool:
+    return controller.snapshot.verdict.paused or controller.watching

@@ -10,7 +10,7 @@ from cakeref.gui.game_controller import GameController
 from cakeref.gui.save_actions import SaveActions
 from cakeref.gui.screens import Screens
 from cakeref.gui.system.speech import Speaker
-from cakeref.i18n.names import gap_news, ongoing_cause
+from cakeref.i18n.names import gap_announcement, ongoing_cause
 from cakeref.message import Message
 from cakeref.presenters.log import announcements
 from cakeref.presenters.warnings import record_warnings, result_warnings
@@ -63,12 +63,14 @@ class Notifier(QObject):
     def _tell_of_gap(self, before: Verdict) -> None:
         """The warning stays for as long as the gap lasts. The message that it has ended goes away by itself."""
         verdict = self._controller.snapshot.verdict
-        if verdict.over or self._controller.view_state.still:
+        if verdict.over or self._controller.view_state.single_picture:
             self._banner.withdraw("gap")
-        elif self._controller.watching and (news := gap_news(self._context.translator, before, verdict)):
+        elif self._controller.watching and (
+            announcement := gap_announcement(self._context.translator, before, verdict)
+        ):
             lost = ongoing_cause(verdict) is not None
-            self._banner.say(news, warning=lost, topic="gap")
-            self._speak(news)
+            self._banner.say(announcement, warning=lost, topic="gap")
+            self._speak(announcement)
             if lost:
                 self._caught_up.stop()
             else:
@@ -77,7 +79,7 @@ class Notifier(QObject):
     def _tell_of_ending(self) -> None:
         controller = self._controller
         self._banner.withdraw("ending")
-        if controller.snapshot.verdict.may_be_over and not controller.view_state.still:
+        if controller.snapshot.verdict.may_be_over and not controller.view_state.single_picture:
             offers = {Message("Yes, count the cakes"): lambda: controller.tell(EndedNow())}
             text = Message("The game seems to be over, unless a piece is still in somebody's hand. Is it over?")
             self._banner.say(text, offers, topic="ending")
@@ -85,7 +87,7 @@ class Notifier(QObject):
     def _tell_of_warnings(self) -> None:
         """Gaps are told as they happen while the game is watched, and summed up once it no longer is."""
         view_state = self._controller.view_state
-        warnings = record_warnings if self._controller.watching or view_state.still else result_warnings
+        warnings = record_warnings if self._controller.watching or view_state.single_picture else result_warnings
         # The end screen shows them itself.
         texts = () if self._screens.showing_end else tuple(warnings(view_state.words, view_state.snapshot))
         if texts != self._warned:
@@ -116,21 +118,21 @@ class Notifier(QObject):
     def _file_ended(self) -> None:
         controller = self._controller
         self._banner.withdraw("gap")
-        if not controller.view_state.still and controller.snapshot.verdict.stage is Stage.PLAYING:
+        if not controller.view_state.single_picture and controller.snapshot.verdict.stage is Stage.PLAYING:
             offers = {Message("Count the cakes"): lambda: controller.tell(EndedNow())}
             self._banner.say(Message("The recording has ended, but the game was not over."), offers, topic="count")
         self._tell_of_warnings()
 
     def _announce(self) -> None:
         view_state = self._controller.view_state
-        news = {key: text for key, text in announcements(view_state).items() if key not in self._said}
-        self._said = {*self._said, *news} if view_state.snapshot.verdict.all_turns else set(news)
-        for text in news.values():
+        announcement = {key: text for key, text in announcements(view_state).items() if key not in self._said}
+        self._said = {*self._said, *announcement} if view_state.snapshot.verdict.all_turns else set(announcement)
+        for text in announcement.values():
             self._speak(text)
 
     def _speak(self, text: str) -> None:
         controller = self._controller
-        too_fast = controller.source and not controller.watch.live and controller.runner.speed == FULL_SPEED
+        too_fast = controller.source and not controller.source_status.live and controller.loop.speed == FULL_SPEED
         if self._context.settings.speak and not too_fast:
             self._speaker.say(text, self._context.translator.language)
 

@@ -39,7 +39,7 @@ class SaveActions:
 
         def save(session: Session, progress: Progress) -> None:
             session.save_as(path, overwrite=True)  # the file dialog has asked
-            controller.runner.change(lambda _: None)  # for a snapshot with the new path
+            controller.loop.change(lambda _: None)  # for a snapshot with the new path
 
         def done(_: None) -> None:
             self.list_among_recent(path)

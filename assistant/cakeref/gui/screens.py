@@ -68,7 +68,11 @@ class Screens(QStackedWidget):
 
     def _follow_result(self, before: Snapshot) -> None:
         view_state = self._context.controller.view_state
-        if view_state.snapshot.verdict.over and (self.showing_end or not before.verdict.over) and not view_state.still:
+        if (
+            view_state.snapshot.verdict.over
+            and (self.showing_end or not before.verdict.over)
+            and not view_state.single_picture
+        ):
             self.show_end()
         elif self.showing_end:
             self.show_play()

@@ -25,7 +25,7 @@ class Settings(msgspec.Struct, frozen=True):
     opened: list[str] = []  # records from outside the data folder, newest first
 
 
-class _Header(msgspec.Struct):
+class _SettingsVersion(msgspec.Struct):
     format: int
 
 
@@ -38,7 +38,7 @@ class SettingsStore:
         self.error: str | None = None
         try:
             data = self.path.read_bytes()
-            if msgspec.json.decode(data, type=_Header).format > FORMAT:
+            if msgspec.json.decode(data, type=_SettingsVersion).format > FORMAT:
                 self.error = Message(
                     "{path} was written by a newer cakeref, so it is not used or changed.", path=self.path
                 )

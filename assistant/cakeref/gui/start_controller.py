@@ -42,7 +42,7 @@ class StartController(QObject):
         self._poll = QTimer(self, interval=CAMERA_POLL_MS)
         self._poll.timeout.connect(self._find_cameras)
         self.screen = self._build_screen()
-        context.game.closing.connect(lambda _: self.screen.show_table(None))
+        context.game.closing.connect(lambda _: self.screen.show_preview(None))
 
     def _build_screen(self) -> StartScreen:
         screen = StartScreen(self._context.translator, self._context.settings.names)
@@ -88,7 +88,7 @@ class StartController(QObject):
         self._screens.show_screen(self.screen)
         self.screen.show_games(self._past_games())
         if controller := self._context.game.controller:
-            self.screen.show_table(controller)
+            self.screen.show_preview(controller)
         self._find_cameras()
         self._poll.start()
 
@@ -103,7 +103,7 @@ class StartController(QObject):
             controller.rematch()
             self._screens.show_play()
 
-        if controller.watch.live or controller.snapshot.by_hand:
+        if controller.source_status.live or controller.snapshot.by_hand:
             self._saving.leave_game(start)
         else:
             self.screen.show_names(controller.snapshot.names)
@@ -142,7 +142,7 @@ class StartController(QObject):
         except CakerefError as error:
             context.banner.warn(explain(error))
             opened = open_bundled(SAMPLE)
-        self.screen.show_table(context.game.open(context.translator, opened, judging=False))
+        self.screen.show_preview(context.game.open(context.translator, opened, judging=False))
         if remember:
             context.change_settings(camera=identity)
 
@@ -164,10 +164,10 @@ class StartController(QObject):
         if controller is None:
             return
         self._remember(names)
-        controller.begin(names if controller.watch.live else {})
+        controller.begin(names if controller.source_status.live else {})
         self.stop_looking_for_cameras()
         self._screens.show_play()
-        if not controller.watch.live:
+        if not controller.source_status.live:
             text = Message("No camera was found, so this is a computer-drawn sample. Click any room.")
             offers = {Message("Watch the demo game"): self.open_demo, Message("Start screen"): self.enter}
             self._context.banner.say(text, offers)

@@ -148,7 +148,7 @@ def ask(parent: QWidget, title: str, text: str, answers: Mapping[str, Callable[[
     return box
 
 
-class Mark(QWidget):
+class GlyphIcon(QWidget):
     """A glyph as a widget."""
 
     def __init__(self, glyph: Glyph, side: int, tip: str = "") -> None:
@@ -167,7 +167,7 @@ class Mark(QWidget):
             glyphs.draw(painter, self._glyph, QPointF(self.width() / 2, self.height() / 2), self.width())
 
 
-class Line(QLabel):
+class ElidedLabel(QLabel):
     """One line of plain text that is cut short rather than widen the window."""
 
     def __init__(self, text: str = "", role: str | None = None) -> None:
@@ -187,7 +187,7 @@ class Line(QLabel):
 
 
 class Dropdown(QComboBox):
-    """A style sheet can draw an arrow or a tick only from a file, so this and `Tick` paint their own."""
+    """A style sheet can draw an arrow or a tick only from a file, so this and `CheckBox` paint their own."""
 
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)
@@ -196,7 +196,7 @@ class Dropdown(QComboBox):
             glyphs.draw(painter, arrow, QPointF(self.width() - 16, self.height() / 2), 15)
 
 
-class Tick(QCheckBox):
+class CheckBox(QCheckBox):
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)
         if self.isChecked():
@@ -210,7 +210,7 @@ class Stepper(QWidget):
 
     changed = Signal(int)
 
-    def __init__(self, name: str, most: int = 8) -> None:
+    def __init__(self, name: str, most: int) -> None:
         super().__init__()
         self.value = 0
         self._most = most

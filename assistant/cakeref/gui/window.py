@@ -15,8 +15,8 @@ from cakeref.gui.notifications import Notifier
 from cakeref.gui.save_actions import SaveActions
 from cakeref.gui.screens import Screens
 from cakeref.gui.start_controller import StartController
-from cakeref.gui.system.awake import Awake
 from cakeref.gui.system.speech import Speaker
+from cakeref.gui.system.wake_lock import WakeLock
 from cakeref.gui.widgets import column, frame
 from cakeref.i18n import Translator
 from cakeref.message import Message
@@ -29,7 +29,7 @@ class MainWindow(QMainWindow):
     def __init__(self, tr: Translator) -> None:
         super().__init__()
         context = self.context = WindowContext(tr, self)
-        self.speaker, self.awake = Speaker(self), Awake()
+        self.speaker, self.wake_lock = Speaker(self), WakeLock()
         self._qt_translator = QTranslator(self)
         self._apply_language_and_theme()
         self.screens = Screens(context)
@@ -56,12 +56,12 @@ class MainWindow(QMainWindow):
     def _game_closing(self, controller: GameController) -> None:
         if controller.judging:
             self.context.banner.withdraw()
-        self.speaker.hush()
+        self.speaker.stop()
 
     def _game_changed(self) -> None:
         controller = self.context.game.controller
         self.menus.refresh()
-        self.awake.hold(controller is not None and controller.in_progress)
+        self.wake_lock.hold(controller is not None and controller.in_progress)
 
     def _settings_changed(self, changes: Mapping[str, object]) -> None:
         tr = self.context.translator
@@ -70,7 +70,7 @@ class MainWindow(QMainWindow):
         if changes.get("speak") and not self.speaker.say(tr("I will announce the turns and the fouls."), tr.language):
             self.context.banner.say(Message("This computer has no voice for this language, so cakeref stays silent."))
         elif changes.get("speak") is False:
-            self.speaker.hush()
+            self.speaker.stop()
 
     def _apply_language_and_theme(self) -> None:
         QCoreApplication.removeTranslator(self._qt_translator)
@@ -121,4 +121,4 @@ class MainWindow(QMainWindow):
         for dialog in self.findChildren(QDialog):
             dialog.reject()
         self.context.game.close()
-        self.awake.close()
+        self.wake_lock.close()

@@ -5,9 +5,9 @@ from collections.abc import Iterable
 from cakeref.i18n.translator import Translator
 from cakeref.message import mark
 from cakeref.reading import Cause
-from cakeref.referee import Answer, Gap, News, Verdict
+from cakeref.referee import Answer, NoticeKind, TrackingGap, Verdict
 from cakeref.rules import Card, Colour, Phase, Prize, Rewards, Token
-from cakeref.vision.sight import Advice
+from cakeref.vision.observation import Advice
 
 
 def colour_name(tr: Translator, colour: Colour) -> str:
@@ -160,20 +160,22 @@ def advice_text(tr: Translator, advice: Advice) -> str:
     return tr(_ADVICE[advice])
 
 
-_NEWS = {
-    News.STARTED: mark("The game has started."),
-    News.JOINED: mark("cakeref joined a game in progress, so it does not know the cards in hand or the burnt cakes."),
-    News.LOST_TRACK: mark("cakeref lost track of the game, and went on from what is on the table now."),
-    News.TAKE_BACK: mark("That was taken back."),
-    News.PUT_RIGHT: mark("The foul has been put right."),
-    News.OTHER_DIRECTION: mark(
+_NOTICES = {
+    NoticeKind.STARTED: mark("The game has started."),
+    NoticeKind.JOINED: mark(
+        "cakeref joined a game in progress, so it does not know the cards in hand or the burnt cakes."
+    ),
+    NoticeKind.LOST_TRACK: mark("cakeref lost track of the game, and went on from what is on the table now."),
+    NoticeKind.TAKE_BACK: mark("That was taken back."),
+    NoticeKind.PUT_RIGHT: mark("The foul has been put right."),
+    NoticeKind.OTHER_DIRECTION: mark(
         "You are playing in the opposite direction to the one in the house rules. cakeref follows your direction."
     ),
 }
 
 
-def news_text(tr: Translator, news: News) -> str:
-    return tr(_NEWS[news])
+def notice_text(tr: Translator, kind: NoticeKind) -> str:
+    return tr(_NOTICES[kind])
 
 
 _CAUSES = {
@@ -193,7 +195,7 @@ def cause_text(tr: Translator, cause: Cause) -> str:
     return tr(_CAUSES[cause])
 
 
-def gap_text(tr: Translator, gap: Gap) -> str:
+def gap_text(tr: Translator, gap: TrackingGap) -> str:
     span = tr("The game was not followed from {start} to {end}.", start=clock(gap.start), end=clock(gap.end))
     return f"{span} {cause_text(tr, gap.cause)}"
 
@@ -202,7 +204,7 @@ def ongoing_cause(verdict: Verdict) -> Cause | None:
     return next((gap.cause for gap in verdict.gaps if gap.ongoing), None)
 
 
-def gap_news(tr: Translator, before: Verdict, now: Verdict) -> str | None:
+def gap_announcement(tr: Translator, before: Verdict, now: Verdict) -> str | None:
     """What to say at the table when cakeref loses the game, or finds it again."""
     if (cause := ongoing_cause(now)) is ongoing_cause(before):
         return None

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from cakeref.i18n.translator import Translator
 from cakeref.message import mark
-from cakeref.referee import Query
+from cakeref.referee import QuestionKind
 from cakeref.rules import Rule
 
 
@@ -188,14 +188,16 @@ RULES = {
 
 # {foul} is the explanation of the foul that it would be.
 QUESTIONS = {
-    Query.UNCLEAR_TABLE: mark("{foul} But the camera is not sure of this. Is that what happened?"),
-    Query.UNKNOWN_REWARDS: mark(
+    QuestionKind.UNCLEAR_TABLE: mark("{foul} But the camera is not sure of this. Is that what happened?"),
+    QuestionKind.UNKNOWN_REWARDS: mark(
         "{foul} But the camera is not sure of this tile's rewards. Which rewards are printed on it?"
     ),
-    Query.CHARACTER: mark("{foul} Does the active character allow it?"),
-    Query.UNSEEN_PORTALS: mark("{foul} Are there portals that the camera does not see?"),
-    Query.UNSEEN_PLAY: mark("{foul} But the camera missed some of the play. Was it all by the rules?"),
-    Query.UNEXPLAINED: mark("cakeref could not work out which moves changed {rooms}. Does its map match the table?"),
+    QuestionKind.CHARACTER: mark("{foul} Does the active character allow it?"),
+    QuestionKind.UNSEEN_PORTALS: mark("{foul} Are there portals that the camera does not see?"),
+    QuestionKind.UNSEEN_PLAY: mark("{foul} But the camera missed some of the play. Was it all by the rules?"),
+    QuestionKind.UNEXPLAINED: mark(
+        "cakeref could not work out which moves changed {rooms}. Does its map match the table?"
+    ),
 }
 
 

@@ -9,7 +9,7 @@ from cakeref import rules
 from cakeref.i18n.names import card_name, colour_name, guess_text, listed, piece_name, piece_object, prizes_text
 from cakeref.i18n.rulings import QUESTIONS, RULES, rule_title
 from cakeref.i18n.translator import Translator
-from cakeref.referee import Query, Ruling, Turn, Verdict
+from cakeref.referee import QuestionKind, Ruling, Turn, Verdict
 from cakeref.rules import Action, Cell, Colour, Foul, Game, Prize
 
 
@@ -194,12 +194,12 @@ class Wording:
         rooms = self.rooms(ruling.rooms)
         if ruling.foul is None:
             return (
-                tr(QUESTIONS[Query.UNEXPLAINED], rooms=rooms)
+                tr(QUESTIONS[QuestionKind.UNEXPLAINED], rooms=rooms)
                 if rooms
                 else tr("cakeref could not work out which moves were made. Does its map match the table?")
             )
         foul = self._filled(RULES[ruling.foul.rule].explanation, ruling.foul, ruling.player) or self.title(ruling) + "."
-        return tr(QUESTIONS[ruling.query], foul=foul, rooms=rooms) if ruling.query else foul
+        return tr(QUESTIONS[ruling.question], foul=foul, rooms=rooms) if ruling.question else foul
 
     def remedy(self, ruling: Ruling) -> str:
         """How to put it right."""
@@ -210,7 +210,7 @@ class Wording:
 
     def ruling(self, ruling: Ruling) -> str:
         """A foul with its remedy, or a question."""
-        return self.explanation(ruling) if ruling.query else f"{self.explanation(ruling)} {self.remedy(ruling)}"
+        return self.explanation(ruling) if ruling.question else f"{self.explanation(ruling)} {self.remedy(ruling)}"
 
     def foul(self, foul: Foul, player: Colour) -> str:
         return self.ruling(Ruling("", player, foul, None, foul.rooms, 0.0, None, None))

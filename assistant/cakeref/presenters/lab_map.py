@@ -4,11 +4,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from cakeref.i18n.names import rewards_text
-from cakeref.presenters.guide import Guide
+from cakeref.presenters.legal_actions import LegalActions
 from cakeref.presenters.view_state import ViewState
 from cakeref.rules import Cell, Colour, Game, Prize, Token, layout
 from cakeref.rules.parts import ROWS
-from cakeref.vision import Sight
+from cakeref.vision import Observation
 
 LEVEL_WITHIN = 25  # degrees; a level map is much larger than a slanting one
 
@@ -42,31 +42,31 @@ class LabMap:
     empty: str = ""
 
 
-def lab_map(view_state: ViewState, guide: Guide, sight: Sight | None) -> LabMap:
+def lab_map(view_state: ViewState, legal: LegalActions, observation: Observation | None) -> LabMap:
     game, ruling = view_state.game, view_state.ruling
     if view_state.snapshot.awaiting_set_up:
         return LabMap(empty=view_state.tr("The rematch begins once the start position is laid out."))
     if game is None or not game.lab:
         return LabMap(empty=view_state.tr("The map appears once the lab is in view."))
-    covered = {room.cell for room in sight.reading.rooms if room.covered} if sight else set()
-    guided = ruling is None and not view_state.focus.adding_tile
+    covered = {room.cell for room in observation.reading.rooms if room.covered} if observation else set()
+    show_actions = ruling is None and not view_state.selection.adding_tile
     return LabMap(
         rooms=tuple(_room(view_state, game, cell, cell in covered) for cell in sorted(game.lab)),
-        turned=_turned(sight),
-        mirrored=bool(sight and sight.view.mirrored),
+        turned=_turned(observation),
+        mirrored=bool(observation and observation.view.mirrored),
         old_side=game.forward,
         selected=view_state.room,
-        targets=guide.targets if guided else frozenset(),
+        targets=legal.targets if show_actions else frozenset(),
         flagged=ruling.rooms if ruling else (),
-        places=_free_places(game) if view_state.focus.adding_tile else guide.places if guided else (),
-        arrows=guide.arrows if guided else (),
+        places=_free_places(game) if view_state.selection.adding_tile else legal.places if show_actions else (),
+        arrows=legal.arrows if show_actions else (),
     )
 
 
-def _turned(sight: Sight | None) -> float:
-    if sight is None or not sight.reading.rooms:
+def _turned(observation: Observation | None) -> float:
+    if observation is None or not observation.reading.rooms:
         return 0
-    bearing = sight.view.bearing(sight.reading.rooms[len(sight.reading.rooms) // 2].cell)
+    bearing = observation.view.bearing(observation.reading.rooms[len(observation.reading.rooms) // 2].cell)
     level = 180 * round(bearing / 180)
     return (level if abs(bearing - level) <= LEVEL_WITHIN else 30 * round(bearing / 30)) % 360
 

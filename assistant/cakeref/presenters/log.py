@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from cakeref.i18n import Translator
-from cakeref.i18n.names import answer_name, card_name, clock, distrust_text, gap_text, news_text
+from cakeref.i18n.names import answer_name, card_name, clock, distrust_text, gap_text, notice_text
 from cakeref.presenters.view_state import ViewState
 from cakeref.referee import CharacterNamed, NoCardPlayed, Ruling, Turn
 from cakeref.rules import CardAction, Colour
@@ -11,7 +11,7 @@ from cakeref.session import Snapshot
 
 
 @dataclass(frozen=True, slots=True)
-class Flag:
+class LogRuling:
     ruling: str
     text: str
     foul: bool
@@ -26,7 +26,7 @@ class CharacterChoice:
 
 
 @dataclass(frozen=True, slots=True)
-class Entry:
+class LogEntry:
     """A turn or, with no colour, a notice or a gap."""
 
     text: str
@@ -34,27 +34,27 @@ class Entry:
     title: str = ""
     time: str = ""
     position: int | None = None
-    flags: tuple[Flag, ...] = ()
+    flags: tuple[LogRuling, ...] = ()
     no_card: NoCardPlayed | None = None
     characters: tuple[CharacterChoice, ...] = ()
     chosen: bool = False
     doubtful: bool = False  # a gap, or a turn that was guessed
 
 
-def log(view_state: ViewState) -> tuple[Entry, ...]:
+def log(view_state: ViewState) -> tuple[LogEntry, ...]:
     verdict = view_state.snapshot.verdict
     shown = view_state.turn_at(view_state.position) if view_state.past else None
     timed = [(turn.time, _entry(view_state, turn, turn is shown)) for turn in verdict.all_turns]
-    timed += [(notice.time, Entry(news_text(view_state.tr, notice.news))) for notice in verdict.notices]
+    timed += [(notice.time, LogEntry(notice_text(view_state.tr, notice.kind))) for notice in verdict.notices]
     timed += [
-        (gap.start, Entry(gap_text(view_state.tr, gap), doubtful=True)) for gap in verdict.gaps if not gap.ongoing
+        (gap.start, LogEntry(gap_text(view_state.tr, gap), doubtful=True)) for gap in verdict.gaps if not gap.ongoing
     ]
     return tuple(entry for _, entry in sorted(timed, key=lambda pair: pair[0]))
 
 
-def _entry(view_state: ViewState, turn: Turn, chosen: bool) -> Entry:
+def _entry(view_state: ViewState, turn: Turn, chosen: bool) -> LogEntry:
     first, last = turn.first_reading, turn.last_reading
-    return Entry(
+    return LogEntry(
         text="\n".join(view_state.words.turn_lines(turn)),
         colour=turn.player,
         title=view_state.words.turn_title(turn),
@@ -70,9 +70,9 @@ def _entry(view_state: ViewState, turn: Turn, chosen: bool) -> Entry:
     )
 
 
-def _flag(view_state: ViewState, ruling: Ruling) -> Flag:
+def _flag(view_state: ViewState, ruling: Ruling) -> LogRuling:
     answer = f" · {answer_name(view_state.tr, ruling.answer)}" if ruling.answer else ""
-    return Flag(ruling.id, view_state.words.title(ruling) + answer, ruling.query is None, ruling.waived)
+    return LogRuling(ruling.id, view_state.words.title(ruling) + answer, ruling.question is None, ruling.waived)
 
 
 def _characters(tr: Translator, snapshot: Snapshot, turn: Turn) -> tuple[CharacterChoice, ...]:
@@ -98,7 +98,7 @@ def announcements(view_state: ViewState) -> dict[object, str]:
     said: dict[object, str] = {turn.number: words.turn_spoken(turn) for turn in verdict.turns}
     for ruling in verdict.rulings:
         said[ruling.id] = (
-            words.ruling(ruling) if ruling.query else view_state.tr("Foul. {what}", what=words.ruling(ruling))
+            words.ruling(ruling) if ruling.question else view_state.tr("Foul. {what}", what=words.ruling(ruling))
         )
     if verdict.over:
         said[verdict.winners] = f"{view_state.tr('Game over')}. {words.result(verdict)}"

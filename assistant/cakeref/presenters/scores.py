@@ -8,7 +8,7 @@ from cakeref.presenters.view_state import ViewState
 from cakeref.rules import Colour, Game, Phase
 from cakeref.session.live_loop import SourceStatus
 from cakeref.session.single_picture import PicturedGame
-from cakeref.sources import Link
+from cakeref.sources import ConnectionState
 
 
 @dataclass(frozen=True, slots=True)
@@ -85,7 +85,7 @@ def headline(view_state: ViewState, finished: bool = False) -> Headline:
     """`finished` says that a file has been read to its end."""
     tr = view_state.tr
     game, verdict, words = view_state.game, view_state.snapshot.verdict, view_state.words
-    if view_state.still:
+    if view_state.single_picture:
         name = view_state.snapshot.source
         if game is None:
             return Headline(tr("No lab in this picture.") if finished else tr("Looking for the lab…"), name)
@@ -120,10 +120,10 @@ def payouts(view_state: ViewState) -> tuple[Payout, ...]:
     )
 
 
-def camera_caption(tr: Translator, watch: SourceStatus, most: int = 1) -> str:
+def camera_caption(tr: Translator, source_status: SourceStatus, most: int = 1) -> str:
     """What is wrong with the view. With a good one there is nothing to say."""
-    if watch.link is Link.CONNECTING:
+    if source_status.connection is ConnectionState.CONNECTING:
         return tr("Connecting to the camera…")
-    if watch.link is Link.LOST:
-        return f"{tr.say(watch.link_error or '')} {tr('Reconnecting. The game so far is kept.')}".strip()
-    return "\n".join(advice_text(tr, advice) for advice in watch.advice[:most])
+    if source_status.connection is ConnectionState.LOST:
+        return f"{tr.say(source_status.connection_error or '')} {tr('Reconnecting. The game so far is kept.')}".strip()
+    return "\n".join(advice_text(tr, advice) for advice in source_status.advice[:most])

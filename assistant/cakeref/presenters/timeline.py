@@ -25,7 +25,7 @@ class Timeline:
 
 def timeline(view_state: ViewState) -> Timeline:
     snapshot = view_state.snapshot
-    if not (snapshot.sights or snapshot.by_hand):
+    if not (snapshot.observations or snapshot.by_hand):
         return Timeline()
 
     def place(turn: Turn, ruling: Ruling) -> int:
@@ -33,10 +33,10 @@ def timeline(view_state: ViewState) -> Timeline:
 
     turns = [view_state.turn_at(position) for position in view_state.stops]
     shown = view_state.turn_at(view_state.position)
-    gaps = (gap_readings(gap, snapshot.sights) for gap in snapshot.verdict.gaps)
+    gaps = (gap_readings(gap, snapshot.observations) for gap in snapshot.verdict.gaps)
     caption = view_state.tr("Turn {number}", number=shown.number) if shown else view_state.tr("Start")
     if not snapshot.by_hand:
-        caption += f" · {clock(snapshot.sights[view_state.position].reading.time)}"
+        caption += f" · {clock(snapshot.observations[view_state.position].reading.time)}"
     return Timeline(
         stops=tuple(view_state.stops),
         gaps=tuple((view_state.stop_at(start), view_state.stop_at(end)) for start, end in gaps),
@@ -44,6 +44,6 @@ def timeline(view_state: ViewState) -> Timeline:
         fouls=tuple(place(turn, foul) for turn in snapshot.verdict.all_turns for foul in turn.fouls),
         questions=tuple(place(turn, question) for turn in snapshot.verdict.all_turns for question in turn.questions),
         position=view_state.stop_at(view_state.position),
-        playing=view_state.focus.replaying,
+        playing=view_state.selection.replaying,
         caption=caption,
     )

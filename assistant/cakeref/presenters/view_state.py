@@ -14,7 +14,7 @@ from cakeref.session.timeline import game_shown_at
 
 
 @dataclass(frozen=True, slots=True)
-class Focus:
+class Selection:
     """What the players have picked in the window. None of it is recorded."""
 
     position: int | None = None  # on the timeline; None follows the game
@@ -28,7 +28,7 @@ class Focus:
     adding_tile: bool = False
     correcting: Colour | None = None
     ruling: str | None = None  # one opened from the log
-    set_aside: frozenset[str] = frozenset()  # rulings closed without an answer
+    dismissed: frozenset[str] = frozenset()  # rulings closed without an answer
 
 
 @dataclass(frozen=True)
@@ -37,19 +37,19 @@ class ViewState:
 
     tr: Translator
     snapshot: Snapshot
-    focus: Focus = Focus()
-    still: bool = False  # a single picture, which has no turns
+    selection: Selection = Selection()
+    single_picture: bool = False  # a single picture, which has no turns
 
     @cached_property
     def words(self) -> Wording:
-        if (self.still or self.snapshot.verdict.game is None) and self.game:
+        if (self.single_picture or self.snapshot.verdict.game is None) and self.game:
             return Wording.of_game(self.tr, self.game, self.snapshot.names)
         return Wording.of(self.tr, self.snapshot.verdict, self.snapshot.names)
 
     @property
     def last_position(self) -> int:
         snapshot = self.snapshot
-        return len(snapshot.verdict.all_turns) if snapshot.by_hand else max(len(snapshot.sights) - 1, 0)
+        return len(snapshot.verdict.all_turns) if snapshot.by_hand else max(len(snapshot.observations) - 1, 0)
 
     @property
     def stops(self) -> Sequence[int]:
@@ -70,7 +70,7 @@ class ViewState:
 
     @property
     def position(self) -> int:
-        wanted = self.focus.position
+        wanted = self.selection.position
         return self.last_position if wanted is None else min(wanted, self.last_position)
 
     @property
@@ -101,27 +101,27 @@ class ViewState:
     def game(self) -> Game | None:
         """The game at this position. Until one has begun, whatever the table shows."""
         snapshot, verdict = self.snapshot, self.snapshot.verdict
-        if self.still and snapshot.as_seen:
+        if self.single_picture and snapshot.as_seen:
             return _with_what_was_told(snapshot.as_seen, verdict.game)
         if self.past and snapshot.by_hand:
             return verdict.all_turns[self.position - 1].game if self.position else verdict.start
         if self.past:
-            return game_shown_at(self.position, verdict, snapshot.sights, snapshot.corrected)
+            return game_shown_at(self.position, verdict, snapshot.observations, snapshot.corrected)
         return verdict.game or snapshot.as_seen
 
     @cached_property
     def unsure(self) -> frozenset[Cell]:
-        return self.snapshot.unsure(self.position) if self.snapshot.sights else frozenset()
+        return self.snapshot.unsure(self.position) if self.snapshot.observations else frozenset()
 
     @property
     def covered(self) -> frozenset[Cell]:
-        rooms = self.snapshot.sights[self.position].reading.rooms if self.snapshot.sights else ()
+        rooms = self.snapshot.observations[self.position].reading.rooms if self.snapshot.observations else ()
         return frozenset(room.cell for room in rooms if room.covered)
 
     @property
     def room(self) -> Cell | None:
         """The chosen room, as long as it is there."""
-        return self.focus.room if self.game and self.focus.room in self.game.lab else None
+        return self.selection.room if self.game and self.selection.room in self.game.lab else None
 
     def position_of(self, turn: Turn) -> int | None:
         return turn.number if self.snapshot.by_hand else turn.last_reading
@@ -135,19 +135,19 @@ class ViewState:
 
     @property
     def waiting(self) -> tuple[Ruling, ...]:
-        rulings = () if self.still else self.snapshot.verdict.open_rulings
-        return tuple(one for one in rulings if one.id not in self.focus.set_aside)
+        rulings = () if self.single_picture else self.snapshot.verdict.open_rulings
+        return tuple(one for one in rulings if one.id not in self.selection.dismissed)
 
     @cached_property
     def ruling(self) -> Ruling | None:
         """The one in view. A waiting ruling comes up by itself, but never over a correction that is being made."""
-        focus, rulings = self.focus, self.snapshot.verdict.rulings
-        if opened := next((ruling for ruling in rulings if ruling.id == focus.ruling), None):
+        selection, rulings = self.selection, self.snapshot.verdict.rulings
+        if opened := next((ruling for ruling in rulings if ruling.id == selection.ruling), None):
             return opened
-        if self.room or focus.correcting or focus.adding_tile:
+        if self.room or selection.correcting or selection.adding_tile:
             return None
         if self.past:
-            here = (one for one in rulings if one.after == self.position and one.id not in focus.set_aside)
+            here = (one for one in rulings if one.after == self.position and one.id not in selection.dismissed)
             return next((ruling for ruling in here if not ruling.waived), None)
         return self.waiting[-1] if self.waiting else None
 

@@ -4,11 +4,11 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from cakeref.i18n import Translator
-from cakeref.i18n.names import answer_name, cause_text, clock, distrust_text, gap_text, news_text
+from cakeref.i18n.names import answer_name, cause_text, clock, distrust_text, gap_text, notice_text
 from cakeref.i18n.rulings import rule_title
 from cakeref.i18n.wording import Wording
-from cakeref.record import Standing
-from cakeref.referee import Answered, News, lab_of
+from cakeref.record import GameSummary
+from cakeref.referee import Answered, NoticeKind, lab_of
 from cakeref.rules import Colour, Rule
 from cakeref.session import Snapshot
 from cakeref.session.playback import Playback
@@ -20,16 +20,16 @@ def record_warnings(words: Wording, snapshot: Snapshot) -> Iterator[str]:
     """What is unusual about the record, whether or not the camera followed the game."""
     tr = words.tr
     verdict = snapshot.verdict
-    if snapshot.earlier and snapshot.earlier != (now := Standing.of(verdict)):
+    if snapshot.earlier and snapshot.earlier != (now := GameSummary.of(verdict)):
         yield tr(
             "This game was judged again, and the result differs. Before: {before}. Now: {now}.",
-            before=_standing(snapshot.earlier, words),
-            now=_standing(now, words),
+            before=_summary(snapshot.earlier, words),
+            now=_summary(now, words),
         )
     for answered in verdict.unmatched_answers:
         yield _unmatched(tr, answered, snapshot)
-    if any(notice.news is News.OTHER_DIRECTION for notice in verdict.notices):
-        yield news_text(tr, News.OTHER_DIRECTION)
+    if any(notice.kind is NoticeKind.OTHER_DIRECTION for notice in verdict.notices):
+        yield notice_text(tr, NoticeKind.OTHER_DIRECTION)
     if verdict.other_games:
         others = tr.plural("cakeref also saw {n} other game.", "cakeref also saw {n} other games.", verdict.other_games)
         which = tr("This is the first game that was finished.") if verdict.over else tr("This is the last game.")
@@ -56,7 +56,7 @@ def playback_warnings(words: Wording, playback: Playback, snapshot: Snapshot) ->
 
 def _doubts(tr: Translator, snapshot: Snapshot) -> Iterator[str]:
     if snapshot.verdict.game is None:
-        causes = dict.fromkeys(sight.reading.trouble for sight in snapshot.sights)
+        causes = dict.fromkeys(observation.reading.trouble for observation in snapshot.observations)
         yield from (cause_text(tr, cause) for cause in causes if cause)
         if None in causes:
             yield tr("cakeref saw a lab, but no game was played in it.")
@@ -68,7 +68,7 @@ def _wrong_players(tr: Translator, snapshot: Snapshot, given: Sequence[Colour]) 
     """Wrong colours would otherwise show only as a game that nothing explains."""
     if not given:
         return
-    labs, words = [lab_of(sight.reading.rooms) for sight in snapshot.sights], Wording(tr)
+    labs, words = [lab_of(observation.reading.rooms) for observation in snapshot.observations], Wording(tr)
     presence = Counter(colour for lab in labs for colour in lab.colours)
     if left_out := [colour for colour in Colour if colour not in given and presence[colour] > len(labs) / 2]:
         yield tr("On the table, but not among the players given: {players}.", players=words.players(left_out))
@@ -76,13 +76,13 @@ def _wrong_players(tr: Translator, snapshot: Snapshot, given: Sequence[Colour]) 
         yield tr("Among the players given, but not on the table: {players}.", players=words.players(absent))
 
 
-def _standing(standing: Standing, words: Wording) -> str:
+def _summary(summary: GameSummary, words: Wording) -> str:
     tr = words.tr
-    if not standing.players:
+    if not summary.players:
         return tr("no game")
-    cakes = ", ".join(f"{words.player(colour)} {standing.cakes.get(colour, 0)}" for colour in standing.players)
-    outcome = tr("won by {players}", players=words.players(standing.winners)) if standing.over else tr("unfinished")
-    turns = tr.plural("{n} turn", "{n} turns", standing.turns)
+    cakes = ", ".join(f"{words.player(colour)} {summary.cakes.get(colour, 0)}" for colour in summary.players)
+    outcome = tr("won by {players}", players=words.players(summary.winners)) if summary.over else tr("unfinished")
+    turns = tr.plural("{n} turn", "{n} turns", summary.turns)
     return tr("{turns}, {outcome} (cakes: {cakes})", turns=turns, outcome=outcome, cakes=cakes)
 
 
@@ -90,8 +90,8 @@ def _unmatched(tr: Translator, answered: Answered, snapshot: Snapshot) -> str:
     """A ruling's id begins with its reading and its rule, which is all that is left of it."""
     reading, rule, *_ = *answered.ruling.split(":"), ""
     title = rule_title(tr, Rule(rule)) if rule in tuple(Rule) else tr("Unexplained change")
-    if reading.isdecimal() and int(reading) < len(snapshot.sights):
-        title += f", {clock(snapshot.sights[int(reading)].reading.time)}"
+    if reading.isdecimal() and int(reading) < len(snapshot.observations):
+        title += f", {clock(snapshot.observations[int(reading)].reading.time)}"
     return tr(
         "The answer “{answer}” belongs to a ruling that cakeref no longer makes ({ruling}).",
         answer=answer_name(tr, answered.answer),

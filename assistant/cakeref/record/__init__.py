@@ -1,7 +1,7 @@
 """One SQLite file a game, and what can be made from it: the report and labelled pictures."""
 
 from cakeref.record.file import SUFFIX, RecordError, is_record
-from cakeref.record.heading import Heading, Standing
+from cakeref.record.header import GameSummary, RecordHeader
 from cakeref.record.library import GameEntry, games_folder, recent_games
 from cakeref.record.pictures import StoredPicture
 from cakeref.record.record import Record
@@ -9,11 +9,11 @@ from cakeref.record.record import Record
 __all__ = [
     "SUFFIX",
     "GameEntry",
-    "Heading",
+    "RecordHeader",
     "StoredPicture",
     "Record",
     "RecordError",
-    "Standing",
+    "GameSummary",
     "games_folder",
     "is_record",
     "recent_games",

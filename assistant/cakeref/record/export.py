@@ -10,7 +10,7 @@ from cakeref.record.record import Record
 from cakeref.record.room_json import room_fields
 from cakeref.rules import Lab
 from cakeref.storage import write_atomically
-from cakeref.vision.sight import Sight
+from cakeref.vision.observation import Observation
 
 FORMAT = 1
 
@@ -29,17 +29,17 @@ def export_pictures(
             if progress:
                 progress(done / len(labs))
             if picture := record.picture(reading):
-                name = f"{record.heading.started:%Y%m%d-%H%M%S}-{reading:04}"
+                name = f"{record.header.started:%Y%m%d-%H%M%S}-{reading:04}"
                 write_atomically(folder / f"{name}.jpg", picture.jpeg)
-                write_atomically(folder / f"{name}.json", json.dumps(_labels(picture.sight, lab)).encode())
+                write_atomically(folder / f"{name}.json", json.dumps(_labels(picture.observation, lab)).encode())
                 written += 1
     except OSError as error:
         raise RecordError(cannot_write(folder, error)) from None
     return written
 
 
-def _labels(sight: Sight, lab: Lab) -> dict[str, object]:
-    view = sight.view
+def _labels(observation: Observation, lab: Lab) -> dict[str, object]:
+    view = observation.view
     return {
         "format": FORMAT,
         "view": {"homography": list(view.homography), "size": list(view.size), "bend": view.bend},
@@ -52,7 +52,7 @@ def _labels(sight: Sight, lab: Lab) -> dict[str, object]:
                 "x": seen.cell.x,
                 "foot": [round(float(value), 1) for value in seen.foot],
             }
-            for seen in sight.sightings
+            for seen in observation.detections
             if seen.cell in lab
         ],
     }

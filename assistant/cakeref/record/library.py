@@ -34,19 +34,19 @@ class GameEntry:
     def of(cls, path: Path) -> Self:
         """Reads only the heading, so it is quick however long the game was."""
         with closing(RecordFile.open(path)) as file:
-            heading, standing = read_facts(file)
+            header, summary = read_facts(file)
         return cls(
             path=path,
-            started=heading.started,
+            started=header.started,
             played=datetime.fromtimestamp(_modified(path)).astimezone(),
-            players=standing.players,
-            names=heading.names,
-            turns=standing.turns,
-            cakes=standing.cakes,
-            over=standing.over,
-            winners=standing.winners,
-            camera=heading.camera,
-            by_hand=heading.by_hand,
+            players=summary.players,
+            names=header.names,
+            turns=summary.turns,
+            cakes=summary.cakes,
+            over=summary.over,
+            winners=summary.winners,
+            camera=header.camera,
+            by_hand=header.by_hand,
         )
 
 

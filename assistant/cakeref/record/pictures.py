@@ -12,7 +12,7 @@ import PIL.Image
 
 from cakeref.referee import Verdict
 from cakeref.sources.frame import Image
-from cakeref.vision.sight import Sight
+from cakeref.vision.observation import Observation
 
 LONGEST_SIDE = 1920
 QUALITY = 85
@@ -35,18 +35,19 @@ class StoredPicture:
     """A stored picture, and what was seen in it in this picture's own pixels."""
 
     image: Image
-    sight: Sight
+    observation: Observation
     jpeg: bytes
 
 
-def clearest_after_turns(verdict: Verdict, sights: Sequence[Sight]) -> dict[int, int]:
+def clearest_after_turns(verdict: Verdict, observations: Sequence[Observation]) -> dict[int, int]:
     """By each turn's number, the reading with the fewest covered rooms between its end and the next turn."""
     clearest, turns = {}, verdict.all_turns
     for turn, following in zip_longest(turns, turns[1:]):
         if (end := turn.last_reading) is not None:
-            until = following.first_reading if following and following.first_reading else len(sights)
+            until = following.first_reading if following and following.first_reading else len(observations)
             covered = [
-                sum(room.covered for room in sight.reading.rooms) for sight in sights[end:until][:HANDS_LEAVE_WITHIN]
+                sum(room.covered for room in observation.reading.rooms)
+                for observation in observations[end:until][:HANDS_LEAVE_WITHIN]
             ]
             clearest[turn.number] = end + covered.index(min(covered)) if covered else end
     return clearest
@@ -73,7 +74,7 @@ def _shrunk(image: Image, longest_side: int) -> Image:
     return np.asarray(cv2.resize(image, size, interpolation=cv2.INTER_AREA if scale < 0.5 else cv2.INTER_LINEAR))
 
 
-def from_jpeg(jpeg: bytes, sight: Sight) -> StoredPicture | None:
+def from_jpeg(jpeg: bytes, observation: Observation) -> StoredPicture | None:
     """None for a damaged picture: the game can be judged without it."""
     try:
         with PIL.Image.open(io.BytesIO(jpeg), formats=["JPEG"]) as opened:
@@ -82,15 +83,15 @@ def from_jpeg(jpeg: bytes, sight: Sight) -> StoredPicture | None:
             image = np.asarray(cv2.cvtColor(np.asarray(opened.convert("RGB")), cv2.COLOR_RGB2BGR), np.uint8)
     except (OSError, PIL.Image.DecompressionBombError):
         return None
-    return StoredPicture(image, _resized(sight, (image.shape[1], image.shape[0])), jpeg)
+    return StoredPicture(image, _resized(observation, (image.shape[1], image.shape[0])), jpeg)
 
 
-def _resized(sight: Sight, size: tuple[int, int]) -> Sight:
-    if size == sight.view.size:
-        return sight
-    across, down = size[0] / sight.view.size[0], size[1] / sight.view.size[1]
-    sightings = (
+def _resized(observation: Observation, size: tuple[int, int]) -> Observation:
+    if size == observation.view.size:
+        return observation
+    across, down = size[0] / observation.view.size[0], size[1] / observation.view.size[1]
+    detections = (
         replace(seen, foot=((seen.foot[0] + 0.5) * across - 0.5, (seen.foot[1] + 0.5) * down - 0.5))
-        for seen in sight.sightings
+        for seen in observation.detections
     )
-    return replace(sight, view=sight.view.resized(size), sightings=tuple(sightings))
+    return replace(observation, view=observation.view.resized(size), detections=tuple(detections))

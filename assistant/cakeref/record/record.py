@@ -10,15 +10,15 @@ import msgspec
 
 from cakeref.errors import CakerefError
 from cakeref.record.file import Changes, RecordError, RecordFile, damaged
-from cakeref.record.heading import Heading, Standing
+from cakeref.record.header import GameSummary, RecordHeader
 from cakeref.record.pictures import SMALL, StoredPicture, frame_to_jpeg, from_jpeg
 from cakeref.record.stored_inputs import StoredInput, load_input, store_input
-from cakeref.record.stored_readings import StoredSight
+from cakeref.record.stored_readings import StoredObservation
 from cakeref.record.stored_verdict import StoredVerdict, changed_facts
 from cakeref.referee import Event, Seen, SourceEnded, Verdict
-from cakeref.vision.sight import Sight
+from cakeref.vision.observation import Observation
 
-Entry = Sight | Event
+Entry = Observation | Event
 MOST_UNSAVED_PICTURES = 40
 
 
@@ -28,16 +28,16 @@ class Record:
     Changes wait in memory until `commit`, and stay there if it fails. So a game outlasts a full disk.
     """
 
-    def __init__(self, heading: Heading) -> None:
-        self.heading = heading
+    def __init__(self, header: RecordHeader) -> None:
+        self.header = header
         self.entries: dict[int, Entry] = {}
-        self.sights: list[Sight] = []
+        self.observations: list[Observation] = []
         self.same_edit: set[int] = set()  # inputs that were made together with the entry before them
         self.pictured: set[int] = set()  # the readings that have a picture
         self.verdict: Verdict | None = None
         self.judged = 0  # how many entries that verdict covers
-        self.earlier: Standing | None = None  # the result as it was before the game was judged again
-        self._sight_entries: list[int] = []
+        self.earlier: GameSummary | None = None  # the result as it was before the game was judged again
+        self._observation_entries: list[int] = []
         self._last_entry = 0
         self._unsaved = Changes()
         self._file: RecordFile | None = None
@@ -48,13 +48,13 @@ class Record:
         file = RecordFile.open(path, write)
         try:
             file.check()
-            heading, standing = read_facts(file)
-            record = cls(heading)
+            header, summary = read_facts(file)
+            record = cls(header)
             with _making_sense(path):
                 record._load(file)
             if file.format == 1:
-                record.set_earlier(standing)
-                if standing.over:
+                record.set_earlier(summary)
+                if summary.over:
                     record.append(SourceEnded())  # format 1 did not note that, and an ending may wait for it
         except BaseException:
             file.close()
@@ -64,21 +64,23 @@ class Record:
 
     def _load(self, file: RecordFile) -> None:
         facts = file.facts()  # first, so that a game being written meanwhile has no verdict beyond its log
-        decoder: msgspec.json.Decoder[StoredSight | StoredInput] = msgspec.json.Decoder(StoredSight | StoredInput)
+        decoder: msgspec.json.Decoder[StoredObservation | StoredInput] = msgspec.json.Decoder(
+            StoredObservation | StoredInput
+        )
         for number, body in file.entries().items():
             stored = decoder.decode(body)
-            self._place(number, stored.load() if isinstance(stored, StoredSight) else load_input(stored))
-            if not isinstance(stored, StoredSight) and stored.same_edit:
+            self._place(number, stored.load() if isinstance(stored, StoredObservation) else load_input(stored))
+            if not isinstance(stored, StoredObservation) and stored.same_edit:
                 self.same_edit.add(number)
         pictured = file.pictured()
-        self.pictured = {reading for reading, entry in enumerate(self._sight_entries) if entry in pictured}
+        self.pictured = {reading for reading, entry in enumerate(self._observation_entries) if entry in pictured}
         if "verdict" in facts:
-            summary = msgspec.json.decode(facts["verdict"], type=StoredVerdict)
-            self.verdict, self.judged = summary.load(facts), summary.entries
+            stored_verdict = msgspec.json.decode(facts["verdict"], type=StoredVerdict)
+            self.verdict, self.judged = stored_verdict.load(facts), stored_verdict.entries
             if self.judged > len(self.entries):
                 raise damaged(file.path)
         if "earlier" in facts:
-            self.earlier = msgspec.json.decode(facts["earlier"], type=Standing)
+            self.earlier = msgspec.json.decode(facts["earlier"], type=GameSummary)
 
     @property
     def path(self) -> Path | None:
@@ -86,7 +88,7 @@ class Record:
 
     @property
     def events(self) -> list[Event]:
-        return [Seen(entry.reading) if isinstance(entry, Sight) else entry for entry in self.entries.values()]
+        return [Seen(entry.reading) if isinstance(entry, Observation) else entry for entry in self.entries.values()]
 
     def append(self, entry: Entry, jpeg: bytes | None = None, same_edit: bool = False) -> int:
         """Adds to the end of the log, and returns the entry's number."""
@@ -97,19 +99,19 @@ class Record:
             self.same_edit.add(number)
         if jpeg:
             self._unsaved.pictures[number] = jpeg
-            self.pictured.add(len(self.sights) - 1)
+            self.pictured.add(len(self.observations) - 1)
             waiting = [entry for entry, picture in self._unsaved.pictures.items() if picture]
             if len(waiting) > MOST_UNSAVED_PICTURES:
-                self.drop_picture(self._sight_entries.index(waiting[0]))
+                self.drop_picture(self._observation_entries.index(waiting[0]))
         return number
 
     def shrink_picture(self, reading: int) -> None:
         if reading in self.pictured and (picture := self.picture(reading)):
-            self._unsaved.pictures[self._sight_entries[reading]] = frame_to_jpeg(picture.image, SMALL)
+            self._unsaved.pictures[self._observation_entries[reading]] = frame_to_jpeg(picture.image, SMALL)
 
     def drop_picture(self, reading: int) -> None:
         self.pictured.discard(reading)
-        self._unsaved.pictures[self._sight_entries[reading]] = None
+        self._unsaved.pictures[self._observation_entries[reading]] = None
 
     def withdraw(self, number: int) -> None:
         """Takes back one of the players' inputs. Readings are evidence, and always stay."""
@@ -122,8 +124,8 @@ class Record:
 
     def amend(self, **fields: object) -> None:
         """Changes fields of the heading."""
-        self.heading = msgspec.structs.replace(self.heading, **fields)
-        self._unsaved.facts["heading"] = _text(self.heading)
+        self.header = msgspec.structs.replace(self.header, **fields)
+        self._unsaved.facts["heading"] = _text(self.header)
 
     def set_verdict(self, verdict: Verdict) -> None:
         """Takes the verdict on the log as it now stands."""
@@ -131,20 +133,20 @@ class Record:
         if self.writable:
             self._unsaved.facts |= self._verdict_facts(old)
 
-    def set_earlier(self, standing: Standing | None) -> None:
-        if standing != self.earlier:
-            self.earlier = standing
-            self._unsaved.facts["earlier"] = _text(standing) if standing else None
+    def set_earlier(self, summary: GameSummary | None) -> None:
+        if summary != self.earlier:
+            self.earlier = summary
+            self._unsaved.facts["earlier"] = _text(summary) if summary else None
 
     def picture(self, reading: int, earlier: bool = False) -> StoredPicture | None:
         """That of a reading or, if it has none, the next one: the next before it, with `earlier`."""
-        if not 0 <= reading < len(self.sights):
+        if not 0 <= reading < len(self.observations):
             return None
-        before, after = range(reading, -1, -1), range(reading, len(self.sights))
+        before, after = range(reading, -1, -1), range(reading, len(self.observations))
         found = next((n for n in (before if earlier else chain(after, before)) if n in self.pictured), None)
-        if found is None or not (jpeg := self._jpeg(self._sight_entries[found])):
+        if found is None or not (jpeg := self._jpeg(self._observation_entries[found])):
             return None
-        return from_jpeg(jpeg, self.sights[found])
+        return from_jpeg(jpeg, self.observations[found])
 
     def commit(self) -> None:
         """Writes what has changed to the file. Where space is short, the log goes before its pictures."""
@@ -164,12 +166,12 @@ class Record:
         if self.writable and self.path and self.path.resolve() == path.resolve():
             self.commit()
             return
-        facts = {"heading": _text(self.heading), **self._verdict_facts(None)}
+        facts = {"heading": _text(self.header), **self._verdict_facts(None)}
         facts["earlier"] = _text(self.earlier) if self.earlier else None
         entries: dict[int, str | None] = {n: _encoded(entry, n in self.same_edit) for n, entry in self.entries.items()}
         file = RecordFile.create(path, Changes(facts, entries), overwrite)
         try:
-            for number in self._sight_entries:
+            for number in self._observation_entries:
                 if number not in self._unsaved.pictures and (jpeg := self._jpeg(number)):
                     file.write(Changes(pictures={number: jpeg}))
         except BaseException:
@@ -187,12 +189,12 @@ class Record:
     def _place(self, number: int, entry: Entry) -> None:
         self.entries[number] = entry
         self._last_entry = number
-        if isinstance(entry, Sight):
-            self.sights.append(entry)
-            self._sight_entries.append(number)
+        if isinstance(entry, Observation):
+            self.observations.append(entry)
+            self._observation_entries.append(number)
 
     def _verdict_facts(self, old: Verdict | None) -> dict[str, str | None]:
-        facts = {"standing": Standing.of(self.verdict or Verdict())}
+        facts = {"standing": GameSummary.of(self.verdict or Verdict())}
         changed = changed_facts(old or Verdict(), self.verdict, self.judged) if self.verdict else ()
         return {name: _text(fact) if fact else None for name, fact in chain(facts.items(), changed)}
 
@@ -200,12 +202,12 @@ class Record:
         return self._unsaved.pictures.get(number) or (self._file.picture(number) if self._file else None)
 
 
-def read_facts(file: RecordFile) -> tuple[Heading, Standing]:
+def read_facts(file: RecordFile) -> tuple[RecordHeader, GameSummary]:
     facts = file.facts("heading", "standing")
     with _making_sense(file.path):
-        heading = msgspec.json.decode(facts["heading"], type=Heading)
-        _ = heading.house
-        return heading, msgspec.json.decode(facts["standing"], type=Standing)
+        header = msgspec.json.decode(facts["heading"], type=RecordHeader)
+        _ = header.house
+        return header, msgspec.json.decode(facts["standing"], type=GameSummary)
 
 
 @contextmanager
@@ -219,7 +221,7 @@ def _making_sense(path: Path) -> Iterator[None]:
 
 
 def _encoded(entry: Entry, same_edit: bool) -> str:
-    return _text(StoredSight.of(entry) if isinstance(entry, Sight) else store_input(entry, same_edit))
+    return _text(StoredObservation.of(entry) if isinstance(entry, Observation) else store_input(entry, same_edit))
 
 
 def _text(stored: msgspec.Struct) -> str:

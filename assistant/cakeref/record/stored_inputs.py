@@ -12,9 +12,10 @@ from msgspec import Meta, Struct
 from cakeref.record.stored_readings import Count, StoredCell, StoredRewards, StoredRoom, load_rewards, store_rewards
 from cakeref.referee import EVENT_TYPES, Event, Played, PositionSet, RewardsCorrected
 from cakeref.rules import Colour, Token
+from cakeref.rules.parts import MAX_PLAYERS
 
 ReadingNumber = Annotated[int, Meta(ge=0)]
-Players = Annotated[list[Colour], Meta(max_length=4)]
+Players = Annotated[list[Colour], Meta(max_length=MAX_PLAYERS)]
 
 
 class _Input(Struct, forbid_unknown_fields=True, tag_field="type", kw_only=True, omit_defaults=True):

@@ -4,11 +4,11 @@ import math
 from collections.abc import Mapping
 from typing import Annotated, Literal, Self
 
-from msgspec import Meta, Struct
+from msgspec import Meta, Struct, field
 
 from cakeref.reading import Cause, Doubt, Piece, Reading, RoomReading
 from cakeref.rules.parts import Cell, Colour, Rewards, Token
-from cakeref.vision.sight import Advice, Sight, Sighting
+from cakeref.vision.observation import Advice, DetectedPiece, Observation
 from cakeref_calibration.view import View
 
 Count = Annotated[int, Meta(ge=0, le=999)]
@@ -111,7 +111,7 @@ class StoredRoom(Struct, omit_defaults=True):
         )
 
 
-class StoredSighting(Struct, array_like=True):
+class StoredDetectedPiece(Struct, array_like=True):
     piece: StoredPiece
     cell: StoredCell
     foot: tuple[float, float]
@@ -119,30 +119,30 @@ class StoredSighting(Struct, array_like=True):
     shade: tuple[float, float, float]
 
     @classmethod
-    def of(cls, sighting: Sighting) -> Self:
-        (x, y), (light, green_red, blue_yellow) = map(_number, sighting.foot), map(_number, sighting.shade)
-        piece, cell = _store_piece(sighting.piece), store_cell(sighting.cell)
-        return cls(piece, cell, (x, y), _number(sighting.chance), (light, green_red, blue_yellow))
+    def of(cls, detected: DetectedPiece) -> Self:
+        (x, y), (light, green_red, blue_yellow) = map(_number, detected.foot), map(_number, detected.shade)
+        piece, cell = _store_piece(detected.piece), store_cell(detected.cell)
+        return cls(piece, cell, (x, y), _number(detected.chance), (light, green_red, blue_yellow))
 
-    def load(self) -> Sighting:
-        return Sighting(_load_piece(self.piece), Cell(*self.cell), self.foot, self.chance, self.shade)
+    def load(self) -> DetectedPiece:
+        return DetectedPiece(_load_piece(self.piece), Cell(*self.cell), self.foot, self.chance, self.shade)
 
 
-class StoredSight(Struct, omit_defaults=True, tag="reading"):
+class StoredObservation(Struct, omit_defaults=True, tag="reading"):
     time: Annotated[float, Meta(ge=-1e9, le=1e10)]
     rooms: Annotated[list[StoredRoom], Meta(max_length=200)]
     homography: Annotated[list[float], Meta(min_length=9, max_length=9)]
     size: tuple[Side, Side]
     bend: float = 0.0
     after_gap: bool = False
-    sightings: list[StoredSighting] = []
+    detections: list[StoredDetectedPiece] = field(default_factory=list, name="sightings")
     advice: list[str] = []
     hidden: list[StoredCell] = []
     trouble: Cause | None = None
 
     @classmethod
-    def of(cls, sight: Sight) -> Self:
-        reading, view = sight.reading, sight.view
+    def of(cls, observation: Observation) -> Self:
+        reading, view = observation.reading, observation.view
         return cls(
             time=float(reading.time),
             rooms=[StoredRoom.of(room) for room in reading.rooms],
@@ -150,14 +150,14 @@ class StoredSight(Struct, omit_defaults=True, tag="reading"):
             size=(int(view.size[0]), int(view.size[1])),
             bend=_number(view.bend),
             after_gap=bool(reading.after_gap),
-            sightings=[StoredSighting.of(sighting) for sighting in sight.sightings],
-            advice=[str(advice) for advice in sight.advice],
+            detections=[StoredDetectedPiece.of(detected) for detected in observation.detections],
+            advice=[str(advice) for advice in observation.advice],
             hidden=sorted(map(store_cell, reading.hidden)),
             trouble=reading.trouble,
         )
 
-    def load(self) -> Sight:
-        return Sight(
+    def load(self) -> Observation:
+        return Observation(
             Reading(
                 rooms=tuple(room.load() for room in self.rooms),
                 time=self.time,
@@ -166,6 +166,6 @@ class StoredSight(Struct, omit_defaults=True, tag="reading"):
                 trouble=self.trouble,
             ),
             View(tuple(self.homography), self.size, self.bend),
-            tuple(sighting.load() for sighting in self.sightings),
+            tuple(detected.load() for detected in self.detections),
             tuple(advice for name in self.advice for advice in Advice if advice == name),
         )

@@ -9,12 +9,25 @@ from itertools import zip_longest
 from typing import Any, Self, TypeVar
 
 import msgspec
-from msgspec import Struct
+from msgspec import Struct, field
 
 from cakeref.reading import Cause
 from cakeref.record.stored_inputs import ReadingNumber
 from cakeref.record.stored_readings import StoredCell, store_cell
-from cakeref.referee import Answer, Answered, Gap, News, Notice, Played, Query, Ruling, Stage, Step, Turn, Verdict
+from cakeref.referee import (
+    Answer,
+    Answered,
+    Notice,
+    NoticeKind,
+    Played,
+    QuestionKind,
+    Ruling,
+    Stage,
+    Step,
+    TrackingGap,
+    Turn,
+    Verdict,
+)
 from cakeref.rules import (
     Cell,
     Colour,
@@ -132,7 +145,7 @@ class StoredRuling(Struct):
     id: str
     player: Colour
     foul: StoredFoul | None
-    query: Query | None
+    question: QuestionKind | None = field(name="query")
     rooms: list[StoredCell]
     time: float
     before: ReadingNumber | None
@@ -142,11 +155,11 @@ class StoredRuling(Struct):
     @classmethod
     def of(cls, one: Ruling) -> Self:
         foul, rooms = StoredFoul.of(one.foul) if one.foul else None, list(map(store_cell, one.rooms))
-        return cls(one.id, one.player, foul, one.query, rooms, float(one.time), one.before, one.after, one.answer)
+        return cls(one.id, one.player, foul, one.question, rooms, float(one.time), one.before, one.after, one.answer)
 
     def load(self) -> Ruling:
         foul, rooms = self.foul.load() if self.foul else None, _load_cells(self.rooms)
-        return Ruling(self.id, self.player, foul, self.query, rooms, self.time, self.before, self.after, self.answer)
+        return Ruling(self.id, self.player, foul, self.question, rooms, self.time, self.before, self.after, self.answer)
 
 
 class StoredTurn(Struct):
@@ -198,30 +211,30 @@ class StoredTurn(Struct):
 
 
 class StoredNotice(Struct):
-    news: News
+    kind: NoticeKind = field(name="news")
     time: float
     reading: ReadingNumber | None
 
     @classmethod
     def of(cls, notice: Notice) -> Self:
-        return cls(notice.news, float(notice.time), notice.reading)
+        return cls(notice.kind, float(notice.time), notice.reading)
 
     def load(self) -> Notice:
-        return Notice(self.news, self.time, self.reading)
+        return Notice(self.kind, self.time, self.reading)
 
 
-class StoredGap(Struct):
+class StoredTrackingGap(Struct):
     start: float
     end: float
     cause: Cause
     ongoing: bool
 
     @classmethod
-    def of(cls, gap: Gap) -> Self:
+    def of(cls, gap: TrackingGap) -> Self:
         return cls(float(gap.start), float(gap.end), gap.cause, gap.ongoing)
 
-    def load(self) -> Gap:
-        return Gap(self.start, self.end, self.cause, self.ongoing)
+    def load(self) -> TrackingGap:
+        return TrackingGap(self.start, self.end, self.cause, self.ongoing)
 
 
 class StoredVerdict(Struct):
@@ -286,7 +299,7 @@ class StoredVerdict(Struct):
             character_unnamed=self.character_unnamed,
             paused=self.paused,
             trusted=self.trusted,
-            gaps=tuple(gap.load() for gap in parts("gap", self.gaps, StoredGap)),
+            gaps=tuple(gap.load() for gap in parts("gap", self.gaps, StoredTrackingGap)),
             may_be_over=self.may_be_over,
             look_again_at=self.look_again_at,
             first_reading=self.first_reading,
@@ -301,7 +314,7 @@ def changed_facts(old: Verdict, new: Verdict, entries: int) -> Iterator[tuple[st
     kinds: tuple[tuple[str, Any, tuple[object, ...], tuple[object, ...]], ...] = (
         ("turn", StoredTurn, old.turns, new.turns),
         ("notice", StoredNotice, old.notices, new.notices),
-        ("gap", StoredGap, old.gaps, new.gaps),
+        ("gap", StoredTrackingGap, old.gaps, new.gaps),
     )
     for kind, stored, olds, news in kinds:
         for number, (before, now) in enumerate(zip_longest(olds, news), 1):

@@ -30,8 +30,18 @@ from cakeref.referee.model.events import (
 )
 from cakeref.referee.model.game_boundaries import is_start_position
 from cakeref.referee.model.piece_counts import lab_of, reading_of
+from cakeref.referee.model.verdict import (
+    Notice,
+    NoticeKind,
+    QuestionKind,
+    Ruling,
+    Stage,
+    Step,
+    TrackingGap,
+    Turn,
+    Verdict,
+)
 from cakeref.referee.referee import Referee
-from cakeref.referee.results.verdict import Gap, News, Notice, Query, Ruling, Stage, Step, Turn, Verdict
 from cakeref.referee.search.corrections import with_rooms_corrected
 
 __all__ = [
@@ -42,9 +52,9 @@ __all__ = [
     "EVENT_TYPES",
     "EndedNow",
     "Event",
-    "Gap",
+    "TrackingGap",
     "HouseChanged",
-    "News",
+    "NoticeKind",
     "NoCardPlayed",
     "NotOverYet",
     "Notice",
@@ -53,7 +63,7 @@ __all__ = [
     "PlayersGiven",
     "PortalsCorrected",
     "PositionSet",
-    "Query",
+    "QuestionKind",
     "Referee",
     "Resumed",
     "RewardsCorrected",

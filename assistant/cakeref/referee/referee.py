@@ -8,10 +8,10 @@ from cakeref.referee.model.costs import PROBABILITIES, Costs, Probabilities
 from cakeref.referee.model.event_log import EventLog
 from cakeref.referee.model.events import Event, Seen
 from cakeref.referee.model.game_boundaries import GameStart, GameStartFinder
+from cakeref.referee.model.verdict import Verdict
 from cakeref.referee.results.build_verdict import build_verdict
 from cakeref.referee.results.take_backs import TakeBackFinder
 from cakeref.referee.results.tracking_gaps import gaps_before_a_game
-from cakeref.referee.results.verdict import Verdict
 from cakeref.referee.search.game_plan import GamePlan, initial_state, plan_game
 from cakeref.referee.search.search_state import SearchState, next_state
 from cakeref.rules import Colour, HouseRules

@@ -15,7 +15,7 @@ from cakeref.message import cannot_write
 from cakeref.presenters.warnings import record_warnings
 from cakeref.record.file import RecordError
 from cakeref.record.pictures import clearest_after_turns, to_jpeg
-from cakeref.referee import News, Turn, Verdict
+from cakeref.referee import NoticeKind, Turn, Verdict
 from cakeref.report.chart import chart_of
 from cakeref.rules import Cell, Colour, Game, HouseRules, Token
 from cakeref.session import Session, Snapshot
@@ -66,9 +66,11 @@ def render_report(tr: Translator, session: Session, progress: Callable[[float], 
     @cache
     def encoded(reading: int, earlier: bool) -> tuple[str, View] | None:
         if progress:
-            progress(reading / len(snapshot.sights))
+            progress(reading / len(snapshot.observations))
         if picture := session.picture(reading, earlier):
-            return base64.b64encode(to_jpeg(picture.image, PICTURE_SIDE, PICTURE_QUALITY)).decode(), picture.sight.view
+            return base64.b64encode(
+                to_jpeg(picture.image, PICTURE_SIDE, PICTURE_QUALITY)
+            ).decode(), picture.observation.view
         return None
 
     def photo(reading: int | None, rooms: Iterable[Cell] = (), earlier: bool = False) -> Photo | None:
@@ -95,7 +97,7 @@ def render_report(tr: Translator, session: Session, progress: Callable[[float], 
         words=words,
         names=names,
         photo=photo,
-        clearest=clearest_after_turns(verdict, snapshot.sights),
+        clearest=clearest_after_turns(verdict, snapshot.observations),
         map_of=lambda game: _map(game, words),
         notices=lambda turn: _notices(tr, verdict, turn),
         warnings=tuple(record_warnings(words, snapshot)),
@@ -151,7 +153,9 @@ def _notices(tr: Translator, verdict: Verdict, turn: Turn) -> list[tuple[float, 
     turns = verdict.all_turns
     since = max((other.time for other in turns if other.number < turn.number), default=float("-inf"))
     until = float("inf") if turn is turns[-1] else turn.time
-    said = [(one.time, names.news_text(tr, one.news)) for one in verdict.notices if one.news is not News.STARTED]
+    said = [
+        (one.time, names.notice_text(tr, one.kind)) for one in verdict.notices if one.kind is not NoticeKind.STARTED
+    ]
     said += [(gap.start, names.gap_text(tr, gap)) for gap in verdict.gaps]
     return sorted((time, text) for time, text in said if since < time <= until)
 

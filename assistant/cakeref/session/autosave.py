@@ -12,7 +12,7 @@ from cakeref.record.pictures import LARGE, frame_to_jpeg, to_jpeg
 from cakeref.referee import Verdict
 from cakeref.session.timeline import corrected_rooms, main_readings, stops
 from cakeref.sources import Image
-from cakeref.vision.sight import Sight
+from cakeref.vision.observation import Observation
 
 RECENT_PICTURES = 60  # all of these are kept, since the referee may still revise the last few turns
 SORTED_TOGETHER = 5  # pictures, since finding those that are needed looks through the whole game
@@ -44,14 +44,14 @@ class Autosave:
     def unsaved(self) -> bool:
         return self.error is not None and self.keep is not Keep.TEMPORARY
 
-    def add_reading(self, sight: Sight, image: Image | None, photograph: bool) -> None:
+    def add_reading(self, observation: Observation, image: Image | None, photograph: bool) -> None:
         if image is None or self.keep is Keep.NOTHING:
-            self._record.append(sight)
+            self._record.append(observation)
         elif photograph:
-            self._record.append(sight, to_jpeg(image))
+            self._record.append(observation, to_jpeg(image))
         else:
-            self._recent.append(len(self._record.sights))
-            self._record.append(sight, frame_to_jpeg(image, LARGE))
+            self._recent.append(len(self._record.observations))
+            self._record.append(observation, frame_to_jpeg(image, LARGE))
 
     def take_verdict(self, verdict: Verdict) -> None:
         """Stores it. Of the older pictures, those that only the timeline shows are shrunk, and the unused dropped."""
@@ -60,7 +60,7 @@ class Autosave:
         if len(self._recent) < RECENT_PICTURES + SORTED_TOGETHER:
             return
         corrected = corrected_rooms(record)
-        main, on_timeline = main_readings(record, verdict, corrected), stops(record.sights, verdict, corrected)
+        main, on_timeline = main_readings(record, verdict, corrected), stops(record.observations, verdict, corrected)
         for reading in {self._recent.popleft() for _ in range(len(self._recent) - RECENT_PICTURES)} - main:
             if reading in on_timeline or reading % SPARE_PICTURE_EVERY == 0:
                 record.shrink_picture(reading)
@@ -92,7 +92,7 @@ class Autosave:
         if self.keep is Keep.NOTHING or not self._record.entries:
             return None
         if self.keep is Keep.LIBRARY:
-            return new_game_path(self._record.heading.started) if worth_keeping else None
+            return new_game_path(self._record.header.started) if worth_keeping else None
         if self.keep is Keep.TEMPORARY:
             try:
                 self._scratch = self._scratch or TemporaryDirectory(prefix="cakeref-", ignore_cleanup_errors=True)

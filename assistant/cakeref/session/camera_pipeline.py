@@ -10,7 +10,7 @@ from cakeref.profile import Profile, ProfileStore
 from cakeref.referee import RoomCorrected
 from cakeref.rules import Cell
 from cakeref.sources.frame import Frame
-from cakeref.vision.sight import Advice, Sight
+from cakeref.vision.observation import Advice, Observation
 from cakeref_calibration.palette import Palette
 
 
@@ -20,19 +20,19 @@ class FrameWatcher(Protocol):
     right_to_left: bool
 
     @property
-    def sight(self) -> Sight | None: ...
+    def observation(self) -> Observation | None: ...
     @property
     def advice(self) -> tuple[Advice, ...]: ...
-    def feed(self, frame: Frame) -> vision.Capture | None: ...
-    def flush(self) -> vision.Capture | None: ...
-    def resume(self, sight: Sight) -> None: ...
+    def feed(self, frame: Frame) -> vision.ObservedFrame | None: ...
+    def flush(self) -> vision.ObservedFrame | None: ...
+    def resume(self, observation: Observation) -> None: ...
     def pin(self, pins: Mapping[Cell, tuple[float, float]]) -> None: ...
     def look_again(self) -> None: ...
 
 
-def read_again(watcher: FrameWatcher, capture: vision.Capture) -> vision.Capture:
+def read_again(watcher: FrameWatcher, capture: vision.ObservedFrame) -> vision.ObservedFrame:
     watcher.look_again()
-    return watcher.feed(Frame(capture.sight.reading.time, capture.image, alone=True)) or capture
+    return watcher.feed(Frame(capture.observation.reading.time, capture.image, is_photograph=True)) or capture
 
 
 class CameraPipeline:
@@ -55,7 +55,7 @@ class CameraPipeline:
             except CakerefError as error:
                 self.error, self._store = error, None
 
-    def watcher(self, right_to_left: bool, last: Sight | None) -> FrameWatcher:
+    def watcher(self, right_to_left: bool, last: Observation | None) -> FrameWatcher:
         """Made on first use, since reading a record or playing by hand needs no network."""
         if self._watcher is None:
             if self._given_watcher:
@@ -93,17 +93,17 @@ class CameraPipeline:
         if palette != self.profile.palette:
             self.set_profile(replace(self.profile, palette=palette))
 
-    def learn_start(self, capture: vision.Capture) -> vision.Capture:
+    def learn_start(self, capture: vision.ObservedFrame) -> vision.ObservedFrame:
         """If this is the start position, learns its colours and reads it again by them."""
-        if self._watcher is None or not capture.sight.sightings:
+        if self._watcher is None or not capture.observation.detections:
             return capture
         try:
-            self.set_palette(vision.teach_start(capture.sight, self.profile.palette))
+            self.set_palette(vision.teach_start(capture.observation, self.profile.palette))
         except CakerefError:
             return capture
         return read_again(self._watcher, capture)
 
-    def learn_room(self, sight: Sight, correction: RoomCorrected) -> None:
-        if correction.present and any(seen.cell == correction.cell for seen in sight.sightings):
+    def learn_room(self, observation: Observation, correction: RoomCorrected) -> None:
+        if correction.present and any(seen.cell == correction.cell for seen in observation.detections):
             cell, subjects, cakes = correction.cell, correction.subjects, correction.cakes
-            self.set_palette(vision.teach_room(sight, cell, subjects, cakes, self.profile.palette))
+            self.set_palette(vision.teach_room(observation, cell, subjects, cakes, self.profile.palette))

@@ -9,7 +9,7 @@ from cakeref.rules import Action
 from cakeref.session.camera_pipeline import CameraPipeline
 from cakeref.session.judging import is_correction
 from cakeref.session.recorded_game import Names, RecordedGame, storable_names
-from cakeref.vision.sight import Sight
+from cakeref.vision.observation import Observation
 from cakeref_calibration.palette import Palette
 
 
@@ -36,10 +36,10 @@ class GameEditor:
             self._judging.judge_again()
         self._judging.judge((*self._record.events, *events))  # first, so that what it refuses is never recorded
         numbered = {self._record.append(event, same_edit=at > 0): event for at, event in enumerate(events)}
-        before, sights = self._pipeline.profile.palette, self._record.sights
+        before, observations = self._pipeline.profile.palette, self._record.observations
         for event in events:
-            if isinstance(event, RoomCorrected) and sights and (event.reading or 0) < len(sights):
-                self._pipeline.learn_room(sights[-1 if event.reading is None else event.reading], event)
+            if isinstance(event, RoomCorrected) and observations and (event.reading or 0) < len(observations):
+                self._pipeline.learn_room(observations[-1 if event.reading is None else event.reading], event)
         self.done.append(Edit(numbered, before, self._pipeline.profile.palette))
         self.undone.clear()
         self._game.after_edit(edited=True)
@@ -81,8 +81,8 @@ class GameEditor:
 
 def _recorded_edits(record: Record) -> list[Edit]:
     edits: list[Edit] = []
-    for number, entry in list(record.entries.items())[record.heading.by_hand :]:  # a game by hand keeps its start
-        if isinstance(entry, Sight | Paused | Resumed | SourceEnded):
+    for number, entry in list(record.entries.items())[record.header.by_hand :]:  # a game by hand keeps its start
+        if isinstance(entry, Observation | Paused | Resumed | SourceEnded):
             continue
         if number not in record.same_edit or not edits:
             edits.append(Edit({}))

@@ -9,7 +9,7 @@ from cakeref.referee import Paused, Resumed, SourceEnded, Stage, is_start_positi
 from cakeref.session.camera_pipeline import CameraPipeline, FrameWatcher, read_again
 from cakeref.session.recorded_game import RecordedGame, source_fields
 from cakeref.sources import Frame, Source
-from cakeref.vision import Capture
+from cakeref.vision import ObservedFrame
 
 NO_PICTURE_AFTER = 5.0  # seconds without a frame from a live source
 
@@ -26,9 +26,9 @@ class FrameFeeder:
 
     @property
     def watcher(self) -> FrameWatcher:
-        game, sights = self._game.last_verdict.game, self._record.sights
+        game, observations = self._game.last_verdict.game, self._record.observations
         house = game.house if game else self._game.house  # the table's own direction wins over the setting
-        return self._pipeline.watcher(house.right_to_left, sights[-1] if sights else None)
+        return self._pipeline.watcher(house.right_to_left, observations[-1] if observations else None)
 
     @property
     def profile(self) -> Profile:
@@ -50,7 +50,7 @@ class FrameFeeder:
         if self._no_picture or self._time_to_look_again():
             self._no_picture = False
             self.watcher.look_again()
-        added = self._add(self.watcher.feed(frame), frame.alone)
+        added = self._add(self.watcher.feed(frame), frame.is_photograph)
         if self._game.unjudged:
             if self._game.last_verdict.stage is Stage.SETTING_UP or self._now - self._judged_at >= self.judge_every:
                 self._judged_at = self._now
@@ -61,14 +61,14 @@ class FrameFeeder:
 
     def note_no_frame(self) -> bool:
         """Notes that a live source has sent nothing. True if that has lasted, and so brought a reading."""
-        silence, sights = time.monotonic() - self._frame_came, self._record.sights
-        if silence < NO_PICTURE_AFTER or not sights or self._game.last_verdict.paused:
+        silence, observations = time.monotonic() - self._frame_came, self._record.observations
+        if silence < NO_PICTURE_AFTER or not observations or self._game.last_verdict.paused:
             return False
         self._now, self._frame_came = self._now + silence, time.monotonic()
         if self._no_picture and not self._time_to_look_again():
             return False
-        rooms = tuple(replace(room, covered=True) for room in sights[-1].reading.rooms)
-        self._game.add_reading(replace(sights[-1], reading=Reading(rooms, self._now, trouble=Cause.NO_PICTURE)))
+        rooms = tuple(replace(room, covered=True) for room in observations[-1].reading.rooms)
+        self._game.add_reading(replace(observations[-1], reading=Reading(rooms, self._now, trouble=Cause.NO_PICTURE)))
         self._no_picture = self._was_away = True
         self._game.judge_and_save()
         return True
@@ -76,7 +76,7 @@ class FrameFeeder:
     def end_source(self) -> None:
         """A file has been read to its end. This is not for one that was stopped, nor for a camera."""
         self._add(self.watcher.flush(), photograph=False)
-        if self._record.sights and not isinstance(next(reversed(self._record.entries.values())), SourceEnded):
+        if self._record.observations and not isinstance(next(reversed(self._record.entries.values())), SourceEnded):
             self._game.add_event(SourceEnded())
 
     def pause(self) -> None:
@@ -103,19 +103,19 @@ class FrameFeeder:
         self._looked_again_at = due
         return True
 
-    def _add(self, capture: Capture | None, photograph: bool) -> bool:
+    def _add(self, capture: ObservedFrame | None, photograph: bool) -> bool:
         if capture is None or self._game.last_verdict.paused:
             return False
         if self.awaiting_set_up:
-            if not is_start_position(capture.sight.reading):
+            if not is_start_position(capture.observation.reading):
                 return False
             self.stop_awaiting_set_up()
             capture = read_again(self.watcher, capture)
         if self._game.last_verdict.stage is Stage.SETTING_UP:
             capture = self._pipeline.learn_start(capture)
-        reading = _delayed(capture.sight.reading, self._time_before)
+        reading = _delayed(capture.observation.reading, self._time_before)
         reading = replace(reading, after_gap=reading.after_gap or self._was_away)
-        self._game.add_reading(replace(capture.sight, reading=reading), capture.image, photograph)
+        self._game.add_reading(replace(capture.observation, reading=reading), capture.image, photograph)
         self._was_away = False
         return True
 
@@ -123,7 +123,7 @@ class FrameFeeder:
         """A source's clock starts at 0, but a game that is continued goes on from where it stopped."""
         self._now = self._judged_at = self._time_before = self._game.last_time
         self._frame_came = time.monotonic()
-        self._was_away = bool(self._record.sights)
+        self._was_away = bool(self._record.observations)
 
 
 def _delayed(reading: Reading, seconds: float) -> Reading:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
 
-from cakeref.record import Record, Standing
+from cakeref.record import GameSummary, Record
 from cakeref.referee import (
     Answered,
     EndedNow,
@@ -57,13 +57,13 @@ class Judging:
         """Lets today's referee judge all of the game. A result that this changes is remembered in the record."""
         before, referee = self.verdict, self._referee
         self._recorded = None
-        if not self._record.earlier and Standing.of(before) != Standing.of(referee.verdict):
-            self._record.set_earlier(Standing.of(before))
+        if not self._record.earlier and GameSummary.of(before) != GameSummary.of(referee.verdict):
+            self._record.set_earlier(GameSummary.of(before))
 
     @cached_property
     def _referee(self) -> Referee:
         """Made on first use, since looking through a record needs none."""
-        referee = Referee(self._record.heading.house, self._record.heading.players)
+        referee = Referee(self._record.header.house, self._record.header.players)
         if referee.judge(self._judged) == self._recorded:
             self._recorded = None  # they agree, so there is nothing to protect
         return referee

@@ -13,8 +13,8 @@ from cakeref.error_messages import explain
 from cakeref.session.camera_pipeline import FrameWatcher
 from cakeref.session.session import Session
 from cakeref.session.snapshot import Snapshot
-from cakeref.sources import Frame, Image, Kind, Link, LiveSource, Source
-from cakeref.vision import Advice, Sight
+from cakeref.sources import ConnectionState, Frame, Image, LiveSource, Source, SourceKind
+from cakeref.vision import Advice, Observation
 
 T = TypeVar("T")
 FULL_SPEED = math.inf
@@ -27,17 +27,17 @@ SUSPENDED_AFTER = 30.0  # a step that took so many seconds means that the comput
 class SourceStatus:
     """What the source and the vision are doing between readings."""
 
-    kind: Kind | None = None  # None where there is no source of frames
-    sight: Sight | None = None
+    kind: SourceKind | None = None  # None where there is no source of frames
+    observation: Observation | None = None
     advice: tuple[Advice, ...] = ()
-    link: Link | None = None
-    link_error: str | None = None
+    connection: ConnectionState | None = None
+    connection_error: str | None = None
     progress: float | None = None
     finished: bool = False
 
     @property
     def live(self) -> bool:
-        return self.kind in (Kind.CAMERA, Kind.STREAM)
+        return self.kind in (SourceKind.CAMERA, SourceKind.STREAM)
 
 
 @dataclass(frozen=True, slots=True)
@@ -122,7 +122,7 @@ class LiveLoop:
         def looking(session: Session) -> None:
             first(session)
             session.feeder.watcher.look_again()
-            if self.source and self.source.kind is Kind.PICTURE:
+            if self.source and self.source.kind is SourceKind.PICTURE:
                 self._frames = iter(self.source)
 
         self.change(looking)
@@ -211,7 +211,7 @@ class LiveLoop:
         now = time.monotonic()
         gap = min(frame.time - self._last.time, 1.0) if self._last else 0.0
         self._due = max(self._due, now - 0.1) + gap / self.speed
-        if frame.alone or self.speed != FULL_SPEED or now - self._previewed > FULL_SPEED_PREVIEW:
+        if frame.is_photograph or self.speed != FULL_SPEED or now - self._previewed > FULL_SPEED_PREVIEW:
             self._previewed = now
             self._offer(frame.image)
 
@@ -221,14 +221,14 @@ class LiveLoop:
     def _report_status(self) -> None:
         source, status = self.source, self._status
         if isinstance(source, LiveSource):
-            status = replace(status, link=source.link, link_error=source.trouble)
+            status = replace(status, connection=source.connection, connection_error=source.connection_error)
         elif source:
             progress = None if source.progress is None else round(source.progress, 2)
             status = replace(status, progress=progress, finished=self._frames is None)
             for warning in source.warnings:
                 self._report_once(warning)
         if watcher := self._watcher():
-            status = replace(status, sight=watcher.sight, advice=watcher.advice)
+            status = replace(status, observation=watcher.observation, advice=watcher.advice)
         if status != self._status:
             self._status = status
             self._callbacks.on_status(status)

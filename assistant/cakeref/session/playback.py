@@ -15,7 +15,7 @@ from cakeref.rules import Colour, HouseRules
 from cakeref.session.autosave import Keep
 from cakeref.session.session import Session
 from cakeref.session.single_picture import PicturedGame
-from cakeref.sources import Kind, Link, LiveSource, Source, open_source
+from cakeref.sources import ConnectionState, LiveSource, Source, SourceKind, open_source
 
 JUDGE_A_FILE_EVERY = 60.0  # seconds of the file; each verdict weighs the last two turns again
 FRAME_WAIT = 0.25  # seconds; on Windows Ctrl-C does not break a long wait
@@ -78,17 +78,17 @@ class Playback:
                 raise
             self.warnings.append(Message("Interrupted."))
         self.warnings += source.warnings
-        if all(sight.reading.trouble is Cause.NO_LAB for sight in session.snapshot().sights):
+        if all(observation.reading.trouble is Cause.NO_LAB for observation in session.snapshot().observations):
             messages = {
-                Kind.PICTURE: Message("{file}: no lab in this picture.", file=source.name),
-                Kind.FOLDER: Message("{file}: no lab in these pictures.", file=source.name),
+                SourceKind.PICTURE: Message("{file}: no lab in this picture.", file=source.name),
+                SourceKind.FOLDER: Message("{file}: no lab in these pictures.", file=source.name),
             }
             raise NoLabError(messages.get(source.kind, Message("{file}: no lab in this video.", file=source.name)))
 
     def _watch_live(self, session: Session, source: LiveSource) -> None:
         source.wait()
         last = None
-        while source.link is not Link.CLOSED and not (before := session.verdict).over:
+        while source.connection is not ConnectionState.CLOSED and not (before := session.verdict).over:
             if frame := source.newest(last, FRAME_WAIT):
                 session.feeder.feed(last := frame)
             else:
@@ -115,6 +115,6 @@ class Playback:
 
 def _ended_before_it_was_seen(session: Session) -> bool:
     """The referee declares only an ending that it saw happen, but a clear picture of a finished game has a winner."""
-    verdict, sight = session.verdict, session.snapshot().sight
-    looks_over = sight is not None and PicturedGame.of(sight.reading).over
+    verdict, observation = session.verdict, session.snapshot().observation
+    looks_over = observation is not None and PicturedGame.of(observation.reading).over
     return bool(looks_over and not verdict.over and verdict.game and verdict.game.over)

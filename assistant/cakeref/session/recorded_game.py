@@ -3,13 +3,13 @@
 from collections.abc import Mapping
 from pathlib import Path
 
-from cakeref.record import Record, Standing
+from cakeref.record import GameSummary, Record
 from cakeref.referee import Event, HouseChanged, Seen
 from cakeref.rules import Colour, HouseRules
 from cakeref.session.autosave import Autosave, Keep
 from cakeref.session.judging import Judging
 from cakeref.sources import Image, Source
-from cakeref.vision.sight import Sight
+from cakeref.vision.observation import Observation
 
 Names = Mapping[Colour, str]
 
@@ -22,7 +22,7 @@ class RecordedGame:
         self.house = self._house_in_force()
         self.edited = False  # the players have entered something, which makes even a game with no turn worth saving
         self._store_verdict()
-        if record.earlier == Standing.of(self.last_verdict):
+        if record.earlier == GameSummary.of(self.last_verdict):
             record.set_earlier(None)
 
     @property
@@ -35,11 +35,11 @@ class RecordedGame:
         events = self.record.events
         return max((e.reading.time if isinstance(e, Seen) else getattr(e, "time", 0.0) for e in events), default=0.0)
 
-    def add_reading(self, sight: Sight, image: Image | None = None, photograph: bool = False) -> None:
+    def add_reading(self, observation: Observation, image: Image | None = None, photograph: bool = False) -> None:
         """The caller decides when it is judged and saved."""
-        sight = sight.sharing(self.record.sights[-1]) if self.record.sights else sight
-        self.autosave.add_reading(sight, image, photograph)
-        self.judging.feed(Seen(sight.reading))
+        observation = observation.sharing(self.record.observations[-1]) if self.record.observations else observation
+        self.autosave.add_reading(observation, image, photograph)
+        self.judging.feed(Seen(observation.reading))
         self.record.set_earlier(None)  # the game has moved on from that result
 
     def add_event(self, event: Event) -> None:
@@ -73,7 +73,7 @@ class RecordedGame:
 
     def _house_in_force(self) -> HouseRules:
         changes = (entry.house for entry in reversed(self.record.entries.values()) if isinstance(entry, HouseChanged))
-        return next(changes, None) or self.record.heading.house
+        return next(changes, None) or self.record.header.house
 
 
 def storable_names(names: Names | None) -> dict[Colour, str]:

@@ -6,7 +6,7 @@ from typing import Self
 
 from cakeref.errors import CakerefError
 from cakeref.profile import Profile
-from cakeref.record import Heading, Record, StoredPicture
+from cakeref.record import Record, RecordHeader, StoredPicture
 from cakeref.record.export import export_pictures
 from cakeref.record.file import damaged
 from cakeref.referee import PositionSet, Verdict
@@ -43,10 +43,10 @@ class Session:
         watcher: FrameWatcher | None = None,
     ) -> Self:
         """A game to be watched. The caller feeds it the source's frames."""
-        heading = Heading.now(
+        header = RecordHeader.now(
             house or HouseRules(), players=tuple(players), names=storable_names(names), **source_fields(source)
         )
-        return cls(RecordedGame(Record(heading), keep, overwrite), CameraPipeline(heading.camera, profile, watcher))
+        return cls(RecordedGame(Record(header), keep, overwrite), CameraPipeline(header.camera, profile, watcher))
 
     @classmethod
     def by_hand(
@@ -58,7 +58,7 @@ class Session:
         names: Names | None = None,
     ) -> Self:
         """A game with no camera, at the start position."""
-        record = Record(Heading.now(house or HouseRules(), by_hand=True, names=storable_names(names)))
+        record = Record(RecordHeader.now(house or HouseRules(), by_hand=True, names=storable_names(names)))
         record.append(PositionSet(tuple(players)))
         return cls(RecordedGame(record, keep), CameraPipeline(""))
 
@@ -68,7 +68,7 @@ class Session:
         record = Record.open(Path(path), write)
         try:
             game = RecordedGame(record, Path(path) if write else Keep.NOTHING)
-            return cls(game, CameraPipeline(record.heading.camera if write else "", watcher=watcher))
+            return cls(game, CameraPipeline(record.header.camera if write else "", watcher=watcher))
         except BaseException as error:
             record.close()
             if isinstance(error, CakerefError):  # the referee never let such a log be written
@@ -77,12 +77,12 @@ class Session:
 
     def rematch(self) -> "Session":
         """Closes this game, and starts one at the same table."""
-        old, players, house = self._record.heading, self.verdict.players, self._game.house
+        old, players, house = self._record.header, self.verdict.players, self._game.house
         keep = Keep.TEMPORARY if self._game.autosave.keep is Keep.TEMPORARY else Keep.LIBRARY
         self.close()
         if old.by_hand:
             return self.by_hand(players, keep=keep, house=house, names=old.names)
-        record = Record(Heading.now(house, source=old.source, camera=old.camera, names=old.names))
+        record = Record(RecordHeader.now(house, source=old.source, camera=old.camera, names=old.names))
         rematch = Session(RecordedGame(record, keep), self._pipeline)
         rematch.feeder.awaiting_set_up = True
         self._pipeline.look_again()  # the table may have been laid out already
@@ -103,7 +103,7 @@ class Session:
 
     @property
     def readings(self) -> int:
-        return len(self._record.sights)
+        return len(self._record.observations)
 
     @property
     def save_error(self) -> CakerefError | None:
@@ -111,23 +111,23 @@ class Session:
         return self._game.autosave.error or self._pipeline.error
 
     def snapshot(self) -> Snapshot:
-        record, heading, verdict = self._record, self._record.heading, self.verdict
+        record, header, verdict = self._record, self._record.header, self.verdict
         corrected = corrected_rooms(record)
         return Snapshot(
             verdict=verdict,
             house=self._game.house,
-            names=heading.names,
-            sights=tuple(record.sights),
-            stops=stops(record.sights, verdict, corrected),
+            names=header.names,
+            observations=tuple(record.observations),
+            stops=stops(record.observations, verdict, corrected),
             corrected=corrected,
             as_seen=table_as_seen(record, self._game.house),
             earlier=record.earlier,
             can_undo=bool(self.editor.done),
             can_redo=bool(self.editor.undone),
             path=self._game.autosave.path,
-            source=heading.source,
-            started=heading.started,
-            by_hand=heading.by_hand,
+            source=header.source,
+            started=header.started,
+            by_hand=header.by_hand,
             save_error=self.save_error.args[0] if self.save_error else None,
             unsaved=self._game.autosave.unsaved,
             awaiting_set_up=self.feeder.awaiting_set_up,

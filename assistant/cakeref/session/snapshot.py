@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
 
-from cakeref.record import Standing
+from cakeref.record import GameSummary
 from cakeref.referee import Verdict
 from cakeref.rules import Cell, Colour, Game, HouseRules
 from cakeref.session.timeline import Corrected, was_checked
-from cakeref.vision.sight import Sight
+from cakeref.vision.observation import Observation
 
 
 @dataclass(frozen=True, slots=True)
@@ -17,11 +17,11 @@ class Snapshot:
     verdict: Verdict
     house: HouseRules
     names: Mapping[Colour, str]
-    sights: tuple[Sight, ...]  # one for each reading
+    observations: tuple[Observation, ...]  # one for each reading
     stops: tuple[int, ...]  # the readings at which something happened
     corrected: Corrected
     as_seen: Game | None  # the last reading as corrected, and not judged
-    earlier: Standing | None  # the result before the game was judged again
+    earlier: GameSummary | None  # the result before the game was judged again
     can_undo: bool
     can_redo: bool
     path: Path | None  # of the record, once there is one that will last
@@ -33,10 +33,12 @@ class Snapshot:
     awaiting_set_up: bool  # a rematch, whose start position has not been seen yet
 
     @property
-    def sight(self) -> Sight | None:
-        return self.sights[-1] if self.sights else None
+    def observation(self) -> Observation | None:
+        return self.observations[-1] if self.observations else None
 
     def unsure(self, reading: int) -> frozenset[Cell]:
         """The rooms that somebody should check, and nobody has. A covered room is unknown, and needs no check."""
-        rooms = (room for room in self.sights[reading].reading.rooms if not room.sure and not room.covered)
-        return frozenset(room.cell for room in rooms if not was_checked(room, reading, self.sights, self.corrected))
+        rooms = (room for room in self.observations[reading].reading.rooms if not room.sure and not room.covered)
+        return frozenset(
+            room.cell for room in rooms if not was_checked(room, reading, self.observations, self.corrected)
+        )

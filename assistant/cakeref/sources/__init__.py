@@ -2,18 +2,18 @@
 
 from cakeref.sources.devices import Camera, list_cameras
 from cakeref.sources.frame import Frame, Image
-from cakeref.sources.live import Link, LiveSource
+from cakeref.sources.live import ConnectionState, LiveSource
 from cakeref.sources.opening import open_source
 from cakeref.sources.passwords import redact
 from cakeref.sources.pictures import load_picture, save_picture
-from cakeref.sources.source import Kind, Source, SourceError
+from cakeref.sources.source import Source, SourceError, SourceKind
 
 __all__ = [
     "Camera",
     "Frame",
     "Image",
-    "Kind",
-    "Link",
+    "SourceKind",
+    "ConnectionState",
     "LiveSource",
     "Source",
     "SourceError",

@@ -12,7 +12,7 @@ from cakeref.sources import camera_permission
 from cakeref.sources.devices import Camera, find_camera
 from cakeref.sources.frame import Frame, Image
 from cakeref.sources.live import LiveSource
-from cakeref.sources.source import Kind, SourceError
+from cakeref.sources.source import SourceError, SourceKind
 
 WANTED_SIZE, WANTED_RATE = (1920, 1080), 30
 FALLBACK_SIZE, SLOW_RATE = (1280, 720), 10
@@ -31,7 +31,7 @@ class CameraSource(LiveSource):
         os.environ.setdefault("OPENCV_VIDEOIO_V4L_SELECT_TIMEOUT", "3")
         cv2.utils.logging.setLogLevel(cv2.utils.logging.LOG_LEVEL_ERROR)  # OpenCV would warn at every retry.
         camera_permission.request()
-        super().__init__(Kind.CAMERA, camera.name, camera.id)
+        super().__init__(SourceKind.CAMERA, camera.name, camera.id)
 
     def _connect(self) -> Generator[Frame]:
         while camera_permission.is_pending():

@@ -10,7 +10,7 @@ import cv2
 
 # Media Foundation, OpenCV's default on Windows, can take 20 seconds to open a camera that DirectShow opens at once.
 BACKENDS = {"Linux": "V4L2", "Darwin": "AVFOUNDATION", "Windows": "DSHOW"}
-ID_PREFIX = "camera:"
+CAMERA_ID_PREFIX = "camera:"
 
 
 @dataclass(frozen=True, slots=True)
@@ -70,7 +70,9 @@ def _cameras_with_ports() -> list[tuple[Camera, str]]:
     for info in sorted(found, key=lambda info: info.index):
         name = info.name or f"Camera {info.index}"
         model = f"[{info.vid:04x}-{info.pid:04x}]" if info.vid is not None and info.pid is not None else ""
-        cameras.append((Camera(f"{ID_PREFIX}{name}{model}", name, info.index, backend), _port_code(info.path or "")))
+        cameras.append(
+            (Camera(f"{CAMERA_ID_PREFIX}{name}{model}", name, info.index, backend), _port_code(info.path or ""))
+        )
     return cameras
 
 

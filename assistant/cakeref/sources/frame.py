@@ -16,7 +16,8 @@ class Frame:
     """A frame whose colour picture is made only when it is asked for, because most frames need only a thumbnail.
 
     `image` is upright 8-bit BGR, or a function that returns it. `luma` is the same picture's brightness at any size,
-    if the decoder already has it. `alone` marks a photograph, which is read without waiting for the table to be still.
+    if the decoder already has it. `is_photograph` marks a photograph, which is read at once, even if the
+    last frame was different.
     """
 
     def __init__(
@@ -24,11 +25,11 @@ class Frame:
         time: float,
         image: Image | Callable[[], Image],
         luma: Image | Callable[[], Image] | None = None,
-        alone: bool = False,
+        is_photograph: bool = False,
         size: tuple[int, int] | None = None,
     ) -> None:
         self.time = time
-        self.alone = alone
+        self.is_photograph = is_photograph
         self._image = image
         self._luma = luma
         self._size = size
@@ -43,7 +44,7 @@ class Frame:
         return self._size or (self.image.shape[1], self.image.shape[0])
 
     @cached_property
-    def thumb(self) -> Image:
+    def thumbnail(self) -> Image:
         """A small grey copy, for telling whether anything moved."""
         luma = self._luma() if callable(self._luma) else self._luma
         small = make_thumbnail(self.image if luma is None else luma)
@@ -51,7 +52,7 @@ class Frame:
 
     def with_time(self, time: float) -> "Frame":
         """The same picture at another time. The two frames share one conversion to colour."""
-        return Frame(time, lambda: self.image, lambda: self.thumb, self.alone, self._size)
+        return Frame(time, lambda: self.image, lambda: self.thumbnail, self.is_photograph, self._size)
 
 
 def make_thumbnail(pixels: NDArray[Any]) -> NDArray[Any]:

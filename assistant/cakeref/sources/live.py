@@ -9,13 +9,13 @@ from enum import StrEnum
 
 from cakeref.message import Message
 from cakeref.sources.frame import Frame
-from cakeref.sources.source import Kind, Source, SourceError
+from cakeref.sources.source import Source, SourceError, SourceKind
 
 RETRY_SECONDS = (0.2, 0.5, 1.0, 2.0)
 CLOSE_SECONDS = 1.0  # A driver or a network call cannot be interrupted, so closing waits only this long for it.
 
 
-class Link(StrEnum):
+class ConnectionState(StrEnum):
     """The state of the connection to a camera or a stream."""
 
     CONNECTING = "connecting"
@@ -27,10 +27,10 @@ class Link(StrEnum):
 class LiveSource(Source):
     """Any number of threads may loop over it, and each gets the newest frame. A loop waits while it reconnects."""
 
-    def __init__(self, kind: Kind, name: str, identity: str) -> None:
+    def __init__(self, kind: SourceKind, name: str, identity: str) -> None:
         super().__init__(kind, name, identity)
-        self.link = Link.CONNECTING
-        self.trouble: str | None = None  # Why the connection was lost.
+        self.connection = ConnectionState.CONNECTING
+        self.connection_error: str | None = None  # Why the connection was lost.
         self.mode = ""  # The size and encoding that the camera really gives.
         self._frame: Frame | None = None
         self._changed = threading.Condition()
@@ -55,17 +55,17 @@ class LiveSource(Source):
         """Blocks until the first frame has come. Raises SourceError as soon as the first attempt has failed."""
         deadline = time.monotonic() + timeout
         while not self.newest(timeout=0.05):
-            if self.link is not Link.CONNECTING or time.monotonic() > deadline:
+            if self.connection is not ConnectionState.CONNECTING or time.monotonic() > deadline:
                 if self._frame is None:
                     raise SourceError(
-                        self.trouble or Message("{name}: the camera did not answer in time.", name=self.name)
+                        self.connection_error or Message("{name}: the camera did not answer in time.", name=self.name)
                     )
                 return
 
     def close(self) -> None:
         with self._changed:
             super().close()
-            self.link = Link.CLOSED
+            self.connection = ConnectionState.CLOSED
             self._changed.notify_all()
         if self._thread is not threading.current_thread():
             self._thread.join(CLOSE_SECONDS)
@@ -86,24 +86,25 @@ class LiveSource(Source):
                         if self._closed.is_set():
                             return
                         failures = 0
-                        self._set_state(Link.LIVE, None)
+                        self._set_state(ConnectionState.LIVE, None)
                         with self._changed:
                             self._frame = frame
                             self._changed.notify_all()
             except SourceError as error:
-                self._set_state(Link.LOST, error.args[0])
+                self._set_state(ConnectionState.LOST, error.args[0])
             except Exception as error:  # Drivers raise errors of all kinds, and the game must go on.
                 cause = type(error).__name__  # The error's own text could contain a password.
                 self._set_state(
-                    Link.LOST, Message("{name}: the connection failed ({cause}).", name=self.name, cause=cause)
+                    ConnectionState.LOST,
+                    Message("{name}: the connection failed ({cause}).", name=self.name, cause=cause),
                 )
             self._closed.wait(RETRY_SECONDS[min(failures, len(RETRY_SECONDS) - 1)])
             failures += 1
 
-    def _set_state(self, link: Link, trouble: str | None) -> None:
+    def _set_state(self, connection: ConnectionState, connection_error: str | None) -> None:
         with self._changed:
-            if self._closed.is_set() or (link, trouble) == (self.link, self.trouble):
+            if self._closed.is_set() or (connection, connection_error) == (self.connection, self.connection_error):
                 return
-            if trouble and self.link is Link.LIVE:
-                self._warn(trouble)
-            self.trouble, self.link = trouble, link
+            if connection_error and self.connection is ConnectionState.LIVE:
+                self._warn(connection_error)
+            self.connection_error, self.connection = connection_error, connection

@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 
 from cakeref.message import Message
 from cakeref.sources.camera import CameraSource
-from cakeref.sources.devices import ID_PREFIX, Camera, find_camera, match_camera
+from cakeref.sources.devices import CAMERA_ID_PREFIX, Camera, find_camera, match_camera
 from cakeref.sources.photographs import FolderSource, PictureSource
 from cakeref.sources.pictures import is_picture
 from cakeref.sources.source import Source, SourceError
@@ -33,10 +33,10 @@ def open_source(target: str | Path | Camera) -> Source:
         return StreamSource(target.strip())
     text = str(target)
     if text.startswith("/dev/video") or not os.path.lexists(text):
-        if camera := find_camera(text) if text.startswith(ID_PREFIX) else match_camera(text):
+        if camera := find_camera(text) if text.startswith(CAMERA_ID_PREFIX) else match_camera(text):
             return CameraSource(camera)
-        if text.isdecimal() or text.startswith((ID_PREFIX, "/dev/video")):
-            raise SourceError(Message("{name}: no such camera is connected.", name=text.removeprefix(ID_PREFIX)))
+        if text.isdecimal() or text.startswith((CAMERA_ID_PREFIX, "/dev/video")):
+            raise SourceError(Message("{name}: no such camera is connected.", name=text.removeprefix(CAMERA_ID_PREFIX)))
     return _open_path(Path(target))
 
 

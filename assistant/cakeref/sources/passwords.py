@@ -7,14 +7,14 @@ from urllib.parse import quote, unquote
 _LOGIN = re.compile(r"(?P<scheme>[a-z][a-z0-9+]+:[/\\]+)(?P<user>[^:/\\]*):(?P<password>(?:(?!://).)*)@", re.I)
 _LOGIN_WITHOUT_SCHEME = re.compile(r"^(?P<user>[^:/\\\s]{2,}):(?![/\\]).*@")
 _SECRET_PARAMETER = re.compile(r"((?:password|passwd|pass|pwd|pw|token|secret|key|auth)=)[^&\s]*", re.I)
-HIDDEN = "***"
+PASSWORD_MASK = "***"
 
 
 def redact(text: str) -> str:
     """The text with the password of every address in it hidden."""
-    text = _LOGIN.sub(rf"\g<scheme>\g<user>:{HIDDEN}@", text)
-    text = _LOGIN_WITHOUT_SCHEME.sub(rf"\g<user>:{HIDDEN}@", text)
-    return _SECRET_PARAMETER.sub(rf"\1{HIDDEN}", text)
+    text = _LOGIN.sub(rf"\g<scheme>\g<user>:{PASSWORD_MASK}@", text)
+    text = _LOGIN_WITHOUT_SCHEME.sub(rf"\g<user>:{PASSWORD_MASK}@", text)
+    return _SECRET_PARAMETER.sub(rf"\1{PASSWORD_MASK}", text)
 
 
 def without_login(url: str) -> str:

@@ -8,7 +8,7 @@ from pathlib import Path
 from cakeref.message import Message, cannot_read
 from cakeref.sources.frame import Frame
 from cakeref.sources.pictures import capture_time, is_picture, load_picture
-from cakeref.sources.source import Kind, Source, SourceError
+from cakeref.sources.source import Source, SourceError, SourceKind
 
 UNDATED_STEP_SECONDS = 1.0  # A photograph with no capture time is placed this long after the one before it.
 PICTURE_SUFFIXES = frozenset(
@@ -20,20 +20,20 @@ _IGNORED_SUFFIXES = frozenset({".arw", ".cr2", ".dng", ".nef", ".pef", ".srw", "
 
 class PictureSource(Source):
     def __init__(self, path: Path) -> None:
-        super().__init__(Kind.PICTURE, str(path))
+        super().__init__(SourceKind.PICTURE, str(path))
         self._image = load_picture(path)
 
     def __iter__(self) -> Iterator[Frame]:
         if not self._closed.is_set():
             self.progress = 1.0
-            yield Frame(0.0, self._image, alone=True)
+            yield Frame(0.0, self._image, is_photograph=True)
 
 
 class FolderSource(Source):
     """The folder's pictures in order of capture time, or else of name. Other files and subfolders are ignored."""
 
     def __init__(self, folder: Path) -> None:
-        super().__init__(Kind.FOLDER, str(folder))
+        super().__init__(SourceKind.FOLDER, str(folder))
         taken = self._find_pictures(folder)
         if not taken:
             raise SourceError(Message("{file}: there are no pictures in this folder.", file=folder))
@@ -47,7 +47,7 @@ class FolderSource(Source):
                 return
             self.progress = done / len(self.paths)
             try:
-                yield Frame(time, load_picture(path), alone=True)
+                yield Frame(time, load_picture(path), is_photograph=True)
             except SourceError as error:
                 self._skip(error)
 

@@ -9,14 +9,14 @@ from typing import Self
 from cakeref.errors import CakerefError
 from cakeref.sources.frame import Frame
 
-SCHEMES = ("http", "https", "rtsp", "rtsps")  # A stream's address begins with one of these.
+STREAM_SCHEMES = ("http", "https", "rtsp", "rtsps")  # A stream's address begins with one of these.
 
 
 class SourceError(CakerefError):
     """A file, camera or stream that cannot be read. Its text names the source and the cause."""
 
 
-class Kind(StrEnum):
+class SourceKind(StrEnum):
     PICTURE = "picture"
     FOLDER = "folder"
     VIDEO = "video"
@@ -27,7 +27,7 @@ class Kind(StrEnum):
 class Source(ABC):
     """Frames with times. A file is read as fast as its frames are asked for, and every loop starts at its beginning."""
 
-    def __init__(self, kind: Kind, name: str, identity: str = "") -> None:
+    def __init__(self, kind: SourceKind, name: str, identity: str = "") -> None:
         self.kind = kind
         self.name = name  # It holds no password, so it is safe to show and to record.
         self.identity = identity  # It selects the camera's profile, and is empty for files.
@@ -38,7 +38,7 @@ class Source(ABC):
 
     @property
     def live(self) -> bool:
-        return self.kind in (Kind.CAMERA, Kind.STREAM)
+        return self.kind in (SourceKind.CAMERA, SourceKind.STREAM)
 
     @abstractmethod
     def __iter__(self) -> Iterator[Frame]: ...

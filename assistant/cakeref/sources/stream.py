@@ -9,7 +9,7 @@ from cakeref.sources.decoding import FrameConverter, open_container, video_track
 from cakeref.sources.frame import Frame
 from cakeref.sources.live import LiveSource
 from cakeref.sources.passwords import escape_login, redact, without_login
-from cakeref.sources.source import SCHEMES, Kind, SourceError
+from cakeref.sources.source import STREAM_SCHEMES, SourceError, SourceKind
 
 OPEN_SECONDS, READ_SECONDS = 8.0, 4.0
 _OPTIONS = {
@@ -26,14 +26,14 @@ class StreamSource(LiveSource):
     def __init__(self, url: str) -> None:
         scheme, _, rest = url.partition("://")
         url = f"{scheme.lower()}://{rest}"
-        if scheme.lower() not in SCHEMES:
+        if scheme.lower() not in STREAM_SCHEMES:
             raise SourceError(
                 Message("{name}: the address must start with http://, https:// or rtsp://.", name=redact(url))
             )
         self._url = escape_login(url)
         # FFmpeg's log quotes addresses with their passwords, and OpenCV or a host program may have switched it on.
         av.logging.set_level(None)
-        super().__init__(Kind.STREAM, redact(url), without_login(url))
+        super().__init__(SourceKind.STREAM, redact(url), without_login(url))
 
     def _connect(self) -> Generator[Frame]:
         reason = Message("{name}: the stream has stopped.", name=self.name)

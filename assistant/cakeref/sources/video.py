@@ -11,7 +11,7 @@ from av.container import InputContainer
 from cakeref.message import Message
 from cakeref.sources.decoding import FrameConverter, open_container, video_track
 from cakeref.sources.frame import Frame
-from cakeref.sources.source import Kind, Source, SourceError
+from cakeref.sources.source import Source, SourceError, SourceKind
 from cakeref.sources.video_formats import MP4_FORMATS, VIDEO_FORMATS, is_video
 from cakeref.sources.video_length import LengthCheck
 
@@ -23,7 +23,7 @@ LONG_FRAME_SECONDS, REPEAT_SECONDS, MAX_REPEATS = 0.55, 0.1, 30
 
 class VideoSource(Source):
     def __init__(self, path: Path) -> None:
-        super().__init__(Kind.VIDEO, str(path))
+        super().__init__(SourceKind.VIDEO, str(path))
         self._path = path
         with self._open() as container:
             track = video_track(container, self.name)

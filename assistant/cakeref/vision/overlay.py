@@ -6,7 +6,7 @@ import numpy as np
 from cakeref.reading import Piece
 from cakeref.rules.parts import Colour
 from cakeref.sources.frame import Image
-from cakeref.vision.sight import Sight
+from cakeref.vision.observation import Observation
 from cakeref_calibration.view import HEXAGON, plane_point, plane_points
 
 PLAYER_BGR = {
@@ -34,17 +34,17 @@ def _piece_label(piece: Piece) -> str:
     return piece.colour[0].upper() if piece.kind == "subject" else f"{piece.colour[0]} cake"
 
 
-def draw_overlay(image: Image, sight: Sight) -> Image:
+def draw_overlay(image: Image, observation: Observation) -> Image:
     """Outlines the rooms, in orange if unsure, and labels each piece: "R" for a red subject, "r cake" for a cake."""
-    drawn, view = image.copy(), sight.view
-    centres = plane_points(room.cell for room in sight.reading.rooms)
+    drawn, view = image.copy(), observation.view
+    centres = plane_points(room.cell for room in observation.reading.rooms)
     side = float(np.median(np.linalg.norm(view.jacobian(centres), 2, axis=(1, 2))))
-    for room in sight.reading.rooms:
+    for room in observation.reading.rooms:
         bgr, outline = SURE_BGR if room.sure else UNSURE_BGR, view.to_pixels(plane_point(room.cell) + 0.96 * HEXAGON)
         cv2.polylines(drawn, [outline.round().astype(np.int32)], True, bgr, max(1, round(side / 40)), cv2.LINE_AA)
         x, y = view.to_pixels(plane_point(room.cell) + (0, 0.75))
         _draw_label(drawn, f"{room.cell.row},{room.cell.x}{'' if room.sure else '?'}", (x, y), side / 7, bgr)
-    for detected in sight.sightings:
+    for detected in observation.detections:
         (x, y), colour = detected.foot, detected.piece.colour
         _draw_label(
             drawn,

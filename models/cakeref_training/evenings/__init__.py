@@ -7,8 +7,8 @@
 """
 
 from cakeref_training.evenings.habits import BUSY, TIDY, Habits
-from cakeref_training.evenings.readings import NOISY, Camera
+from cakeref_training.evenings.readings import NOISY, SimulatedCamera
 from cakeref_training.evenings.scoring import misjudged, score
 from cakeref_training.evenings.timeline import Evening, simulate
 
-__all__ = ["BUSY", "NOISY", "TIDY", "Camera", "Evening", "Habits", "misjudged", "score", "simulate"]
+__all__ = ["BUSY", "NOISY", "TIDY", "SimulatedCamera", "Evening", "Habits", "misjudged", "score", "simulate"]

@@ -8,9 +8,9 @@ from pathlib import Path
 import cakeref
 from cakeref.referee import Event, Referee
 from cakeref.rules import HouseRules
-from cakeref_training.evenings.films import FIXED, HAND_HELD, LAPTOP, Shot, write_film
+from cakeref_training.evenings.films import FIXED, HAND_HELD, LAPTOP, FilmSetup, write_film
 from cakeref_training.evenings.habits import BUSY, TIDY, Habits
-from cakeref_training.evenings.readings import NOISY, Camera
+from cakeref_training.evenings.readings import NOISY, SimulatedCamera
 from cakeref_training.evenings.scoring import score
 from cakeref_training.evenings.timeline import Evening, simulate
 
@@ -19,19 +19,19 @@ SLOW = replace(BUSY, pace=8)
 LOW_CAMERA = replace(NOISY, missed=0.06, near=1.0, faces=0.1)
 
 FROM_READINGS: dict[str, tuple[Habits, Callable[[Evening], list[Event]]]] = {
-    "tidy": (TIDY, Camera().watch),
-    "busy": (BUSY, Camera().watch),
+    "tidy": (TIDY, SimulatedCamera().watch),
+    "busy": (BUSY, SimulatedCamera().watch),
     "misreads": (BUSY, NOISY.watch),
     "laptop": (BUSY, LOW_CAMERA.watch),
-    "unseen-portals": (BUSY, Camera(sees_portals=False).watch),
-    "blackout": (replace(BUSY, fouls=0), Camera(blackout=(100, 160)).watch),
+    "unseen-portals": (BUSY, SimulatedCamera(sees_portals=False).watch),
+    "blackout": (replace(BUSY, fouls=0), SimulatedCamera(blackout=(100, 160)).watch),
     # The referee is not told the direction.
-    "right-to-left": (replace(BUSY, house=HouseRules(right_to_left=True)), Camera().watch),
-    "time-lapse": (TIME_LAPSE, Camera(still_frames=1).watch),
+    "right-to-left": (replace(BUSY, house=HouseRules(right_to_left=True)), SimulatedCamera().watch),
+    "time-lapse": (TIME_LAPSE, SimulatedCamera(still_frames=1).watch),
     "slow": (SLOW, NOISY.watch),
-    "photograph-each-turn": (replace(TIDY, fouls=BUSY.fouls), Camera().each_turn),
+    "photograph-each-turn": (replace(TIDY, fouls=BUSY.fouls), SimulatedCamera().each_turn),
 }
-FILMED: dict[str, tuple[Habits, Shot]] = {
+FILMED: dict[str, tuple[Habits, FilmSetup]] = {
     "tidy": (TIDY, replace(FIXED, strays=0)),
     "busy": (BUSY, FIXED),
     "hand-held": (BUSY, HAND_HELD),

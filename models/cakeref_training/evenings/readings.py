@@ -13,7 +13,7 @@ from cakeref.referee import Event, Seen, SourceEnded
 from cakeref.rules import Cell, Colour, Lab, Prize, Rewards, Room, layout
 from cakeref.rules.parts import PORTALS
 from cakeref_training.evenings.arms import NEAR
-from cakeref_training.evenings.timeline import Evening, State
+from cakeref_training.evenings.timeline import Evening, TableState
 from cakeref_training.evenings.touches import pieces_in, room_with
 
 FRAME_SECONDS = 0.1
@@ -21,7 +21,7 @@ TROUBLE_NOTICED = 2.0  # A blackout is reported after this many seconds.
 
 
 @dataclass(frozen=True)
-class Camera:
+class SimulatedCamera:
     """Reads the table with given chances of error. The defaults make none.
 
     The first three chances apply each time that a room's pieces change, and a misreading lasts until they change again.
@@ -53,7 +53,7 @@ class Camera:
         after = np.searchsorted(times, [turn.time for turn in evening.turns]) - 1
         return self._whole_tables(evening, [evening.states[index] for index in after])
 
-    def _whole_tables(self, evening: Evening, states: list[State]) -> list[Event]:
+    def _whole_tables(self, evening: Evening, states: list[TableState]) -> list[Event]:
         return _log(
             Reading(tuple(self._read(evening, *room, state.time) for room in sorted(state.lab.items())), state.time)
             for state in [evening.states[0], *states]
@@ -94,7 +94,7 @@ class Camera:
                     troubled = trouble
 
     def _clear_places(
-        self, evening: Evening, state: State, until: float, remembered: set[Cell]
+        self, evening: Evening, state: TableState, until: float, remembered: set[Cell]
     ) -> Iterator[tuple[float, set[Cell]]]:
         """The places that are clear and still, in the state's first frame and in each frame where that changes."""
         first, last = (int(np.ceil(time / FRAME_SECONDS)) for time in (state.time, until))
@@ -157,7 +157,7 @@ class Camera:
         return Rewards(*map(icons.count, Prize)), rng.random() >= self.doubted
 
 
-NOISY = Camera(missed=0.02, phantom=0.007, wrong_colour=0.007, needless_doubts=0.05, faces=0.03)
+NOISY = SimulatedCamera(missed=0.02, phantom=0.007, wrong_colour=0.007, needless_doubts=0.05, faces=0.03)
 
 
 def _row_ends(tiles: Lab | dict[Cell, RoomReading]) -> set[Cell]:

@@ -24,7 +24,7 @@ OPENING, CLOSING = 2.5, 6.0  # seconds with no hands, before and after the game
 
 
 @dataclass(frozen=True)
-class State:
+class TableState:
     """What lies on the table from `time` until the next state."""
 
     time: float
@@ -43,7 +43,7 @@ class Evening:
     habits: Habits
     start: Game
     turns: tuple[TrueTurn, ...]
-    states: tuple[State, ...]
+    states: tuple[TableState, ...]
     arms: tuple[Arm, ...]  # in turn order
     events: tuple[tuple[float, str], ...]
     seconds: float
@@ -52,7 +52,7 @@ class Evening:
     def end(self) -> Game:
         return self.turns[-1].game
 
-    def spans(self) -> list[tuple[State, float]]:
+    def spans(self) -> list[tuple[TableState, float]]:
         """Each state, and when it ends."""
         return list(zip(self.states, [*(state.time for state in self.states[1:]), self.seconds], strict=True))
 
@@ -93,7 +93,7 @@ class _Schedule:
 
     def __init__(self, rng: Random, start: Game) -> None:
         self.rng, self.forward, self.now = rng, start.forward, OPENING
-        self.states = [State(0.0, start.lab)]
+        self.states = [TableState(0.0, start.lab)]
         self.events: list[tuple[float, str]] = []
         self.touch_points: list[tuple[float, float, float]] = []
         self.reaches: dict[Colour, list[list[Waypoint]]] = {colour: [] for colour in start.colours}
@@ -112,7 +112,7 @@ class _Schedule:
             state = self.states[-1]
             grip = self.rng.uniform(*GRIP)
             self._reach(touch.player, state.places([touch.cell])[0], Pose.PINCH)
-            self.states.append(State(self.now + grip / 2, touch.applied(state.lab), state.slid))
+            self.states.append(TableState(self.now + grip / 2, touch.applied(state.lab), state.slid))
             self._stay(grip)
             done = self.now + HAND_GONE
             if touch.event:
@@ -142,8 +142,8 @@ class _Schedule:
             return
         by = self.forward * self.rng.uniform(0.2, 0.9) - drift
         self._reach(player, places[np.linalg.norm(places - self.shoulders[player], axis=1).argmin()], Pose.FLAT)
-        self.states.append(State(self.now, state.lab, state.slid, sliding=True))
-        self.states.append(State(self.now + SLIDE_SECONDS, state.lab, state.slid + by))
+        self.states.append(TableState(self.now, state.lab, state.slid, sliding=True))
+        self.states.append(TableState(self.now + SLIDE_SECONDS, state.lab, state.slid + by))
         self.events.append((self.now, "lab slid back"))
         self._stay(SLIDE_SECONDS, by)
         self._draw_back()

@@ -7,10 +7,10 @@ import numpy as np
 
 from cakeref_calibration.view import plane_point
 from cakeref_training.scenes import tabletops
-from cakeref_training.scenes.camera import Camera
+from cakeref_training.scenes.camera import PinholeCamera
 from cakeref_training.scenes.layout import TableLayout
 from cakeref_training.scenes.random_draws import Array, Rng, log_uniform, near, pick, turn
-from cakeref_training.scenes.tiles import TO_PRINT, Face, Press, random_face
+from cakeref_training.scenes.tiles import TO_PRINT, PrintedIcons, TilePrinter, random_face
 
 
 def _pose(at: Array, angle: float, scale: float = 1) -> Array:
@@ -24,7 +24,7 @@ def _moved(pose: Array, points: Array) -> Array:
 class Ground:
     """The flat things, painted at twice the camera's size against jagged edges. `material` is 0 except on tiles."""
 
-    def __init__(self, rng: Rng, camera: Camera, photographs: list[Path]) -> None:
+    def __init__(self, rng: Rng, camera: PinholeCamera, photographs: list[Path]) -> None:
         self.rng, self.camera = rng, camera.scaled(2)
         texture = tabletops.tabletop(rng, photographs)
         pose = _pose(rng.uniform(-9, 9, 2), rng.uniform(0, 2 * np.pi), log_uniform(rng, 10, 40) / len(texture))
@@ -74,9 +74,9 @@ class Ground:
                 cv2.fillPoly(self.cards, [polygon], (1,), cv2.LINE_8, 3)
 
     def lay_tiles(self, table: TableLayout) -> None:
-        rng, press = self.rng, Press(self.rng)
+        rng, press = self.rng, TilePrinter(self.rng)
         loose, size = rng.uniform(0.002, 0.016), rng.uniform(0.972, 0.998)
-        tiles: list[tuple[Face, Array]] = []
+        tiles: list[tuple[PrintedIcons, Array]] = []
         for _ in range(pick(rng, [0, 1, 1, 2, 3])):
             self.spares.append(table.beside(rng, 1.25, 2))
             tiles.append((random_face(rng), _pose(self.spares[-1], rng.uniform(0, 2 * np.pi))))

@@ -8,13 +8,13 @@ import numpy as np
 from cakeref.rules import Cell, Colour
 from cakeref.rules.layout import start_shape
 from cakeref.rules.parts import ROWS, START_SUBJECTS
-from cakeref_calibration.view import plane_point, reach
+from cakeref_calibration.view import hex_norm, plane_point
 from cakeref_training.scenes import pieces, props
 from cakeref_training.scenes.meshes import Mesh, placed, spin
 from cakeref_training.scenes.pieces import Paint
 from cakeref_training.scenes.random_draws import Array, Rng, circle, pick, turn
 from cakeref_training.scenes.small_things import small_thing
-from cakeref_training.scenes.tiles import Face, random_face
+from cakeref_training.scenes.tiles import PrintedIcons, random_face
 
 TOKEN_CHANCES = {"turret": 0.08, "cube": 0.08, "glados": 0.08, "orange_portal": 0.06, "blue_portal": 0.06}
 TALL = ("turret", "cube", "glados")
@@ -37,7 +37,7 @@ class TableObject:
 
 @dataclass
 class TableLayout:
-    faces: dict[Cell, Face]
+    faces: dict[Cell, PrintedIcons]
     objects: list[TableObject] = field(default_factory=list)
 
     @property
@@ -103,9 +103,9 @@ class PiecePlacer:
     def _free_spot(self, radius: float, around: Array, cell: Cell | None, spread: float) -> Array | None:
         spots = around + self.rng.uniform(-spread, spread, (120, 2))
         if cell:
-            spots = spots[reach(spots - plane_point(cell)) < min(self.limit, 1.12 - (radius or 0.45))]
+            spots = spots[hex_norm(spots - plane_point(cell)) < min(self.limit, 1.12 - (radius or 0.45))]
         else:
-            spots = spots[reach(spots[:, None] - self.table.centres).min(1) > 1.12 + radius]
+            spots = spots[hex_norm(spots[:, None] - self.table.centres).min(1) > 1.12 + radius]
         for other in self.table.objects:
             if other.radius and radius and abs(other.at - around).max() < spread + 2:
                 spots = spots[np.linalg.norm(spots - other.at, axis=1) > radius + other.radius]
@@ -156,7 +156,7 @@ class PiecePlacer:
         for tall in [thing for thing in self.table.objects if thing.kind in TALL]:
             for _ in range(self.rng.integers(0, 5)):
                 at = tall.at + turn(self.rng.uniform(0, 2 * np.pi)) @ (0, tall.radius + self.rng.uniform(0.2, 0.6))
-                cell = list(self.table.faces)[reach(at - self.table.centres).argmin()]
+                cell = list(self.table.faces)[hex_norm(at - self.table.centres).argmin()]
                 self.put(pick(self.rng, ["subject", "subject", "cake"]), pick(self.rng, players), at, cell, 0.2)
 
     def supplies(self, players: list[int]) -> None:

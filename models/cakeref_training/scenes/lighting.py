@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from cakeref_training.scenes.camera import Camera
+from cakeref_training.scenes.camera import PinholeCamera
 from cakeref_training.scenes.meshes import Mesh
 from cakeref_training.scenes.random_draws import Array, Rng, log_uniform
 from cakeref_training.scenes.raster import rasterise
@@ -51,7 +51,7 @@ def _lamp_directions(rng: Rng, way: Array, radius: float) -> Array:
     return np.asarray(ways / np.linalg.norm(ways, axis=1, keepdims=True))
 
 
-def random_lighting(rng: Rng, camera: Camera, centres: Array, glare: bool, bare_bulb: bool) -> Lighting:
+def random_lighting(rng: Rng, camera: PinholeCamera, centres: Array, glare: bool, bare_bulb: bool) -> Lighting:
     # The direction that some room mirrors into the camera.
     ray = np.r_[centres[rng.integers(len(centres))] - camera.position[:2], camera.position[2]]
     opposite, grazing = np.arctan2(ray[1], ray[0]), np.arcsin(ray[2] / np.linalg.norm(ray))
@@ -96,7 +96,7 @@ def cast_shadows(mesh: Mesh, lighting: Lighting, centres: Array) -> tuple[Array,
     return np.array(maps), np.array([*low, scale], np.float32)
 
 
-def ground_light(lighting: Lighting, shadows: Array, origin: Array, camera: Camera) -> tuple[Array, Array]:
+def ground_light(lighting: Lighting, shadows: Array, origin: Array, camera: PinholeCamera) -> tuple[Array, Array]:
     """The light on the ground at each pixel, and how much of the main lamp is shaded off there."""
     strengths = lighting.lamps[:, 3:] * lighting.lamps[:, 2:3]
     lit = (shadows < 0.02).astype(np.float32)
@@ -110,7 +110,7 @@ def ground_light(lighting: Lighting, shadows: Array, origin: Array, camera: Came
     return np.ascontiguousarray(seen[..., :3]), np.ascontiguousarray(seen[..., 3])
 
 
-def lamp_falloff(rng: Rng, camera: Camera, centres: Array) -> Array:
+def lamp_falloff(rng: Rng, camera: PinholeCamera, centres: Array) -> Array:
     """How a lamp that hangs low over the table fades with distance, at each pixel."""
     under, height = centres.mean(0) + rng.normal(0, 3, 2), rng.uniform(5, 16)
     coarse = camera.scaled(1 / 8)

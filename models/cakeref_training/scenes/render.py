@@ -9,7 +9,7 @@ from cakeref_calibration.palette import shade_of
 from cakeref_calibration.view import HEXAGON, View, plane_point
 from cakeref_training.labels import COVER_SHRINK, Label, LabelledPiece, LabelledRoom, encode_cover, hidden_share
 from cakeref_training.scenes import tabletops
-from cakeref_training.scenes.camera import Camera
+from cakeref_training.scenes.camera import PinholeCamera
 from cakeref_training.scenes.ground import Ground, finishes
 from cakeref_training.scenes.layout import FOREIGN, TableLayout, TableObject
 from cakeref_training.scenes.lighting import cast_shadows, ground_light, lamp_falloff, random_lighting
@@ -23,7 +23,7 @@ from cakeref_training.scenes.raster import rasterise, shade_ground, shade_solids
 LEAST_VISIBLE = 0.04
 
 
-def _seen(mesh: Mesh, camera: Camera) -> tuple[Array, Array]:
+def _seen(mesh: Mesh, camera: PinholeCamera) -> tuple[Array, Array]:
     """The triangles in pixels, and which of them each pixel shows."""
     corners = camera.project(mesh[..., :3]).astype(np.float32)
     corners[corners[..., 2].min(1) < 0.7] = 1  # too near the lens to draw
@@ -31,7 +31,7 @@ def _seen(mesh: Mesh, camera: Camera) -> tuple[Array, Array]:
     return corners, rasterise(corners, *camera.size)[0]
 
 
-def _reflections(rng: Rng, mesh: Mesh, camera: Camera) -> Array:
+def _reflections(rng: Rng, mesh: Mesh, camera: PinholeCamera) -> Array:
     """How much of the mirrored light the pieces block at each pixel."""
     _, owner = _seen(mesh * np.array([1, 1, -1, *[1] * 7], np.float32), camera)
     fade = np.r_[np.exp(-np.abs(mesh[..., 2].mean(1)) / log_uniform(rng, 0.4, 4)), 0].astype(np.float32)
@@ -60,7 +60,7 @@ def _pixels_of(table: TableLayout, kinds: tuple[str, ...], shown: Array) -> Arra
     return np.asarray(np.array([*(thing.kind in kinds for thing in table.objects), False])[shown])
 
 
-def _label(table: TableLayout, camera: Camera, shown: Array, ground: Ground, has_lab: bool) -> Label:
+def _label(table: TableLayout, camera: PinholeCamera, shown: Array, ground: Ground, has_lab: bool) -> Label:
     """The picture's label. `shown` has the index of the object at each pixel, and one past the last for the ground."""
     foreign = _pixels_of(table, FOREIGN, shown)
     bare_cards = (ground.cards[::2, ::2] > 0) & (ground.material[::2, ::2] == 0)
@@ -97,7 +97,7 @@ def _label(table: TableLayout, camera: Camera, shown: Array, ground: Ground, has
 def render(
     rng: Rng,
     table: TableLayout,
-    camera: Camera,
+    camera: PinholeCamera,
     photographs: list[Path],
     glare: bool,
     has_lab: bool = True,

@@ -3,32 +3,34 @@
 import cv2
 import numpy as np
 
-from cakeref_calibration.view import HALF_WIDTH, HEXAGON, ROW_STEP, wall
+from cakeref_calibration.view import HALF_WIDTH, HEXAGON, ROW_STEP, wall_points
 from cakeref_training.scenes.icons import icon_set
 from cakeref_training.scenes.random_draws import Array, Rng, clouds, near, pick
 
 SCALE = 84  # pixels of print per tile side
 TO_PRINT = np.array([[SCALE, 0, SCALE * 0.92], [0, SCALE, SCALE * 1.05], [0, 0, 1]])
 PRINT_SIZE = (round(SCALE * 1.84), round(SCALE * 2.25))
-Face = tuple[str | None, ...]  # the four icon places from left to right; a large icon is named in its inner place
+PrintedIcons = tuple[
+    str | None, ...
+]  # the four icon places from left to right; a large icon is named in its inner place
 
 
 def panel(side: int, u: float, v: float, size: float = 1) -> Array:
-    return wall(side, [(u, v), (u + size, v), (u + size, v + size), (u, v + size)])
+    return wall_points(side, [(u, v), (u + size, v), (u + size, v + size), (u, v + size)])
 
 
 def _tab(side: int, slack: float) -> Array:
     notch = [(1 + slack, 0), (1 + slack, 1 - slack), (2 - slack, 1 - slack), (2 - slack, 0)]
-    return wall(-side, notch) + (side * HALF_WIDTH, ROW_STEP)
+    return wall_points(-side, notch) + (side * HALF_WIDTH, ROW_STEP)
 
 
 def _outline(slack: float) -> Array:
     notch = [(1, 0), (1, 1), (2, 1), (2, 0)]
-    right, left = ([*wall(s, notch), *(HEXAGON[1:3] * (s, 1)), *_tab(s, slack)] for s in (1, -1))
+    right, left = ([*wall_points(s, notch), *(HEXAGON[1:3] * (s, 1)), *_tab(s, slack)] for s in (1, -1))
     return np.array([HEXAGON[0], *right, HEXAGON[3], *left[::-1]])
 
 
-def random_face(rng: Rng) -> Face:
+def random_face(rng: Rng) -> PrintedIcons:
     """Random icons. Most are laid out as on the known tiles, with subjects on the left, and the rest in any way."""
     small = ["subject", "card", "cake"]
     usual = rng.random() < 0.7
@@ -46,7 +48,7 @@ def _pixels(points: Array) -> Array:
     return np.round((points * SCALE + TO_PRINT[:2, 2]) * 16).astype(np.int32)
 
 
-class Press:
+class TilePrinter:
     """Prints the tiles of one random copy of the game."""
 
     def __init__(self, rng: Rng) -> None:
@@ -73,7 +75,7 @@ class Press:
             cv2.fillPoly(sheet, [_pixels(points)], colour.tolist(), cv2.LINE_AA, 4)
         ruled = sheet.copy()
         for side in (-1, 1):
-            lines = [wall(side, ends) for k in range(4) for ends in ([(k, 0), (k, 4)], [(0, k), (4, k)])]
+            lines = [wall_points(side, ends) for k in range(4) for ends in ([(k, 0), (k, 4)], [(0, k), (4, k)])]
             cv2.polylines(ruled, [_pixels(line) for line in lines], False, (70, 66, 72), 1, cv2.LINE_AA, 4)
             grid = [
                 (np.array([(0, 0), HEXAGON[2]]) + t * HEXAGON[4]) * (side, 1)
@@ -96,7 +98,7 @@ class Press:
         shading = 1 + clouds(rng, PRINT_SIZE, 4, 5) * rng.uniform(0, 0.06)
         return np.asarray(sheet * shading[..., None], np.float32)
 
-    def print(self, face: Face) -> Array:
+    def print(self, face: PrintedIcons) -> Array:
         tint = np.exp(self.rng.normal(0, self.variety, 3) + self.rng.normal(0, self.variety))
         sheet = cv2.convertScaleAbs(cv2.transform(self.blank, np.diag(tint)))
         for place, reward in enumerate(face):

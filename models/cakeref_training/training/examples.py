@@ -6,11 +6,19 @@ from dataclasses import dataclass
 import numpy as np
 
 from cakeref.rules.parts import ROWS
+from cakeref.vision.cells import neighbours
 from cakeref.vision.detection import crops
-from cakeref.vision.detection.crops import ROOM_SIDE, SQUARE, TILE_REACH, TILE_SIDE, WALL_CORNERS, WALL_SIDE, Pyramid
-from cakeref_calibration.lattice import around
-from cakeref_calibration.view import View, plane_point, reach
-from cakeref_models.heads import COLOURS, ICONS, KINDS, STANDING, Finder, Room, grid
+from cakeref.vision.detection.crops import (
+    ROOM_SIDE,
+    SQUARE,
+    TILE_PATCH_RADIUS,
+    TILE_SIDE,
+    WALL_CORNERS,
+    WALL_SIDE,
+    Pyramid,
+)
+from cakeref_calibration.view import View, hex_norm, plane_point
+from cakeref_models.outputs import COLOURS, ICONS, KINDS, STANDING_KINDS, FinderOutput, RoomOutput, grid
 from cakeref_training.labels import Label, LabelledRoom, cover_of, hidden_share
 from cakeref_training.scenes.overlays import obstruct
 from cakeref_training.scenes.random_draws import Array, Rng, log_uniform, pick, turn
@@ -20,8 +28,8 @@ Example = dict[str, Array]
 FINDER_SIDE = 160
 WINDOW_SHARE, CUT_OUT_SHARE, VIDEO_SHARE = 0.08, 0.17, 0.25  # the shares of the pictures that get each
 LARGEST_OFFSET = 0.48  # A tile must still be found this many tile sides away from where it is sought.
-_ROOM_GRID = grid(ROOM_SIDE // Room.STRIDE, ROOM_SIDE // Room.STRIDE, Room.STRIDE)
-_FINDER_GRID = grid(FINDER_SIDE // Finder.STRIDE, FINDER_SIDE // Finder.STRIDE, Finder.STRIDE)
+_ROOM_GRID = grid(ROOM_SIDE // RoomOutput.STRIDE, ROOM_SIDE // RoomOutput.STRIDE, RoomOutput.STRIDE)
+_FINDER_GRID = grid(FINDER_SIDE // FinderOutput.STRIDE, FINDER_SIDE // FinderOutput.STRIDE, FinderOutput.STRIDE)
 
 
 @dataclass(frozen=True)
@@ -43,7 +51,7 @@ class AugmentedPicture:
         size = (round(image.shape[1] * factor), round(image.shape[0] * factor))
         view = label.view.resized(size)
         resize = view.matrix @ np.linalg.inv(label.view.matrix)
-        zenith = view.zenith if label.zenith is None else resize @ label.zenith
+        zenith = view.up_vector if label.zenith is None else resize @ label.zenith
         feet = _apply(resize, np.array([piece.foot for piece in label.pieces]).reshape(-1, 2))
         if rng.random() < VIDEO_SHARE:
             image = compress_as_video(rng, develop(rng, image, size, pick(rng, [0.2, 0.5])))
@@ -69,7 +77,7 @@ def _flip(rng: Rng) -> Array:
 
 
 def _room_targets(scene: AugmentedPicture, frame: Array, cell: tuple[int, int]) -> Example:
-    within = reach(scene.view.to_plane(_apply(frame, _ROOM_GRID)) - plane_point(cell))
+    within = hex_norm(scene.view.to_plane(_apply(frame, _ROOM_GRID)) - plane_point(cell))
     # An owner's picture has labels for this room alone; a render has them for everything.
     weight = np.where(within < 1.25, 1, 0.3) if scene.rendered else within < 1
     feet = _apply(np.linalg.inv(frame), scene.feet)
@@ -82,18 +90,20 @@ def _room_targets(scene: AugmentedPicture, frame: Array, cell: tuple[int, int]) 
     shades = np.array([*((*piece.shade, 1) if piece.shade else (0, 0, 0, 0) for piece in pieces), (0, 0, 0, 0)])
     colours = np.array([*(COLOURS.index(piece.colour) if piece.colour else -1 for piece in pieces), -1])
     feet = np.r_[feet[shown], [(999, 999)]]
-    across, down = ((feet[:, axis, None] - _ROOM_GRID[0, :, 0]) / Room.STRIDE for axis in (0, 1))
+    across, down = ((feet[:, axis, None] - _ROOM_GRID[0, :, 0]) / RoomOutput.STRIDE for axis in (0, 1))
     beyond = np.sqrt(across[:, None] ** 2 + down[:, :, None] ** 2) - np.where(channels < 2, 1, 1.35)[:, None, None]
     by_kind = np.full((*weight.shape, len(KINDS)), 9.0)
     for channel in set(channels):
         by_kind[..., channel] = beyond[channels == channel].min(0)
-    beyond[channels >= STANDING] = 999
+    beyond[channels >= STANDING_KINDS] = 999
     owner, gap = beyond.argmin(0), beyond.min(0)
     importance = weight * np.where(gap < 0, 1, 0.4 * (gap < 0.6))
     return {
         "kind": (by_kind < 0).astype(np.float32),
         "care": (weight[..., None] * ((by_kind < 0) | (by_kind > 0.6))).astype(np.float32),
-        "detail": np.dstack([(feet[owner] - _ROOM_GRID) / Room.STRIDE, importance, shades[owner]]).astype(np.float32),
+        "detail": np.dstack([(feet[owner] - _ROOM_GRID) / RoomOutput.STRIDE, importance, shades[owner]]).astype(
+            np.float32
+        ),
         "colour": colours[owner],
     }
 
@@ -104,10 +114,10 @@ def room_examples(rng: Rng, scene: AugmentedPicture) -> Iterator[Example]:
         return
     busy = {(piece.row, piece.x) for piece in scene.label.pieces}
     dropped = scene.label.view.to_plane(np.array(scene.label.small_things).reshape(-1, 2))
-    busy |= {cell for cell in cells if (reach(dropped - plane_point(cell)) < 1).any()}
+    busy |= {cell for cell in cells if (hex_norm(dropped - plane_point(cell)) < 1).any()}
     whites, frames = (
         crops.wall_whites(scene.picture, scene.view, cells),
-        crops.room_frames(scene.view, cells, scene.zenith),
+        crops.room_transforms(scene.view, cells, scene.zenith),
     )
     for room, cell, white, upright in zip(scene.label.rooms, cells, whites, frames, strict=True):
         outside = not scene.view.shows(plane_point(cell), 10)
@@ -129,7 +139,7 @@ def _tile_example(
     linear = turn(askew + rng.normal(0, slip * 0.5)) @ (np.eye(2) + rng.uniform(-1.2, 1.2, (2, 2)) * slip) @ flip
     shift = rng.normal(0, slip, 2)
     middle = point + shift * min(1, LARGEST_OFFSET / np.linalg.norm(shift))
-    corners = middle + SQUARE * TILE_REACH @ linear.T
+    corners = middle + SQUARE * TILE_PATCH_RADIUS @ linear.T
     if (np.c_[corners, np.ones(4)] @ scene.view.matrix[2]).min() < 0.2 * (scene.view.matrix[2] @ (*point, 1)):
         return None
     if not scene.view.shows(point, 8):
@@ -144,7 +154,7 @@ def _tile_example(
     covered = hidden_share(scene.cover, scene.view, middle) if scene.label.cover else -1
     mirrored = (flip[0, 0] < 0) != scene.view.mirrored
     return {
-        "image": crops.flat_patch(scene.picture, scene.view.to_pixels(corners), TILE_SIDE),
+        "image": crops.rectified_patch(scene.picture, scene.view.to_pixels(corners), TILE_SIDE),
         "flags": np.array([room is not None and room.covered < 0.75, mirrored, covered], np.float32),
         "pose": pose.astype(np.float32),
         "face": np.array(face),
@@ -154,7 +164,9 @@ def _tile_example(
 def tile_examples(rng: Rng, scene: AugmentedPicture) -> Iterator[Example]:
     rooms = {(room.row, room.x): room for room in scene.label.rooms}
     empty = (
-        sorted(around(rooms) - rooms.keys()) if rooms else [(row, x + row % 2) for row in ROWS for x in range(-4, 8, 2)]
+        sorted(neighbours(rooms) - rooms.keys())
+        if rooms
+        else [(row, x + row % 2) for row in ROWS for x in range(-4, 8, 2)]
     )
     made = [_tile_example(rng, scene, plane_point(cell), room) for cell, room in rooms.items() for _ in range(2)]
     wrong = [
@@ -180,7 +192,7 @@ def wall_examples(rng: Rng, scene: AugmentedPicture) -> Iterator[Example]:
             slip = pick(rng, [0.01, 0.02, 0.045])
             slipped = point + corners + rng.normal(0, slip, 2) + rng.normal(0, slip / 3, (4, 2))
             yield {
-                "image": crops.flat_patch(scene.picture, scene.view.to_pixels(slipped), WALL_SIDE),
+                "image": crops.rectified_patch(scene.picture, scene.view.to_pixels(slipped), WALL_SIDE),
                 "icons": np.array([ICONS.index(icon) for icon in icons]),
             }
 
@@ -203,18 +215,18 @@ def finder_examples(rng: Rng, scene: AugmentedPicture) -> Iterator[Example]:
             (FINDER_SIDE - 1) / 2, linear, np.clip(aim, 40, np.array(scene.picture.size) - 40) - FINDER_SIDE / 2
         )
         image, inverse = scene.picture.cut(frame, (FINDER_SIDE, FINDER_SIDE), shrink), np.linalg.inv(frame)
-        target = np.zeros((*_FINDER_GRID.shape[:2], Finder.WIDTH + 2), np.float32)
+        target = np.zeros((*_FINDER_GRID.shape[:2], FinderOutput.WIDTH + 2), np.float32)
         target[..., -1] = 1
         for spare in _apply(inverse, spares):
             target[np.linalg.norm(spare - _FINDER_GRID, axis=2) < 14, -1] = 0
         for room, centre, local in zip(scene.label.rooms, _apply(inverse, centres), axes, strict=True):
-            offset = (centre - _FINDER_GRID) / Finder.STRIDE
+            offset = (centre - _FINDER_GRID) / FinderOutput.STRIDE
             distance = np.hypot(offset[..., 0], offset[..., 1])
             target[(distance < 1.3) & (target[..., 0] == 0), -1] = 0
             if room.covered < 0.6 and scene.view.shows(plane_point((room.row, room.x))):
                 seen = inverse[:2, :2] @ local
                 seen[:, 0] *= np.sign(np.linalg.det(seen))
                 scale, own = np.linalg.norm(seen, 2), distance < 0.8
-                target[own] = (1, 0, 0, np.log(scale / Finder.UNIT), *(seen.T.ravel() / scale), 1, 1)
-                target[own, Finder.OFFSET] = offset[own]
+                target[own] = (1, 0, 0, np.log(scale / FinderOutput.UNIT), *(seen.T.ravel() / scale), 1, 1)
+                target[own, FinderOutput.OFFSET] = offset[own]
         yield {"image": crops.finder_input(image).astype(np.float16), "target": target}

@@ -12,7 +12,7 @@ import torch
 from onnxruntime.quantization import CalibrationDataReader, QuantType, quant_pre_process, quantize_static
 
 from cakeref_training.scenes.random_draws import Array
-from cakeref_training.training.train import COURSES, draw_batches
+from cakeref_training.training.train import RECIPES, draw_batches
 
 CALIBRATION_BATCHES = 8
 
@@ -27,9 +27,9 @@ class _CalibrationPictures(CalibrationDataReader):
 
 def export(name: str, checkpoint: Path, scenes: Path, target: Path) -> None:
     """Exports one network. Only the room network is quantised to eight bits, since it takes nearly all of the time."""
-    network = COURSES[name].network()
+    network = RECIPES[name].network()
     network.load_state_dict(torch.load(checkpoint)["network"])
-    pictures = (batch["image"].numpy() for batch in draw_batches(np.random.default_rng(0), COURSES[name], scenes, []))
+    pictures = (batch["image"].numpy() for batch in draw_batches(np.random.default_rng(0), RECIPES[name], scenes, []))
     free = {0: "count", 1: "height", 2: "width"} if name == "finder" else {0: "count"}
     with tempfile.TemporaryDirectory() as folder, warnings.catch_warnings(action="ignore"):
         made = Path(folder) / "network.onnx"

@@ -5,7 +5,7 @@ from torch import Tensor
 from torch.nn.functional import binary_cross_entropy_with_logits as logistic
 from torch.nn.functional import cross_entropy, smooth_l1_loss
 
-from cakeref_models.heads import ICONS, Finder, Room, Tile
+from cakeref_models.outputs import ICONS, LOG_ERROR_OFFSET, FinderOutput, RoomOutput, TileOutput
 
 Batch = dict[str, Tensor]
 
@@ -27,23 +27,26 @@ def finder_loss(out: Tensor, batch: Batch) -> Batch:
     target = batch["target"]
     near, care = target[..., -2], target[..., -1]
     return {
-        "centre": (logistic(out[..., Finder.CENTRE], target[..., 0], reduction="none") * care).sum() / (near.sum() + 1),
-        "offset": _mean(_smooth_l1(out[..., Finder.OFFSET], target[..., Finder.OFFSET]), near),
-        "axes": 5 * _mean(_smooth_l1(out[..., Finder.SCALE :], target[..., Finder.SCALE : Finder.WIDTH]), near),
+        "centre": (logistic(out[..., FinderOutput.CENTRE], target[..., 0], reduction="none") * care).sum()
+        / (near.sum() + 1),
+        "offset": _mean(_smooth_l1(out[..., FinderOutput.OFFSET], target[..., FinderOutput.OFFSET]), near),
+        "axes": 5
+        * _mean(_smooth_l1(out[..., FinderOutput.SCALE :], target[..., FinderOutput.SCALE : FinderOutput.WIDTH]), near),
     }
 
 
 def tile_loss(out: Tensor, batch: Batch) -> Batch:
     present, mirrored, covered = batch["flags"].T
     icons = cross_entropy(
-        out[:, Tile.FACE].reshape(-1, len(ICONS)), batch["face"].ravel(), ignore_index=-1, reduction="none"
+        out[:, TileOutput.FACE].reshape(-1, len(ICONS)), batch["face"].ravel(), ignore_index=-1, reduction="none"
     )
-    error = _smooth_l1(out[:, Tile.POSE], batch["pose"] * Tile.POSE_GAIN)
+    error = _smooth_l1(out[:, TileOutput.POSE], batch["pose"] * TileOutput.POSE_GAIN)
     return {
-        "present": 2 * logistic(out[:, Tile.PRESENT], present),
-        "mirrored": 0.3 * _mean(logistic(out[:, Tile.MIRRORED], mirrored, reduction="none"), present),
-        "covered": 2 * _mean(logistic(out[:, Tile.COVERED], covered.clamp(min=0), reduction="none"), covered >= 0),
-        "pose": 3 * _mean(_with_spread(error, out[:, Tile.SPREAD] - 2), present),
+        "present": 2 * logistic(out[:, TileOutput.PRESENT], present),
+        "mirrored": 0.3 * _mean(logistic(out[:, TileOutput.MIRRORED], mirrored, reduction="none"), present),
+        "covered": 2
+        * _mean(logistic(out[:, TileOutput.COVERED], covered.clamp(min=0), reduction="none"), covered >= 0),
+        "pose": 3 * _mean(_with_spread(error, out[:, TileOutput.LOG_ERROR] - LOG_ERROR_OFFSET), present),
         "face": 1.5 * _mean(icons, batch["face"].ravel() >= 0),
     }
 
@@ -53,15 +56,21 @@ def wall_loss(out: Tensor, batch: Batch) -> Batch:
 
 
 def room_loss(out: Tensor, batch: Batch) -> Batch:
-    kind = (logistic(out[..., Room.KIND], batch["kind"], reduction="none") * batch["care"]).sum() / (10 * len(out))
+    kind = (logistic(out[..., RoomOutput.KIND], batch["kind"], reduction="none") * batch["care"]).sum() / (
+        10 * len(out)
+    )
     near = batch["detail"][..., 2] > 0
     out, detail, colour = out[near], batch["detail"][near], batch["colour"][near]
     weight = detail[:, 2]
-    shade = _with_spread(_smooth_l1(out[:, Room.SHADE], detail[:, 3:6]), out[:, Room.SPREAD] - 2)
+    shade = _with_spread(
+        _smooth_l1(out[:, RoomOutput.SHADE], detail[:, 3:6]), out[:, RoomOutput.LOG_ERROR] - LOG_ERROR_OFFSET
+    )
     return {
         "kind": kind,
-        "offset": 0.7 * _mean(_smooth_l1(out[:, Room.OFFSET], detail[:, :2]), weight),
+        "offset": 0.7 * _mean(_smooth_l1(out[:, RoomOutput.OFFSET], detail[:, :2]), weight),
         "colour": 0.8
-        * _mean(cross_entropy(out[:, Room.COLOUR], colour, ignore_index=-1, reduction="none"), weight * (colour >= 0)),
+        * _mean(
+            cross_entropy(out[:, RoomOutput.COLOUR], colour, ignore_index=-1, reduction="none"), weight * (colour >= 0)
+        ),
         "shade": 2 * _mean(shade, weight * detail[:, 6]),
     }

@@ -10,8 +10,8 @@ import cv2
 import numpy as np
 
 from cakeref.vision.detection.crops import room_input
-from cakeref.vision.detection.networks import chance, load
-from cakeref_models.heads import KINDS, Room
+from cakeref.vision.detection.networks import load, sigmoid
+from cakeref_models.outputs import KINDS, RoomOutput
 from cakeref_training.scenes.random_draws import Array, Rng
 from cakeref_training.training.examples import AugmentedPicture, Example, room_examples
 
@@ -22,7 +22,7 @@ ALMOST_HIDDEN = 0.02  # A piece that gets no more probability than this is most 
 
 def _difficulty(out: Array, example: Example) -> float:
     """How badly one thing is misread in a room. A room with many faults scores lower, since it teaches little."""
-    heat, true = chance(out[..., Room.KIND][..., :COUNTED]), example["kind"][..., :COUNTED]
+    heat, true = sigmoid(out[..., RoomOutput.KIND][..., :COUNTED]), example["kind"][..., :COUNTED]
     cared, around = example["care"][..., :COUNTED] == 1, np.ones((3, 3), np.uint8)
     false_positives = heat[cared & (cv2.dilate(true, around) == 0)]
     peaks = cv2.dilate(heat, around)[cared & (true > 0)]

@@ -6,7 +6,7 @@ from safetensors.torch import load_file
 from torch import Tensor, nn
 from torch.nn.functional import interpolate, relu
 
-from cakeref_models.heads import Finder, Room, Tile, Wall
+from cakeref_models.outputs import FinderOutput, RoomOutput, TileOutput, WallOutput
 
 BACKBONE = "timm/resnet18.a1_in1k"
 
@@ -43,7 +43,7 @@ class FinderNet(nn.Module):
             _conv(64, 96, 2), ResidualBlock(96, 96), _conv(96, 96, dilation=2), _conv(96, 64, size=1)
         )
         self.mix = _conv(64, 64)
-        self.head = nn.Conv2d(64, Finder.WIDTH, 1)
+        self.head = nn.Conv2d(64, FinderOutput.WIDTH, 1)
 
     def forward(self, pictures: Tensor) -> Tensor:
         fine = self.fine(pictures.permute(0, 3, 1, 2))
@@ -63,7 +63,7 @@ class TileNet(nn.Module):
             _conv(96, 64),
         )
         self.mix = nn.Sequential(nn.Flatten(), nn.Linear(64 * 25, 256, bias=False), nn.BatchNorm1d(256), nn.ReLU(True))
-        self.head = nn.Linear(256, Tile.WIDTH)
+        self.head = nn.Linear(256, TileOutput.WIDTH)
 
     def forward(self, patches: Tensor) -> Tensor:
         return _in_float32(self.head, self.mix(self.body(patches.permute(0, 3, 1, 2))))
@@ -77,7 +77,7 @@ class WallNet(nn.Module):
         )
         self.last = _conv(48, 64, 2)
         self.mix = nn.Sequential(nn.Flatten(), nn.Linear(64 * 16, 128, bias=False), nn.BatchNorm1d(128), nn.ReLU(True))
-        self.head = nn.Linear(128, Wall.WIDTH)
+        self.head = nn.Linear(128, WallOutput.WIDTH)
 
     def forward(self, patches: Tensor) -> Tensor:
         return _in_float32(self.head, self.mix(self.last(self.body(patches.permute(0, 3, 1, 2)))))
@@ -94,10 +94,10 @@ class RoomNet(nn.Module):
         self.layer2 = nn.Sequential(ResidualBlock(64, 128, 2), ResidualBlock(128, 128))
         self.layer3 = nn.Sequential(ResidualBlock(128, 256, 2))
         self.down3, self.down2, self.mix = _conv(256, 128, size=1), _conv(128, 64), _conv(64, 64)
-        self.head = nn.Conv2d(64, Room.WIDTH, 1)
+        self.head = nn.Conv2d(64, RoomOutput.WIDTH, 1)
         with torch.no_grad():
             self.head.weight *= 0.2
-            self.get_parameter("head.bias")[Room.KIND] = -5
+            self.get_parameter("head.bias")[RoomOutput.KIND] = -5
 
     def start_from_imagenet(self) -> None:
         weights = load_file(hf_hub_download(BACKBONE, "model.safetensors"))

@@ -45,10 +45,10 @@ def _floats(pictures: Array) -> Array:
     return pictures.astype(np.float32)
 
 
-COURSES = {
+RECIPES = {
     "finder": Recipe(networks.FinderNet, examples.finder_examples, _floats, losses.finder_loss, 24, 3e-3, 4800),
-    "tile": Recipe(networks.TileNet, examples.tile_examples, crops.flat_input, losses.tile_loss, 96, 3e-3, 18000),
-    "wall": Recipe(networks.WallNet, examples.wall_examples, crops.flat_input, losses.wall_loss, 128, 3e-3, 4000),
+    "tile": Recipe(networks.TileNet, examples.tile_examples, crops.patch_input, losses.tile_loss, 96, 3e-3, 18000),
+    "wall": Recipe(networks.WallNet, examples.wall_examples, crops.patch_input, losses.wall_loss, 128, 3e-3, 4000),
     "room": Recipe(networks.RoomNet, examples.room_examples, crops.room_input, losses.room_loss, 32, 3e-3, 20000),
 }
 
@@ -83,7 +83,7 @@ class _MinedBatches(IterableDataset[Batch]):
 
     def __iter__(self) -> Iterator[Batch]:
         cv2.setNumThreads(1)
-        recipe = replace(COURSES["room"], cut=HardExampleMiner(self.weights))
+        recipe = replace(RECIPES["room"], cut=HardExampleMiner(self.weights))
         return draw_batches(np.random.default_rng(self.seed), recipe, self.scenes, self.owners)
 
 
@@ -97,7 +97,7 @@ def train(
     start: Path | None = None,
 ) -> None:
     """Trains one network. `start` is an ONNX file to fine-tune, used if there is no checkpoint yet."""
-    recipe, step = COURSES[name], 0
+    recipe, step = RECIPES[name], 0
     cv2.setNumThreads(1)
     torch.manual_seed(0)
     torch.set_flush_denormal(True)

@@ -12,7 +12,7 @@ from cakeref.profile import Profile
 from cakeref.reading import Piece
 from cakeref.rules.parts import Cell, Colour
 from cakeref.sources import load_picture, open_source
-from cakeref.vision import Reader, Sight
+from cakeref.vision import Observation, Reader
 from cakeref_calibration.palette import Palette, Swatch
 from cakeref_calibration.view import View
 from tests.calibration.chessboards import POSES, WIDE, photograph
@@ -50,14 +50,17 @@ def settle(qtbot, dialog):
     qtbot.waitUntil(lambda: not dialog.busy, timeout=30_000)
 
 
-def test_dragged_centres_give_pins_that_read_the_lab(qtbot, show, samples, demo_answers):
-    image = load_picture(samples / "table.jpg")
-    sight = Reader().read(image)
+def test_dragged_centres_give_pins_that_read_the_lab(qtbot, show, demo, demo_answers):
+    image = load_picture(demo / "table.jpg")
+    observation = Reader().read(image)
     truth = {
         Cell(room["row"], room["x"]): room["centre"]
         for room in json.loads((demo_answers / "table.json").read_text())["rooms"]
     }
-    off = Sight(sight.reading, View.of([[1, 0, 30], [0, 1, -20], [0, 0, 1]] @ sight.view.matrix, sight.view.size))
+    off = Observation(
+        observation.reading,
+        View.of([[1, 0, 30], [0, 1, -20], [0, 0, 1]] @ observation.view.matrix, observation.view.size),
+    )
     dialog = show(PinsDialog(ENGLISH, image, off))
     rows = [sorted(cell for cell in truth if cell.row == row) for row in (0, 2)]
     for cell in (rows[0][0], rows[0][-1], rows[1][0], rows[1][-1]):
@@ -68,7 +71,7 @@ def test_dragged_centres_give_pins_that_read_the_lab(qtbot, show, samples, demo_
     assert dialog.result() == QDialog.DialogCode.Accepted
     assert max(np.hypot(*np.subtract(dialog.pins[cell], truth[cell])) for cell in truth) < 8
     pinned = Reader().read(image, dialog.pins)
-    assert [room.subjects for room in pinned.reading.rooms] == [room.subjects for room in sight.reading.rooms]
+    assert [room.subjects for room in pinned.reading.rooms] == [room.subjects for room in observation.reading.rooms]
 
 
 def test_rooms_are_added_removed_and_nudged(qtbot, show):
@@ -117,8 +120,8 @@ def test_colours_are_taught_and_can_be_named_by_pointing(qtbot, show, start_posi
     assert {swatch.colour for swatch in dialog.taught.swatches} == set(Colour)
 
     def feet(colour):
-        sightings = Reader(dialog.taught).read(start_position).sightings
-        return np.array(sorted(each.foot for each in sightings if each.piece == Piece("subject", colour)))
+        detections = Reader(dialog.taught).read(start_position).detections
+        return np.array(sorted(each.foot for each in detections if each.piece == Piece("subject", colour)))
 
     purple = feet(Colour.PURPLE)
     dialog.chips[Colour.BLUE].click()
@@ -131,9 +134,9 @@ def test_colours_are_taught_and_can_be_named_by_pointing(qtbot, show, start_posi
 
 
 @pytest.mark.parametrize("cause", ["No lab", "start position"])
-def test_another_picture_teaches_nothing_and_says_why(qtbot, show, samples, cause):
+def test_another_picture_teaches_nothing_and_says_why(qtbot, show, demo, cause):
     profile = Profile(palette=Palette((Swatch("red", "subject", (0.45, 0.6, 0.4)),)))
-    dialog = show(ColoursDialog(ENGLISH, BLANK if cause == "No lab" else load_picture(samples / "table.jpg"), profile))
+    dialog = show(ColoursDialog(ENGLISH, BLANK if cause == "No lab" else load_picture(demo / "table.jpg"), profile))
     settle(qtbot, dialog)
     assert cause in dialog.status.text()
     assert (dialog.use.isEnabled(), dialog.taught) == (False, profile.palette)

@@ -4,7 +4,7 @@ import pytest
 from cakeref.gui.setup.grid import Grid
 from cakeref.reading import Reading, RoomReading
 from cakeref.rules.parts import Cell
-from cakeref.vision.sight import Sight
+from cakeref.vision.observation import Observation
 from cakeref_calibration.view import View
 
 SIZE = (1280, 720)
@@ -27,7 +27,7 @@ def test_four_dragged_corners_put_every_room_in_perspective():
 
 def test_it_starts_from_the_sight_at_the_pictures_size():
     cells = [Cell(0, -2), Cell(0, 0), Cell(1, -1), Cell(2, 0)]
-    grid = Grid((640, 360), Sight(Reading(tuple(map(RoomReading, cells))), TRUE))
+    grid = Grid((640, 360), Observation(Reading(tuple(map(RoomReading, cells))), TRUE))
     assert list(grid.pins) == cells
     assert grid.pins[Cell(0, 0)] == pytest.approx(np.array(TRUE.centre((0, 0))) / 2, abs=0.5)
 

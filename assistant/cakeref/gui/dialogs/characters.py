@@ -9,10 +9,23 @@ from typing import Any, NamedTuple
 from PySide6.QtWidgets import QFormLayout, QLineEdit, QListWidget, QWidget
 
 from cakeref.gui import glyphs
-from cakeref.gui.widgets import Dropdown, Stepper, Tick, button, column, frame, label, row, scrolling, set_tip, toggle
+from cakeref.gui.widgets import (
+    CheckBox,
+    Dropdown,
+    Stepper,
+    button,
+    column,
+    frame,
+    label,
+    row,
+    scrolling,
+    set_tip,
+    toggle,
+)
 from cakeref.i18n import Translator
 from cakeref.i18n.house import choice_name, option_help, option_label
 from cakeref.rules import Character, Phase, Prize
+from cakeref.rules.parts import SUBJECTS_EACH
 
 Draft = dict[str, Any]
 _ORDERS = [order for order in permutations(Phase) if order.index(Phase.ACTIVATE) < order.index(Phase.RECYCLE)]
@@ -48,11 +61,11 @@ def _prizes(tr: Translator) -> Field:
 
 def _field(tr: Translator, name: str, example: object) -> Field:
     if isinstance(example, bool):
-        box = Tick()
+        box = CheckBox()
         box.setMinimumHeight(28)
         return Field(box, box.isChecked, box.setChecked)
     if isinstance(example, int):
-        stepper = Stepper(option_label(tr, name))
+        stepper = Stepper(option_label(tr, name), SUBJECTS_EACH)
         return Field(stepper, lambda: stepper.value, stepper.show_value)
     if isinstance(example, StrEnum):
         return _choice({choice_name(tr, choice): choice for choice in type(example)})  # type: ignore[arg-type]

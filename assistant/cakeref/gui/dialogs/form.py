@@ -11,7 +11,7 @@ from cakeref.gui.widgets import Item, button, column, label, row
 from cakeref.i18n import Translator
 
 
-class Form(QDialog):
+class FormDialog(QDialog):
     """A title, a body, and two buttons. It stays open, with the reason, while `collect` refuses what was entered."""
 
     def __init__(self, tr: Translator, parent: QWidget, title: str, accept: str) -> None:

@@ -6,8 +6,8 @@ from functools import partial
 from PySide6.QtWidgets import QFileDialog, QGridLayout, QTabWidget, QWidget
 
 from cakeref.gui.dialogs.characters import CharactersPage
-from cakeref.gui.dialogs.form import Form
-from cakeref.gui.widgets import Tick, button, column, label, literal, scrolling
+from cakeref.gui.dialogs.form import FormDialog
+from cakeref.gui.widgets import CheckBox, button, column, label, literal, scrolling
 from cakeref.house_file import load_house_rules, save_house_rules
 from cakeref.i18n import Translator
 from cakeref.i18n.house import option_help, option_label, preset_name
@@ -15,13 +15,13 @@ from cakeref.rules import HouseRules
 from cakeref.rules.house import PRESETS
 
 
-class HouseDialog(Form):
+class HouseDialog(FormDialog):
     def __init__(self, tr: Translator, parent: QWidget, house: HouseRules) -> None:
         super().__init__(tr, parent, tr("House rules"), tr("Use these rules"))
         self.house = house
         names = [field.name for field in fields(house) if isinstance(field.default, bool)]
         names.sort(key=lambda name: name != "use_characters")
-        self.options = {name: Tick(literal(option_label(tr, name))) for name in names}
+        self.options = {name: CheckBox(literal(option_label(tr, name))) for name in names}
         self.characters = CharactersPage(tr)
         grid = QGridLayout()
         grid.setSpacing(12)

@@ -6,12 +6,12 @@ from urllib.parse import quote, unquote
 from PySide6.QtWidgets import QFormLayout, QLineEdit, QWidget
 
 from cakeref.errors import CakerefError
-from cakeref.gui.dialogs.form import Form
+from cakeref.gui.dialogs.form import FormDialog
 from cakeref.gui.widgets import label
 from cakeref.i18n import Translator
 from cakeref.message import Message
-from cakeref.sources.passwords import HIDDEN, redact
-from cakeref.sources.source import SCHEMES
+from cakeref.sources.passwords import PASSWORD_MASK, redact
+from cakeref.sources.source import STREAM_SCHEMES
 
 # A password may hold an @, so the login is over only once what follows looks like a host.
 _LOGIN = re.compile(r"(?P<scheme>\s*\w+://)?(?P<user>[^:/@]*):(?!//)(?P<password>.*)@(?P<rest>[^@]*[.:/][^@]*)")
@@ -24,10 +24,13 @@ def _may_show_a_secret(address: str) -> bool:
         return False
     rest = address.strip().split("://", 1)[-1]
     after_colon = rest.partition("/")[0].partition(":")[2]
-    return bool(after_colon and not _HOST_AND_PORT.fullmatch(rest)) or redact(address).replace(HIDDEN, "") != address
+    return (
+        bool(after_colon and not _HOST_AND_PORT.fullmatch(rest))
+        or redact(address).replace(PASSWORD_MASK, "") != address
+    )
 
 
-class StreamDialog(Form):
+class StreamDialog(FormDialog):
     """`url` holds the password. `remembered` never does."""
 
     def __init__(self, tr: Translator, parent: QWidget, remembered: str) -> None:
@@ -37,7 +40,7 @@ class StreamDialog(Form):
         self.user = QLineEdit(placeholderText=tr("If the app asks for one"))
         self.password = QLineEdit(echoMode=QLineEdit.EchoMode.Password)
         self.address.textChanged.connect(self._hide_password)
-        self.address.setText(remembered.replace(HIDDEN, ""))
+        self.address.setText(remembered.replace(PASSWORD_MASK, ""))
         form = QFormLayout(horizontalSpacing=12, verticalSpacing=8)
         form.addRow(label(tr("Address")), self.address)
         form.addRow(label(tr("User name")), self.user)
@@ -59,7 +62,7 @@ class StreamDialog(Form):
     def collect(self) -> None:
         scheme, found, rest = self.address.text().strip().partition("://")
         scheme, rest = (scheme.lower(), rest) if found else ("http", scheme)
-        if scheme not in SCHEMES or not rest:
+        if scheme not in STREAM_SCHEMES or not rest:
             raise CakerefError(Message("Enter an address that begins with http:// or rtsp://."))
         user, password = quote(self.user.text(), safe=""), quote(self.password.text(), safe="")
         if "@" in rest.partition("/")[0] and password:  # the password went on after an @ and a dot

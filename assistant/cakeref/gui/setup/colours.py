@@ -17,7 +17,7 @@ from cakeref.i18n.names import colour_name
 from cakeref.profile import Profile
 from cakeref.rules.parts import Colour
 from cakeref.sources import Image
-from cakeref.vision import Reader, Sight, Sighting, teach_start
+from cakeref.vision import DetectedPiece, Observation, Reader, teach_start
 from cakeref_calibration.palette import Palette
 
 SAME_PIECE = 10  # pixels
@@ -31,11 +31,11 @@ class PointingView(PictureView):
     def __init__(self) -> None:
         super().__init__()
         self.pointed: dict[Colour, Point] = {}
-        self._subjects: list[Sighting] = []
+        self._subjects: list[DetectedPiece] = []
 
-    def show_subjects(self, sight: Sight) -> None:
-        self._subjects = [seen for seen in sight.sightings if seen.piece.kind == "subject"]
-        self.show_sight(sight)
+    def show_subjects(self, observation: Observation) -> None:
+        self._subjects = [seen for seen in observation.detections if seen.piece.kind == "subject"]
+        self.show_observation(observation)
         self.mark({seen.cell for seen in self._subjects}, close_up=True)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
@@ -47,7 +47,7 @@ class PointingView(PictureView):
             at = self.to_widget(seen.foot) + QPointF(9, 9)
             painter.setBrush(QColor("white"))
             painter.drawEllipse(at, 9, 9)
-            glyphs.draw(painter, glyphs.badge(seen.piece.colour) if seen.piece.colour else glyphs.query, at, 13)
+            glyphs.draw(painter, glyphs.badge(seen.piece.colour) if seen.piece.colour else glyphs.question_mark, at, 13)
         painter.setBrush(Qt.BrushStyle.NoBrush)
         for colour, point in self.pointed.items():
             for pen in (glyphs.pen(QColor("white"), 5), glyphs.pen(theme.current().player(colour), 2.5)):
@@ -64,7 +64,7 @@ class ColoursDialog(SetupDialog):
         self.view = view
         self.taught = profile.palette
         self._image, self._profile = image, profile
-        self._sight: Sight | None = None
+        self._observation: Observation | None = None
         self._naming: Colour | None = None
         view.show_picture(image)
         view.clicked.connect(self.point_at)
@@ -118,30 +118,30 @@ class ColoursDialog(SetupDialog):
         self.view.setCursor(Qt.CursorShape.CrossCursor if self._naming else Qt.CursorShape.ArrowCursor)
         self.view.show_caption(self._tr("Click a subject of this colour.") if self._naming else "")
 
-    def _read(self, palette: Palette) -> Sight:
+    def _read(self, palette: Palette) -> Observation:
         return Reader(palette, self._profile.lens).read(self._image)
 
-    def _first_read(self, sight: Sight) -> None:
-        self._sight = sight
-        self.view.show_subjects(sight)
+    def _first_read(self, observation: Observation) -> None:
+        self._observation = observation
+        self.view.show_subjects(observation)
         for chip in self.chips.values():
             chip.setEnabled(True)
         self._teach()
 
     def _teach(self) -> None:
-        assert self._sight
+        assert self._observation
         self._unpoint.setVisible(bool(self.view.pointed))
         self.use.setEnabled(False)
-        self.run(partial(self._learn, self._sight, dict(self.view.pointed)), self._show)
+        self.run(partial(self._learn, self._observation, dict(self.view.pointed)), self._show)
 
-    def _learn(self, sight: Sight, pointed: dict[Colour, Point]) -> tuple[Palette, Sight]:
-        palette = teach_start(sight, self._profile.palette, pointed)
+    def _learn(self, observation: Observation, pointed: dict[Colour, Point]) -> tuple[Palette, Observation]:
+        palette = teach_start(observation, self._profile.palette, pointed)
         return palette, self._read(palette)
 
-    def _show(self, result: tuple[Palette, Sight]) -> None:
-        self.taught, sight = result
-        self.view.show_subjects(sight)
-        found = [colour for colour in Colour if any(colour in room.subjects for room in sight.reading.rooms)]
+    def _show(self, result: tuple[Palette, Observation]) -> None:
+        self.taught, observation = result
+        self.view.show_subjects(observation)
+        found = [colour for colour in Colour if any(colour in room.subjects for room in observation.reading.rooms)]
         names = ", ".join(colour_name(self._tr, colour) for colour in found).lower()
         self.tell(self._tr("Learnt: {colours}. Check the marks beside the pieces.", colours=names))
         self.use.setEnabled(True)

@@ -4,31 +4,30 @@ import math
 
 import numpy as np
 
-from cakeref.rules.parts import Cell
-from cakeref.vision.sight import Sight
+from cakeref.rules.layout import around
+from cakeref.rules.parts import ROOMS_IN_START_ROW, ROWS, Cell
+from cakeref.vision.observation import Observation
+from cakeref_calibration.lattice import MIN_PINS
 from cakeref_calibration.view import HALF_WIDTH, HEXAGON, ROW_STEP, View, plane_point
 
 Point = tuple[float, float]
-MIN_ROOMS = 4
-_ROWS = range(3)
-_STEPS = ((0, -2), (0, 2), (-1, -1), (-1, 1), (1, -1), (1, 1))
-_LOOSE = 0.01  # how hard the rooms that nobody dragged hold on to their places
+UNDRAGGED_WEIGHT = 0.01  # in the fit, of all the rooms that nobody dragged together; a dragged room weighs 1
 
 
 class Grid:
     """Dragged rooms stay where they were put, and the rest follow in perspective."""
 
-    def __init__(self, size: tuple[int, int], sight: Sight | None) -> None:
-        if sight:
-            self.cells = {room.cell for room in sight.reading.rooms}
-            self.view = sight.view.resized(size)
+    def __init__(self, size: tuple[int, int], observation: Observation | None) -> None:
+        if observation:
+            self.cells = {room.cell for room in observation.reading.rooms}
+            self.view = observation.view.resized(size)
         else:
-            self.cells = {Cell(row, 2 * column + row % 2) for row in _ROWS for column in range(5)}
+            self.cells = {Cell(row, 2 * column + row % 2) for row in ROWS for column in range(ROOMS_IN_START_ROW)}
             side = min(size[0] / 14, size[1] / 7)
             left, top = size[0] / 2 - 4.5 * HALF_WIDTH * side, size[1] / 2 - ROW_STEP * side
             self.view = View((side, 0, left, 0, side, top, 0, 0, 1), size)
         self.dragged: dict[Cell, Point] = {}
-        self._rest = self.view
+        self._undragged_view = self.view
 
     @property
     def pins(self) -> dict[Cell, Point]:
@@ -40,13 +39,13 @@ class Grid:
     def usable(self) -> bool:
         """Whether the pins fix a perspective, which rooms in one line do not."""
         points = np.array([plane_point(cell) for cell in self.pins])
-        return len(points) >= MIN_ROOMS and np.linalg.matrix_rank(points - points[0], tol=1e-6) == 2
+        return len(points) >= MIN_PINS and np.linalg.matrix_rank(points - points[0], tol=1e-6) == 2
 
     @property
     def vacancies(self) -> set[Cell]:
         """The places beside the lab where a missed room can be added."""
-        beside = {Cell(cell.row + rows, cell.x + xs) for cell in self.cells for rows, xs in _STEPS}
-        return {cell for cell in beside - self.cells if cell.row in _ROWS and self.shows(self.centre(cell))}
+        beside = {place for cell in self.cells for place in around(cell)}
+        return {cell for cell in beside - self.cells if self.shows(self.centre(cell))}
 
     def centre(self, cell: Cell) -> Point:
         return self.dragged.get(cell) or self.view.centre(cell)
@@ -65,13 +64,13 @@ class Grid:
         """Adds a room, or takes one away."""
         if cell not in self.cells:
             self.cells.add(cell)
-        elif len(self.cells) > MIN_ROOMS:
+        elif len(self.cells) > MIN_PINS:
             self.cells.remove(cell)
             self.dragged.pop(cell, None)
 
     def turn(self) -> None:
         """Turns the grid a quarter clockwise about its middle."""
-        x, y = self.view.straighten(np.mean([self.centre(cell) for cell in self.cells], axis=0))
+        x, y = self.view.undistort(np.mean([self.centre(cell) for cell in self.cells], axis=0))
         self._settle(np.array([[0, -1, x + y], [1, 0, y - x], [0, 0, 1]]) @ self.view.matrix, {})
 
     def flip(self, rows: bool) -> None:
@@ -84,15 +83,17 @@ class Grid:
         self._settle(matrix, {renamed[cell]: point for cell, point in self.dragged.items()})
 
     def _settle(self, matrix: np.ndarray, dragged: dict[Cell, Point]) -> None:
-        self.view = self._rest = View.of(matrix, self.view.size, self.view.bend)
+        self.view = self._undragged_view = View.of(matrix, self.view.size, self.view.bend)
         self.dragged = dragged
 
     def _fit(self, dragged: dict[Cell, Point]) -> View | None:
         """The homography of least squares through the dragged centres and, loosely, the other rooms' old corners."""
         loose = np.concatenate([plane_point(cell) + HEXAGON[::2] for cell in sorted(self.cells)])
         plane = np.concatenate([[plane_point(cell) for cell in dragged], loose])
-        seen = self._rest.straighten(np.concatenate([list(dragged.values()), self._rest.to_pixels(loose)]))
-        weights = np.tile([1.0] * len(dragged) + [_LOOSE / math.sqrt(len(loose))] * len(loose), 2)
+        seen = self._undragged_view.undistort(
+            np.concatenate([list(dragged.values()), self._undragged_view.to_pixels(loose)])
+        )
+        weights = np.tile([1.0] * len(dragged) + [UNDRAGGED_WEIGHT / math.sqrt(len(loose))] * len(loose), 2)
         middle = loose.mean(axis=0)  # measured from here, the depth can be fixed at 1
         spread = np.column_stack([plane - middle, np.ones(len(plane))])
         blank = np.zeros_like(spread)
@@ -101,5 +102,5 @@ class Grid:
         numbers = np.linalg.lstsq(np.vstack([across, down]) * weights[:, None], seen.T.ravel() * weights)[0]
         matrix = np.append(numbers, 1).reshape(3, 3)
         view = View.of(matrix @ [[1, 0, -middle[0]], [0, 1, -middle[1]], [0, 0, 1]], self.view.size, self.view.bend)
-        folded = (spread @ matrix[2]).min() < 0.1 or view.mirrored != self._rest.mirrored
+        folded = (spread @ matrix[2]).min() < 0.1 or view.mirrored != self._undragged_view.mirrored
         return None if folded else view

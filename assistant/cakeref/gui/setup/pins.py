@@ -14,7 +14,7 @@ from cakeref.gui.widgets import button, label, row
 from cakeref.i18n import Translator
 from cakeref.rules.parts import Cell
 from cakeref.sources import Image
-from cakeref.vision.sight import Sight
+from cakeref.vision.observation import Observation
 from cakeref_calibration.view import Points, plane_point
 
 GRID = QColor("#46ebdc")
@@ -98,10 +98,12 @@ class GridView(PictureView):
 
 
 class PinsDialog(SetupDialog):
-    """Starts from the rooms of `sight`, or from a lab as it is first laid where none was found."""
+    """Starts from the rooms of `observation`, or from a lab as it is first laid where none was found."""
 
-    def __init__(self, tr: Translator, image: Image, sight: Sight | None, parent: QWidget | None = None) -> None:
-        self._first = (image.shape[1], image.shape[0]), sight
+    def __init__(
+        self, tr: Translator, image: Image, observation: Observation | None, parent: QWidget | None = None
+    ) -> None:
+        self._first = (image.shape[1], image.shape[0]), observation
         view = GridView(Grid(*self._first))
         super().__init__(tr, parent, tr("Fit the grid"), view, tr("Use this grid"))
         self.view = view

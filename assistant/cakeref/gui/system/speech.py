@@ -30,7 +30,7 @@ class Speaker(QObject):
         voice.enqueue(text.replace("<", " ").replace(">", " "))
         return True
 
-    def hush(self) -> None:
+    def stop(self) -> None:
         if self._voice:
             self._voice.stop()
 

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QFrame, QWidget
 from cakeref.gui import glyphs
 from cakeref.gui.game_controller import GameController
 from cakeref.gui.views.chart import CakeChart
-from cakeref.gui.widgets import Line, Mark, button, clear, column, frame, label, row
+from cakeref.gui.widgets import ElidedLabel, GlyphIcon, button, clear, column, frame, label, row
 from cakeref.i18n import Translator
 from cakeref.presenters.result import Placing, result
 from cakeref.presenters.scores import letter
@@ -19,10 +19,10 @@ class EndScreen(QWidget):
     report_wanted = Signal()
     home_wanted = Signal()
 
-    def __init__(self, tr: Translator, table: GameController) -> None:
+    def __init__(self, tr: Translator, controller: GameController) -> None:
         super().__init__()
         self._tr = tr
-        self._table = table
+        self._controller = controller
         self.title, self.detail = label(role="display", wrap=True), label(role="lead")
         self.warnings = label(wrap=True)
         self._warnings = frame(column(self.warnings, margin=10), "question")
@@ -31,7 +31,7 @@ class EndScreen(QWidget):
         self.rematch = button(tr("Rematch"), self.rematch_wanted.emit, "hero")
         self.replay = button(tr("Look through the game"), self.replay_wanted.emit)
         self.report = button(tr("Save a report…"), self.report_wanted.emit)
-        self.go_on = button(tr("Not over yet"), lambda: table.tell(NotOverYet()))
+        self.go_on = button(tr("Not over yet"), lambda: controller.tell(NotOverYet()))
         self.home = button(tr("Start screen"), self.home_wanted.emit)
         for one in (self.replay, self.report, self.go_on, self.home):
             one.setMinimumHeight(44)
@@ -48,7 +48,7 @@ class EndScreen(QWidget):
         self.setLayout(layout)
 
     def refresh(self) -> None:
-        shown = result(self._table.view_state)
+        shown = result(self._controller.view_state)
         self.title.setText(shown.title)
         self.detail.setText(shown.detail)
         self.warnings.setText("\n".join(shown.warnings))
@@ -60,12 +60,12 @@ class EndScreen(QWidget):
 
 
 def _placing(tr: Translator, placing: Placing) -> QFrame:
-    name = row(Line(placing.name, "title"), spacing=10)
+    name = row(ElidedLabel(placing.name, "title"), spacing=10)
     if placing.won:
-        name.addWidget(Mark(glyphs.crown, 28, tr("Winner")))
+        name.addWidget(GlyphIcon(glyphs.crown, 28, tr("Winner")))
     name.addStretch()
-    layout = row(Mark(glyphs.badge(placing.colour, letter(tr, placing.colour)), 44), spacing=14, margin=16)
-    layout.addLayout(column(None, name, Line(placing.detail, "muted"), None, spacing=0), 1)
-    layout.addWidget(Mark(glyphs.cake(placing.colour), 30))
+    layout = row(GlyphIcon(glyphs.badge(placing.colour, letter(tr, placing.colour)), 44), spacing=14, margin=16)
+    layout.addLayout(column(None, name, ElidedLabel(placing.detail, "muted"), None, spacing=0), 1)
+    layout.addWidget(GlyphIcon(glyphs.cake(placing.colour), 30))
     layout.addWidget(label(str(placing.cakes), "display"))
     return frame(layout, "winner" if placing.won else "card")

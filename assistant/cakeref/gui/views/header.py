@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QPushButton, QWidget
 
 from cakeref.gui import glyphs
 from cakeref.gui.game_controller import GameController
-from cakeref.gui.widgets import Line, Mark, button, clear, column, row, toggle
+from cakeref.gui.widgets import ElidedLabel, GlyphIcon, button, clear, column, row, toggle
 from cakeref.i18n import Translator
 from cakeref.i18n.names import phase_name
 from cakeref.presenters.scores import headline, letter
@@ -18,21 +18,21 @@ class Header(QWidget):
     home_wanted = Signal()
     result_wanted = Signal()
 
-    def __init__(self, tr: Translator, table: GameController) -> None:
+    def __init__(self, tr: Translator, controller: GameController) -> None:
         super().__init__()
         self._tr = tr
-        self._table = table
+        self._controller = controller
         self._order: tuple[Phase, ...] = ()
-        self._mark = Mark(glyphs.logo, 40)
-        self.title, self.detail = Line(role="title"), Line(role="muted")
+        self._mark = GlyphIcon(glyphs.logo, 40)
+        self.title, self.detail = ElidedLabel(role="title"), ElidedLabel(role="muted")
         self.phases: dict[Phase, QPushButton] = {}
         self._phases = row(spacing=2)
-        self.undo = button("", table.undo, None, glyphs.symbol("undo"), tr("Undo"))
-        self.redo = button("", table.redo, None, glyphs.symbol("redo"), tr("Redo"))
-        self.pause = button(tr("Pause"), table.toggle_pause)
-        self.resume = button(tr("Resume"), table.toggle_pause, "primary")
-        self.end = button(tr("End now"), lambda: table.tell(EndedNow()))
-        self.go_on = button(tr("Not over yet"), lambda: table.tell(NotOverYet()))
+        self.undo = button("", controller.undo, None, glyphs.symbol("undo"), tr("Undo"))
+        self.redo = button("", controller.redo, None, glyphs.symbol("redo"), tr("Redo"))
+        self.pause = button(tr("Pause"), controller.toggle_pause)
+        self.resume = button(tr("Resume"), controller.toggle_pause, "primary")
+        self.end = button(tr("End now"), lambda: controller.tell(EndedNow()))
+        self.go_on = button(tr("Not over yet"), lambda: controller.tell(NotOverYet()))
         self.result = button(tr("Result"), self.result_wanted.emit, "primary")
         self.home = button("", self.home_wanted.emit, None, glyphs.symbol("home"), tr("Start screen"))
         layout = row(self._mark, spacing=6)
@@ -45,8 +45,8 @@ class Header(QWidget):
             layout.addWidget(one)
         self.setLayout(layout)
 
-    def show_outlook(self, view_state: ViewState) -> None:
-        shown, snapshot = headline(view_state, self._table.watch.finished), view_state.snapshot
+    def show_state(self, view_state: ViewState) -> None:
+        shown, snapshot = headline(view_state, self._controller.source_status.finished), view_state.snapshot
         verdict = snapshot.verdict
         self._mark.show_glyph(
             glyphs.badge(shown.player, letter(self._tr, shown.player)) if shown.player else glyphs.logo
@@ -66,12 +66,12 @@ class Header(QWidget):
             one.setChecked(phase is shown.phase)
         self.undo.setEnabled(snapshot.can_undo)
         self.redo.setEnabled(snapshot.can_redo)
-        watching = self._table.watching and not view_state.still
+        watching = self._controller.watching and not view_state.single_picture
         self.pause.setVisible(watching and not verdict.paused and not verdict.over)
         self.resume.setVisible(verdict.paused)
-        self.end.setVisible(verdict.stage is Stage.PLAYING and not view_state.still)
-        self.go_on.setVisible(verdict.over and not view_state.still and not view_state.past)
-        self.result.setVisible(verdict.over and not view_state.still)
+        self.end.setVisible(verdict.stage is Stage.PLAYING and not view_state.single_picture)
+        self.go_on.setVisible(verdict.over and not view_state.single_picture and not view_state.past)
+        self.result.setVisible(verdict.over and not view_state.single_picture)
 
     def _correct(self) -> None:
-        self._table.open_panel(correcting=headline(self._table.view_state).player)
+        self._controller.open_panel(correcting=headline(self._controller.view_state).player)

@@ -165,7 +165,7 @@ class MapView(QWidget):
         )
         self._write(painter, room.name, centre + QPointF(0, 0.68 * side), 0.2, theme.current().muted)
         if not room.sure:
-            glyphs.draw(painter, glyphs.query, centre + QPointF(0.62, -0.55) * side, side * 0.34)
+            glyphs.draw(painter, glyphs.question_mark, centre + QPointF(0.62, -0.55) * side, side * 0.34)
 
     def _paint_row(
         self, painter: QPainter, row: list[glyphs.Glyph], centre: QPointF, largest: float, width: float

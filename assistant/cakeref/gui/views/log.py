@@ -7,15 +7,15 @@ from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtWidgets import QFrame, QLayout, QMenu, QWidget
 
 from cakeref.gui import glyphs
-from cakeref.gui.widgets import Line, Mark, button, clear, column, frame, label, literal, row, scrolling
+from cakeref.gui.widgets import ElidedLabel, GlyphIcon, button, clear, column, frame, label, literal, row, scrolling
 from cakeref.i18n import Translator
-from cakeref.presenters.log import CharacterChoice, Entry, Flag
+from cakeref.presenters.log import CharacterChoice, LogEntry, LogRuling
 
 CHARACTER_BUTTONS = 3  # more go into a menu
 
 
 class LogView(QFrame):
-    sought = Signal(int)
+    seek_wanted = Signal(int)
     ruling_opened = Signal(str)
     event_chosen = Signal(object)
 
@@ -23,7 +23,7 @@ class LogView(QFrame):
         super().__init__()
         self._tr = tr
         self.setProperty("role", "card")
-        self.shown: Sequence[Entry] = ()
+        self.shown: Sequence[LogEntry] = ()
         self._entries = column(spacing=2)
         self._empty = label(tr("Each turn will be listed here as it is played."), "muted", wrap=True)
         self._empty.setMargin(6)
@@ -36,7 +36,7 @@ class LogView(QFrame):
         bar.actionTriggered.connect(lambda _: setattr(self, "_follow", bar.sliderPosition() >= bar.maximum()))
         self.setLayout(column(self._area, margin=6))
 
-    def show_entries(self, entries: Sequence[Entry]) -> None:
+    def show_entries(self, entries: Sequence[LogEntry]) -> None:
         """Rebuild only the entries that changed."""
         for index, entry in enumerate(entries):
             if index >= len(self.shown):
@@ -61,15 +61,15 @@ class LogView(QFrame):
         elif self._follow:
             bar.setValue(bar.maximum())
 
-    def _build(self, entry: Entry) -> QWidget:
+    def _build(self, entry: LogEntry) -> QWidget:
         body = column(spacing=1, margin=6)
         if entry.colour:
-            head = row(Mark(glyphs.badge(entry.colour), 14), Line(entry.title, "strong"), None, spacing=6)
+            head = row(GlyphIcon(glyphs.badge(entry.colour), 14), ElidedLabel(entry.title, "strong"), None, spacing=6)
             if no_card := entry.no_card:
                 head.addWidget(button(self._tr("No card was played"), lambda: self.event_chosen.emit(no_card), "link"))
             if (position := entry.position) is not None:
                 head.addWidget(
-                    button(entry.time, lambda: self.sought.emit(position), "link", tip=self._tr("Show this turn"))
+                    button(entry.time, lambda: self.seek_wanted.emit(position), "link", tip=self._tr("Show this turn"))
                 )
             body.addLayout(head)
         role = "warning" if entry.doubtful else None if entry.colour else "muted"
@@ -80,9 +80,9 @@ class LogView(QFrame):
             body.addLayout(self._characters(choice))
         return frame(body, "chosen" if entry.chosen else None)
 
-    def _flag(self, flag: Flag) -> QLayout:
+    def _flag(self, flag: LogRuling) -> QLayout:
         text = label(flag.text, "muted" if flag.waived else "danger" if flag.foul else "warning", wrap=True)
-        layout = row(Mark(glyphs.foul if flag.foul else glyphs.query, 14), spacing=6)
+        layout = row(GlyphIcon(glyphs.foul if flag.foul else glyphs.question_mark, 14), spacing=6)
         layout.addWidget(text, 1)
         layout.addWidget(button(self._tr("Ruling"), lambda: self.ruling_opened.emit(flag.ruling), "link"))
         return layout

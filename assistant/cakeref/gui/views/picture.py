@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 from cakeref.gui import glyphs, theme
 from cakeref.rules.parts import Cell, Token
 from cakeref.sources.frame import Image
-from cakeref.vision.sight import Sight, Sighting
+from cakeref.vision.observation import DetectedPiece, Observation
 
 BACKDROP = QColor("#0c0e11")
 SURE = QColor(70, 235, 220, 190)
@@ -38,7 +38,7 @@ class PictureView(QWidget):
         self._scaled: QImage | None = None
         self._painted = True
         self._layer: tuple[object, QPixmap] | None = None
-        self._sight: Sight | None = None
+        self._observation: Observation | None = None
         self._flagged: Collection[Cell] = ()
         self._selected: Cell | None = None
         self._close_up = False
@@ -59,8 +59,8 @@ class PictureView(QWidget):
                 self.reshaped.emit()
             self.update()
 
-    def show_sight(self, sight: Sight | None) -> None:
-        self._sight = sight
+    def show_observation(self, observation: Observation | None) -> None:
+        self._observation = observation
         self.update()
 
     def show_caption(self, text: str) -> None:
@@ -88,8 +88,8 @@ class PictureView(QWidget):
         if self._image is None:
             return 1.0, QPointF()
         part = QRectF(0, 0, self._image.shape[1], self._image.shape[0])
-        if self._close_up and self._sight and self._flagged:
-            corners = np.concatenate([self._in_picture(self._sight.view.outline(cell)) for cell in self._flagged])
+        if self._close_up and self._observation and self._flagged:
+            corners = np.concatenate([self._in_picture(self._observation.view.outline(cell)) for cell in self._flagged])
             rooms = glyphs.polygon(corners).boundingRect()
             pad = 0.06 * part.width()
             near = rooms.adjusted(-pad, -pad / 2, pad, pad / 2).intersected(part)
@@ -99,17 +99,17 @@ class PictureView(QWidget):
 
     def _in_picture(self, points: np.ndarray) -> np.ndarray:
         """A record's pictures may be smaller than the frames that were read."""
-        assert self._sight and self._image is not None
-        return points * (self._image.shape[1] / self._sight.view.size[0])
+        assert self._observation and self._image is not None
+        return points * (self._image.shape[1] / self._observation.view.size[0])
 
     def _outline(self, cell: Cell) -> QPolygonF:
-        assert self._sight
+        assert self._observation
         scale, origin = self._placement()
-        return glyphs.polygon(self._in_picture(self._sight.view.outline(cell)) * scale).translated(origin)
+        return glyphs.polygon(self._in_picture(self._observation.view.outline(cell)) * scale).translated(origin)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        if self._sight and self._image is not None:
-            for room in self._sight.reading.rooms:
+        if self._observation and self._image is not None:
+            for room in self._observation.reading.rooms:
                 if self._outline(room.cell).containsPoint(event.position(), Qt.FillRule.OddEvenFill):
                     self.room_clicked.emit(room.cell)
                     return
@@ -145,33 +145,33 @@ class PictureView(QWidget):
 
     def paint_overlay(self, painter: QPainter) -> None:
         """Drawn once and kept, since it changes far less often than the frame beneath it."""
-        if not self._sight or self._image is None:
+        if not self._observation or self._image is None:
             return
         sharp, marks = self.devicePixelRatioF(), (self.overlay, self._flagged, self._selected)
-        looks = self._sight, marks, self.size(), self._placement(), self._image.shape, sharp
+        looks = self._observation, marks, self.size(), self._placement(), self._image.shape, sharp
         if self._layer is None or self._layer[0] != looks:
             layer = QPixmap(self.size() * sharp)
             layer.setDevicePixelRatio(sharp)
             layer.fill(Qt.GlobalColor.transparent)
             with QPainter(layer) as onto:
-                self._paint_rooms(onto, self._sight)
+                self._paint_rooms(onto, self._observation)
             self._layer = looks, layer
         painter.drawPixmap(0, 0, self._layer[1])
 
-    def _paint_rooms(self, painter: QPainter, sight: Sight) -> None:
+    def _paint_rooms(self, painter: QPainter, observation: Observation) -> None:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.setBrush(Qt.BrushStyle.NoBrush)
         if self.overlay:
-            for room in sight.reading.rooms:
+            for room in observation.reading.rooms:
                 if room.covered:
                     painter.setPen(glyphs.pen(COVERED, 1.3, Qt.PenStyle.DotLine))
                 else:
                     painter.setPen(glyphs.pen(SURE, 1.3) if room.sure else glyphs.pen(UNSURE, 2, Qt.PenStyle.DashLine))
                 painter.drawPolygon(self._outline(room.cell))
-            covered = {room.cell for room in sight.reading.rooms if room.covered}
-            for sighting in sight.sightings:
-                if sighting.cell not in covered:
-                    self._paint_sighting(painter, sighting)
+            covered = {room.cell for room in observation.reading.rooms if room.covered}
+            for detected in observation.detections:
+                if detected.cell not in covered:
+                    self._paint_piece(painter, detected)
         painter.setPen(glyphs.pen(FLAGGED, 3))
         for cell in self._flagged:
             painter.drawPolygon(self._outline(cell))
@@ -179,16 +179,16 @@ class PictureView(QWidget):
             painter.setPen(glyphs.pen(QColor("white"), 3))
             painter.drawPolygon(self._outline(self._selected))
 
-    def _paint_sighting(self, painter: QPainter, sighting: Sighting) -> None:
-        kind, colour = sighting.piece.kind, sighting.piece.colour
+    def _paint_piece(self, painter: QPainter, detected: DetectedPiece) -> None:
+        kind, colour = detected.piece.kind, detected.piece.colour
         if isinstance(kind, Token):
             glyph = glyphs.token(kind)
         elif colour is None:
-            glyph = glyphs.query
+            glyph = glyphs.question_mark
         else:
             glyph = glyphs.cake(colour) if kind == "cake" else glyphs.badge(colour)
-        size = min(max(self._outline(sighting.cell).boundingRect().width() * 0.17, 8), 18)
-        x, y = self._in_picture(np.array(sighting.foot))
+        size = min(max(self._outline(detected.cell).boundingRect().width() * 0.17, 8), 18)
+        x, y = self._in_picture(np.array(detected.foot))
         at = self.to_widget((x, y)) + QPointF(size * 0.6, size * 0.6)
         painter.save()
         painter.setPen(Qt.PenStyle.NoPen)

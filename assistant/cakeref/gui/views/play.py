@@ -10,9 +10,9 @@ from PySide6.QtWidgets import QSizePolicy, QStackedWidget, QWidget
 
 from cakeref.gui import theme
 from cakeref.gui.game_controller import GameController
-from cakeref.gui.views.guide import GuideView, OldEdgeView
 from cakeref.gui.views.header import Header
 from cakeref.gui.views.lab_map import MapView
+from cakeref.gui.views.legal_actions import LegalActionsView, OldEdgeView
 from cakeref.gui.views.log import LogView
 from cakeref.gui.views.picture import PictureView
 from cakeref.gui.views.player_editor import PlayerEditor
@@ -23,16 +23,16 @@ from cakeref.gui.views.scoreboard import SCORE_HEIGHT, Scoreboard
 from cakeref.gui.views.timeline import TimelineBar
 from cakeref.gui.widgets import column, frame, row
 from cakeref.i18n import Translator
-from cakeref.presenters import corrections
-from cakeref.presenters.guide import guide
+from cakeref.presenters import clicks
 from cakeref.presenters.lab_map import lab_map
+from cakeref.presenters.legal_actions import actions_to_show
 from cakeref.presenters.log import log
 from cakeref.presenters.scores import camera_caption, payouts, scores
 from cakeref.presenters.timeline import timeline
 from cakeref.reading import Cause
 from cakeref.referee import Event
 from cakeref.rules import Colour, Phase
-from cakeref.vision import Sight
+from cakeref.vision import Observation
 
 PANELS_HEIGHT = 186
 ROOMY = 1600, 860  # from this size on, the text grows too
@@ -56,28 +56,32 @@ class SideBySide(QWidget):
 
 
 class PlayScreen(QWidget):
-    def __init__(self, tr: Translator, table: GameController, overlay: bool) -> None:
+    def __init__(self, tr: Translator, controller: GameController, overlay: bool) -> None:
         super().__init__()
         self._tr = tr
-        self.table = table
-        self._sight: Sight | None = None
-        self.header, self.scoreboard = Header(tr, table), Scoreboard(tr)
+        self.controller = controller
+        self._observation: Observation | None = None
+        self.header, self.scoreboard = Header(tr, controller), Scoreboard(tr)
         self.picture, self.map = PictureView(), MapView()
         self.picture.overlay = overlay
-        self.timeline, self.progress, self.log = TimelineBar(tr), FileProgress(tr, table), LogView(tr)
-        self.guide, self.old_edge, self.room_editor = GuideView(tr, table), OldEdgeView(tr), RoomEditor(tr)
-        self.ruling, self.player_editor = RulingView(tr, table), PlayerEditor(tr, table)
+        self.timeline, self.progress, self.log = TimelineBar(tr), FileProgress(tr, controller), LogView(tr)
+        self.legal_actions, self.old_edge, self.room_editor = (
+            LegalActionsView(tr, controller),
+            OldEdgeView(tr),
+            RoomEditor(tr),
+        )
+        self.ruling, self.player_editor = RulingView(tr, controller), PlayerEditor(tr, controller)
         self._lay_out()
         self._connect()
         self.refresh()
 
     def _lay_out(self) -> None:
         self.room_editor.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Preferred)
-        actions = row()
-        actions.addWidget(self.guide, 5)
-        actions.addWidget(self.old_edge, 3)
-        actions.addWidget(self.room_editor)
-        self._actions = frame(actions)
+        legal = row()
+        legal.addWidget(self.legal_actions, 5)
+        legal.addWidget(self.old_edge, 3)
+        legal.addWidget(self.room_editor)
+        self._actions = frame(legal)
         self._panel = QStackedWidget()
         for page in (self._actions, self.ruling, self.player_editor):
             self._panel.addWidget(page)
@@ -108,46 +112,46 @@ class PlayScreen(QWidget):
             self.setStyleSheet(sheet)
 
     def _connect(self) -> None:
-        table, editor = self.table, self.room_editor
-        table.changed.connect(self.refresh)
-        table.watch_changed.connect(self._watch_changed)
-        table.image_changed.connect(self._show_live)
-        self.map.clicked.connect(table.click_room)
-        self.picture.room_clicked.connect(table.click_room)
+        controller, editor = self.controller, self.room_editor
+        controller.changed.connect(self.refresh)
+        controller.status_changed.connect(self._status_changed)
+        controller.image_changed.connect(self._show_live)
+        self.map.clicked.connect(controller.click_room)
+        self.picture.room_clicked.connect(controller.click_room)
         self.scoreboard.chosen.connect(self._correct_player)
-        self.timeline.sought.connect(table.seek)
-        self.timeline.play_toggled.connect(table.toggle_replay)
-        self.log.sought.connect(table.seek)
-        self.log.ruling_opened.connect(lambda ruling: table.open_panel(ruling=ruling))
-        self.log.event_chosen.connect(table.tell)
-        editor.pieces_changed.connect(partial(self._correct_room, corrections.pieces))
-        editor.token_toggled.connect(partial(self._correct_room, corrections.token))
-        editor.rewards_changed.connect(partial(self._correct_room, corrections.rewards))
-        editor.tile_wanted.connect(lambda: table.open_panel(adding_tile=True))
-        editor.removed.connect(partial(self._correct_room, corrections.removal))
+        self.timeline.seek_wanted.connect(controller.seek)
+        self.timeline.play_toggled.connect(controller.toggle_replay)
+        self.log.seek_wanted.connect(controller.seek)
+        self.log.ruling_opened.connect(lambda ruling: controller.open_panel(ruling=ruling))
+        self.log.event_chosen.connect(controller.tell)
+        editor.pieces_changed.connect(partial(self._correct_room, clicks.pieces))
+        editor.token_toggled.connect(partial(self._correct_room, clicks.token))
+        editor.rewards_changed.connect(partial(self._correct_room, clicks.rewards))
+        editor.tile_wanted.connect(lambda: controller.open_panel(adding_tile=True))
+        editor.removed.connect(partial(self._correct_room, clicks.removal))
 
     def refresh(self) -> None:
-        view_state = self.table.view_state
+        view_state = self.controller.view_state
         game, room, ruling, correcting = (
             view_state.game,
             view_state.room,
             view_state.ruling,
-            view_state.focus.correcting,
+            view_state.selection.correcting,
         )
-        actions = guide(view_state)
+        legal = actions_to_show(view_state)
         self._show_picture()
-        self.header.show_outlook(view_state)
+        self.header.show_state(view_state)
         self.scoreboard.show_scores(scores(view_state))
-        self.map.show_map(lab_map(view_state, actions, self._sight))
+        self.map.show_map(lab_map(view_state, legal, self._observation))
         self.timeline.show_timeline(timeline(view_state))
         self.log.show_entries(log(view_state))
         self.progress.refresh()
         self.picture.setVisible(not view_state.snapshot.by_hand)
-        self.timeline.setVisible(not view_state.still)
-        self.log.setVisible(not view_state.still)
-        self.guide.show_guide(actions, view_state)
+        self.timeline.setVisible(not view_state.single_picture)
+        self.log.setVisible(not view_state.single_picture)
+        self.legal_actions.show_actions(legal, view_state)
         self.old_edge.show_payouts(payouts(view_state))
-        self.old_edge.setVisible(room is None and actions.phase is not Phase.CARDS)
+        self.old_edge.setVisible(room is None and legal.phase is not Phase.CARDS)
         self.room_editor.setVisible(room is not None)
         if game and room:
             self.room_editor.show_room(game.lab[room], room not in view_state.unsure, view_state.editable)
@@ -162,41 +166,43 @@ class PlayScreen(QWidget):
 
     @property
     def _following(self) -> bool:
-        return self.table.source is not None and not self.table.view_state.past
+        return self.controller.source is not None and not self.controller.view_state.past
 
     def _show_picture(self) -> None:
-        view_state, watch = self.table.view_state, self.table.watch
+        view_state, source_status = self.controller.view_state, self.controller.source_status
         if self._following:
-            last = view_state.snapshot.sight
-            self._sight = last if last and last.reading.trouble is Cause.NO_PICTURE else watch.sight or last
-            self.picture.show_picture(self.table.image)
-            self.picture.show_sight(self._sight if watch.sight else None)
-            self.picture.show_caption(camera_caption(self._tr, watch))
-        elif view_state.snapshot.sights:
+            last = view_state.snapshot.observation
+            self._observation = (
+                last if last and last.reading.trouble is Cause.NO_PICTURE else source_status.observation or last
+            )
+            self.picture.show_picture(self.controller.image)
+            self.picture.show_observation(self._observation if source_status.observation else None)
+            self.picture.show_caption(camera_caption(self._tr, source_status))
+        elif view_state.snapshot.observations:
             # The last picture stays up while the next is fetched, so that scrubbing does not flicker.
-            if stored := self.table.picture(view_state.position):
-                self._sight = stored.sight
+            if stored := self.controller.picture(view_state.position):
+                self._observation = stored.observation
                 self.picture.show_picture(stored.image)
-                self.picture.show_sight(stored.sight)
-            self.picture.show_caption(self._tr("Earlier in the game") if watch.live else "")
+                self.picture.show_observation(stored.observation)
+            self.picture.show_caption(self._tr("Earlier in the game") if source_status.live else "")
         self.picture.mark(view_state.ruling.rooms if view_state.ruling else (), view_state.room)
 
     def _show_live(self) -> None:
         if self._following:
-            self.picture.show_picture(self.table.image)
+            self.picture.show_picture(self.controller.image)
 
-    def _watch_changed(self) -> None:
+    def _status_changed(self) -> None:
         self.progress.refresh()
-        self.header.show_outlook(self.table.view_state)
-        before = self._sight
+        self.header.show_state(self.controller.view_state)
+        before = self._observation
         self._show_picture()
-        if self._sight is not before:
-            self.map.show_map(lab_map(self.table.view_state, self.guide.shown, self._sight))
+        if self._observation is not before:
+            self.map.show_map(lab_map(self.controller.view_state, self.legal_actions.shown, self._observation))
 
     def _correct_player(self, colour: Colour) -> None:
-        self.table.open_panel(correcting=None if colour is self.table.focus.correcting else colour)
+        self.controller.open_panel(correcting=None if colour is self.controller.selection.correcting else colour)
 
     def _correct_room(self, correction: Callable[..., list[Event]], *details: Any) -> None:
-        view_state = self.table.view_state
+        view_state = self.controller.view_state
         if view_state.room:
-            self.table.tell(*correction(view_state, view_state.room, *details))
+            self.controller.tell(*correction(view_state, view_state.room, *details))

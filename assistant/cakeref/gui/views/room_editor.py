@@ -6,13 +6,13 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QFrame, QGridLayout
 
 from cakeref.gui import glyphs
-from cakeref.gui.widgets import Line, Mark, Stepper, button, column, label, row
+from cakeref.gui.widgets import ElidedLabel, GlyphIcon, Stepper, button, column, label, row
 from cakeref.i18n import Translator
 from cakeref.i18n.names import colour_name, prize_name, token_name
 from cakeref.presenters.scores import letter
 from cakeref.rules import Colour, Prize, Rewards, Room, Token
-
-MOST_OF_A_REWARD = 4
+from cakeref.rules.parts import CAKES_EACH, SUBJECTS_EACH
+from cakeref_models.outputs import ICONS_PER_FACE
 
 
 class RoomEditor(QFrame):
@@ -26,9 +26,11 @@ class RoomEditor(QFrame):
         super().__init__()
         self._tr = tr
         self._room = Room()
-        self.subjects = {colour: Stepper(f"{tr('Subjects')}: {colour_name(tr, colour)}") for colour in Colour}
-        self.cakes = {colour: Stepper(f"{tr('Cakes')}: {colour_name(tr, colour)}") for colour in Colour}
-        self.rewards = {prize: Stepper(prize_name(tr, prize), MOST_OF_A_REWARD) for prize in Prize}
+        self.subjects = {
+            colour: Stepper(f"{tr('Subjects')}: {colour_name(tr, colour)}", SUBJECTS_EACH) for colour in Colour
+        }
+        self.cakes = {colour: Stepper(f"{tr('Cakes')}: {colour_name(tr, colour)}", CAKES_EACH) for colour in Colour}
+        self.rewards = {prize: Stepper(prize_name(tr, prize), ICONS_PER_FACE) for prize in Prize}
         self.tokens = {}
         grid = QGridLayout()
         grid.setHorizontalSpacing(2)
@@ -41,7 +43,7 @@ class RoomEditor(QFrame):
         for line, (title, steppers) in enumerate(lines):
             grid.addWidget(label(title, "caption"), line, 0)
             for index, (glyph, stepper) in enumerate(steppers):
-                cell = row(Mark(glyph, 20, stepper.accessibleName()), stepper, spacing=3)
+                cell = row(GlyphIcon(glyph, 20, stepper.accessibleName()), stepper, spacing=3)
                 cell.setContentsMargins(6, 0, 0, 0)
                 grid.addLayout(cell, line, index + 1, Qt.AlignmentFlag.AlignLeft)
                 stepper.changed.connect(self._rewards_stepped if line == 2 else self._pieces_stepped)
@@ -57,7 +59,7 @@ class RoomEditor(QFrame):
         grid.addWidget(label(tr("Tokens"), "caption"), 3, 0)
         grid.addLayout(tokens, 3, 1, 1, len(Prize))
         self.setProperty("role", "card")
-        self._hint = Line(role="warning")
+        self._hint = ElidedLabel(role="warning")
         self.setLayout(
             column(row(label(tr("Correct this room"), "strong"), self._hint, self.confirm, None), grid, None, margin=10)
         )

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QFrame
 from cakeref.gui import glyphs
 from cakeref.gui.game_controller import GameController
 from cakeref.gui.views.picture import PictureView
-from cakeref.gui.widgets import Line, Mark, button, column, label, row, scrolling, set_role, toggle
+from cakeref.gui.widgets import ElidedLabel, GlyphIcon, button, column, label, row, scrolling, set_role, toggle
 from cakeref.i18n import Translator
 from cakeref.i18n.names import answer_name
 from cakeref.presenters.view_state import ViewState
@@ -16,19 +16,21 @@ from cakeref.referee import Answer, Ruling
 
 
 class RulingView(QFrame):
-    def __init__(self, tr: Translator, table: GameController) -> None:
+    def __init__(self, tr: Translator, controller: GameController) -> None:
         super().__init__()
         self._tr = tr
-        self._table = table
-        self._mark = Mark(glyphs.foul, 22)
-        self.title, self._where = Line(role="heading"), Line(role="muted")
+        self._controller = controller
+        self._mark = GlyphIcon(glyphs.foul, 22)
+        self.title, self._where = ElidedLabel(role="heading"), ElidedLabel(role="muted")
         self.text, self.remedy = label(wrap=True), label(role="strong", wrap=True)
         self.pictures = PictureView(), PictureView()
         self.answers = {
-            answer: toggle(answer_name(tr, answer), partial(table.answer, answer), None, tip=tr("Key {key}", key=key))
+            answer: toggle(
+                answer_name(tr, answer), partial(controller.answer, answer), None, tip=tr("Key {key}", key=key)
+            )
             for key, answer in enumerate(Answer, 1)
         }
-        close = button("", table.close_panel, "link", glyphs.symbol("close"), tr("Decide later"))
+        close = button("", controller.close_panel, "link", glyphs.symbol("close"), tr("Decide later"))
         self._more = label(role="muted")
         words = column(row(self._mark, self.title, None), self._where, spacing=2)
         words.addWidget(scrolling(column(self.text, self.remedy, None, spacing=2)), 1)
@@ -43,9 +45,9 @@ class RulingView(QFrame):
 
     def show_ruling(self, ruling: Ruling, view_state: ViewState) -> None:
         tr = self._tr
-        words, foul = view_state.words, ruling.query is None
+        words, foul = view_state.words, ruling.question is None
         set_role(self, "foul" if foul else "question")
-        self._mark.show_glyph(glyphs.foul if foul else glyphs.query)
+        self._mark.show_glyph(glyphs.foul if foul else glyphs.question_mark)
         self.title.setText(words.title(ruling))
         where = tr("Foul") if foul else tr("Question"), words.player(ruling.player), words.rooms(ruling.rooms)
         self._where.setText(" · ".join(filter(None, where)))
@@ -56,10 +58,10 @@ class RulingView(QFrame):
         for answer, one in self.answers.items():
             one.setChecked(answer is ruling.answer)
         self.answers[Answer.CAMERA_WRONG].setVisible(not view_state.snapshot.by_hand)
-        stored = self._table.picture(ruling.before, earlier=True), self._table.picture(ruling.after)
+        stored = self._controller.picture(ruling.before, earlier=True), self._controller.picture(ruling.after)
         for view, picture, caption in zip(self.pictures, stored, (tr("Before"), tr("After")), strict=True):
             view.setVisible(ruling.after is not None)
             view.show_picture(picture.image if picture else None)
-            view.show_sight(picture.sight if picture else None)
+            view.show_observation(picture.observation if picture else None)
             view.show_caption(caption)
             view.mark(ruling.rooms, close_up=True)

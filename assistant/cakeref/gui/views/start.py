@@ -11,8 +11,8 @@ from cakeref.gui.game_controller import GameController
 from cakeref.gui.views.picture import PictureView
 from cakeref.gui.widgets import (
     Dropdown,
-    Line,
-    Mark,
+    ElidedLabel,
+    GlyphIcon,
     button,
     clear,
     column,
@@ -51,7 +51,7 @@ class StartScreen(QWidget):
     def __init__(self, tr: Translator, names: Mapping[str, str]) -> None:
         super().__init__()
         self._tr = tr
-        self._table: GameController | None = None
+        self._controller: GameController | None = None
         self.preview = PictureView()
         self.cameras = Dropdown(placeholderText=tr("No camera found"))
         self.cameras.setAccessibleName(tr("Camera"))
@@ -84,7 +84,7 @@ class StartScreen(QWidget):
         players = row(label(tr("Names, if you like"), "muted"), spacing=6)
         for colour, field in self.fields.items():
             players.addSpacing(6)
-            players.addWidget(Mark(glyphs.badge(colour, letter(tr, colour)), 22))
+            players.addWidget(GlyphIcon(glyphs.badge(colour, letter(tr, colour)), 22))
             players.addWidget(field)
         going = row(spacing=16)
         going.addWidget(self.advice, 1)
@@ -105,7 +105,7 @@ class StartScreen(QWidget):
         body = row(spacing=20)
         body.addLayout(left, 2)
         body.addLayout(right, 1)
-        layout = column(row(Mark(glyphs.logo, 48), brand, None, spacing=12), body, spacing=14)
+        layout = column(row(GlyphIcon(glyphs.logo, 48), brand, None, spacing=12), body, spacing=14)
         layout.setContentsMargins(24, 8, 24, 20)
         self.setLayout(layout)
 
@@ -124,13 +124,13 @@ class StartScreen(QWidget):
         for colour, name in names.items():
             self.fields[colour].setText(name)
 
-    def show_table(self, table: GameController | None) -> None:
-        if table and table is not self._table:
-            table.image_changed.connect(self._show_image)
-            table.watch_changed.connect(self._show_watch)
-        self._table = table
+    def show_preview(self, controller: GameController | None) -> None:
+        if controller and controller is not self._controller:
+            controller.image_changed.connect(self._show_image)
+            controller.status_changed.connect(self._show_status)
+        self._controller = controller
         self._show_image()
-        self._show_watch()
+        self._show_status()
 
     def show_games(self, games: Sequence[PastGame]) -> None:
         clear(self._games)
@@ -146,11 +146,11 @@ class StartScreen(QWidget):
         entry = button(
             "", partial(self.game_chosen.emit, game, False), "entry", tip=self._tr("Replay {game}", game=game.title)
         )
-        marks = [Mark(glyphs.badge(colour), 12) for colour in game.colours]
+        marks = [GlyphIcon(glyphs.badge(colour), 12) for colour in game.colours]
         title = row(*marks, spacing=2)
         title.addSpacing(4)
-        title.addWidget(Line(game.title, "strong"), 1)
-        text = frame(column(title, Line(game.detail, "small"), spacing=0))
+        title.addWidget(ElidedLabel(game.title, "strong"), 1)
+        text = frame(column(title, ElidedLabel(game.detail, "small"), spacing=0))
         text.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
         layout = row(margin=6)
         layout.addWidget(text, 1)
@@ -165,20 +165,20 @@ class StartScreen(QWidget):
         return entry
 
     def _show_image(self) -> None:
-        self.preview.show_picture(self._table.image if self._table else None)
+        self.preview.show_picture(self._controller.image if self._controller else None)
 
-    def _show_watch(self) -> None:
+    def _show_status(self) -> None:
         tr = self._tr
-        if not self._table:
+        if not self._controller:
             return
-        watch = self._table.watch
-        trouble = camera_caption(tr, watch, most=2) if watch.live else ""
-        self.preview.show_sight(watch.sight)
-        self.preview.show_caption("" if watch.live else tr("A computer-drawn sample"))
-        self.start.setText(tr("Start refereeing") if watch.live else tr("Look at the sample"))
-        if not watch.live:
+        source_status = self._controller.source_status
+        trouble = camera_caption(tr, source_status, most=2) if source_status.live else ""
+        self.preview.show_observation(source_status.observation)
+        self.preview.show_caption("" if source_status.live else tr("A computer-drawn sample"))
+        self.start.setText(tr("Start refereeing") if source_status.live else tr("Look at the sample"))
+        if not source_status.live:
             good = tr("Plug in a camera, or use a phone as one. It will appear here.")
         else:
-            good = tr("The view is good.") if watch.sight else tr("Looking for the lab…")
+            good = tr("The view is good.") if source_status.observation else tr("Looking for the lab…")
         self.advice.setText(trouble or good)
-        set_role(self.advice, "warning" if trouble else "lead" if watch.live else "muted")
+        set_role(self.advice, "warning" if trouble else "lead" if source_status.live else "muted")

@@ -12,7 +12,7 @@ from cakeref.presenters.timeline import Timeline
 END_GAP = 10
 
 
-class Track(QAbstractSlider):
+class TimelineSlider(QAbstractSlider):
     """A slider coloured by whose turn it was, with fouls, questions and gaps marked."""
 
     def __init__(self, tr: Translator) -> None:
@@ -56,7 +56,7 @@ class Track(QAbstractSlider):
             for start, end in self.shown.gaps:
                 painter.drawLine(QPointF(self.x_of(start) - 4, middle + 8), QPointF(self.x_of(end) + 4, middle + 8))
             for step in self.shown.questions:
-                glyphs.draw(painter, glyphs.query, QPointF(self.x_of(step), 7), 13)
+                glyphs.draw(painter, glyphs.question_mark, QPointF(self.x_of(step), 7), 13)
             for step in self.shown.fouls:
                 glyphs.draw(painter, glyphs.foul, QPointF(self.x_of(step), 7), 14)
             painter.setPen(glyphs.pen(now.accent if self.hasFocus() else now.text, 2))
@@ -65,12 +65,12 @@ class Track(QAbstractSlider):
 
 
 class TimelineBar(QWidget):
-    sought = Signal(int)
+    seek_wanted = Signal(int)
     play_toggled = Signal()
 
     def __init__(self, tr: Translator) -> None:
         super().__init__()
-        self.track = Track(tr)
+        self.track = TimelineSlider(tr)
         self.track.valueChanged.connect(self._seek)
         self.back = button("", lambda: self.step(-1), "chip", glyphs.symbol("back"), tr("Step back"))
         self.play = button("", self.play_toggled.emit, "chip", glyphs.symbol("play"), tr("Play the replay"))
@@ -82,7 +82,7 @@ class TimelineBar(QWidget):
         self.setLayout(row(self.back, self.play, self.forward, self.track, self._caption, self.now, spacing=6))
 
     def _seek(self, stop: int) -> None:
-        self.sought.emit(self.track.shown.stops[stop])
+        self.seek_wanted.emit(self.track.shown.stops[stop])
 
     def step(self, by: int) -> None:
         self.track.setValue(self.track.value() + by)

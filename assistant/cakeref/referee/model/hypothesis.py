@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from cakeref.referee.model.inferred_action import InferredAction
 from cakeref.referee.model.piece_counts import PieceAt
 from cakeref.referee.model.turn_rewards import TurnRewards
-from cakeref.referee.results.verdict import Query
+from cakeref.referee.model.verdict import QuestionKind
 from cakeref.rules import Action, Cell, Colour, Game, PlayIncinerator, PlayRedirection, Recycle
 
 UNDOABLE_TURNS = 6  # for how many turns an unexplained piece can still be put right
@@ -82,7 +82,7 @@ class FoulHistory(NamedTuple):
         if not step.findings and not isinstance(step.action, PlayRedirection | PlayIncinerator):
             return self
         turns, unexplained = self.turns, self.unexplained
-        if any(finding.query in (None, Query.UNCLEAR_TABLE) for finding in step.findings):
+        if any(finding.question in (None, QuestionKind.UNCLEAR_TABLE) for finding in step.findings):
             turns |= {step.turn}
         if step.point.evidence and not isinstance(step.action, Recycle):
             unexplained += tuple(UnexplainedPiece(piece, delta, step) for piece, delta in step.changes.items())

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from cakeref.referee.model.evidence import Evidence
 from cakeref.referee.model.piece_counts import TILE, PieceAt, changes, count_of
-from cakeref.referee.results.verdict import News, Query
+from cakeref.referee.model.verdict import NoticeKind, QuestionKind
 from cakeref.rules import Action, Activate, Cell, Colour, Foul, Game, Recycle
 
 
@@ -25,13 +25,13 @@ class Finding(NamedTuple):
     """A foul or a question found in one step. Those of the best hypothesis become the verdict's rulings."""
 
     foul: Foul | None
-    query: Query | None = None
+    question: QuestionKind | None = None
     rooms: tuple[Cell, ...] = ()  # the rooms concerned, if there is no foul to name them
 
     @property
     def key(self) -> str:
         """The id of its ruling, without the reading at the front."""
-        parts = (self.foul.rule, self.foul.colour, self.foul.piece) if self.foul else (Query.UNEXPLAINED,)
+        parts = (self.foul.rule, self.foul.colour, self.foul.piece) if self.foul else (QuestionKind.UNEXPLAINED,)
         return ":".join(str(part) for part in parts if part)
 
 
@@ -48,7 +48,7 @@ class InferredAction:
     action: Action | None = None
     findings: tuple[Finding, ...] = ()
     cancels: "InferredAction | None" = None  # an earlier step that this one undoes or puts right
-    news: News | None = None
+    notice: NoticeKind | None = None
 
     @cached_property
     def changes(self) -> dict[PieceAt, int]:

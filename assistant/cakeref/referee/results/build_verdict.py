@@ -9,10 +9,10 @@ from cakeref.referee.model.events import Answer
 from cakeref.referee.model.hypothesis import Hypothesis
 from cakeref.referee.model.inferred_action import InferredAction
 from cakeref.referee.model.piece_counts import CAKE, SUBJECT, count_of
+from cakeref.referee.model.verdict import Notice, NoticeKind, Stage, TrackingGap, Turn, Verdict
 from cakeref.referee.results.tracking_gaps import find_gaps
 from cakeref.referee.results.transcript import Transcript
 from cakeref.referee.results.trust import count_is_sure, follows_every_turn
-from cakeref.referee.results.verdict import Gap, News, Notice, Stage, Turn, Verdict
 from cakeref.referee.search.game_plan import SETTLE_SECONDS, GamePlan
 from cakeref.referee.search.search_state import SearchState, best_hypothesis
 from cakeref.rules import Due, Game, Prize, Recycle
@@ -31,7 +31,7 @@ def build_verdict(
     turns = list(transcript.turns.values())
     current = turns.pop() if best.turn.number in transcript.turns and not over and ending is None else None
     game = best.game.but(play_on=True) if ending and not over else best.game
-    gaps: tuple[Gap, ...] = ()
+    gaps: tuple[TrackingGap, ...] = ()
     if plan.last >= 0:
         last = (
             max(ending.reading or 0, ending.point.reading or 0)
@@ -57,7 +57,7 @@ def build_verdict(
         ),
     ]
     if search_state.house.right_to_left != log.house.right_to_left:
-        notices.append(Notice(News.OTHER_DIRECTION, plan.initial.time, since))
+        notices.append(Notice(NoticeKind.OTHER_DIRECTION, plan.initial.time, since))
     unmatched = [
         a
         for name, a in log.answers.items()
@@ -88,7 +88,7 @@ def _ending(hypothesis: Hypothesis) -> InferredAction | None:
     if not hypothesis.game.over:
         return None
     ending = [*takewhile(lambda step: step.after.over, hypothesis.steps())][-1:]
-    return ending[0] if ending and ending[0].news is not News.JOINED else None
+    return ending[0] if ending and ending[0].notice is not NoticeKind.JOINED else None
 
 
 def _is_certain(
@@ -141,11 +141,11 @@ def _with_fixes_noticed(notices: list[Notice], promised: list[str], log: EventLo
     """Adds a notice for each foul that the players promised to fix and that is no longer found."""
     for ruling in promised:
         number = min(log.answered_at[ruling] + 1, log.last)
-        if number >= 0 and not any(n.news is News.PUT_RIGHT and (n.reading or 0) >= number for n in notices):
-            undone = next((n for n in notices if n.news is News.TAKE_BACK and (n.reading or 0) >= number), None)
+        if number >= 0 and not any(n.kind is NoticeKind.PUT_RIGHT and (n.reading or 0) >= number for n in notices):
+            undone = next((n for n in notices if n.kind is NoticeKind.TAKE_BACK and (n.reading or 0) >= number), None)
             notices = [
                 *(n for n in notices if n is not undone),
-                Notice(News.PUT_RIGHT, log.history.readings[number].time, number),
+                Notice(NoticeKind.PUT_RIGHT, log.history.readings[number].time, number),
             ]
     return notices
 

@@ -2,7 +2,7 @@
 
 from cakeref.referee.model.piece_counts import TILE, changes, lab_of
 from cakeref.referee.model.reading_history import ReadingHistory
-from cakeref.referee.results.verdict import News, Notice
+from cakeref.referee.model.verdict import Notice, NoticeKind
 from cakeref.rules import Lab
 
 READINGS_KEPT = 24
@@ -23,7 +23,7 @@ class TakeBackFinder:
                 continue
             at = self._tables.index(table)
             if any(_shows_a_move(table, other) for other in self._tables[at + 1 :]):
-                self.found.append(Notice(News.TAKE_BACK, history.readings[number].time, number))
+                self.found.append(Notice(NoticeKind.TAKE_BACK, history.readings[number].time, number))
             del self._tables[at + 1 :]
         self._seen = len(history.readings)
         return self.found

@@ -10,7 +10,7 @@ from cakeref.referee.model.events import Answered
 from cakeref.referee.model.hypothesis import Hypothesis
 from cakeref.referee.model.inferred_action import Finding, InferredAction
 from cakeref.referee.model.piece_counts import with_piece
-from cakeref.referee.results.verdict import News, Notice, Query, Ruling, Step, Turn
+from cakeref.referee.model.verdict import Notice, NoticeKind, QuestionKind, Ruling, Step, Turn
 from cakeref.rules import Activate, CardAction, Cell, Colour, Game, Recycle, Rule, TakeBonus, TakeReward
 
 SOON_AFTER = 8.0  # Players often finish a turn within this many seconds after laying the tile.
@@ -32,12 +32,12 @@ class Transcript:
         for step in self.steps:
             if step.action or step.findings or step.player or step.turn in self._by_turn:
                 self._by_turn.setdefault(step.turn, []).append(step)
-        if self.steps[0].news is News.JOINED and not any(step.player for step in self._by_turn.get(0, ())):
+        if self.steps[0].notice is NoticeKind.JOINED and not any(step.player for step in self._by_turn.get(0, ())):
             self._by_turn.pop(0, None)  # It is not even known whose turn that was.
         recycled = Counter(step.point.name for step in self.steps if isinstance(step.action, Recycle))
         # The checkpoints that hold several turns.
         self._merged = {name for name, turns in recycled.items() if turns > 1}
-        self.lost = {step.turn: step for step in self.steps if step.news is News.LOST_TRACK}
+        self.lost = {step.turn: step for step in self.steps if step.notice is NoticeKind.LOST_TRACK}
         self._over = over
         self.turns: dict[int, Turn] = {}
         for turn in sorted(self._by_turn):
@@ -45,7 +45,7 @@ class Transcript:
                 self.turns[turn] = self._turn(turn)
 
     def notices(self) -> list[Notice]:
-        found = (Notice(step.news, self.time(step), self._reading(step)) for step in self.steps if step.news)
+        found = (Notice(step.notice, self.time(step), self._reading(step)) for step in self.steps if step.notice)
         return list(dict.fromkeys(found))
 
     def time(self, step: InferredAction) -> float:
@@ -88,7 +88,7 @@ class Transcript:
             first,
             last,
             not shown
-            or any(self._is_guessed(step) or (step.news is News.LOST_TRACK and step.player) for step in steps),
+            or any(self._is_guessed(step) or (step.notice is NoticeKind.LOST_TRACK and step.player) for step in steps),
         )
 
     def _is_guessed(self, step: InferredAction) -> bool:
@@ -153,7 +153,7 @@ class Transcript:
         ends = next((at for at in range(begins, len(self.steps)) if self.steps[at].turn > turn), len(self.steps))
         game = self.steps[ends - 1].after
         for step in self._late:
-            if self._index[step] >= ends and (step.turn == turn or (step.turn < turn and step.news is None)):
+            if self._index[step] >= ends and (step.turn == turn or (step.turn < turn and step.notice is None)):
                 for piece, delta in step.changes.items():
                     game = game.but(lab=with_piece(game.lab, piece, delta))
         return game
@@ -161,11 +161,13 @@ class Transcript:
     def _ruling(self, finding: Finding, step: InferredAction, player: Colour, span: tuple[int, int]) -> Ruling:
         reading = self._reading(step)
         name = f"{step.point.name if reading is None else reading}:{finding.key}"
-        query = finding.query or (Query.UNCLEAR_TABLE if step.turn in self._hypothesis.fouls.doubted_turns else None)
+        question = finding.question or (
+            QuestionKind.UNCLEAR_TABLE if step.turn in self._hypothesis.fouls.doubted_turns else None
+        )
         rooms, before = finding.foul.rooms if finding.foul else finding.rooms, reading - 1 if reading else None
-        if query is None and step.point.evidence and self._follows_unseen_play(step, rooms):
-            query = Query.UNSEEN_PLAY
-        ruling = Ruling(name, player, finding.foul, query, rooms, self.time(step), before, reading)
+        if question is None and step.point.evidence and self._follows_unseen_play(step, rooms):
+            question = QuestionKind.UNSEEN_PLAY
+        ruling = Ruling(name, player, finding.foul, question, rooms, self.time(step), before, reading)
         answered = self._log.answers.get(name) or (None if reading is None else self._answer_nearby(finding, span))
         if answered is None:
             return ruling

@@ -6,7 +6,7 @@ from cakeref.reading import Cause
 from cakeref.referee.model.costs import Costs
 from cakeref.referee.model.hypothesis import Hypothesis
 from cakeref.referee.model.piece_counts import CAKE
-from cakeref.referee.results.verdict import Gap, Turn
+from cakeref.referee.model.verdict import TrackingGap, Turn
 from cakeref.referee.search.game_plan import GamePlan
 from cakeref.rules import Game
 
@@ -14,8 +14,8 @@ DISPUTED_SHARE = 0.2  # If the camera is overruled in this share of the turns, s
 FEWEST_DISPUTED = 3
 
 
-def follows_every_turn(best: Hypothesis, turns: Sequence[Turn], gaps: Sequence[Gap], plan: GamePlan) -> bool:
-    def may_hide_turns(gap: Gap) -> bool:
+def follows_every_turn(best: Hypothesis, turns: Sequence[Turn], gaps: Sequence[TrackingGap], plan: GamePlan) -> bool:
+    def may_hide_turns(gap: TrackingGap) -> bool:
         before_joining = plan.initial.joined and gap.start <= plan.initial.time
         played = any(gap.start < turn.time <= gap.end for turn in turns)
         return gap.ongoing or gap.cause is Cause.UNEXPLAINED or played or before_joining

@@ -7,7 +7,7 @@ from cakeref.referee.model.hypothesis import CardKnowledge, Hypothesis
 from cakeref.referee.model.inferred_action import Finding, InferredAction
 from cakeref.referee.model.piece_counts import SUBJECT, PieceAt, count_of
 from cakeref.referee.model.turn_rewards import Activation, TurnRewards
-from cakeref.referee.results.verdict import News, Query
+from cakeref.referee.model.verdict import NoticeKind, QuestionKind
 from cakeref.referee.search.context import TIE_BREAK, Context
 from cakeref.referee.search.foul_decision import has_weak_evidence, judge_fouls
 from cakeref.rules import Action, Activate, CardAction, Colour, Game, Move, Phase, Rule, TakeBonus, Token
@@ -27,12 +27,12 @@ def add_step(
     action: Action | None = None,
     findings: tuple[Finding, ...] = (),
     cancels: InferredAction | None = None,
-    news: News | None = None,
+    notice: NoticeKind | None = None,
 ) -> Hypothesis:
     """The hypothesis with one more step, which leads to `game`."""
     turn = hypothesis.turn.number if turn is None else turn
     step = InferredAction(
-        hypothesis.last, context.point, turn, player, hypothesis.game, game, action, findings, cancels, news
+        hypothesis.last, context.point, turn, player, hypothesis.game, game, action, findings, cancels, notice
     )
     cards, fouls = hypothesis.cards.with_holders_in(game), hypothesis.fouls.after(step)
     return hypothesis.but(game=game, cost=hypothesis.cost + cost, last=step, cards=cards, fouls=fouls)
@@ -71,8 +71,8 @@ def play(hypothesis: Hypothesis, action: Action, context: Context, cost: float =
     fouls = [
         foul for foul in action.fouls(before) if foul.rule is not Rule.REWARD_MISSING or not context.point.evidence
     ]
-    query = Query.UNCLEAR_TABLE if fouls and has_weak_evidence(before, action, fouls, context) else None
-    penalty, findings = judge_fouls(hypothesis, fouls, context, query) if fouls else (0.0, ())
+    question = QuestionKind.UNCLEAR_TABLE if fouls and has_weak_evidence(before, action, fouls, context) else None
+    penalty, findings = judge_fouls(hypothesis, fouls, context, question) if fouls else (0.0, ())
     game, cards = action.force(before), hypothesis.cards
     earned, *earlier = _rewards_with_this_turn(hypothesis)
     match action:

@@ -12,7 +12,7 @@ from cakeref.referee.model.events import (
 )
 from cakeref.referee.model.hypothesis import Hypothesis, TurnProgress
 from cakeref.referee.model.piece_counts import lab_of
-from cakeref.referee.results.verdict import News
+from cakeref.referee.model.verdict import NoticeKind
 from cakeref.referee.search.apply_action import add_step, next_turn_if_done, play
 from cakeref.referee.search.context import Context
 from cakeref.referee.search.foul_decision import judge_fouls
@@ -32,7 +32,7 @@ def set_position(
         game = game.but(lab=lab_of(event.rooms), players=tuple(map(past.game.player if past else Player, game.colours)))
     turn = past.turn.turns_begun if past and event.rooms else 0
     begun = Hypothesis(game, 0.0, past.last if past and turn else None, TurnProgress(turn, order=game.colours))
-    return add_step(begun, context, game, news=None if turn else News.STARTED)
+    return add_step(begun, context, game, notice=None if turn else NoticeKind.STARTED)
 
 
 def play_by_hand(hypothesis: Hypothesis, action: Action, context: Context) -> Hypothesis:

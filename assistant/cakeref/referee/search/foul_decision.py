@@ -10,7 +10,7 @@ from cakeref.referee.model.events import Answer
 from cakeref.referee.model.hypothesis import Hypothesis
 from cakeref.referee.model.inferred_action import Finding
 from cakeref.referee.model.piece_counts import CAKE, SUBJECT, PieceAt, count_of
-from cakeref.referee.results.verdict import Query
+from cakeref.referee.model.verdict import QuestionKind
 from cakeref.referee.search.context import TIE_BREAK, Context
 from cakeref.rules import Action, Foul, Game, Move, PlayIncinerator, PlayRedirection, Rule, Token
 from cakeref.rules.parts import PORTALS
@@ -53,13 +53,13 @@ _MISCOUNT_MAY_EXPLAIN = frozenset({Rule.PIECE_ADDED, Rule.PIECE_REMOVED, Rule.PI
 
 
 def judge_fouls(
-    hypothesis: Hypothesis, fouls: Iterable[Foul], context: Context, query: Query | None = None
+    hypothesis: Hypothesis, fouls: Iterable[Foul], context: Context, question: QuestionKind | None = None
 ) -> tuple[float, tuple[Finding, ...]]:
-    """The cost of one action's fouls, and what is reported of them. `query` makes them all questions."""
+    """The cost of one action's fouls, and what is reported of them. `question` makes them all questions."""
     costs, foul_costs, findings = context.costs, [], []
     earlier = [finding for step in context.steps_here(hypothesis) for finding in step.findings]
     for foul in fouls:
-        finding = Finding(foul, query or _reason_to_ask(hypothesis, foul, context))
+        finding = Finding(foul, question or _reason_to_ask(hypothesis, foul, context))
         answer = context.answers.get(finding.key)
         if (hypothesis.turn.partly_seen or context.point.guessed) and foul.rule in _NEEDS_WHOLE_TURN:
             foul_costs.append(costs.late if foul.rule is Rule.MOVE_MISSING else costs.excusable_foul)
@@ -68,7 +68,7 @@ def judge_fouls(
             foul_costs.append(costs.unseen)
         elif answer in (Answer.LET_STAND, Answer.CHARACTER_ALLOWS):
             foul_costs.append(costs.unseen)  # The players have agreed that it happened.
-        elif finding.query in (Query.CHARACTER, Query.UNSEEN_PORTALS):
+        elif finding.question in (QuestionKind.CHARACTER, QuestionKind.UNSEEN_PORTALS):
             foul_costs.append(costs.excusable_foul)
         elif foul.rule in _RARE:
             foul_costs.append(costs.rare_foul)
@@ -93,31 +93,31 @@ def has_weak_evidence(game: Game, action: Action, fouls: list[Foul], context: Co
     return unheld or isinstance(action, PlayRedirection | PlayIncinerator)
 
 
-def _reason_to_ask(hypothesis: Hypothesis, foul: Foul, context: Context) -> Query | None:
+def _reason_to_ask(hypothesis: Hypothesis, foul: Foul, context: Context) -> QuestionKind | None:
     """Why this foul should be only a question, or None if it can be called."""
     game = hypothesis.game
     if hypothesis.cards.character_unnamed and foul.rule in _CHARACTER_MAY_ALLOW:
-        return Query.CHARACTER
+        return QuestionKind.CHARACTER
     if context.point.evidence is None:
         return None
     if foul.rule in (Rule.MOVE_NOT_ADJACENT, Rule.CARD_NOT_ADJACENT) and _portals_may_join(hypothesis, foul, context):
-        return Query.UNSEEN_PORTALS
+        return QuestionKind.UNSEEN_PORTALS
     if foul.rule is Rule.MOVE_NOT_ADJACENT and _was_seen_nearer(hypothesis, foul):
-        return Query.UNCLEAR_TABLE
+        return QuestionKind.UNCLEAR_TABLE
     if context.after_gap:
-        return Query.UNSEEN_PLAY
+        return QuestionKind.UNSEEN_PLAY
     if foul.rule in (Rule.MOVE_MISSING, Rule.CARD_NOT_HELD) and game.turn in hypothesis.cards.holders:
-        return Query.UNSEEN_PLAY  # A card and the move can cancel out, and hands are only inferred.
+        return QuestionKind.UNSEEN_PLAY  # A card and the move can cancel out, and hands are only inferred.
     if foul.rule is Rule.SECOND_MOVE and game.turn in hypothesis.cards.holders:
-        return Query.UNCLEAR_TABLE  # The player's card may have been used up to explain a misreading.
+        return QuestionKind.UNCLEAR_TABLE  # The player's card may have been used up to explain a misreading.
     if foul.rule is Rule.PIECE_MOVED and any(
         earned.player in hypothesis.cards.holders for earned in hypothesis.rewards[:1]
     ):
-        return Query.UNCLEAR_TABLE  # Cards can move a piece in more ways than the search tries.
+        return QuestionKind.UNCLEAR_TABLE  # Cards can move a piece in more ways than the search tries.
     if foul.rule is Rule.NOT_ON_NEW_EDGE and _may_not_be_new(hypothesis, foul, context):
-        return Query.UNCLEAR_TABLE
+        return QuestionKind.UNCLEAR_TABLE
     if foul.rule in _MISCOUNT_MAY_EXPLAIN or (foul.rule is Rule.SUPPLY_EMPTY and foul.piece == CAKE):
-        return Query.UNCLEAR_TABLE
+        return QuestionKind.UNCLEAR_TABLE
     return None
 
 
@@ -142,7 +142,7 @@ def _portals_may_join(hypothesis: Hypothesis, foul: Foul, context: Context) -> b
 
 def _same_foul(finding: Finding, other: Finding) -> bool:
     one, another = finding.foul, other.foul
-    if one is None or another is None or finding.query is not other.query:
+    if one is None or another is None or finding.question is not other.question:
         return False
     return (one.rule, one.rooms[:1]) == (another.rule, another.rooms[:1])
 

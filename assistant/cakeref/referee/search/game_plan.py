@@ -16,7 +16,7 @@ from cakeref.referee.model.game_boundaries import GameStart, possible_endings
 from cakeref.referee.model.hypothesis import CardKnowledge, Hypothesis, TurnProgress
 from cakeref.referee.model.inferred_action import InferencePoint
 from cakeref.referee.model.piece_counts import lab_of
-from cakeref.referee.results.verdict import News
+from cakeref.referee.model.verdict import NoticeKind
 from cakeref.referee.search.apply_action import add_step
 from cakeref.referee.search.context import Context
 from cakeref.referee.search.search_state import SearchState
@@ -114,7 +114,7 @@ def initial_state(initial: InitialPosition, costs: Costs) -> SearchState:
     hypotheses = []
     if lab is not None and not initial.joined:
         game = Game.start(initial.colours, lab, house)
-        hypotheses.append(add_step(Hypothesis(game), context, game, news=News.STARTED))
+        hypotheses.append(add_step(Hypothesis(game), context, game, notice=NoticeKind.STARTED))
     elif lab is not None:
         # If a colour has only cakes left, the game has probably ended.
         with_cakes = initial.given_players or tuple(c for c in Colour if c in initial.colours or lab.cakes(c))
@@ -124,7 +124,7 @@ def initial_state(initial: InitialPosition, costs: Costs) -> SearchState:
                 game = Game(lab, players, colours[0], house)
                 turn, cards = TurnProgress(partly_seen=True), CardKnowledge(character_unnamed=house.use_characters)
                 joined = Hypothesis(game, costs.unseen / 2 * len(hypotheses), turn=turn, cards=cards)
-                hypotheses.append(add_step(joined, context, game, news=News.JOINED))
+                hypotheses.append(add_step(joined, context, game, notice=NoticeKind.JOINED))
     return SearchState(house, initial.given_players, tuple(hypotheses), context.point)
 
 

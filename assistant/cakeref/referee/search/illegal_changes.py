@@ -6,7 +6,7 @@ from math import inf
 from cakeref.referee.model.hypothesis import Hypothesis, UnexplainedPiece
 from cakeref.referee.model.piece_counts import CAKE, SUBJECT, PieceAt, counts_in, with_piece
 from cakeref.referee.model.turn_rewards import TurnRewards
-from cakeref.referee.results.verdict import News, Query
+from cakeref.referee.model.verdict import NoticeKind, QuestionKind
 from cakeref.referee.search.apply_action import add_change, turn_of_change
 from cakeref.referee.search.context import TIE_BREAK, Context
 from cakeref.referee.search.differences import mismatches
@@ -62,8 +62,10 @@ def _extra_reward(
     if taker not in activation.winners or activation.face.entered:
         unprinted = room.rewards is None or not getattr(room.rewards, prize)
         # If the tile is on both edges, an unseen bonus subject may have broken the tie.
-        query = Query.UNCLEAR_TABLE if activation.cell in earned.edge else None
-        yield _with_foul(hypothesis, game, foul, context, earned.turn, action, cost + 2 * TIE_BREAK * unprinted, query)
+        question = QuestionKind.UNCLEAR_TABLE if activation.cell in earned.edge else None
+        yield _with_foul(
+            hypothesis, game, foul, context, earned.turn, action, cost + 2 * TIE_BREAK * unprinted, question
+        )
     elif not activation.face.sure:
         large_icon = piece.colour is None  # The turret's and the cube's icons are seldom overlooked.
         cost += costs.unread_face * ((room.rewards is not None) + large_icon) + TIE_BREAK
@@ -71,7 +73,7 @@ def _extra_reward(
     # The mover's own extra subject is far more often a bonus that was not earned than a misread face.
     elif (taker, prize) != (earned.player, Prize.SUBJECT) or not earned.bonus.none_earned:
         cost = cost + costs.misread_face + TIE_BREAK
-        _, findings = judge_fouls(hypothesis, [foul], context, Query.UNKNOWN_REWARDS)
+        _, findings = judge_fouls(hypothesis, [foul], context, QuestionKind.UNKNOWN_REWARDS)
         yield add_change(hypothesis, context, game, cost, turn=earned.turn, action=action, findings=findings)
 
 
@@ -116,9 +118,12 @@ def put_right(hypothesis: Hypothesis, earlier: UnexplainedPiece, context: Contex
     if isinstance(step.action, PlayIncinerator) or Rule.CAKE_NOT_BURNT in rules:
         game = _with_burnt(game, earlier.piece, earlier.delta)
     promised = any(finding.key in context.answers for finding in step.findings)
-    cost, news = context.costs.unseen if promised else context.costs.early, News.PUT_RIGHT if step.findings else None
+    cost, notice = (
+        context.costs.unseen if promised else context.costs.early,
+        NoticeKind.PUT_RIGHT if step.findings else None,
+    )
     hypothesis = hypothesis.but(fouls=hypothesis.fouls.undoing(step))
-    return add_change(hypothesis, context, game, cost, turn=step.turn, cancels=step, news=news)
+    return add_change(hypothesis, context, game, cost, turn=step.turn, cancels=step, notice=notice)
 
 
 def _with_foul(
@@ -129,9 +134,9 @@ def _with_foul(
     turn: int,
     action: Action | None = None,
     cost: float = 0.0,
-    query: Query | None = None,
+    question: QuestionKind | None = None,
 ) -> Hypothesis:
-    penalty, findings = judge_fouls(hypothesis, [foul], context, query)
+    penalty, findings = judge_fouls(hypothesis, [foul], context, question)
     return add_change(hypothesis, context, game, cost + penalty, turn=turn, action=action, findings=findings)
 
 

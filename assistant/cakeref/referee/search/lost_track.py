@@ -5,7 +5,7 @@ from cakeref.referee.model.game_boundaries import FEWEST_ROOMS
 from cakeref.referee.model.hypothesis import Hypothesis
 from cakeref.referee.model.inferred_action import Finding
 from cakeref.referee.model.piece_counts import TILE, with_piece
-from cakeref.referee.results.verdict import News, Query
+from cakeref.referee.model.verdict import NoticeKind, QuestionKind
 from cakeref.referee.search.apply_action import add_step, next_turn_if_done, turn_of_change
 from cakeref.referee.search.context import Context
 from cakeref.referee.search.differences import mismatches
@@ -42,7 +42,7 @@ def accept_table_as_seen(hypothesis: Hypothesis, context: Context) -> Hypothesis
     game = _with_unknown_counts(game.but(lab=lab), turns, context).begin_turn(game.turn)
     if game.over and not excused:  # A table that nothing explains may be misread, so it must not end the game.
         game = game.but(play_on=True)
-    question = Finding(None, Query.UNEXPLAINED, tuple(sorted({mismatch.piece.cell for mismatch in clear})))
+    question = Finding(None, QuestionKind.UNEXPLAINED, tuple(sorted({mismatch.piece.cell for mismatch in clear})))
     accepted = add_step(
         hypothesis,
         context,
@@ -50,12 +50,12 @@ def accept_table_as_seen(hypothesis: Hypothesis, context: Context) -> Hypothesis
         cost,
         turn=hypothesis.turn.number if turns else turn_of_change(hypothesis, context),
         findings=() if context.no_fouls or hypothesis.turn.partly_seen else (question,),
-        news=News.LOST_TRACK if turns or not hypothesis.turn.partly_seen else None,
+        notice=NoticeKind.LOST_TRACK if turns or not hypothesis.turn.partly_seen else None,
     )
     for _ in range(turns):
         player, following = accepted.game.turn, accepted.game.begin_turn(accepted.game.next_colour)
         accepted = next_turn_if_done(
-            add_step(accepted, context, following, player=player, news=News.LOST_TRACK), player
+            add_step(accepted, context, following, player=player, notice=NoticeKind.LOST_TRACK), player
         )
     order_known = context.order_given or len(hypothesis.turn.order) == len(game.players)
     order = accepted.turn.order if order_known or not turns else ()

@@ -9,7 +9,7 @@ from cakeref.referee.model.hypothesis import Hypothesis
 from cakeref.referee.model.inferred_action import Finding, InferredAction
 from cakeref.referee.model.piece_counts import SUBJECT, PieceAt, count_of, with_piece
 from cakeref.referee.model.turn_rewards import TurnRewards
-from cakeref.referee.results.verdict import News, Query
+from cakeref.referee.model.verdict import NoticeKind, QuestionKind
 from cakeref.referee.search.apply_action import add_change, add_step, play, with_bonus_as_card
 from cakeref.referee.search.context import Context
 from cakeref.referee.search.differences import mismatches, misread_cost
@@ -179,7 +179,7 @@ def _with_placed(hypothesis: Hypothesis, pending: _PendingReward, cell: Cell, co
         earned = earned._replace(payment=earned.payment.after_placing(due))
         after = after.but(owed=earned.payment.owed) if _awaits_recycling(hypothesis, earned) else after
         cancels = None if earned.payment.owed else earned.payment.shortfall
-    news = News.PUT_RIGHT if cancels and cancels.findings else None
+    notice = NoticeKind.PUT_RIGHT if cancels and cancels.findings else None
     hypothesis = hypothesis.with_rewards(earned)
     return add_change(
         hypothesis,
@@ -190,7 +190,7 @@ def _with_placed(hypothesis: Hypothesis, pending: _PendingReward, cell: Cell, co
         action=action,
         findings=findings,
         cancels=cancels,
-        news=news,
+        notice=notice,
     )
 
 
@@ -228,18 +228,18 @@ def _with_missing_rewards_found(hypothesis: Hypothesis, context: Context) -> Hyp
         may_be_hidden = any(
             game.lab[c].subjects or context.evidence.covered(c) for c in (*earned.edge, *game.new_edge) if c in game.lab
         )
-        query = None
+        question = None
         if (
             not activation.face.entered
             and (payment.begun or len(missed) < 2)
             and sum(activation.room.rewards or ()) > 1
         ):
-            query = Query.UNKNOWN_REWARDS
+            question = QuestionKind.UNKNOWN_REWARDS
         elif may_be_hidden and len(missed) < 2 and not activation.face.entered:
-            query = Query.UNCLEAR_TABLE
+            question = QuestionKind.UNCLEAR_TABLE
         fouls = [Foul(Rule.REWARD_MISSING, (activation.cell,), *due) for due in dict.fromkeys(missed)]
         hypothesis = add_step(
-            hypothesis, context, game, turn=earned.turn, findings=judge_fouls(hypothesis, fouls, context, query)[1]
+            hypothesis, context, game, turn=earned.turn, findings=judge_fouls(hypothesis, fouls, context, question)[1]
         )
         hypothesis = hypothesis.with_rewards(earned._replace(payment=payment._replace(shortfall=hypothesis.last)))
     return hypothesis

@@ -10,7 +10,7 @@ from cakeref.rules.parts import ROOMS_IN_LAB
 from cakeref.vision.cells import ROW_NEIGHBOUR_STEPS
 from cakeref.vision.detection.cover_detection import MIN_IN_VIEW, shares_in_view
 from cakeref.vision.detection.crops import Pyramid
-from cakeref.vision.sight import Advice
+from cakeref.vision.observation import Advice
 from cakeref_calibration.view import HEXAGON, Coords, Points, View, plane_points
 
 MIN_TILE_SIDE = 28  # pixels; below this a cake's cherry is under three pixels wide

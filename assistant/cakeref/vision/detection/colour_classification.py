@@ -6,9 +6,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cakeref.vision.detection.networks import softmax
-from cakeref.vision.detection.piece_detection import Detection
-from cakeref_calibration.palette import BOXED, Palette, shade_distances
-from cakeref_models.heads import COLOURS
+from cakeref.vision.detection.piece_detection import PieceCandidate
+from cakeref_calibration.palette import DEFAULT_SHADES, Palette, shade_distances
+from cakeref_models.outputs import COLOURS
 
 TAUGHT_SPREAD = 0.035  # the typical distance of a piece's shade from a swatch of its colour
 DEFAULT_SPREAD = 0.1  # the same from its colour's default shade
@@ -26,31 +26,34 @@ def _density(distance: NDArray[np.float64], spread: NDArray[np.float64]) -> NDAr
     return np.asarray((1 + (distance / spread) ** 2 / DEGREES_OF_FREEDOM) ** exponent / spread**3)
 
 
-def _palette_scores(pieces: Sequence[Detection], palette: Palette) -> Scores:
+def _palette_scores(pieces: Sequence[PieceCandidate], palette: Palette) -> Scores:
     """Log likelihoods. A cake is compared with the swatches of both cakes and subjects."""
     shades, errors = np.array([[piece.shade] for piece in pieces]), np.array([[piece.shade_error] for piece in pieces])
     scores, cakes = np.zeros((len(pieces), len(COLOURS))), np.array([piece.kind == "cake" for piece in pieces])
     for kind, rows in (("subject", ~cakes), ("cake", cakes)):
         for column, colour in enumerate(COLOURS if rows.any() else ()):
             taught = [s.shade for s in palette.swatches if s.colour == colour and s.kind in ("subject", kind)]
-            references = np.array([*taught, np.mean(taught, 0)] if taught else [BOXED[colour]])
+            references = np.array([*taught, np.mean(taught, 0)] if taught else [DEFAULT_SHADES[colour]])
             spread = np.hypot(TAUGHT_SPREAD if taught else DEFAULT_SPREAD, errors[rows])
             likelihoods = _density(shade_distances(references, shades[rows]), spread).mean(1)
             scores[rows, column] = np.log(likelihoods) - (0 if taught else UNTAUGHT_PENALTY)
     return scores
 
 
-def _votes(pieces: Sequence[Detection], scores: Scores) -> Scores:
+def _votes(pieces: Sequence[PieceCandidate], scores: Scores) -> Scores:
     """How strongly each piece shows that each colour is in play. Only subjects and cakes count."""
     return softmax(scores) ** 2 * np.array([[piece.chance * piece.kinds[:2].sum()] for piece in pieces])
 
 
-def _similarity_scores(pieces: Sequence[Detection], votes: Scores) -> Scores:
+def _similarity_scores(pieces: Sequence[PieceCandidate], votes: Scores) -> Scores:
     """Log odds that each piece is more like the picture's other pieces of a colour than like the default shade.
 
     The network sees one room at a time, and cannot know that this purple is bluish, or that this lamp reddens it.
     """
-    shades, defaults = np.array([[piece.shade] for piece in pieces]), np.array([BOXED[colour] for colour in COLOURS])
+    shades, defaults = (
+        np.array([[piece.shade] for piece in pieces]),
+        np.array([DEFAULT_SHADES[colour] for colour in COLOURS]),
+    )
     spreads = np.hypot([[piece.shade_error] for piece in pieces], TAUGHT_SPREAD)
     weights = votes / spreads**2
     weighted, other_weights = weights[..., None] * shades, weights.sum(0) - weights + DEFAULT_SPREAD**-2
@@ -60,7 +63,7 @@ def _similarity_scores(pieces: Sequence[Detection], votes: Scores) -> Scores:
     return np.asarray(np.log(like_others / like_default))
 
 
-def name_colours(pieces: Sequence[Detection], palette: Palette) -> Scores:
+def classify_colours(pieces: Sequence[PieceCandidate], palette: Palette) -> Scores:
     """For each piece, the chance of each of COLOURS."""
     if not pieces:
         return np.zeros((0, len(COLOURS)))

@@ -6,12 +6,12 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from cakeref.vision.detection.crops import TILE_REACH
+from cakeref.vision.detection.crops import TILE_PATCH_RADIUS
 from cakeref.vision.detection.networks import LIKELY
 from cakeref.vision.detection.occlusion import BASE_RADIUS, outline
-from cakeref.vision.detection.piece_detection import Detection
+from cakeref.vision.detection.piece_detection import PieceCandidate
 from cakeref.vision.detection.tile_detection import THUMBNAIL_SIDE, TileDetection
-from cakeref_calibration.view import HALF_WIDTH, HEXAGON, Coords, Points, View, plane_point, plane_points, reach
+from cakeref_calibration.view import HALF_WIDTH, HEXAGON, Coords, Points, View, hex_norm, plane_point, plane_points
 
 # Shares of a room.
 SLIGHTLY_COVERED = 0.03  # with more than this hidden, the room is read with doubts
@@ -39,10 +39,12 @@ WASHED_OUT_FLOOR = 0.62  # without glare a floor has about 0.45
 PALE_PIECE = 0.5  # without glare the darkest part of a piece has about 0.2
 
 # The parts of a tile's thumbnail.
-_SCALE = THUMBNAIL_SIDE / (2 * TILE_REACH)
-_POINTS = (np.dstack(np.meshgrid(np.arange(THUMBNAIL_SIDE), np.arange(THUMBNAIL_SIDE))) + 0.5) / _SCALE - TILE_REACH
+_SCALE = THUMBNAIL_SIDE / (2 * TILE_PATCH_RADIUS)
+_POINTS = (
+    np.dstack(np.meshgrid(np.arange(THUMBNAIL_SIDE), np.arange(THUMBNAIL_SIDE))) + 0.5
+) / _SCALE - TILE_PATCH_RADIUS
 _X, _Y = _POINTS[..., 0], _POINTS[..., 1]
-_INSIDE = reach(_POINTS) < 0.92
+_INSIDE = hex_norm(_POINTS) < 0.92
 _FLOOR = np.abs(_X) / (2 * HALF_WIDTH) < _Y
 _OUTWARD = np.abs(_X) * 4 / HALF_WIDTH  # in panels
 _ICONS = (_OUTWARD < 2.3) & (4 * (_Y + 1) - _OUTWARD / 2 < 3.3)
@@ -62,7 +64,7 @@ def _without_thin_parts(mask: NDArray[np.bool_], width: int) -> NDArray[np.bool_
 class RoomCover:
     """What hides one room. `candidates` are the possible pieces in and around it."""
 
-    def __init__(self, view: View, cell: Coords, tile: TileDetection, candidates: Sequence[Detection]) -> None:
+    def __init__(self, view: View, cell: Coords, tile: TileDetection, candidates: Sequence[PieceCandidate]) -> None:
         self._centre = plane_point(cell)
         pieces, feet = self._piece_masks(view, candidates)
         blue, green, red = tile.thumbnail.transpose(2, 0, 1)
@@ -86,7 +88,7 @@ class RoomCover:
         floor, *walls = (_median(brightness[s & ~pieces if (s & ~pieces).any() else s]) for s in _SURFACES)
         self.washed_out = floor > WASHED_OUT_FLOOR * max(walls)
         dark_feet = (each.foot for each in candidates if each.chance > LIKELY and each.kind in ("subject", "cake"))
-        bases = (self._base_mask(foot) for foot in dark_feet if self.washed_out and reach(foot - self._centre) < 1)
+        bases = (self._base_mask(foot) for foot in dark_feet if self.washed_out and hex_norm(foot - self._centre) < 1)
         self.pale_pieces = sum(brightness[base].min() > PALE_PIECE * max(walls) for base in bases)
 
     def shows_print(self, point: Points) -> bool:
@@ -98,13 +100,15 @@ class RoomCover:
         x, y = foot - self._centre
         return np.asarray((_X - x) ** 2 + (_Y - y) ** 2 < BASE_RADIUS**2)
 
-    def _piece_masks(self, view: View, candidates: Sequence[Detection]) -> tuple[NDArray[np.bool_], NDArray[np.bool_]]:
+    def _piece_masks(
+        self, view: View, candidates: Sequence[PieceCandidate]
+    ) -> tuple[NDArray[np.bool_], NDArray[np.bool_]]:
         """The pixels that pieces hide, and those that are too near a piece for another to stand there."""
         pieces, feet = np.zeros((2, THUMBNAIL_SIDE, THUMBNAIL_SIDE), np.uint8)
         for piece in candidates:
             if piece.chance > MIN_PIECE_CHANCE and abs(complex(*(piece.foot - self._centre))) < MAX_PIECE_DISTANCE:
                 foot, top, radius = outline(view, piece)
-                start, end = ((np.array([foot, top]) - self._centre + TILE_REACH) * _SCALE).astype(int).tolist()
+                start, end = ((np.array([foot, top]) - self._centre + TILE_PATCH_RADIUS) * _SCALE).astype(int).tolist()
                 cv2.line(pieces, start, end, (1,), round(2 * radius * _SCALE) + OUTLINE_MARGIN)
                 cv2.circle(feet, start, round((radius + BASE_RADIUS) * _SCALE), (1,), -1)
         return pieces > 0, feet > 0

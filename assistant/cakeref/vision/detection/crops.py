@@ -8,17 +8,19 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cakeref.sources.frame import Image
-from cakeref_calibration.view import Coords, Points, Size, View, plane_points, wall
+from cakeref_calibration.view import Coords, Points, Size, View, plane_points, wall_points
 
 ROOM_SIDE = 96  # pixels
 ROOM_SCALE = 38  # pixels of a room's crop per tile side
 TILE_SIDE = 80  # pixels
-TILE_REACH = 1.2  # tile sides from a tile patch's middle to its edge
+TILE_PATCH_RADIUS = 1.2  # tile sides from a tile patch's middle to its edge
 SQUARE = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)], np.float32)
 WALL_SIDE = 32  # pixels
 # The four panels of each wall that may bear icons, with a margin. The left wall comes first.
-WALL_CORNERS = np.array([wall(side, SQUARE * 1.4 + (1, 2)) for side in (-1, 1)])
-_BARE_WALL = np.concatenate([wall(s, [(u, v) for u in (0.5, 1.5, 2.5, 3.4) for v in (2.4, 3, 3.6)]) for s in (-1, 1)])
+WALL_CORNERS = np.array([wall_points(side, SQUARE * 1.4 + (1, 2)) for side in (-1, 1)])
+_BARE_WALL = np.concatenate(
+    [wall_points(s, [(u, v) for u in (0.5, 1.5, 2.5, 3.4) for v in (2.4, 3, 3.6)]) for s in (-1, 1)]
+)
 
 # Choosing a level of the pyramid.
 MIN_SHRINK = 0.92  # a level is used only if one pixel of the cut spans at least so many of its own
@@ -89,7 +91,7 @@ def wall_whites(picture: Pyramid, view: View, cells: Sequence[Coords]) -> NDArra
     return np.asarray(tint * light**OWN_LIGHT_WEIGHT * np.median(light) ** LAB_LIGHT_WEIGHT)
 
 
-def room_frames(view: View, cells: Sequence[Coords], up: NDArray[np.float64]) -> NDArray[np.float64]:
+def room_transforms(view: View, cells: Sequence[Coords], up: NDArray[np.float64]) -> NDArray[np.float64]:
     """For each room, the matrix from its crop to the picture: one size for all, with the pieces standing upright."""
     points = plane_points(cells)
     feet = np.c_[points, np.ones(len(points))] @ view.matrix.T
@@ -109,7 +111,7 @@ def room_crop(picture: Pyramid, transform: NDArray[np.float64], white: NDArray[n
     return np.asarray(cv2.transform(part, np.diag(ROOM_WHITE / white)))
 
 
-def flat_patch(picture: Pyramid, corners: Points, side: int) -> Image:
+def rectified_patch(picture: Pyramid, corners: Points, side: int) -> Image:
     """Part of the print as if seen from above, from the pixels of its four corners, in the order of `SQUARE`."""
     matrix = cv2.getPerspectiveTransform((SQUARE + 1) * (side / 2) - 0.5, corners.astype(np.float32))
     shrink = math.sqrt(abs(cv2.contourArea(corners.astype(np.float32)))) / side
@@ -128,7 +130,7 @@ def room_input(crops: Image) -> NDArray[np.float32]:
     return np.asarray(inputs, np.float32).reshape(crops.shape)
 
 
-def flat_input(patches: Image) -> NDArray[np.float32]:
+def patch_input(patches: Image) -> NDArray[np.float32]:
     """Each patch at the same contrast, so that a washed-out tile looks like any other."""
     margin, step = patches.shape[1] // 10, round(patches.shape[1] / 20)
     sample = patches[:, margin:-margin:step, margin:-margin:step].reshape(len(patches), -1).astype(np.float32)

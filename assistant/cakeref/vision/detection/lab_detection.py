@@ -12,9 +12,9 @@ from cakeref.rules.parts import ROOMS_IN_LAB, ROWS
 from cakeref.vision.cells import ROW_NEIGHBOUR_STEPS, neighbours
 from cakeref.vision.detection.crops import Pyramid, wall_whites
 from cakeref.vision.detection.networks import LIKELY
-from cakeref.vision.detection.tile_detection import CLEARLY_PRESENT, PICTURE_MARGIN, TileDetection, look_at_tiles
+from cakeref.vision.detection.tile_detection import CLEARLY_PRESENT, PICTURE_MARGIN, TileDetection, detect_tiles
 from cakeref.vision.detection.tile_finder import FINDER_PASSES, find_tile_poses
-from cakeref_calibration.lattice import ARMS, fit_marks, patches
+from cakeref_calibration.lattice import POSE_POINTS, fit_poses, group_poses
 from cakeref_calibration.view import HALF_WIDTH, ROW_STEP, Coords, Points, View, plane_point, plane_points
 
 # Growing a lattice.
@@ -60,17 +60,17 @@ class LabFit:
 
     view: View
     rooms: tuple[Coords, ...]
-    looks: Mapping[Coords, TileDetection]  # for the rooms, and for the empty cells around them
+    tiles: Mapping[Coords, TileDetection]  # for the rooms, and for the empty cells around them
 
     @property
     def clear_rooms(self) -> int:
-        return sum(self.looks[cell].present > CLEARLY_PRESENT for cell in self.rooms if cell in self.looks)
+        return sum(self.tiles[cell].present > CLEARLY_PRESENT for cell in self.rooms if cell in self.tiles)
 
     @cached_property
     def score(self) -> float:
         """Roughly how many rooms were seen exactly where the lattice puts them. A wrong fit has few."""
-        tiles = [self.looks[cell] for cell in self.rooms]
-        offsets = self.view.to_plane([tile.pose.pixels for tile in tiles]) - self.centres[:, None] - ARMS
+        tiles = [self.tiles[cell] for cell in self.rooms]
+        offsets = self.view.to_plane([tile.pose.pixels for tile in tiles]) - self.centres[:, None] - POSE_POINTS
         squared_errors = (offsets**2).sum(2).mean(1) + [tile.pose.error**2 for tile in tiles]
         return float(np.array([tile.present for tile in tiles]) @ (1 / (1 + squared_errors / HALF_SCORE_ERROR**2)))
 
@@ -83,7 +83,7 @@ class LabFit:
         return self.score > MIN_SCORE_PER_ROOM * self.clear_rooms
 
     def moved(self, rows: int, xs: int) -> "LabFit":
-        tiles = {(row + rows, x + xs): tile for (row, x), tile in self.looks.items()}
+        tiles = {(row + rows, x + xs): tile for (row, x), tile in self.tiles.items()}
         return LabFit(self.view.moved(rows, xs), tuple((row + rows, x + xs) for row, x in self.rooms), tiles)
 
     def normalised(self) -> "LabFit":
@@ -91,7 +91,7 @@ class LabFit:
 
     def flipped(self) -> "LabFit":
         view = View.of(self.view.matrix * (-1, 1, 1), self.view.size, self.view.bend)
-        tiles = {(row, -x): tile.flipped() for (row, x), tile in self.looks.items()}
+        tiles = {(row, -x): tile.flipped() for (row, x), tile in self.tiles.items()}
         return LabFit(view, tuple(sorted((row, -x) for row, x in self.rooms)), tiles)
 
 
@@ -135,7 +135,7 @@ def _cells_at(view: View, pixels: Points, known: Coords) -> set[Coords]:
 
 def _badly_aimed(view: View, tiles: Mapping[Coords, TileDetection]) -> set[Coords]:
     """The cells whose patches were cut too far from where the improved view puts them."""
-    offsets = view.to_plane([tile.aimed_at for tile in tiles.values()]) - plane_points(tiles)[:, None] - ARMS
+    offsets = view.to_plane([tile.aimed_at for tile in tiles.values()]) - plane_points(tiles)[:, None] - POSE_POINTS
     return {
         cell
         for (cell, tile), error in zip(tiles.items(), np.linalg.norm(offsets, axis=2).max(1), strict=True)
@@ -161,12 +161,12 @@ def grow_lattice(
     white = wall_whites(picture, view, sorted(wanted))[0]
     for _ in range(MAX_ROUNDS):
         tiles = {cell: tile for cell, tile in tiles.items() if cell not in wanted}
-        tiles.update(look_at_tiles(picture, view, wanted, white))
+        tiles.update(detect_tiles(picture, view, wanted, white))
         rows = _lab_rows(tiles)
         poses = {cell: tile.pose for cell, tile in tiles.items() if tile.present > LIKELY and cell[0] in rows}
         if len(poses) < MIN_TILES_TO_FIT:
             return None
-        view = view if fixed else fit_marks(poses, picture.size, distortion)
+        view = view if fixed else fit_poses(poses, picture.size, distortion)
         wanted = neighbours(c for c, t in tiles.items() if t.present > GROW_IF_PRESENT or t.covered > GROW_IF_COVERED)
         wanted |= _cells_at(view, hints, min(poses)) if hints is not None else set()
         if len({row for row, _ in poses}) == len(ROWS) and len(poses) >= TILES_TO_FIX_ROWS:
@@ -184,15 +184,15 @@ def _candidate_fits(picture: Pyramid, distortion: float | None, thorough: bool) 
     for side, remove_tint in FINDER_PASSES if thorough else FINDER_PASSES[:1]:
         poses = find_tile_poses(picture, side, remove_tint)
         hints = np.array([pose.pixels[0] for pose in poses])
-        for seed in patches(poses, NEIGHBOUR_STEPS)[:SEEDS_PER_PASS]:
+        for seed in group_poses(poses, NEIGHBOUR_STEPS)[:SEEDS_PER_PASS]:
             if len(seed) < MIN_TILES_TO_FIT:
                 continue
-            if fit := grow_lattice(picture, fit_marks(seed, picture.size, distortion), seed, distortion, hints):
+            if fit := grow_lattice(picture, fit_poses(seed, picture.size, distortion), seed, distortion, hints):
                 yield fit
-                most_exact = sorted(fit.rooms, key=lambda cell: fit.looks[cell].pose.error)[:RESEED_TILES]
-                seed = {cell: fit.looks[cell].pose for cell in most_exact}
+                most_exact = sorted(fit.rooms, key=lambda cell: fit.tiles[cell].pose.error)[:RESEED_TILES]
+                seed = {cell: fit.tiles[cell].pose for cell in most_exact}
                 if fit.score < CONVINCING_SCORE and (
-                    again := grow_lattice(picture, fit_marks(seed, picture.size, distortion), seed, distortion, hints)
+                    again := grow_lattice(picture, fit_poses(seed, picture.size, distortion), seed, distortion, hints)
                 ):
                     yield again
 
@@ -216,6 +216,6 @@ def find_lab(
             break
     if best is None or best.score < MIN_SCORE:
         return None
-    votes = np.clip([best.looks[cell].mirrored for cell in best.rooms], -MAX_MIRROR_VOTE, MAX_MIRROR_VOTE)
+    votes = np.clip([best.tiles[cell].mirrored for cell in best.rooms], -MAX_MIRROR_VOTE, MAX_MIRROR_VOTE)
     mirrored = votes.sum() * MIRROR_VOTE_WEIGHT > (-MIRROR_PRIOR if was_mirrored else MIRROR_PRIOR)
     return best.flipped() if mirrored else best

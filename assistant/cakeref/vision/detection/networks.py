@@ -66,7 +66,7 @@ def run(name: NetworkName, inputs: NDArray[np.float32]) -> NDArray[np.float32]:
     return np.concatenate([_shipped(name)(inputs[k : k + BATCH]) for k in range(0, len(inputs), BATCH)])
 
 
-def chance(logits: NDArray[Any]) -> NDArray[Any]:
+def sigmoid(logits: NDArray[Any]) -> NDArray[Any]:
     return np.asarray(1 / (1 + np.exp(-np.clip(logits, -MAX_LOGIT, MAX_LOGIT))))
 
 

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cakeref.vision.detection.networks import LIKELY
-from cakeref.vision.detection.piece_detection import Detection
+from cakeref.vision.detection.piece_detection import PieceCandidate
 from cakeref_calibration.view import MIN_DIVISOR, Points, View
 
 # All lengths are in tile sides.
@@ -18,21 +18,21 @@ BLIND_SPOT_END = 4  # from a very low camera, a blind spot is followed no furthe
 BLIND_SPOT_STEP = 0.1
 
 
-def _hidden_extent(view: View, piece: Detection, height: float) -> Points:
+def _hidden_extent(view: View, piece: PieceCandidate, height: float) -> Points:
     """The vector from the piece's foot to the farthest point where it hides something of this height."""
-    top = view.matrix @ (*piece.foot, 1) + view.zenith * (HEIGHTS[piece.kind] - height)
+    top = view.matrix @ (*piece.foot, 1) + view.up_vector * (HEIGHTS[piece.kind] - height)
     behind = np.linalg.solve(view.matrix, top)
     return np.asarray(behind[:2] / max(behind[2], MIN_DIVISOR) - piece.foot)
 
 
-def outline(view: View, piece: Detection) -> tuple[Points, Points, float]:
+def outline(view: View, piece: PieceCandidate) -> tuple[Points, Points, float]:
     """The ground that the piece hides, as the two ends of a line and a radius around it."""
     if piece.kind not in HEIGHTS:
         return piece.foot, piece.foot, PORTAL_RADIUS
     return piece.foot, piece.foot + _hidden_extent(view, piece, 0), max(HALF_WIDTHS[piece.kind], BASE_RADIUS)
 
 
-def half_hidden(view: View, pieces: Sequence[Detection]) -> NDArray[np.bool_]:
+def half_hidden(view: View, pieces: Sequence[PieceCandidate]) -> NDArray[np.bool_]:
     """Which of these stand with the middle of their base behind another piece."""
     feet, hidden = np.reshape([piece.foot for piece in pieces], (-1, 2)), np.zeros(len(pieces), bool)
     for piece in (piece for piece in pieces if piece.chance > LIKELY and piece.kind in HEIGHTS):
@@ -43,7 +43,7 @@ def half_hidden(view: View, pieces: Sequence[Detection]) -> NDArray[np.bool_]:
     return hidden
 
 
-def blind_spots(view: View, piece: Detection) -> Points:
+def blind_spots(view: View, piece: PieceCandidate) -> Points:
     """Points, BLIND_SPOT_STEP apart, where a whole piece could stand unseen. Only GLaDOS is large enough for that."""
     if piece.kind != "glados":
         return np.zeros((0, 2))

@@ -12,13 +12,13 @@ from cakeref.rules.parts import ROWS, Cell
 from cakeref.sources.frame import Image
 from cakeref.vision.detection.camera_advice import advise_on_picture, advise_on_space
 from cakeref.vision.detection.colourfulness import MIN_COLOURFULNESS, colourfulness
-from cakeref.vision.detection.crops import ROOM_SIDE, Pyramid, room_crop, room_frames, wall_whites
+from cakeref.vision.detection.crops import ROOM_SIDE, Pyramid, room_crop, room_transforms, wall_whites
 from cakeref.vision.detection.icon_detection import read_walls
 from cakeref.vision.detection.lab_detection import LabFit, find_lab, grow_lattice
-from cakeref.vision.detection.piece_detection import Detection, RoomCrop, detect_pieces, merge_crops
+from cakeref.vision.detection.piece_detection import PieceCandidate, RoomCrop, detect_pieces, merge_crops
 from cakeref.vision.detection.room_contents import MAX_SURE_DOUBT, LabContents, assign_to_rooms
-from cakeref.vision.detection.tile_detection import look_at_tiles
-from cakeref.vision.sight import Advice, Sight
+from cakeref.vision.detection.tile_detection import detect_tiles
+from cakeref.vision.observation import Advice, Observation
 from cakeref_calibration.lattice import fit_pins, lens_distortion
 from cakeref_calibration.lens import Lens
 from cakeref_calibration.palette import Palette
@@ -46,7 +46,7 @@ def detect_in_rooms(
 ) -> list[RoomCrop]:
     """Crops these rooms, once for each variant, and finds the possible pieces in every crop."""
     whites = dict(zip(fit.rooms, wall_whites(picture, fit.view, fit.rooms), strict=True))
-    transforms = dict(zip(fit.rooms, room_frames(fit.view, fit.rooms, fit.view.zenith), strict=True))
+    transforms = dict(zip(fit.rooms, room_transforms(fit.view, fit.rooms, fit.view.up_vector), strict=True))
     wanted = [(cell, transforms[cell] @ variant) for cell in cells for variant in variants]
     return detect_pieces(
         fit.view, [(cell, matrix, room_crop(picture, matrix, whites[cell])) for cell, matrix in wanted]
@@ -60,10 +60,10 @@ class Reader:
         self.palette = palette or Palette()
         self.lens = lens
 
-    def read(self, image: Image, pins: Pins | None = None) -> Sight:
+    def read(self, image: Image, pins: Pins | None = None) -> Observation:
         """Raises NoLabError if it finds no lab. `pins` overrule the automatic fit."""
         picture = Pyramid(image)
-        fit = self.fit_lab_to_pins(picture, pins) if pins else self.survey(picture)
+        fit = self.fit_lab_to_pins(picture, pins) if pins else self.fit_lab(picture)
         if fit is None:
             raise NoLabError
         fit = read_walls(picture, fit, wall_whites(picture, fit.view, fit.rooms)[0]).normalised()
@@ -78,9 +78,9 @@ class Reader:
         if contents.glare:
             rooms = tuple(replace(room, covered=True) if room.cell in contents.glare else room for room in rooms)
             advice += () if Advice.GLARE in advice else (Advice.GLARE,)
-        return Sight(Reading(rooms), view, contents.pieces, advice)
+        return Observation(Reading(rooms), view, contents.pieces, advice)
 
-    def survey(self, picture: Pyramid) -> LabFit | None:
+    def fit_lab(self, picture: Pyramid) -> LabFit | None:
         if min(picture.size) < MIN_PICTURE_SIDE:
             return None
         return find_lab(picture, lens_distortion(self.lens, picture.size))
@@ -90,14 +90,14 @@ class Reader:
         centres = {(row, x): pixel for (row, x), pixel in pins.items()}
         view = fit_pins(centres, picture.size, lens_distortion(self.lens, picture.size))
         found = grow_lattice(picture, view, pins, None, fixed=True)
-        found = found or LabFit(view, (), look_at_tiles(picture, view, pins, np.ones(3)))
-        tiles = {cell: replace(tile, present=1.0) if cell in pins else tile for cell, tile in found.looks.items()}
+        found = found or LabFit(view, (), detect_tiles(picture, view, pins, np.ones(3)))
+        tiles = {cell: replace(tile, present=1.0) if cell in pins else tile for cell, tile in found.tiles.items()}
         others = (cell for cell in found.rooms if all(abs(cell[0] - row) < len(ROWS) for row, _ in pins))
         return LabFit(view, tuple(sorted({*pins, *others})), tiles)
 
     def read_contents(
-        self, picture: Pyramid, fit: LabFit, crops: list[RoomCrop], others: Sequence[Detection] = ()
-    ) -> tuple[list[RoomCrop], list[Detection], LabContents]:
+        self, picture: Pyramid, fit: LabFit, crops: list[RoomCrop], others: Sequence[PieceCandidate] = ()
+    ) -> tuple[list[RoomCrop], list[PieceCandidate], LabContents]:
         """The crops, their merged candidates and the rooms' contents, after rechecking the most doubtful rooms."""
         cropped, candidates = [crop.cell for crop in crops], merge_crops(crops)
         contents = assign_to_rooms(fit, candidates, self.palette, others)

@@ -10,8 +10,8 @@ from cakeref.sources.frame import Image
 from cakeref.vision.detection import networks
 from cakeref.vision.detection.crops import ROOM_SIDE, room_input
 from cakeref.vision.detection.networks import LIKELY
-from cakeref_calibration.view import Coords, Points, View, plane_points, reach
-from cakeref_models.heads import COLOURS, KINDS, LOG_ERROR_OFFSET, STANDING, Room, grid
+from cakeref_calibration.view import Coords, Points, View, hex_norm, plane_points
+from cakeref_models.outputs import COLOURS, KINDS, LOG_ERROR_OFFSET, STANDING_KINDS, RoomOutput, grid
 
 MIN_CHANCE = 0.03  # fainter votes and candidates are dropped
 
@@ -32,9 +32,9 @@ PIECE_SPACING = 0.36  # tile sides between the feet of pieces that touch
 MIN_OVERLAP_FACTOR = 0.03  # the odds of a candidate on top of a likelier one are multiplied by the square of this
 
 _MIN_LOGIT = np.log(MIN_CHANCE / 2)
-_GRID = grid(ROOM_SIDE // Room.STRIDE, ROOM_SIDE // Room.STRIDE, Room.STRIDE).reshape(-1, 2)
+_GRID = grid(ROOM_SIDE // RoomOutput.STRIDE, ROOM_SIDE // RoomOutput.STRIDE, RoomOutput.STRIDE).reshape(-1, 2)
 # Which kinds are in each layer: everything that stands, and each portal.
-_LAYERS = np.vstack([np.arange(len(KINDS)) < STANDING, np.eye(len(KINDS))[STANDING:]]).astype(np.float32)
+_LAYERS = np.vstack([np.arange(len(KINDS)) < STANDING_KINDS, np.eye(len(KINDS))[STANDING_KINDS:]]).astype(np.float32)
 # Candidates are averaged as rows of features, which have these columns.
 _FOOT, _KINDS = slice(0, 2), slice(2, 2 + len(KINDS))
 _COLOURS = slice(_KINDS.stop, _KINDS.stop + len(COLOURS))
@@ -42,7 +42,7 @@ _SHADE, _SHADE_ERROR = slice(_COLOURS.stop, -1), -1
 
 
 @dataclass(frozen=True, slots=True)
-class Detection:
+class PieceCandidate:
     """Something that may be a piece."""
 
     foot: Points  # in the lab's plane
@@ -59,7 +59,7 @@ class Detection:
     @property
     def layer(self) -> int:
         """0 for everything that stands, and a number of its own for each portal. Different layers may overlap."""
-        return max(0, int(self.kinds.argmax()) - STANDING + 1)
+        return max(0, int(self.kinds.argmax()) - STANDING_KINDS + 1)
 
 
 @dataclass(frozen=True, slots=True)
@@ -68,11 +68,11 @@ class RoomCrop:
 
     cell: Coords
     image: Image
-    candidates: tuple[Detection, ...]
+    candidates: tuple[PieceCandidate, ...]
 
 
-def _candidate(row: NDArray[np.float64], chance: float) -> Detection:
-    return Detection(row[_FOOT], chance, row[_KINDS], row[_COLOURS], row[_SHADE], float(row[_SHADE_ERROR]))
+def _candidate(row: NDArray[np.float64], chance: float) -> PieceCandidate:
+    return PieceCandidate(row[_FOOT], chance, row[_KINDS], row[_COLOURS], row[_SHADE], float(row[_SHADE_ERROR]))
 
 
 def _pairwise_distances(points: Points) -> NDArray[np.float64]:
@@ -99,28 +99,28 @@ def _cluster_votes(
 
 def _decode(
     maps: NDArray[np.float32], transforms: NDArray[np.float64], centres: Points, view: View
-) -> list[list[Detection]]:
+) -> list[list[PieceCandidate]]:
     """The candidates in each crop's map. Each active entry votes for a foot, and votes that agree are one candidate."""
     # Few entries of a map are active, so the work is done on those alone, for all crops at once.
-    entries = np.unique(np.flatnonzero(maps[..., Room.KIND] > _MIN_LOGIT) // len(KINDS))
+    entries = np.unique(np.flatnonzero(maps[..., RoomOutput.KIND] > _MIN_LOGIT) // len(KINDS))
     crops, middles = entries // len(_GRID), _GRID[entries % len(_GRID)]
-    out = maps.reshape(-1, Room.WIDTH)[entries]
-    kinds = networks.chance(out[:, Room.KIND])
+    out = maps.reshape(-1, RoomOutput.WIDTH)[entries]
+    kinds = networks.sigmoid(out[:, RoomOutput.KIND])
     active, layers = np.nonzero(kinds @ _LAYERS.T > MIN_CHANCE)
     crops, out, kinds, standing = crops[active], out[active], kinds[active] * _LAYERS[layers], layers == 0
-    pixels = middles[active] + standing[:, None] * out[:, Room.OFFSET] * Room.STRIDE
+    pixels = middles[active] + standing[:, None] * out[:, RoomOutput.OFFSET] * RoomOutput.STRIDE
     feet = view.to_plane(np.einsum("nij,nj->ni", transforms[crops, :2, :2], pixels) + transforms[crops, :2, 2])
     strengths, groups = kinds.sum(1), crops * len(_LAYERS) + layers
-    votes = np.flatnonzero(reach(feet - centres[crops]) < MAX_VOTE_EXTENT)
+    votes = np.flatnonzero(hex_norm(feet - centres[crops]) < MAX_VOTE_EXTENT)
     votes = votes[np.argsort(groups[votes], kind="stable")]
-    candidates: list[list[Detection]] = [[] for _ in maps]
+    candidates: list[list[PieceCandidate]] = [[] for _ in maps]
     if not len(votes):
         return candidates
     radii = np.where(standing[votes], VOTE_RADIUS, PORTAL_MERGE_RADIUS)
     clusters = _cluster_votes(strengths[votes], groups[votes], pixels[votes], feet[votes], radii)
     voters, sizes = votes[np.concatenate(clusters)], np.array([len(cluster) for cluster in clusters])
     firsts, weights = sizes.cumsum() - sizes, strengths[voters, None] ** 2
-    features = np.hstack([feet, kinds / strengths[:, None], out[:, Room.COLOUR.start :]])[voters]
+    features = np.hstack([feet, kinds / strengths[:, None], out[:, RoomOutput.COLOUR.start :]])[voters]
     means = np.add.reduceat(features * weights, firsts) / np.add.reduceat(weights, firsts)
     means[:, _COLOURS] = np.log(networks.softmax(means[:, _COLOURS]) + 1e-6)
     means[:, _SHADE_ERROR] = np.exp(means[:, _SHADE_ERROR] - LOG_ERROR_OFFSET)
@@ -142,7 +142,7 @@ def detect_pieces(view: View, cuts: Sequence[tuple[Coords, NDArray[np.float64], 
     return [RoomCrop(cell, image, tuple(found)) for cell, image, found in zip(cells, images, decoded, strict=True)]
 
 
-def merge_crops(crops: Sequence[RoomCrop]) -> list[Detection]:
+def merge_crops(crops: Sequence[RoomCrop]) -> list[PieceCandidate]:
     """One candidate for each thing. Its chance is averaged over every crop that shows its foot, even if unnoticed."""
     found = [(candidate, index) for index, crop in enumerate(crops) for candidate in crop.candidates]
     if not found:
@@ -150,7 +150,7 @@ def merge_crops(crops: Sequence[RoomCrop]) -> list[Detection]:
     found.sort(key=lambda pair: -pair[0].chance)
     features = np.array([np.concatenate([c.foot, c.kinds, c.colours, c.shade, [c.shade_error]]) for c, _ in found])
     feet, layers = features[:, _FOOT], np.array([candidate.layer for candidate, _ in found])
-    extents = reach(feet[:, None] - plane_points(crop.cell for crop in crops))
+    extents = hex_norm(feet[:, None] - plane_points(crop.cell for crop in crops))
     crop_weights = np.clip((CROP_EXTENT - extents) / CROP_FADE, 0, 1) ** 2
     distances = np.where(layers[:, None] == layers, _pairwise_distances(feet), np.inf)
     near_counts = (distances < np.where(layers, PORTAL_MERGE_RADIUS, MERGE_RADIUS)[:, None]).sum(1)
@@ -170,7 +170,7 @@ def merge_crops(crops: Sequence[RoomCrop]) -> list[Detection]:
     return _suppress_overlaps([_candidate(mean, chance) for mean, chance in zip(means, chances.tolist(), strict=True)])
 
 
-def _suppress_overlaps(candidates: list[Detection]) -> list[Detection]:
+def _suppress_overlaps(candidates: list[PieceCandidate]) -> list[PieceCandidate]:
     """Lowers the chance of a candidate that is very near a likelier one, as it is probably that piece seen twice."""
     candidates = sorted(candidates, key=lambda candidate: -candidate.chance)
     occupied: list[complex] = []

@@ -11,17 +11,17 @@ from numpy.typing import NDArray
 
 from cakeref.reading import Doubt, Piece, RoomReading
 from cakeref.rules.parts import CAKES_EACH, PORTALS, SUBJECTS_EACH, Cell, Colour, Token
-from cakeref.vision.detection.colour_classification import name_colours
+from cakeref.vision.detection.colour_classification import classify_colours
 from cakeref.vision.detection.cover_detection import COVERED, SLIGHTLY_COVERED, RoomCover, shares_in_view
 from cakeref.vision.detection.lab_detection import LabFit
 from cakeref.vision.detection.networks import LIKELY, MAX_LOGIT
 from cakeref.vision.detection.occlusion import BLIND_SPOT_STEP, blind_spots, half_hidden
-from cakeref.vision.detection.piece_detection import Detection
+from cakeref.vision.detection.piece_detection import PieceCandidate
 from cakeref.vision.detection.tile_detection import TileDetection
-from cakeref.vision.sight import Sighting
+from cakeref.vision.observation import DetectedPiece
 from cakeref_calibration.palette import Palette
-from cakeref_calibration.view import reach
-from cakeref_models.heads import COLOURS, KINDS
+from cakeref_calibration.view import hex_norm
+from cakeref_models.outputs import COLOURS, KINDS
 
 # Distances from a room's centre, with its outline at 1.
 MAX_FOOT_EXTENT = 1.06  # a piece that is further from every room is not in the lab
@@ -50,13 +50,13 @@ REWARDS_SURE_UNDER_PIECES = 0.98  # half an icon is easily taken for another
 
 MIN_PALE_PIECES = 2  # that show a reflection over all washed-out rooms; one shows it only over its own
 # How these look in the real game is a guess, and a game can be followed without them, so they make no room unsure.
-UNSEEN_TOKENS = (*PORTALS, Token.GLADOS)
+OPTIONAL_TOKENS = (*PORTALS, Token.GLADOS)
 
 
 @dataclass(frozen=True)
 class LabContents:
     rooms: dict[Cell, RoomReading]
-    pieces: tuple[Sighting, ...]
+    pieces: tuple[DetectedPiece, ...]
     covers: dict[Cell, RoomCover]
     doubt: dict[Cell, float]  # the sum of those doubts of each room that another crop might settle
     glare: set[Cell]  # the rooms in which a reflection may hide pieces
@@ -73,7 +73,7 @@ def _count_in_box(piece: Piece) -> int:
     return SUBJECTS_EACH if piece.kind == "subject" else CAKES_EACH if piece.kind == "cake" else 1
 
 
-def _identities(candidate: Detection, colours: NDArray[np.float64]) -> list[tuple[Piece, float]]:
+def _identities(candidate: PieceCandidate, colours: NDArray[np.float64]) -> list[tuple[Piece, float]]:
     """Which pieces the candidate may be, with their chances, the likeliest first."""
     options: list[tuple[Piece, float]] = []
     for kind, share in zip(KINDS, candidate.kinds.tolist(), strict=True):
@@ -94,7 +94,7 @@ def _room_reading(
     rewards, chance = tile.rewards
     if hidden > SLIGHTLY_COVERED:
         doubts = doubts + _unseen_piece_doubts(min(MAX_HIDDEN_CHANCE, hidden))
-    important = [d for d in doubts if any(piece and piece.kind not in UNSEEN_TOKENS for piece in (d.seen, d.instead))]
+    important = [d for d in doubts if any(piece and piece.kind not in OPTIONAL_TOKENS for piece in (d.seen, d.instead))]
     # The referee gets this doubt, but the room stays sure, since nobody would check every crowded room.
     if (behind := BEHIND_PIECES_CHANCE * behind_pieces) > MIN_DOUBT:
         doubts = doubts + _unseen_piece_doubts(behind)
@@ -111,10 +111,10 @@ def _room_reading(
     )
 
 
-def _blind_spot_chances(fit: LabFit, candidates: Sequence[Detection]) -> dict[Cell, float]:
+def _blind_spot_chances(fit: LabFit, candidates: Sequence[PieceCandidate]) -> dict[Cell, float]:
     """The chance that a room holds a piece which is wholly hidden behind another."""
     points = [np.zeros((0, 2)), *(blind_spots(fit.view, each) for each in candidates if each.chance > LIKELY)]
-    counts = (reach(np.concatenate(points)[:, None] - fit.centres) < 1).sum(0).tolist()
+    counts = (hex_norm(np.concatenate(points)[:, None] - fit.centres) < 1).sum(0).tolist()
     return {
         Cell(*cell): min(MAX_HIDDEN_CHANCE, count * BLIND_SPOT_STEP * BLIND_SPOT_CHANCE)
         for cell, count in zip(fit.rooms, counts, strict=True)
@@ -131,20 +131,20 @@ def _rooms_under_glare(covers: dict[Cell, RoomCover], palette: Palette) -> set[C
 
 
 def assign_to_rooms(
-    fit: LabFit, candidates: Sequence[Detection], palette: Palette, others: Sequence[Detection] = ()
+    fit: LabFit, candidates: Sequence[PieceCandidate], palette: Palette, others: Sequence[PieceCandidate] = ()
 ) -> LabContents:
     """Reads the rooms whose tiles the fit has examined. `others` stand elsewhere, and help to decide the colours."""
     cells = [Cell(*cell) for cell in fit.rooms]
     candidates = sorted(candidates, key=lambda candidate: -candidate.chance)
     feet = np.array([candidate.foot for candidate in candidates]).reshape(-1, 2)
-    extents = reach(feet[:, None] - fit.centres)
+    extents = hex_norm(feet[:, None] - fit.centres)
     inside = np.flatnonzero(extents.min(1) < MAX_FOOT_EXTENT)
     candidates, pixels = [candidates[k] for k in inside], fit.view.to_pixels(feet[inside]).round(1).tolist()
     pieces: defaultdict[Cell, list[Piece]] = defaultdict(list)
     doubts: defaultdict[Cell, list[Doubt]] = defaultdict(list)
     used: Counter[Piece] = Counter()
     detected = []
-    all_colours = name_colours([*candidates, *others], palette)[: len(candidates)]
+    all_colours = classify_colours([*candidates, *others], palette)[: len(candidates)]
     all_colours **= np.where(half_hidden(fit.view, candidates), HALF_HIDDEN_WEIGHT, 1)[:, None]
     all_colours /= all_colours.sum(1, keepdims=True)
     for candidate, colours, extent, (x, y) in zip(candidates, all_colours, extents[inside], pixels, strict=True):
@@ -167,15 +167,15 @@ def assign_to_rooms(
         doubts[cell] += [Doubt(piece, *alternative) for alternative in alternatives]
         doubts[cells[second]].append(Doubt(None, piece, in_next_room))
         light, a, b = candidate.shade.round(4).tolist()
-        detected.append(Sighting(piece, cell, (x, y), round(chance * share, 3), (light, a, b)))
+        detected.append(DetectedPiece(piece, cell, (x, y), round(chance * share, 3), (light, a, b)))
     for cell, chance in _blind_spot_chances(fit, candidates).items():
         doubts[cell] += _unseen_piece_doubts(chance / 2)
-    covers = {cell: RoomCover(fit.view, cell, fit.looks[cell], candidates) for cell in cells if cell in fit.looks}
+    covers = {cell: RoomCover(fit.view, cell, fit.tiles[cell], candidates) for cell in cells if cell in fit.tiles}
     glare = _rooms_under_glare(covers, palette)
     rooms, doubt = {}, {}
     for (cell, cover), in_view in zip(covers.items(), shares_in_view(fit.view, covers), strict=True):
         kept = [each for each in doubts[cell] if each.chance > MIN_DOUBT]
         hidden = max(cover.share, 1 - in_view, COVERED * (cell in glare))
         doubt[cell] = sum(each.chance for each in kept) if hidden <= COVERED else 0
-        rooms[cell] = _room_reading(fit.looks[cell], cell, pieces[cell], kept, hidden, cover.share_behind_pieces)
+        rooms[cell] = _room_reading(fit.tiles[cell], cell, pieces[cell], kept, hidden, cover.share_behind_pieces)
     return LabContents(rooms, tuple(detected), covers, doubt, glare)

@@ -14,16 +14,16 @@ from cakeref.rules.parts import Rewards
 from cakeref.vision.detection import networks
 from cakeref.vision.detection.crops import (
     SQUARE,
-    TILE_REACH,
+    TILE_PATCH_RADIUS,
     TILE_SIDE,
     Pyramid,
-    flat_input,
-    flat_patch,
+    patch_input,
+    rectified_patch,
     white_balanced,
 )
-from cakeref_calibration.lattice import ARMS, Mark
+from cakeref_calibration.lattice import POSE_POINTS, TilePose
 from cakeref_calibration.view import Coords, Points, View, plane_points
-from cakeref_models.heads import ICONS, ICONS_PER_FACE, LOG_ERROR_OFFSET, Tile
+from cakeref_models.outputs import ICONS, ICONS_PER_FACE, LOG_ERROR_OFFSET, TileOutput
 
 CLEARLY_PRESENT = 0.9  # the chance of a tile
 PICTURE_MARGIN = 4  # pixels by which a tile's centre may lie outside the picture
@@ -44,7 +44,7 @@ class TileDetection:
     present: float  # the chance of a tile
     mirrored: float  # log odds that the view is a mirror image of the print
     covered: float  # the share under a hand or another thing
-    pose: Mark
+    pose: TilePose
     aimed_at: Points  # the pixels at which the view expected the pose
     icons: NDArray[np.float32]  # the chances of ICONS, for each position on the face
     thumbnail: NDArray[np.float32]  # the cell from above, small and white-balanced
@@ -55,7 +55,7 @@ class TileDetection:
         return replace(
             self,
             mirrored=-self.mirrored,
-            pose=Mark(self.pose.pixels[order], self.pose.error),
+            pose=TilePose(self.pose.pixels[order], self.pose.error),
             aimed_at=self.aimed_at[order],
             icons=self.icons[::-1],
             thumbnail=self.thumbnail[:, ::-1],
@@ -82,34 +82,34 @@ def _arrangements() -> tuple[list[Rewards], NDArray[np.intp]]:
     return list(indices), np.array([indices[face] for face in faces])
 
 
-def look_at_tiles(
+def detect_tiles(
     picture: Pyramid, view: View, cells: Iterable[Coords], white: NDArray[np.float64]
 ) -> dict[Coords, TileDetection]:
     """Examines those of the cells that are in the picture. `white` is the colour of the light."""
     wanted = sorted(cells)
     centres = plane_points(wanted)
-    corners = centres[:, None] + SQUARE * TILE_REACH
+    corners = centres[:, None] + SQUARE * TILE_PATCH_RADIUS
     depths = corners @ view.matrix[2, :2] + view.matrix[2, 2]
     in_front = depths.min(1) > MIN_DEPTH_RATIO * np.abs(depths).max(1)
     shown = np.flatnonzero(in_front & view.shows(centres, PICTURE_MARGIN))
     if not len(shown):
         return {}
-    patches = np.array([flat_patch(picture, at, TILE_SIDE) for at in view.to_pixels(corners[shown])])
-    out = networks.run("tile", flat_input(white_balanced(patches, white)))
-    offsets = out[:, Tile.POSE].reshape(-1, 3, 2) / Tile.POSE_GAIN
-    found_at = view.to_pixels(centres[shown, None] + offsets[:, :1] + ARMS @ (np.eye(2) + offsets[:, 1:]))
-    aimed_at = view.to_pixels(centres[shown, None] + ARMS)
-    present, covered = networks.chance(out[:, [Tile.PRESENT, Tile.COVERED]]).T
-    errors = POSE_ERROR_FACTOR * np.exp(out[:, Tile.SPREAD] - LOG_ERROR_OFFSET) / Tile.POSE_GAIN
+    patches = np.array([rectified_patch(picture, at, TILE_SIDE) for at in view.to_pixels(corners[shown])])
+    out = networks.run("tile", patch_input(white_balanced(patches, white)))
+    offsets = out[:, TileOutput.POSE].reshape(-1, 3, 2) / TileOutput.POSE_GAIN
+    found_at = view.to_pixels(centres[shown, None] + offsets[:, :1] + POSE_POINTS @ (np.eye(2) + offsets[:, 1:]))
+    aimed_at = view.to_pixels(centres[shown, None] + POSE_POINTS)
+    present, covered = networks.sigmoid(out[:, [TileOutput.PRESENT, TileOutput.COVERED]]).T
+    errors = POSE_ERROR_FACTOR * np.exp(out[:, TileOutput.LOG_ERROR] - LOG_ERROR_OFFSET) / TileOutput.POSE_GAIN
     errors = errors * (1 + (errors / UNINFORMATIVE_ERROR) ** 2)
     errors = np.hypot(errors, PLACEMENT_ERROR) / np.maximum(present, MIN_PRESENT)
-    icons = networks.softmax(out[:, Tile.FACE].reshape(len(out), ICONS_PER_FACE, -1))
+    icons = networks.softmax(out[:, TileOutput.FACE].reshape(len(out), ICONS_PER_FACE, -1))
     return {
         wanted[index]: TileDetection(
             float(present[k]),
-            float(out[k, Tile.MIRRORED]),
+            float(out[k, TileOutput.MIRRORED]),
             float(covered[k]),
-            Mark(found_at[k], errors[k]),
+            TilePose(found_at[k], errors[k]),
             aimed_at[k],
             icons[k],
             cv2.resize(patches[k], (THUMBNAIL_SIDE, THUMBNAIL_SIDE)) * (white.mean() / white).astype(np.float32),

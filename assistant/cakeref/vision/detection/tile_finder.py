@@ -5,8 +5,8 @@ import numpy as np
 
 from cakeref.vision.detection import networks
 from cakeref.vision.detection.crops import Pyramid, finder_input, resize_matrix, white_balanced
-from cakeref_calibration.lattice import ARMS, Mark
-from cakeref_models.heads import Finder, grid
+from cakeref_calibration.lattice import POSE_POINTS, TilePose
+from cakeref_models.outputs import FinderOutput, grid
 
 # The picture's longer side in pixels, and whether its tint is removed. The first suits most views, the last a far lab.
 FINDER_PASSES = ((320, False), (448, False), (448, True), (768, False))
@@ -17,19 +17,21 @@ MIN_AXES_AREA = 4  # square pixels of the network's input, spanned by a tile's t
 POSE_ERROR = 0.08  # tile sides, for a peak with a chance of 1
 
 
-def find_tile_poses(picture: Pyramid, side: int, remove_tint: bool) -> list[Mark]:
+def find_tile_poses(picture: Pyramid, side: int, remove_tint: bool) -> list[TilePose]:
     shrink = max(picture.size) / side
     width, height = (int(np.ceil(length / shrink / SIZE_MULTIPLE)) * SIZE_MULTIPLE for length in picture.size)
     small = picture.cut(resize_matrix(shrink), (width, height), shrink)
     if remove_tint:
         small = white_balanced(small, small.mean((0, 1)) + 1)
     out = networks.run("finder", finder_input(small)[None])[0]
-    chances = networks.chance(out[..., Finder.CENTRE])
+    chances = networks.sigmoid(out[..., FinderOutput.CENTRE])
     peaks = (chances > MIN_PEAK_CHANCE) & (chances >= cv2.dilate(chances, np.ones((3, 3), np.uint8)))
     best = np.argsort(-chances[peaks], kind="stable")[:MAX_PEAKS]
-    middles = grid(chances.shape[1], chances.shape[0], Finder.STRIDE)
+    middles = grid(chances.shape[1], chances.shape[0], FinderOutput.STRIDE)
     out, middles, chances = (values[peaks][best] for values in (out, middles, chances))
-    centres = middles + out[:, Finder.OFFSET] * Finder.STRIDE
-    axes = out[:, Finder.AXES].reshape(-1, 2, 2) * np.exp(out[:, Finder.SCALE, None, None]) * Finder.UNIT
-    pixels = (centres[:, None] + ARMS @ axes + 0.5) * shrink - 0.5
-    return [Mark(pixels[k], POSE_ERROR / chances[k]) for k in np.flatnonzero(np.linalg.det(axes) > MIN_AXES_AREA)]
+    centres = middles + out[:, FinderOutput.OFFSET] * FinderOutput.STRIDE
+    axes = (
+        out[:, FinderOutput.AXES].reshape(-1, 2, 2) * np.exp(out[:, FinderOutput.SCALE, None, None]) * FinderOutput.UNIT
+    )
+    pixels = (centres[:, None] + POSE_POINTS @ axes + 0.5) * shrink - 0.5
+    return [TilePose(pixels[k], POSE_ERROR / chances[k]) for k in np.flatnonzero(np.linalg.det(axes) > MIN_AXES_AREA)]

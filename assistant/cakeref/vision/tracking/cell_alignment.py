@@ -7,7 +7,7 @@ import numpy as np
 from cakeref.rules.parts import ROWS
 from cakeref.vision.detection.lab_detection import LabFit
 from cakeref.vision.detection.networks import LIKELY
-from cakeref.vision.detection.piece_detection import Detection
+from cakeref.vision.detection.piece_detection import PieceCandidate
 from cakeref.vision.detection.room_contents import REWARDS_SURE
 from cakeref.vision.tracking.tracked_tile import TrackedTile
 from cakeref_calibration.view import Coords, plane_point
@@ -24,7 +24,7 @@ MAX_EMPTY_CHANCE = 0.1  # the chance of a tile below which a cell counts as empt
 
 
 def _tile_score(known: TrackedTile | None, fit: LabFit, cell: Coords) -> float:
-    found = fit.looks[cell]
+    found = fit.tiles[cell]
     if cell not in fit.rooms:
         return TILE_IN_ONE if known and found.covered < MAX_COVER and found.present < MAX_EMPTY_CHANCE else 0
     if known is None:
@@ -36,7 +36,7 @@ def _tile_score(known: TrackedTile | None, fit: LabFit, cell: Coords) -> float:
     return TILE_IN_BOTH + weight * (SAME_REWARDS if rewards == known.room.rewards else OTHER_REWARDS)
 
 
-def _pieces_score(known: TrackedTile, candidates: Sequence[Detection], shift: Coords) -> float:
+def _pieces_score(known: TrackedTile, candidates: Sequence[PieceCandidate], shift: Coords) -> float:
     count = 0
     for detected, foot in known.pieces:
         expected, kind = complex(*(foot - plane_point(shift))), detected.piece.kind
@@ -45,7 +45,7 @@ def _pieces_score(known: TrackedTile, candidates: Sequence[Detection], shift: Co
 
 
 def best_shift(
-    tiles: Mapping[Coords, TrackedTile], fit: LabFit, candidates: Sequence[Detection] = ()
+    tiles: Mapping[Coords, TrackedTile], fit: LabFit, candidates: Sequence[PieceCandidate] = ()
 ) -> tuple[Coords, float]:
     """The row and x to add to the fit's cells, and the log odds by which that beats every other shift, or none."""
     rows = range(-min(row for row, _ in fit.rooms), len(ROWS) - max(row for row, _ in fit.rooms))
@@ -55,7 +55,7 @@ def best_shift(
     candidates = [candidate for candidate in candidates if candidate.chance > LIKELY]
 
     def score(shift: Coords) -> float:
-        shape = sum(_tile_score(tiles.get((row + shift[0], x + shift[1])), fit, (row, x)) for row, x in fit.looks)
+        shape = sum(_tile_score(tiles.get((row + shift[0], x + shift[1])), fit, (row, x)) for row, x in fit.tiles)
         return shape + sum(_pieces_score(tile, candidates, shift) for tile in tiles.values() if candidates)
 
     scores = np.array([*map(score, shifts)])

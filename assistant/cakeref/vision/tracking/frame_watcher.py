@@ -10,8 +10,8 @@ from cakeref.vision.detection.camera_advice import advise_on_picture, advise_on_
 from cakeref.vision.detection.colourfulness import MIN_COLOURFULNESS, colourfulness
 from cakeref.vision.detection.crops import Pyramid
 from cakeref.vision.detection.picture_reader import Pins, Reader
-from cakeref.vision.sight import Advice, Sight
-from cakeref.vision.tracking.feed import Feed
+from cakeref.vision.observation import Advice, Observation
+from cakeref.vision.tracking.frame_monitor import FrameMonitor
 from cakeref.vision.tracking.lab_state import LabState
 from cakeref.vision.tracking.lab_tracker import LabTracker
 from cakeref.vision.tracking.report_scheduler import ReportScheduler
@@ -27,7 +27,7 @@ MIN_MISSED_TURNS = 2  # so many tiles laid at once show that play went on unseen
 FADED_COLOURFULNESS, FADED_SHARE = 0.075, 0.5
 
 
-class Scene(StrEnum):
+class LabStatus(StrEnum):
     """What the latest frame shows of the lab."""
 
     SEARCHING = "searching"
@@ -37,10 +37,10 @@ class Scene(StrEnum):
 
 
 @dataclass(frozen=True, slots=True)
-class Capture:
+class ObservedFrame:
     """What was read, together with the picture that it was read from."""
 
-    sight: Sight
+    observation: Observation
     image: Image
 
 
@@ -48,9 +48,9 @@ class Watcher:
     def __init__(self, reader: Reader, right_to_left: bool = False) -> None:
         self.reader = reader
         self.right_to_left = right_to_left  # until the tiles that are laid show otherwise
-        self.scene = Scene.SEARCHING
+        self.status = LabStatus.SEARCHING
         self.advice: tuple[Advice, ...] = ()
-        self._tracker, self._monitor = LabTracker(reader), Feed()
+        self._tracker, self._monitor = LabTracker(reader), FrameMonitor()
         self._reports, self._timer = ReportScheduler(), ProblemTimer()
         self._frame: Frame | None = None  # the latest that was sampled
         self._skipped: Frame | None = None  # the latest since then
@@ -61,7 +61,7 @@ class Watcher:
         self._tiles_laid = 0  # as of the last report
 
     @property
-    def sight(self) -> Sight | None:
+    def observation(self) -> Observation | None:
         """The lab as it is known, where it lies in the latest frame."""
         tracker = self._tracker
         if not (tracker.lab and tracker.view):
@@ -70,7 +70,7 @@ class Watcher:
         known = tracker.lab.observation(tracker.view.resized(size), time, tracker.current)
         return replace(known, reading=replace(known.reading, trouble=self._timer.problem), advice=self.advice)
 
-    def resume(self, recorded: Sight) -> None:
+    def resume(self, recorded: Observation) -> None:
         """Goes on from a recorded observation, and keeps its cells."""
         self._tracker.resume(recorded)
 
@@ -83,21 +83,21 @@ class Watcher:
         self._tracker.read_again()
         self._reports, self._processed_at = ReportScheduler(), -math.inf
 
-    def feed(self, frame: Frame) -> Capture | None:
+    def feed(self, frame: Frame) -> ObservedFrame | None:
         """Takes the next frame, and returns something only if the referee should hear of it."""
-        if frame.alone:
+        if frame.is_photograph:
             self._process(frame, None)
             return self._report(at_once=True)
         monitor, tracker = self._monitor, self._tracker
-        if not monitor.glance(frame):
+        if not monitor.sample(frame):
             self._skipped = frame
             return None
         self._skipped = None
         if monitor.jumped_from is not None and (report := self._report_past_freeze(frame, monitor.jumped_from)):
             return report
         settled = self._processed_at - monitor.unchanged_since > IDLE_SECONDS
-        stuck = monitor.lost_its_noise or (monitor.stopped_mid_movement and self.scene is not Scene.AT_REST)
-        self._frozen = monitor.loops.looping or (stuck and self.scene is not Scene.SEARCHING)
+        stuck = monitor.lost_its_noise or (monitor.stopped_mid_movement and self.status is not LabStatus.AT_REST)
+        self._frozen = monitor.loops.looping or (stuck and self.status is not LabStatus.SEARCHING)
         if self._frozen:
             self._frame = frame
             tracker.mark_unseen_since(monitor.unchanged_since)
@@ -108,11 +108,11 @@ class Watcher:
             self._process(frame, monitor.settle_seconds)
         return self._report(at_once=False)
 
-    def flush(self) -> Capture | None:
+    def flush(self) -> ObservedFrame | None:
         """To be called at the end of a source. Its last frame is read like a photograph, even if things still move."""
-        if self._frame is None or self._frame.alone:
+        if self._frame is None or self._frame.is_photograph:
             return None
-        if (self._skipped or self.scene is not Scene.AT_REST) and self._timer.problem is not Cause.FROZEN:
+        if (self._skipped or self.status is not LabStatus.AT_REST) and self._timer.problem is not Cause.FROZEN:
             self._process(self._skipped or self._frame, None)
         self._reports = ReportScheduler()
         return self._report(at_once=True)
@@ -134,11 +134,13 @@ class Watcher:
         if not self._coloured and Advice.DARK in advise_without_lab(picture):  # a covered lens, or no light at all
             self._coloured, tracker.lost = True, True
         if tracker.lost or not (lab and view):
-            self.scene, self._space_checked_at = Scene.SEARCHING, -math.inf
+            self.status, self._space_checked_at = LabStatus.SEARCHING, -math.inf
             self.advice = advise_without_lab(picture) if self._coloured else (Advice.NO_COLOUR,)
             return
         unseen = lab.tiles.keys() - tracker.current
-        self.scene = Scene.MOVING if unseen & lab.changes.touched else Scene.COVERED if unseen else Scene.AT_REST
+        self.status = (
+            LabStatus.MOVING if unseen & lab.changes.touched else LabStatus.COVERED if unseen else LabStatus.AT_REST
+        )
         self._update_advice(picture, lab, view, frame.time, at_once=photograph)
 
     def _update_advice(self, picture: Pyramid, lab: LabState, view: View, time: float, at_once: bool) -> None:
@@ -151,9 +153,9 @@ class Watcher:
             self.advice = advise_on_space(view, [*lab.tiles], self.right_to_left) + self._picture_advice
             self._space_checked_at = time
 
-    def _report_past_freeze(self, frame: Frame, since: float) -> Capture | None:
+    def _report_past_freeze(self, frame: Frame, since: float) -> ObservedFrame | None:
         """If the table has jumped ahead by several turns, the picture was frozen. That is reported first."""
-        before, last, lab = self.sight, self._frame, self._tracker.lab
+        before, last, lab = self.observation, self._frame, self._tracker.lab
         if not (before and last and lab) or self._timer.problem:
             return None
         self._process(frame, None)
@@ -162,9 +164,9 @@ class Watcher:
         rooms = tuple(replace(r, covered=True, seen=r.seen and min(r.seen, since)) for r in before.reading.rooms)
         reading = replace(before.reading, rooms=rooms, trouble=Cause.FROZEN)
         self._reports, self._tiles_laid = ReportScheduler(), lab.tiles_laid
-        return Capture(replace(before, reading=reading), last.image)
+        return ObservedFrame(replace(before, reading=reading), last.image)
 
-    def _report(self, at_once: bool) -> Capture | None:
+    def _report(self, at_once: bool) -> ObservedFrame | None:
         tracker, frame, monitor, timer = self._tracker, self._frame, self._monitor, self._timer
         if not (tracker.lab and frame):
             return None
@@ -173,11 +175,11 @@ class Watcher:
         wait = not (at_once or monitor.time_lapse)
         if not self._reports.is_due(rooms, tracker.current, timer.problem, frame.time, wait):
             return None
-        known = self.sight
+        known = self.observation
         assert known
         monitor.loops.table_changes += self._reports.mark_reported(rooms, tracker.current, timer.problem)
         known = replace(known, reading=replace(known.reading, after_gap=tracker.replaced))
         if tracker.lab.tiles_laid > self._tiles_laid:
             monitor.note_turn()
         tracker.replaced, self._tiles_laid = False, tracker.lab.tiles_laid
-        return Capture(known, frame.image)
+        return ObservedFrame(known, frame.image)

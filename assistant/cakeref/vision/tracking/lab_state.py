@@ -13,14 +13,14 @@ from cakeref.vision.detection.crops import Pyramid, wall_whites
 from cakeref.vision.detection.lab_detection import LabFit
 from cakeref.vision.detection.networks import LIKELY
 from cakeref.vision.detection.picture_reader import Reader
-from cakeref.vision.detection.tile_detection import CLEARLY_PRESENT, TileDetection, look_at_tiles
-from cakeref.vision.sight import Sight
+from cakeref.vision.detection.tile_detection import CLEARLY_PRESENT, TileDetection, detect_tiles
+from cakeref.vision.observation import Observation
 from cakeref.vision.tracking.bare_table import BareTable
 from cakeref.vision.tracking.change_detection import ChangeDetector
 from cakeref.vision.tracking.room_reader import RoomReader
 from cakeref.vision.tracking.top_view import TopView
 from cakeref.vision.tracking.tracked_tile import TrackedTile, contents_of
-from cakeref_calibration.lattice import ARMS
+from cakeref_calibration.lattice import POSE_POINTS
 from cakeref_calibration.view import Coords, View, plane_point
 
 MIN_EMPTY_IN_VIEW = 0.5  # the share of an empty cell that must be in the picture for it to be examined
@@ -33,7 +33,7 @@ UNEXPECTED_REMOVAL_SECONDS = 2.5  # of stillness, before a tile that is not on t
 
 
 def _pose_error(view: View, cell: Coords, detection: TileDetection) -> float:
-    return float(np.abs(view.to_plane(detection.pose.pixels) - plane_point(cell) - ARMS).max())
+    return float(np.abs(view.to_plane(detection.pose.pixels) - plane_point(cell) - POSE_POINTS).max())
 
 
 class LabState:
@@ -48,9 +48,9 @@ class LabState:
         self.laid_rightward = 0  # how many more tiles were laid on the right than on the left
 
     @classmethod
-    def resumed(cls, reader: Reader, recorded: Sight) -> "LabState":
+    def resumed(cls, reader: Reader, recorded: Observation) -> "LabState":
         tiles: dict[Coords, TrackedTile] = {room.cell: TrackedTile.recorded(room) for room in recorded.reading.rooms}
-        for detected in recorded.sightings:
+        for detected in recorded.detections:
             tiles[detected.cell].pieces.append((detected, recorded.view.to_plane(detected.foot)))
         return cls(reader, tiles)
 
@@ -92,7 +92,7 @@ class LabState:
         shown = {cell for cell, share in shares if share > (MIN_IN_VIEW if cell in self.tiles else MIN_EMPTY_IN_VIEW)}
         unchanged = [*changes.unchanged & self.tiles.keys()]
         white = wall_whites(picture, view, unchanged if len(unchanged) >= MIN_ROOMS_FOR_WHITE else [*self.tiles])[0]
-        found = look_at_tiles(picture, view, shown, white)
+        found = detect_tiles(picture, view, shown, white)
         if not trust_view and self._view_is_off(view, found):
             return False
         empty = {cell: each for cell, each in found.items() if each.present < LIKELY and each.covered < COVERED}
@@ -150,7 +150,7 @@ class LabState:
                 removed.add(cell)
         return removed
 
-    def observation(self, view: View, time: float, current: Iterable[Coords]) -> Sight:
+    def observation(self, view: View, time: float, current: Iterable[Coords]) -> Observation:
         """`current` are the cells that are known to be as they were last read. Every other room is covered."""
         current, tiles = set(current), dict(sorted(self.tiles.items()))
         rooms = tuple(
@@ -163,4 +163,4 @@ class LabState:
         feet = view.to_pixels(np.reshape([foot for _, foot in pairs], (-1, 2))).round(1).tolist()
         pieces = tuple(replace(detected, foot=(x, y)) for (detected, _), (x, y) in zip(pairs, feet, strict=True))
         hidden = frozenset(Cell(*cell) for cell in self._empty_neighbours() - current)
-        return Sight(Reading(rooms, time, hidden=hidden), view, pieces)
+        return Observation(Reading(rooms, time, hidden=hidden), view, pieces)

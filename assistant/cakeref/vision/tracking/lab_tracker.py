@@ -8,7 +8,7 @@ from cakeref.vision.detection.crops import Pyramid
 from cakeref.vision.detection.lab_detection import LabFit
 from cakeref.vision.detection.networks import LIKELY
 from cakeref.vision.detection.picture_reader import Pins, Reader
-from cakeref.vision.sight import Sight
+from cakeref.vision.observation import Observation
 from cakeref.vision.tracking.lab_state import LabState
 from cakeref.vision.tracking.optical_flow import follow
 from cakeref.vision.tracking.redetection import WHOLE_LAB, align, find_again, view_error
@@ -50,7 +50,7 @@ class LabTracker:
         self._detected_at = -math.inf
         self._failed_searches = self._other_lab_finds = self._frames_to_wait = 0
 
-    def resume(self, recorded: Sight) -> None:
+    def resume(self, recorded: Observation) -> None:
         self.lab, self.view, self._following = LabState.resumed(self.reader, recorded), recorded.view, False
 
     def pin(self, pins: Pins) -> None:
@@ -159,7 +159,7 @@ class LabTracker:
             self._frames_to_wait, self.lost = min(wait, MAX_FRAMES_BETWEEN_SEARCHES), not top and not fit
             return None
         allowed = MAX_VIEW_ERROR if fit.clear_rooms >= WHOLE_LAB and not self._pinned else MAX_ROUGH_VIEW_ERROR
-        rooms = {cell for cell in fit.rooms if fit.looks[cell].present > LIKELY}
+        rooms = {cell for cell in fit.rooms if fit.tiles[cell].present > LIKELY}
         # Tiles that touch no known one are not watched for, so only a search can add them.
         detached_tiles = (
             self.lab is not None
@@ -190,7 +190,7 @@ class LabTracker:
                 distortion = self.view.bend  # hands may leave too little of the lab to fit it again
             thorough = photograph or (self._failed_searches + 1) % THOROUGH_EVERY_SEARCHES == 0
             return find_again(picture, self.view, self.lab.tiles, distortion, thorough)
-        if (found := self.reader.survey(picture)) is None:
+        if (found := self.reader.fit_lab(picture)) is None:
             self._failed_searches += 1  # this counts twice, so that an empty table is searched less often
             return None, False
         # The rows cannot be numbered until all three have been seen.

@@ -50,10 +50,10 @@ def find_again(
 
 def _keep_perspective(view: View, fit: LabFit) -> LabFit:
     """Part of a lab says little about perspective, so the old view's is kept if sliding the lab explains the fit."""
-    cells = [cell for cell in fit.rooms if fit.looks[cell].present > CLEARLY_PRESENT]
+    cells = [cell for cell in fit.rooms if fit.tiles[cell].present > CLEARLY_PRESENT]
     if view.size != fit.view.size or len(cells) >= WHOLE_LAB:
         return fit
-    before, after = plane_points(cells), view.to_plane([fit.looks[cell].pose.pixels[0] for cell in cells])
+    before, after = plane_points(cells), view.to_plane([fit.tiles[cell].pose.pixels[0] for cell in cells])
     motion, inliers = cv2.estimateAffinePartial2D(before, after, ransacReprojThreshold=MAX_SLIDE_ERROR)
     if motion is None or inliers.mean() < MIN_SLIDE_INLIERS:
         return fit
@@ -62,7 +62,7 @@ def _keep_perspective(view: View, fit: LabFit) -> LabFit:
 
 def view_error(view: View, fit: LabFit) -> float:
     """By how many tile sides the view misses the rooms that the fit saw clearly."""
-    points = plane_points(cell for cell in fit.rooms if fit.looks[cell].present > CLEARLY_PRESENT)
+    points = plane_points(cell for cell in fit.rooms if fit.tiles[cell].present > CLEARLY_PRESENT)
     if view.size != fit.view.size or not len(points):
         return np.inf
     errors = np.linalg.norm(view.to_plane(fit.view.to_pixels(points)) - points, axis=1)

@@ -19,7 +19,7 @@ from cakeref.vision.detection.picture_reader import Reader, detect_in_rooms
 from cakeref.vision.detection.room_contents import LabContents
 from cakeref.vision.tracking.change_detection import ChangeDetector
 from cakeref.vision.tracking.tracked_tile import TrackedTile, differs_only_by_doubts
-from cakeref_calibration.view import Coords, plane_point, reach
+from cakeref_calibration.view import Coords, hex_norm, plane_point
 
 MAX_CROPS = 5  # that are collected of a room that stays unsure
 REREAD_SECONDS = 1.0  # between them
@@ -44,17 +44,17 @@ class RoomReader:
     def read(self, picture: Pyramid, fit: LabFit, white: NDArray[np.float64], time: float) -> set[Coords]:
         """Reads the rooms whose tiles the fit has examined, and returns those that did not turn out to be hidden."""
         tiles = self.tiles
-        unchanged = {*fit.looks, *neighbours(fit.looks)} & self.changes.unchanged & tiles.keys()
-        crops = detect_in_rooms(picture, fit, fit.looks) + [crop for c in sorted(unchanged) for crop in tiles[c].crops]
-        others = [candidate for cell, tile in tiles.items() if cell not in fit.looks for candidate in tile.candidates]
+        unchanged = {*fit.tiles, *neighbours(fit.tiles)} & self.changes.unchanged & tiles.keys()
+        crops = detect_in_rooms(picture, fit, fit.tiles) + [crop for c in sorted(unchanged) for crop in tiles[c].crops]
+        others = [candidate for cell, tile in tiles.items() if cell not in fit.tiles for candidate in tile.candidates]
         crops, candidates, contents = self.reader.read_contents(picture, fit, crops, others)
         rooms = {cell: room for cell in contents.rooms if (room := self._accepted(cell, contents, time))}
-        doubted = [cell for cell in rooms if not tiles[cell].icon_history.is_sure_of(fit.looks[cell].rewards[0])]
-        reread = read_walls(picture, replace(fit, looks={cell: fit.looks[cell] for cell in doubted}), white).looks
+        doubted = [cell for cell in rooms if not tiles[cell].icon_history.is_sure_of(fit.tiles[cell].rewards[0])]
+        reread = read_walls(picture, replace(fit, tiles={cell: fit.tiles[cell] for cell in doubted}), white).tiles
         for cell, room in rooms.items():
             tile, cover = tiles[cell], contents.covers[cell]
             tile.crops = [crop for crop in crops if crop.cell == cell][:MAX_CROPS]
-            tile.candidates = [each for each in candidates if reach(each.foot - plane_point(cell)) < 1]
+            tile.candidates = [each for each in candidates if hex_norm(each.foot - plane_point(cell)) < 1]
             if room is not tile.room:
                 tile.pieces = [(each, fit.view.to_plane(each.foot)) for each in contents.pieces if each.cell == cell]
             if cell in reread:

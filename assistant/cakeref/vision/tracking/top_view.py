@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from cakeref.sources.frame import Image
 from cakeref.vision.detection.crops import Pyramid
-from cakeref_calibration.view import HALF_WIDTH, ROW_STEP, Coords, Points, View, plane_point, reach
+from cakeref_calibration.view import HALF_WIDTH, ROW_STEP, Coords, Points, View, hex_norm, plane_point
 
 X_STEP, Y_STEP = 14, 24  # pixels from one x, and one row, to the next; whole numbers make every cell the same shape
 SCALE = np.array([X_STEP / HALF_WIDTH, Y_STEP / ROW_STEP])
@@ -45,7 +45,7 @@ def _labels(cells: tuple[Coords, ...], left: int, width: int) -> Image:
     labels = np.full((HEIGHT, width), len(cells), np.uint8)
     for index, (row, x) in enumerate(cells):
         window = _window((row, x), left)
-        labels[window][reach(grid[window] - plane_point((row, x))) < _INSIDE] = index
+        labels[window][hex_norm(grid[window] - plane_point((row, x))) < _INSIDE] = index
     return labels
 
 

@@ -10,10 +10,10 @@ from numpy.typing import NDArray
 from cakeref.reading import Piece, RoomReading
 from cakeref.rules.parts import Rewards
 from cakeref.vision.detection.networks import softmax
-from cakeref.vision.detection.piece_detection import Detection, RoomCrop
+from cakeref.vision.detection.piece_detection import PieceCandidate, RoomCrop
 from cakeref.vision.detection.room_contents import REWARDS_READ, REWARDS_SURE, REWARDS_SURE_UNDER_PIECES
 from cakeref.vision.detection.tile_detection import likeliest_rewards
-from cakeref.vision.sight import Sighting
+from cakeref.vision.observation import DetectedPiece
 from cakeref_calibration.view import Points
 
 MAX_ICON_READINGS = 6
@@ -87,8 +87,8 @@ class TrackedTile:
     read_at: float = -math.inf
     icon_history: IconHistory = field(default_factory=IconHistory)
     crops: list[RoomCrop] = field(default_factory=list)
-    candidates: list[Detection] = field(default_factory=list)
-    pieces: list[tuple[Sighting, Points]] = field(default_factory=list)  # each with its foot in the lab's plane
+    candidates: list[PieceCandidate] = field(default_factory=list)
+    pieces: list[tuple[DetectedPiece, Points]] = field(default_factory=list)  # each with its foot in the lab's plane
 
     @classmethod
     def recorded(cls, room: RoomReading) -> "TrackedTile":

@@ -4,7 +4,7 @@ from collections.abc import Collection
 
 from cakeref.reading import Cause
 from cakeref.sources.frame import Frame
-from cakeref.vision.sight import Advice
+from cakeref.vision.observation import Advice
 from cakeref.vision.tracking.lab_tracker import LabTracker
 
 # How long each problem must last, so that a passing arm or a tile in somebody's hand is not reported.
@@ -42,7 +42,7 @@ class ProblemTimer:
             self.problem = self._since = None
             return
         self._since = frame.time if self._since is None else self._since
-        lasted = frame.alone or frame.time - self._since >= DELAY_SECONDS[cause]
+        lasted = frame.is_photograph or frame.time - self._since >= DELAY_SECONDS[cause]
         # After a problem the rooms come back one by one, which is not reported as a covered lab.
         if lasted and not (self.problem and cause is Cause.COVERED):
             self.problem = cause

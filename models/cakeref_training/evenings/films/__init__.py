@@ -2,6 +2,6 @@
 
 from cakeref_training.evenings.films.answers import answers
 from cakeref_training.evenings.films.film import frames, write_film
-from cakeref_training.evenings.films.shots import FIXED, HAND_HELD, LAPTOP, Shot
+from cakeref_training.evenings.films.film_setup import FIXED, HAND_HELD, LAPTOP, FilmSetup
 
-__all__ = ["FIXED", "HAND_HELD", "LAPTOP", "Shot", "answers", "frames", "write_film"]
+__all__ = ["FIXED", "HAND_HELD", "LAPTOP", "FilmSetup", "answers", "frames", "write_film"]

@@ -4,12 +4,12 @@ from typing import Any
 
 from cakeref.record.room_json import room_fields
 from cakeref.rules import CardAction, Lab
-from cakeref_training.evenings.films.shots import Shot
-from cakeref_training.evenings.films.strays import strays
+from cakeref_training.evenings.films.film_setup import FilmSetup
+from cakeref_training.evenings.films.stray_objects import strays
 from cakeref_training.evenings.timeline import Evening
 
 
-def answers(evening: Evening, shot: Shot) -> dict[str, Any]:
+def answers(evening: Evening, shot: FilmSetup) -> dict[str, Any]:
     events = list(evening.events)
     for stray in strays(evening, shot.strays):
         events.append((evening.states[stray.states.start].time, f"{stray.kind} put on a room"))

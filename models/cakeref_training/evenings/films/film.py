@@ -10,9 +10,9 @@ import cv2
 import numpy as np
 
 from cakeref_training.evenings.films.answers import answers
+from cakeref_training.evenings.films.film_setup import FilmSetup
 from cakeref_training.evenings.films.hands import HandPainter
-from cakeref_training.evenings.films.shots import Shot
-from cakeref_training.evenings.films.strays import strays
+from cakeref_training.evenings.films.stray_objects import strays
 from cakeref_training.evenings.films.table import TableRenderer
 from cakeref_training.evenings.timeline import Evening
 from cakeref_training.scenes.random_draws import Array
@@ -23,7 +23,7 @@ DRIFT = 0.05  # of the exposure
 ADAPTING = 1.5  # seconds that the exposure takes to follow a switched light
 
 
-def frames(evening: Evening, shot: Shot, hands: bool = True) -> Iterator[Array]:
+def frames(evening: Evening, shot: FilmSetup, hands: bool = True) -> Iterator[Array]:
     """BGR frames, `shot.rate` to the second. The seed decides the look of the table, the pieces and the players."""
     rng = np.random.default_rng([31, evening.seed])
     table = TableRenderer(rng, evening, shot.camera(rng, evening))
@@ -41,7 +41,7 @@ def frames(evening: Evening, shot: Shot, hands: bool = True) -> Iterator[Array]:
         yield cv2.addWeighted(image, exposure, grain[y : y + height, x : x + width], NOISE / 16, -NOISE * 8)
 
 
-def _tables(evening: Evening, shot: Shot, table: TableRenderer, switched: float) -> Iterator[tuple[float, Array]]:
+def _tables(evening: Evening, shot: FilmSetup, table: TableRenderer, switched: float) -> Iterator[tuple[float, Array]]:
     """The time of each frame and its table, which is rendered again only when it changes."""
     foreign = strays(evening, shot.strays)
     for number, (state, until) in enumerate(evening.spans()):
@@ -62,7 +62,7 @@ def _tables(evening: Evening, shot: Shot, table: TableRenderer, switched: float)
             yield time, picture
 
 
-def write_film(evening: Evening, shot: Shot, path: Path, quality: int = 25) -> Path:
+def write_film(evening: Evening, shot: FilmSetup, path: Path, quality: int = 25) -> Path:
     """Writes an H.264 video and its answers, unless both are there already. A lower `quality` is finer."""
     text, beside = json.dumps(answers(evening, shot)), path.with_suffix(".json")
     if path.exists() and beside.exists() and beside.read_text() == text:

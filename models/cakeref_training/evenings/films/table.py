@@ -6,16 +6,16 @@ import numpy as np
 from cakeref.rules import Cell, Prize, Rewards
 from cakeref_calibration.view import HEXAGON
 from cakeref_training.evenings.films.box import Box
-from cakeref_training.evenings.films.strays import Stray
-from cakeref_training.evenings.timeline import MIDDLE, Evening, State
+from cakeref_training.evenings.films.stray_objects import StrayObject
+from cakeref_training.evenings.timeline import MIDDLE, Evening, TableState
 from cakeref_training.scenes import props, small_things, tabletops
-from cakeref_training.scenes.camera import Camera
+from cakeref_training.scenes.camera import PinholeCamera
 from cakeref_training.scenes.ground import Ground, finishes
 from cakeref_training.scenes.lighting import Lighting, cast_shadows, ground_light, random_lighting
 from cakeref_training.scenes.meshes import Mesh, join, placed
 from cakeref_training.scenes.random_draws import Array, Rng, near, pick, turn
 from cakeref_training.scenes.raster import rasterise, shade_ground, shade_solids
-from cakeref_training.scenes.tiles import TO_PRINT, Face, Press
+from cakeref_training.scenes.tiles import TO_PRINT, PrintedIcons, TilePrinter
 
 NEAREST = 0.7  # to the lens, of what is drawn
 LIT_AREA = MIDDLE + np.array([(-5.0, -3.0), (5.0, 3.0)])  # shadows are worked out a little beyond this
@@ -24,7 +24,7 @@ SPARE_TILES = MIDDLE + np.array([(-8.6, -3.4), (8.6, 3.4), (8.6, -3.4)])
 MUG_RADIUS = 0.8
 
 
-def projected(mesh: Mesh, camera: Camera) -> tuple[Array, Array]:
+def projected(mesh: Mesh, camera: PinholeCamera) -> tuple[Array, Array]:
     """The triangles in pixels, and which of them each pixel shows."""
     corners = camera.project(mesh[..., :3]).astype(np.float32)
     corners[corners[..., 2].min(1) < NEAREST] = 1
@@ -32,7 +32,7 @@ def projected(mesh: Mesh, camera: Camera) -> tuple[Array, Array]:
     return corners, rasterise(corners, *camera.size)[0]
 
 
-def printed(rewards: Rewards) -> Face:
+def printed(rewards: Rewards) -> PrintedIcons:
     icons = [prize.value for prize, count in zip(Prize, rewards, strict=True) for _ in range(count)]
     left, right = (icons[:-1], icons[-1:]) if rewards.turret or rewards.cube else (icons[:2], icons[2:])
     return (*[*left, None, None][1::-1], *[*right, None, None][:2])
@@ -41,9 +41,9 @@ def printed(rewards: Rewards) -> Face:
 class _TiledGround(Ground):
     """A table top on which each tile keeps its print and its slight misplacement."""
 
-    def __init__(self, rng: Rng, camera: Camera) -> None:
+    def __init__(self, rng: Rng, camera: PinholeCamera) -> None:
         super().__init__(rng, camera, [])
-        self.press, self.board = Press(rng), near(rng, (80, 68, 60), 0.25)
+        self.press, self.board = TilePrinter(rng), near(rng, (80, 68, 60), 0.25)
         self.tiles: dict[Cell, tuple[Array, Array, int]] = {}
         for at in CARDS[rng.random(len(CARDS)) < 0.7]:
             self.lay(tabletops.card(rng), at + rng.normal(0, 0.3, 2), 2.6)
@@ -52,7 +52,7 @@ class _TiledGround(Ground):
             self._lay_tiles([(self.press.print(printed(Rewards(1, 0, 1))), pose, 1)])
         self.bare = self.albedo.copy(), self.material.copy()
 
-    def lay_lab(self, state: State) -> None:
+    def lay_lab(self, state: TableState) -> None:
         self.albedo[:], self.material[:] = self.bare
         cells = sorted(state.lab)
         for cell in cells:
@@ -75,17 +75,17 @@ class _TiledGround(Ground):
 class TableRenderer:
     """Pictures of one evening's table with no hands, asked for in the order of time."""
 
-    def __init__(self, rng: Rng, evening: Evening, camera: Camera) -> None:
+    def __init__(self, rng: Rng, evening: Evening, camera: PinholeCamera) -> None:
         self.rng, self.camera = rng, camera
         self.ground, self.box, self.finishes = _TiledGround(rng, camera), Box(rng, evening), finishes(rng)
-        self.strays: dict[Stray, tuple[Mesh, Array]] = {}
+        self.strays: dict[StrayObject, tuple[Mesh, Array]] = {}
         self.switch_light()
 
     def switch_light(self) -> None:
         self.lighting: Lighting = random_lighting(self.rng, self.camera, MIDDLE + HEXAGON, False, False)
         self.gain: float | None = None
 
-    def picture(self, state: State, strays: list[Stray]) -> Array:
+    def picture(self, state: TableState, strays: list[StrayObject]) -> Array:
         camera, lighting = self.camera, self.lighting
         self.ground.lay_lab(state)
         self.box.set_out(state)
@@ -110,7 +110,7 @@ class TableRenderer:
         roots = cv2.convertScaleAbs(cv2.sqrt(light), alpha=127.5 * self.gain**0.5)
         return cv2.cvtColor(cv2.LUT(roots, curve.round().astype(np.uint8)), cv2.COLOR_RGB2BGR)
 
-    def _stray(self, stray: Stray, state: State) -> Mesh:
+    def _stray(self, stray: StrayObject, state: TableState) -> Mesh:
         if stray not in self.strays and stray.kind == "mug":
             mesh, radius = props.mug(self.rng)
             self.strays[stray] = placed(mesh, np.eye(3) * MUG_RADIUS / radius), np.zeros(2)

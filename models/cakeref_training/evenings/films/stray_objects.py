@@ -13,21 +13,21 @@ SECONDS = (8, 30)
 
 
 @dataclass(frozen=True)
-class Stray:
+class StrayObject:
     kind: Literal["die", "mug"]
     cell: Cell
     states: range
 
 
-def strays(evening: Evening, chance: float) -> list[Stray]:
+def strays(evening: Evening, chance: float) -> list[StrayObject]:
     """Each comes and goes while an arm is over its room, and nobody plays in that room meanwhile."""
     rng = np.random.default_rng([30, evening.seed])
     spans = _spans(evening)
     found = []
     if spans and rng.random() < chance:
-        found.append(Stray("die", *pick(rng, spans)))
+        found.append(StrayObject("die", *pick(rng, spans)))
     if (empty := [span for span in spans if _is_empty(evening, *span)]) and rng.random() < chance:
-        found.append(Stray("mug", *pick(rng, empty)))
+        found.append(StrayObject("mug", *pick(rng, empty)))
     return found
 
 

@@ -29,7 +29,7 @@ class Advice(StrEnum):
 
 
 @dataclass(frozen=True, slots=True)
-class Sighting:
+class DetectedPiece:
     """One piece, and where it is in the picture."""
 
     piece: Piece
@@ -40,17 +40,17 @@ class Sighting:
 
 
 @dataclass(frozen=True, slots=True)
-class Sight:
+class Observation:
     """Everything read from one picture. It holds plain values, so that a record can store it."""
 
     reading: Reading
     view: View
-    sightings: tuple[Sighting, ...] = ()
+    detections: tuple[DetectedPiece, ...] = ()
     advice: tuple[Advice, ...] = ()
 
-    def sharing(self, earlier: "Sight") -> "Sight":
+    def sharing(self, earlier: "Observation") -> "Observation":
         """An equal copy that reuses the earlier one's unchanged parts. This saves memory, as a game keeps them all."""
-        rooms, sightings = {room.cell: room for room in earlier.reading.rooms}, {s: s for s in earlier.sightings}
+        rooms, detections = {room.cell: room for room in earlier.reading.rooms}, {s: s for s in earlier.detections}
         shared = tuple(rooms[room.cell] if rooms.get(room.cell) == room else room for room in self.reading.rooms)
-        kept = tuple(sightings.get(sighting, sighting) for sighting in self.sightings)
-        return replace(self, reading=replace(self.reading, rooms=shared), sightings=kept)
+        kept = tuple(detections.get(detected, detected) for detected in self.detections)
+        return replace(self, reading=replace(self.reading, rooms=shared), detections=kept)

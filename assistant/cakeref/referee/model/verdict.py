@@ -14,7 +14,7 @@ class Stage(StrEnum):
     OVER = "over"
 
 
-class Query(StrEnum):
+class QuestionKind(StrEnum):
     """Why a ruling is a question and not an accusation."""
 
     UNCLEAR_TABLE = "unclear-table"  # the camera is unsure of the rooms concerned
@@ -27,12 +27,12 @@ class Query(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class Ruling:
-    """A foul or, with a `query`, a question. Its id stays the same when the game is judged again."""
+    """A foul or, with a `question`, a question. Its id stays the same when the game is judged again."""
 
     id: str
     player: Colour  # whose turn it was
-    foul: Foul | None  # None only for `Query.UNEXPLAINED`
-    query: Query | None
+    foul: Foul | None  # None only for `QuestionKind.UNEXPLAINED`
+    question: QuestionKind | None
     rooms: tuple[Cell, ...]  # in the cells of reading `after`
     time: float
     before: int | None  # the readings just before and just after it; None with no camera
@@ -87,14 +87,14 @@ class Turn:
 
     @property
     def fouls(self) -> tuple[Ruling, ...]:
-        return tuple(ruling for ruling in self.rulings if ruling.query is None and not ruling.waived)
+        return tuple(ruling for ruling in self.rulings if ruling.question is None and not ruling.waived)
 
     @property
     def questions(self) -> tuple[Ruling, ...]:
-        return tuple(ruling for ruling in self.rulings if ruling.query is not None and not ruling.waived)
+        return tuple(ruling for ruling in self.rulings if ruling.question is not None and not ruling.waived)
 
 
-class News(StrEnum):
+class NoticeKind(StrEnum):
     STARTED = "started"
     JOINED = "joined"  # the game was joined in the middle, so hands and burnt cakes are not known
     LOST_TRACK = "lost-track"  # the referee could not work out the moves, and went on from the table as seen
@@ -107,13 +107,13 @@ class News(StrEnum):
 class Notice:
     """Something to tell the players that needs no answer."""
 
-    news: News
+    kind: NoticeKind
     time: float
     reading: int | None
 
 
 @dataclass(frozen=True, slots=True)
-class Gap:
+class TrackingGap:
     """A span in which the game could not be followed."""
 
     start: float
@@ -136,7 +136,7 @@ class Verdict:
     character_unnamed: bool = False  # characters are on, and nobody has named the one on the last card played
     paused: bool = False
     trusted: bool = True  # False if turns may be missing or the count may be wrong
-    gaps: tuple[Gap, ...] = ()
+    gaps: tuple[TrackingGap, ...] = ()
     may_be_over: bool = False  # it looks ended, but a piece in a hand could explain that; `EndedNow` confirms it
     look_again_at: float | None = None  # a reading at this time could change the verdict even if nothing has moved
     first_reading: int | None = None  # the reading that showed `start`

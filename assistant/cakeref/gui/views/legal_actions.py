@@ -8,11 +8,11 @@ from PySide6.QtWidgets import QFrame, QGridLayout, QListWidget, QListWidgetItem
 
 from cakeref.gui import glyphs
 from cakeref.gui.game_controller import GameController
-from cakeref.gui.widgets import Line, Mark, button, clear, column, frame, label, row, scrolling, toggle
+from cakeref.gui.widgets import ElidedLabel, GlyphIcon, button, clear, column, frame, label, row, scrolling, toggle
 from cakeref.i18n import Translator
 from cakeref.i18n.names import card_name, colour_name, phase_name
-from cakeref.presenters.guide import Guide
 from cakeref.presenters.lab_map import describe_room
+from cakeref.presenters.legal_actions import LegalActions
 from cakeref.presenters.scores import Payout, letter
 from cakeref.presenters.view_state import ViewState
 from cakeref.rules import Card, Colour, Phase
@@ -20,22 +20,22 @@ from cakeref.rules import Card, Colour, Phase
 CARDS_IN_A_ROW = 5
 
 
-class GuideView(QFrame):
-    def __init__(self, tr: Translator, table: GameController) -> None:
+class LegalActionsView(QFrame):
+    def __init__(self, tr: Translator, controller: GameController) -> None:
         super().__init__()
         self.setProperty("role", "card")
-        self._table = table
-        self.shown = Guide()
+        self._controller = controller
+        self.shown = LegalActions()
         self.phases = {phase: toggle(phase_name(tr, phase), partial(self._pick_phase, phase)) for phase in Phase}
         self.endings = toggle(
             tr("Endings"),
-            lambda: table.open_panel(endings=not table.focus.endings),
+            lambda: controller.open_panel(endings=not controller.selection.endings),
             tip=tr("Show which actions would end the game, and who would win. Everybody at the table will see it."),
         )
         self.players = {
             colour: toggle(
                 "",
-                partial(table.look, player=colour),
+                partial(controller.select, player=colour),
                 glyph=glyphs.badge(colour, letter(tr, colour)),
                 tip=tr("Show the actions of {player}", player=colour_name(tr, colour)),
             )
@@ -49,8 +49,8 @@ class GuideView(QFrame):
         for index, one in enumerate(self.cards.values()):
             hand.addWidget(one, *divmod(index, CARDS_IN_A_ROW))
         self._hand = frame(hand)
-        self._room_name, self._room_facts = label(role="heading"), Line(role="muted")
-        close = button("", table.open_panel, "link", glyphs.symbol("close"), tr("Close"))
+        self._room_name, self._room_facts = label(role="heading"), ElidedLabel(role="muted")
+        close = button("", controller.open_panel, "link", glyphs.symbol("close"), tr("Close"))
         self._room = frame(row(self._room_name, self._room_facts, None, close))
         self.text = label(wrap=True)
         self.text.setAlignment(Qt.AlignmentFlag.AlignTop)
@@ -68,47 +68,47 @@ class GuideView(QFrame):
         parts = self._tabs, self._room, self._hand, self._prose, self._prompt, self.choices
         self.setLayout(column(*parts, spacing=6, margin=10))
 
-    def show_guide(self, guide: Guide, view_state: ViewState) -> None:
-        game, focus, room = view_state.game, view_state.focus, view_state.room
+    def show_actions(self, legal: LegalActions, view_state: ViewState) -> None:
+        game, selection, room = view_state.game, view_state.selection, view_state.room
         self._tabs.setVisible(room is None)
         self._tabs.setEnabled(game is not None)
         self._room.setVisible(room is not None)
-        self._hand.setVisible(room is None and guide.phase is Phase.CARDS)
+        self._hand.setVisible(room is None and legal.phase is Phase.CARDS)
         if room and game:
             self._room_name.setText(view_state.words.room(room))
             self._room_facts.setText(describe_room(view_state, game, room))
-        self.endings.setChecked(focus.endings)
+        self.endings.setChecked(selection.endings)
         for phase, tab in self.phases.items():
-            tab.setChecked(phase is guide.phase and not focus.endings)
+            tab.setChecked(phase is legal.phase and not selection.endings)
         for colour, chip in self.players.items():
             chip.setVisible(bool(game and colour in game.colours))
-            chip.setChecked(colour is guide.player)
+            chip.setChecked(colour is legal.player)
         for card, chip in self.cards.items():
-            chip.setChecked(card is focus.card)
+            chip.setChecked(card is selection.card)
         for text in (self.text, self._prompt):
-            text.setText("\n".join(guide.lines))
-        self._prose.setVisible(not guide.choices)
-        self._prompt.setVisible(bool(guide.choices and guide.lines))
-        self.choices.setVisible(bool(guide.choices))
-        if guide.choices != self.shown.choices:
+            text.setText("\n".join(legal.lines))
+        self._prose.setVisible(not legal.choices)
+        self._prompt.setVisible(bool(legal.choices and legal.lines))
+        self.choices.setVisible(bool(legal.choices))
+        if legal.choices != self.shown.choices:
             self.choices.clear()
             self.choices.setWordWrap(room is not None)  # beside the room's editor there is one narrow column
             self.choices.setFlow(QListWidget.Flow.TopToBottom if room else QListWidget.Flow.LeftToRight)
             self.choices.setWrapping(room is None)
-            self.choices.addItems([text for text, _ in guide.choices])
-        self.shown = guide
+            self.choices.addItems([text for text, _ in legal.choices])
+        self.shown = legal
 
     def _pick_phase(self, phase: Phase) -> None:
-        self._table.open_panel(phase=phase, endings=False, card=None)
+        self._controller.open_panel(phase=phase, endings=False, card=None)
 
     def _pick_card(self, card: Card) -> None:
-        self._table.open_panel(card=None if card is self._table.focus.card else card)
+        self._controller.open_panel(card=None if card is self._controller.selection.card else card)
 
     def _choose(self, item: QListWidgetItem) -> None:
         if self.shown.choices:
             action = self.shown.choices[self.choices.row(item)][1]
-            self.shown = Guide()  # where one click both clicks and activates, the action is still played once
-            self._table.play(action)
+            self.shown = LegalActions()  # where one click both clicks and activates, the action is still played once
+            self._controller.play(action)
 
 
 class OldEdgeView(QFrame):
@@ -117,7 +117,7 @@ class OldEdgeView(QFrame):
         self.setProperty("role", "card")
         self.shown: Sequence[Payout] = ()
         self._rooms = column(spacing=6)
-        title = row(Mark(glyphs.flame, 16), label(tr("The old edge"), "strong"), None, spacing=6)
+        title = row(GlyphIcon(glyphs.flame, 16), label(tr("The old edge"), "strong"), None, spacing=6)
         self.setLayout(column(title, scrolling(column(self._rooms, None)), spacing=6, margin=10))
 
     def show_payouts(self, payouts: Sequence[Payout]) -> None:

@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
-from cakeref.presenters.guide import guide
-from cakeref.presenters.view_state import Focus, ViewState
+from cakeref.presenters.legal_actions import actions_to_show
+from cakeref.presenters.view_state import Selection, ViewState
 from cakeref.referee import (
     Answer,
     Answered,
@@ -18,48 +18,54 @@ from cakeref.rules.parts import PORTALS
 from cakeref.session import Snapshot
 
 
-def unpicked(focus: Focus) -> Focus:
+def with_panels_closed(selection: Selection) -> Selection:
     """The same place on the timeline, with nothing open."""
-    return replace(focus, room=None, target=None, adding_tile=False, correcting=None, ruling=None)
+    return replace(selection, room=None, target=None, adding_tile=False, correcting=None, ruling=None)
 
 
-def moved_on(view_state: ViewState, now: Snapshot) -> Focus:
+def after_new_reading(view_state: ViewState, now: Snapshot) -> Selection:
     """Nobody may be at the computer, so what was picked earlier must not hide what the camera has just seen."""
-    before, focus = view_state.snapshot, view_state.focus
-    if focus.position is not None or len(now.sights) <= len(before.sights):
-        return focus
+    before, selection = view_state.snapshot, view_state.selection
+    if selection.position is not None or len(now.observations) <= len(before.observations):
+        return selection
     known = {ruling.id for ruling in before.verdict.rulings}
     if any(ruling.id not in known for ruling in now.verdict.open_rulings):
-        return unpicked(focus)
+        return with_panels_closed(selection)
     if len(now.verdict.turns) > len(before.verdict.turns):
-        return replace(focus, phase=None, card=None, player=None, endings=False, ruling=None)
-    return replace(focus, ruling=None) if now.verdict.notices != before.verdict.notices else focus
+        return replace(selection, phase=None, card=None, player=None, endings=False, ruling=None)
+    return replace(selection, ruling=None) if now.verdict.notices != before.verdict.notices else selection
 
 
-def click_on_map(view_state: ViewState, cell: Cell | None) -> tuple[Focus, Event | Action | None]:
-    game, focus, plain = view_state.game, view_state.focus, replace(unpicked(view_state.focus), replaying=False)
+def click_on_map(view_state: ViewState, cell: Cell | None) -> tuple[Selection, Event | Action | None]:
+    game, selection, plain = (
+        view_state.game,
+        view_state.selection,
+        replace(with_panels_closed(view_state.selection), replaying=False),
+    )
     if game is None or cell is None or cell == view_state.room:
         return plain, None
-    shown = guide(view_state)
+    shown = actions_to_show(view_state)
     if cell not in game.lab:
-        if focus.adding_tile:
+        if selection.adding_tile:
             return replace(plain, room=cell), RoomCorrected(cell, reading=view_state.reading)
         return plain, next((action for _, action in shown.choices if action == Recycle(cell)), None)
     leads_there = any(len(action.rooms) == 2 and action.rooms[1] == cell for _, action in shown.choices)
-    if view_state.room and leads_there and focus.target is None:
-        return replace(focus, target=cell), None
+    if view_state.room and leads_there and selection.target is None:
+        return replace(selection, target=cell), None
     return replace(plain, room=cell), None
 
 
-def answer(view_state: ViewState, ruling: Ruling, given: Answer) -> tuple[Focus, Event]:
+def answer(view_state: ViewState, ruling: Ruling, given: Answer) -> tuple[Selection, Event]:
     """A remedy stays in view while it is carried out. A misread room opens for correction, at its reading."""
-    focus = replace(unpicked(view_state.focus), set_aside=view_state.focus.set_aside | {ruling.id})
+    selection = replace(
+        with_panels_closed(view_state.selection), dismissed=view_state.selection.dismissed | {ruling.id}
+    )
     if given is Answer.WILL_FIX:
-        focus = replace(focus, ruling=ruling.id)
+        selection = replace(selection, ruling=ruling.id)
     elif given is Answer.CAMERA_WRONG and ruling.rooms:
         earlier = ruling.after is not None and ruling.after < view_state.last_position
-        focus = replace(focus, room=ruling.rooms[-1], position=ruling.after if earlier else None)
-    return focus, Answered(ruling.id, given)
+        selection = replace(selection, room=ruling.rooms[-1], position=ruling.after if earlier else None)
+    return selection, Answered(ruling.id, given)
 
 
 def pieces(view_state: ViewState, cell: Cell, room: Room) -> list[Event]:

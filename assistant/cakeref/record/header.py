@@ -10,7 +10,7 @@ from cakeref.referee import Verdict
 from cakeref.rules import Colour, HouseRules
 
 
-class Heading(Struct, frozen=True):
+class RecordHeader(Struct, frozen=True):
     """How the game was set up."""
 
     started: datetime
@@ -30,7 +30,7 @@ class Heading(Struct, frozen=True):
         return msgspec.convert(self.options, HouseRules)
 
 
-class Standing(Struct, frozen=True):
+class GameSummary(Struct, frozen=True):
     """How a game stands, in brief. It serves lists of games, and is all that format 1 kept of its verdict."""
 
     players: tuple[Colour, ...] = ()

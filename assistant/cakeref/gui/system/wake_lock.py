@@ -5,7 +5,7 @@ import threading
 from wakepy import keep
 
 
-class Awake:
+class WakeLock:
     """Holds the system's wake lock on a thread of its own, since asking a desktop for it can take seconds."""
 
     def __init__(self) -> None:

@@ -12,7 +12,7 @@ MOST_CHOICES = 12  # with more, the players first pick a room
 
 
 @dataclass(frozen=True, slots=True)
-class Guide:
+class LegalActions:
     phase: Phase = Phase.MOVE
     player: Colour | None = None
     lines: tuple[str, ...] = ()
@@ -22,16 +22,16 @@ class Guide:
     arrows: tuple[tuple[Cell, Cell], ...] = ()
 
 
-def guide(view_state: ViewState) -> Guide:
-    game, focus = view_state.game, view_state.focus
+def actions_to_show(view_state: ViewState) -> LegalActions:
+    game, selection = view_state.game, view_state.selection
     if game is None or not game.lab:
-        return Guide(lines=(view_state.tr("Legal actions are shown here once the lab is in view."),))
-    if focus.adding_tile:
-        return Guide(lines=(view_state.tr("Click the place on the map where a tile is missing."),))
+        return LegalActions(lines=(view_state.tr("Legal actions are shown here once the lab is in view."),))
+    if selection.adding_tile:
+        return LegalActions(lines=(view_state.tr("Click the place on the map where a tile is missing."),))
     following = view_state.playable or not view_state.room
-    phase = focus.phase or (_next_phase(game) if following else Phase.MOVE)
+    phase = selection.phase or (_next_phase(game) if following else Phase.MOVE)
     player = _player(view_state, game, phase)
-    if focus.endings and not view_state.room:
+    if selection.endings and not view_state.room:
         return _endings(view_state, game if player == game.turn else game.begin_turn(player))
     supposed = game.begin_turn(player).but(play_on=True)
     if phase is Phase.CARDS:
@@ -43,7 +43,7 @@ def guide(view_state: ViewState) -> Guide:
     shown = replace(shown, phase=phase, player=player)
     if view_state.playable and player == game.turn:
         return _with_choices(view_state, game, shown)
-    asked = focus.phase or focus.player or view_state.room
+    asked = selection.phase or selection.player or view_state.room
     return shown if asked else replace(shown, targets=frozenset(), places=())
 
 
@@ -63,7 +63,7 @@ def _next_phase(game: Game) -> Phase:
 
 def _player(view_state: ViewState, game: Game, phase: Phase) -> Colour:
     """The chosen player, unless the chosen room holds only other players' subjects."""
-    chosen = view_state.focus.player
+    chosen = view_state.selection.player
     player = chosen if chosen and chosen in game.colours else game.turn
     present = game.lab[view_state.room].subjects if view_state.room and phase is Phase.MOVE else ()
     return present[0] if present and player not in present else player
@@ -74,24 +74,24 @@ def _in_order(game: Game, cells: Iterable[Cell]) -> list[Cell]:
     return sorted(cells, key=lambda cell: (cell.row, -cell.x * game.forward))
 
 
-def _on_map(actions: Sequence[Action], room: Cell | None) -> Guide:
+def _on_map(actions: Sequence[Action], room: Cell | None) -> LegalActions:
     """Where the actions begin or, from a chosen room, where they lead."""
     if room is None:
         funnels = (cell for action in actions if isinstance(action, rules.PlayFunnel) for cell in action.rooms)
-        return Guide(targets=frozenset(action.rooms[0] for action in actions if action.rooms).union(funnels))
+        return LegalActions(targets=frozenset(action.rooms[0] for action in actions if action.rooms).union(funnels))
     ways = [action for action in _from(actions, room) if not isinstance(action, rules.PlayFunnel)]
     ends = dict.fromkeys(action.rooms[-1] for action in ways if action.rooms[-1] != room)
     firing = any(isinstance(action, rules.FirePortals) for action in ways)
-    return Guide(targets=frozenset(ends), arrows=() if firing else tuple((room, end) for end in ends))
+    return LegalActions(targets=frozenset(ends), arrows=() if firing else tuple((room, end) for end in ends))
 
 
 def _from(actions: Iterable[Action], room: Cell) -> list[Action]:
     return [one for one in actions if room in (one.rooms if isinstance(one, rules.PlayFunnel) else one.rooms[:1])]
 
 
-def _cards(view_state: ViewState, game: Game) -> Guide:
+def _cards(view_state: ViewState, game: Game) -> LegalActions:
     tr = view_state.tr
-    hand, card, words = game.player(game.turn), view_state.focus.card, view_state.words
+    hand, card, words = game.player(game.turn), view_state.selection.card, view_state.words
     holding = game.with_player(hand._replace(cards=max(1, hand.cards)))
     uses = rules.card_actions(holding, card) if card else []
     lines = [card_help(tr, card) if card else tr("Pick a card to see its targets.")]
@@ -105,7 +105,7 @@ def _cards(view_state: ViewState, game: Game) -> Guide:
     return replace(shown, lines=(" ".join(lines),))
 
 
-def _moves(view_state: ViewState, game: Game) -> Guide:
+def _moves(view_state: ViewState, game: Game) -> LegalActions:
     words, room = view_state.words, view_state.room
     moves = list(rules.moves(game, carrying=False))
     player = words.player(game.turn)
@@ -152,7 +152,7 @@ def _moves_from(view_state: ViewState, game: Game, room: Cell, moves: list[Move]
         yield tr("If activated: {payout}", payout=words.payout(game, room))
 
 
-def _activations(view_state: ViewState, game: Game) -> Guide:
+def _activations(view_state: ViewState, game: Game) -> LegalActions:
     tr = view_state.tr
     words = view_state.words
     if game.activated is not None:
@@ -162,25 +162,25 @@ def _activations(view_state: ViewState, game: Game) -> Guide:
         if any(due.prize in (rules.Prize.TURRET, rules.Prize.CUBE) for due in game.owed):
             lines.append(tr("{player} chooses where the turret or cube goes.", player=words.player(game.token_placer)))
         placings = rules.legal_actions(game, Phase.ACTIVATE) if game.owed else []
-        return Guide(lines=tuple(lines), targets=_on_map(placings, None).targets)
+        return LegalActions(lines=tuple(lines), targets=_on_map(placings, None).targets)
     lines = [tr("One room of the old edge is activated: {rooms}.", rooms=", ".join(map(words.room, game.old_edge)))]
     if view_state.room in game.old_edge and view_state.room:
         lines.append(words.payout(game, view_state.room))
-    return Guide(lines=tuple(lines), targets=frozenset(game.old_edge))
+    return LegalActions(lines=tuple(lines), targets=frozenset(game.old_edge))
 
 
-def _recycling(view_state: ViewState, game: Game) -> Guide:
+def _recycling(view_state: ViewState, game: Game) -> LegalActions:
     chosen = game.activated or (view_state.room if view_state.room in game.old_edge else None)
     places = sorted({place for cell in ([chosen] if chosen else game.old_edge) for place in game.places(cell)})
     line = view_state.tr("The activated tile is cleared, turned over and laid at one of the marked places.")
-    return Guide(lines=(line,), places=tuple(place for place in places if place not in game.lab))
+    return LegalActions(lines=(line,), places=tuple(place for place in places if place not in game.lab))
 
 
-def _with_choices(view_state: ViewState, game: Game, shown: Guide) -> Guide:
+def _with_choices(view_state: ViewState, game: Game, shown: LegalActions) -> LegalActions:
     tr = view_state.tr
-    focus, room = view_state.focus, view_state.room
+    selection, room = view_state.selection, view_state.room
     if shown.phase is Phase.CARDS:
-        actions = rules.card_actions(game, focus.card) if focus.card else []
+        actions = rules.card_actions(game, selection.card) if selection.card else []
     else:
         actions = rules.legal_actions(game, shown.phase)
     if game.bonus_due and shown.phase is Phase.MOVE:
@@ -188,9 +188,9 @@ def _with_choices(view_state: ViewState, game: Game, shown: Guide) -> Guide:
     passing = [rules.Pass()] if game.phase is shown.phase and not rules.Pass().fouls(game) else []
     actions = [action for action in actions if not isinstance(action, rules.Pass)]
     if room and not game.bonus_due and shown.phase is not Phase.RECYCLE:
-        actions = [action for action in _from(actions, room) if focus.target in (None, action.rooms[-1])]
-        if focus.target:
-            shown = replace(shown, lines=(), targets=frozenset([focus.target]), arrows=((room, focus.target),))
+        actions = [action for action in _from(actions, room) if selection.target in (None, action.rooms[-1])]
+        if selection.target:
+            shown = replace(shown, lines=(), targets=frozenset([selection.target]), arrows=((room, selection.target),))
     elif len(actions) > MOST_CHOICES or any(isinstance(action, Move) for action in actions):
         actions = []
     if not room and shown.phase is Phase.MOVE and not game.bonus_due and Phase.MOVE not in game.done:
@@ -201,7 +201,7 @@ def _with_choices(view_state: ViewState, game: Game, shown: Guide) -> Guide:
     return replace(shown, choices=tuple((view_state.words.action(action), action) for action in (*actions, *passing)))
 
 
-def _endings(view_state: ViewState, game: Game) -> Guide:
+def _endings(view_state: ViewState, game: Game) -> LegalActions:
     words = view_state.words
     endings = [*rules.ending_actions(game), *_ending_activations(game)]
     lines = [
@@ -210,7 +210,7 @@ def _endings(view_state: ViewState, game: Game) -> Guide:
     ]
     nothing = view_state.tr("Nothing that {player} can do now would end the game.", player=words.player(game.turn))
     targets = frozenset(cell for action, _ in endings for cell in action.rooms)
-    return Guide(player=game.turn, lines=tuple(dict.fromkeys(lines)) or (nothing,), targets=targets)
+    return LegalActions(player=game.turn, lines=tuple(dict.fromkeys(lines)) or (nothing,), targets=targets)
 
 
 def _ending_activations(game: Game) -> Iterator[tuple[Action, tuple[Colour, ...]]]:

@@ -33,7 +33,7 @@ def _share_differing(one: Image, other: Image, level: int) -> float:
     return cv2.countNonZero(cv2.threshold(cv2.absdiff(one, other), level, 1, cv2.THRESH_BINARY)[1]) / one.size
 
 
-class Feed:
+class FrameMonitor:
     def __init__(self) -> None:
         self.unchanged = False  # whether the latest sample shows the same picture as the one before
         self.unchanged_since = 0.0  # when that picture first came
@@ -72,31 +72,31 @@ class Feed:
             self._time_lapse_until = self._frame_time + MIN_TURN_SECONDS
         self._turn_time = self._frame_time
 
-    def glance(self, frame: Frame) -> bool:
+    def sample(self, frame: Frame) -> bool:
         """Takes every frame in turn, and says whether it is a sample, which is to be processed."""
-        thumb, time = frame.thumb, frame.time
+        thumbnail, time = frame.thumbnail, frame.time
         if self._frame_time == -math.inf:  # the first turns of a time-lapse must not be missed either
             self._turn_time, self._time_lapse_until = time, time + MIN_TURN_SECONDS
-        signature, soon = signature_of(thumb), time - self._frame_time < MAX_JUMP_SECONDS
+        signature, soon = signature_of(thumbnail), time - self._frame_time < MAX_JUMP_SECONDS
         if soon and _share_differing(signature, self._signature, MOTION_LEVEL) > JUMP_SHARE:
             self._time_lapse_until = max(self._time_lapse_until, time + AFTER_JUMP_SECONDS)
         self._signature, self._frame_time, self.time_lapse = signature, time, time < self._time_lapse_until
         self.loops.add(signature)
         if 0 <= time - self._sample_time < SAMPLE_SECONDS and not self.time_lapse:
             return False
-        self._compare_sample(thumb, time)
+        self._compare_sample(thumbnail, time)
         return True
 
-    def _compare_sample(self, thumb: Image, time: float) -> None:
+    def _compare_sample(self, thumbnail: Image, time: float) -> None:
         reference, was_unchanged = self._unchanged_thumb, self.unchanged
-        moved = _share_differing(thumb, reference, MOTION_LEVEL)
-        self.unchanged = not moved and _share_differing(thumb, reference, COMPRESSION_NOISE) < NEGLIGIBLE_SHARE
+        moved = _share_differing(thumbnail, reference, MOTION_LEVEL)
+        self.unchanged = not moved and _share_differing(thumbnail, reference, COMPRESSION_NOISE) < NEGLIGIBLE_SHARE
         self.jumped_from = self.unchanged_since if moved > JUMP_SHARE and self._long_unchanged else None
         self._hides_noise |= self.lost_its_noise and not self.unchanged and self.jumped_from is None
-        identical = _share_differing(thumb, self._last_thumb, 0) < NEGLIGIBLE_SHARE
+        identical = _share_differing(thumbnail, self._last_thumb, 0) < NEGLIGIBLE_SHARE
         self._noisy_samples += not moved and not identical
-        self._sample_time, self._last_thumb = time, thumb
+        self._sample_time, self._last_thumb = time, thumbnail
         self._identical.append(identical)
         if not self.unchanged:
-            self._unchanged_thumb, self.unchanged_since = thumb, time
+            self._unchanged_thumb, self.unchanged_since = thumbnail, time
             self._moving_samples = (1 if was_unchanged else self._moving_samples + 1) if moved > MOVING_SHARE else 0

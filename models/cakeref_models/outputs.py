@@ -3,14 +3,14 @@
 import numpy as np
 
 KINDS = ("subject", "cake", "turret", "cube", "glados", "orange_portal", "blue_portal")
-STANDING = 5  # so many of the first KINDS stand up and cannot overlap; the portals may lie under them
+STANDING_KINDS = 5  # so many of the first KINDS stand up and cannot overlap; the portals may lie under them
 COLOURS = ("red", "blue", "yellow", "purple")
 ICONS = (None, "subject", "card", "cake", "turret", "cube")
 ICONS_PER_FACE = 4  # positions for an icon: two on each wall
 LOG_ERROR_OFFSET = 2  # a network outputs the log of an expected error plus this
 
 
-class Finder:
+class FinderOutput:
     """The finder network's map of the whole picture: room centres, and the lattice's directions at each."""
 
     STRIDE = 8
@@ -22,26 +22,26 @@ class Finder:
     WIDTH = 8
 
 
-class Tile:
+class TileOutput:
     """The tile network's output for one cell of the lattice."""
 
     PRESENT = 0  # logit
     MIRRORED = 1  # logit
     COVERED = 2  # logit of the share hidden by anything foreign, whether or not a tile lies there
     POSE = slice(3, 9)  # how far the tile's centre, x axis and y axis are off, in tile sides times POSE_GAIN
-    SPREAD = 9  # log of the pose's expected error
+    LOG_ERROR = 9  # log of the pose's expected error
     FACE = slice(10, 34)  # logits of ICONS, for each position on the face
     POSE_GAIN = 5
     WIDTH = 34
 
 
-class Wall:
+class WallOutput:
     """The wall network's output: the icons on one wall, which it sees larger than the tile network does."""
 
     WIDTH = 2 * len(ICONS)  # logits of ICONS, for the position by the corner and then the outer one
 
 
-class Room:
+class RoomOutput:
     """The room network's map of one room's crop: where pieces stand, and what they are."""
 
     STRIDE = 4
@@ -49,7 +49,7 @@ class Room:
     OFFSET = slice(7, 9)  # to the foot, in strides
     COLOUR = slice(9, 13)  # logits of COLOURS, as the game is sold
     SHADE = slice(13, 16)  # the paint in CIELAB / 100, which also serves repainted pieces
-    SPREAD = 16  # log of the shade's expected error
+    LOG_ERROR = 16  # log of the shade's expected error
     WIDTH = 17
 
 

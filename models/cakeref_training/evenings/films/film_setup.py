@@ -7,7 +7,7 @@ import numpy as np
 
 from cakeref_calibration.view import HEXAGON
 from cakeref_training.evenings.timeline import Evening
-from cakeref_training.scenes.camera import Camera, webcam
+from cakeref_training.scenes.camera import PinholeCamera, webcam
 from cakeref_training.scenes.random_draws import Array, Rng
 
 MOST_ASKEW = np.radians(25)  # people set a camera up facing the rows, where the lab fills the picture best
@@ -16,14 +16,14 @@ SWAY_SHARES = np.array([0.45, 0.3, 0.15, 0.07, 0.03])
 
 
 @dataclass(frozen=True)
-class Shot:
+class FilmSetup:
     elevations: tuple[float, float] = (52, 75)  # degrees above the table
     sway: float = 0.0  # how far the picture may wander, as a share of its width
     strays: float = 0.5  # the chance of a die in a room for a while, and that of a mug on one
     size: tuple[int, int] = (1280, 720)
     rate: int = 10  # frames a second
 
-    def camera(self, rng: Rng, evening: Evening) -> Camera:
+    def camera(self, rng: Rng, evening: Evening) -> PinholeCamera:
         """One that sees the lab all evening. Its picture has a margin for the sway."""
         centres = np.concatenate([state.places(sorted(state.lab)) for state in evening.states])
         outline = cv2.convexHull((centres[:, None] + HEXAGON * 0.3).reshape(-1, 2).astype(np.float32))[:, 0]
@@ -34,7 +34,9 @@ class Shot:
                 break
         shift = np.array([[1, 0, self.margin], [0, 1, self.margin], [0, 0, 1]])
         width, height = self.size
-        return Camera(shift @ camera.matrix, camera.position, (width + 2 * self.margin, height + 2 * self.margin))
+        return PinholeCamera(
+            shift @ camera.matrix, camera.position, (width + 2 * self.margin, height + 2 * self.margin)
+        )
 
     @property
     def margin(self) -> int:
@@ -53,6 +55,6 @@ class Shot:
         return cv2.warpPerspective(image, matrix, self.size, borderMode=cv2.BORDER_REFLECT)
 
 
-FIXED = Shot()
-HAND_HELD = Shot(sway=0.03)
-LAPTOP = Shot(elevations=(28, 33), sway=0.002)
+FIXED = FilmSetup()
+HAND_HELD = FilmSetup(sway=0.03)
+LAPTOP = FilmSetup(elevations=(28, 33), sway=0.002)

@@ -24,12 +24,12 @@ from tests.vision.helpers import (
 TRUTH = true_pieces(answer())
 
 
-def troubles(sights):
-    return [sight.reading.trouble for sight in sights]
+def troubles(observations):
+    return [observation.reading.trouble for observation in observations]
 
 
-def all_covered_since(sight, time):
-    return {(room.covered, room.seen) for room in sight.reading.rooms} == {(True, time)}
+def all_covered_since(observation, time):
+    return {(room.covered, room.seen) for room in observation.reading.rooms} == {(True, time)}
 
 
 def test_a_covered_lens_is_reported_and_so_is_the_end_of_it(film):
@@ -66,26 +66,31 @@ def test_a_source_that_begins_grey_shows_a_lab_that_cannot_be_read(film):
 
 def test_a_grey_photograph_is_reported_at_once():
     watcher, images = Watcher(Reader()), (picture(), grey(picture()), picture())
-    sights = [watcher.feed(Frame(time, image, alone=True)).sight for time, image in enumerate(images)]
-    assert troubles(sights) == [None, Cause.NO_COLOUR, None]
+    observations = [
+        watcher.feed(Frame(time, image, is_photograph=True)).observation for time, image in enumerate(images)
+    ]
+    assert troubles(observations) == [None, Cause.NO_COLOUR, None]
 
 
 def test_rooms_out_of_view_keep_their_pieces(film):
     film.show(picture())
-    *_, sight = film.show(moved(picture(), dx=-answer()[2, 0]["centre"][0] - 60), 8)
-    assert (sight.reading.trouble, sight.advice) == (Cause.OUT_OF_VIEW, (Advice.OUT_OF_VIEW, Advice.SLIDE_RIGHT))
-    assert pieces(sight) == TRUTH
-    assert room(sight, (2, 0)).covered
-    assert not room(sight, (2, 0)).in_view
+    *_, observation = film.show(moved(picture(), dx=-answer()[2, 0]["centre"][0] - 60), 8)
+    assert (observation.reading.trouble, observation.advice) == (
+        Cause.OUT_OF_VIEW,
+        (Advice.OUT_OF_VIEW, Advice.SLIDE_RIGHT),
+    )
+    assert pieces(observation) == TRUTH
+    assert room(observation, (2, 0)).covered
+    assert not room(observation, (2, 0)).in_view
     assert troubles(film.show(picture(), 2))[-1] is None
 
 
 def test_a_lab_that_stays_mostly_covered_is_reported(film):
     (start,) = film.show(picture())
     edge = round(start.view.centre((1, 3))[0])
-    *_, sight = film.show(cv2.rectangle(picture(), (edge, 0), (1280, 720), (150, 90, 40), -1), 10)
-    assert sight.reading.trouble is Cause.COVERED
-    assert pieces(sight).keys() == TRUTH.keys()
+    *_, observation = film.show(cv2.rectangle(picture(), (edge, 0), (1280, 720), (150, 90, 40), -1), 10)
+    assert observation.reading.trouble is Cause.COVERED
+    assert pieces(observation).keys() == TRUTH.keys()
 
 
 def test_a_long_think_at_a_still_table_is_no_trouble(film):
@@ -127,8 +132,8 @@ def test_a_leap_of_several_turns_shows_that_the_feed_was_stuck(film):
     assert {(0, -2), (1, -1)} <= pieces(later).keys()
 
 
-def test_a_feed_that_loops_is_reported_for_as_long_as_it_does(film, samples):
-    with open_source(samples / "demo.mp4") as source:
+def test_a_feed_that_loops_is_reported_for_as_long_as_it_does(film, demo):
+    with open_source(demo / "demo.mp4") as source:
         frames = [frame.image for frame in islice(source, round(after_turn(2) * 10))]
     end = round(after_turn(1) * 10)
     loop = frames[15:end]
