@@ -91,7 +91,8 @@ def _fit_distortion(plane: Points, pixels: Points, errors: NDArray[np.float64], 
     """The cost of a fit is nearly a parabola in the distortion, so three trials find its minimum."""
     costs = []
     for distortion in TRIAL_DISTORTIONS:
-        misses = _fit_view(plane, pixels, size, distortion).to_plane(pixels) - plane
+        ideal = _undistorted(pixels, size, distortion)
+        misses = cv2.perspectiveTransform(ideal[None], cv2.findHomography(ideal, plane)[0])[0] - plane
         costs.append((misses**2).sum(1) @ errors**-2 + (distortion / TYPICAL_DISTORTION) ** 2)
     a, b, _ = np.polyfit(TRIAL_DISTORTIONS, costs, 2)
     return float(np.clip(-b / (2 * a), *DISTORTION_LIMITS))
@@ -102,12 +103,14 @@ def fit_poses(poses: dict[Coords, TilePose], size: Size, distortion: float | Non
     plane = (plane_points(poses)[:, None] + POSE_POINTS).reshape(-1, 2)
     pixels = np.concatenate([pose.pixels for pose in poses.values()])
     errors = np.outer([pose.error for pose in poses.values()], 1 / _POINT_WEIGHTS).ravel()
-    if distortion is None:
-        distortion = 0.0
-        for _ in range(DISTORTION_ROUNDS if len(poses) >= MIN_TILES_FOR_DISTORTION else 0):
-            kept = _inliers(plane, pixels, size, distortion)
-            distortion = _fit_distortion(plane[kept], pixels[kept], errors[kept], size)
+    rounds = DISTORTION_ROUNDS if distortion is None and len(poses) >= MIN_TILES_FOR_DISTORTION else 0
+    distortion = distortion or 0.0
     kept = _inliers(plane, pixels, size, distortion)
+    for _ in range(rounds):
+        distortion = _fit_distortion(plane[kept], pixels[kept], errors[kept], size)
+        kept, kept_before = _inliers(plane, pixels, size, distortion), kept
+        if np.array_equal(kept, kept_before):
+            break
     return _fit_view(plane[kept], pixels[kept], size, distortion)
 
 
