@@ -81,7 +81,7 @@ def test_no_field_of_a_verdict_is_left_out(kind):
         (StoredObservation, [Observation, Reading, View]),
     ],
 )
-def test_no_field_of_a_sight_is_left_out(stored, kinds):
+def test_no_field_of_an_observation_is_left_out(stored, kinds):
     names = {field.name for kind in kinds for field in fields(kind)} - {"reading", "view"}
     assert names == set(stored.__struct_fields__)
 

@@ -33,7 +33,7 @@ def test_a_watched_game_ends_as_it_was_played():
     assert verdict.rulings == ()
 
 
-def test_a_frame_without_a_rest_changes_nothing():
+def test_a_frame_without_a_reading_changes_nothing():
     session = watch([START])
     assert not session.feeder.feed(Frame(9.0, frames([START])[0].image))
     assert session.readings == 1

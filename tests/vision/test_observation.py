@@ -12,7 +12,7 @@ def observation(*colours):
     return Observation(Reading(rooms), OBSERVATION.view, detections)
 
 
-def test_a_sight_shares_what_has_not_changed_and_stays_equal():
+def test_an_observation_shares_what_has_not_changed_and_stays_equal():
     earlier, later = observation(Colour.RED, Colour.BLUE), observation(Colour.RED, Colour.YELLOW, Colour.RED)
     shared = later.sharing(earlier)
     assert shared == later

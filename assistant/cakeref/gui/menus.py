@@ -71,7 +71,7 @@ class Menus(QObject):
         return action
 
     def _act(self, menu: QMenu, text: str, do: Callable[[GameController], object], keys: str, when: Condition) -> None:
-        """An item for the game in hand. Its key is free for typing while the start screen shows."""
+        """An item for the open game. Its key is free for typing while the start screen shows."""
         self._add(menu, text, lambda: do(self._context.controller), keys, lambda t: t.judging and when(t))
 
     def _game(self, menu: QMenu) -> None:

@@ -32,7 +32,7 @@ class GameEntry:
 
     @classmethod
     def of(cls, path: Path) -> Self:
-        """Reads only the heading, so it is quick however long the game was."""
+        """Reads only the header, so it is quick however long the game was."""
         with closing(RecordFile.open(path)) as file:
             header, summary = read_facts(file)
         return cls(

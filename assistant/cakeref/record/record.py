@@ -123,7 +123,7 @@ class Record:
         self._unsaved.entries[number] = _encoded(event, number in self.same_edit)
 
     def amend(self, **fields: object) -> None:
-        """Changes fields of the heading."""
+        """Changes fields of the header."""
         self.header = msgspec.structs.replace(self.header, **fields)
         self._unsaved.facts["heading"] = _text(self.header)
 

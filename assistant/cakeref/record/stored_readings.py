@@ -1,4 +1,4 @@
-"""How a sight is stored. These structs are the file format: they change only together with `FORMAT`."""
+"""How an observation is stored. These structs are the file format: they change only together with `FORMAT`."""
 
 import math
 from collections.abc import Mapping

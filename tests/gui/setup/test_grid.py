@@ -25,7 +25,7 @@ def test_four_dragged_corners_put_every_room_in_perspective():
         assert centre == pytest.approx(TRUE.centre(cell), abs=1)
 
 
-def test_it_starts_from_the_sight_at_the_pictures_size():
+def test_it_starts_from_the_observation_at_the_pictures_size():
     cells = [Cell(0, -2), Cell(0, 0), Cell(1, -1), Cell(2, 0)]
     grid = Grid((640, 360), Observation(Reading(tuple(map(RoomReading, cells))), TRUE))
     assert list(grid.pins) == cells

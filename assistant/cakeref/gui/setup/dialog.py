@@ -47,7 +47,7 @@ class SetupDialog(QDialog):
         set_role(self.status, role)
 
     def run(self, work: Callable[[], T], then: Callable[[T], object]) -> None:
-        """Replaces any work in hand, whose result is then dropped. A failure is shown as the status."""
+        """Replaces any work in progress, whose result is then dropped. A failure is shown as the status."""
         self.drop_work()
         worker = ThreadPoolExecutor(1, thread_name_prefix="setup")
         self._work = worker.submit(work), then
