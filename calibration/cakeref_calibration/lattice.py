@@ -3,27 +3,21 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-import cv2
 import numpy as np
-from numpy.typing import NDArray
 
 from cakeref_calibration.errors import CalibrationError, Failure
 from cakeref_calibration.lens import Lens
 from cakeref_calibration.view import Coords, Points, Size, View, plane_points
+from cakeref_calibration.view_fit import fit_view
 
 POSE_POINTS = 0.5 * np.array([(0, 0), (1, 0), (-1, 0), (0, 1), (0, -1)])  # a tile's centre, and two points on each axis
 _POINT_WEIGHTS = np.array([1, 0.3, 0.3, 0.3, 0.3])  # the centre is located more exactly than the other four
 
 MAX_LINK_COST = 0.55  # tile sides by which two neighbouring tiles may miss a step of the lattice
 DISAGREEMENT_WEIGHT = 0.3  # the cost of the difference between the steps that the two tiles measure
-RANSAC_THRESHOLD = 0.2  # tile sides; a point that misses the lattice by more is left out of the fit
-RANSAC_ITERATIONS = 60
 MIN_TILES_FOR_DISTORTION = 9
-DISTORTION_ROUNDS = 2  # behind a wide lens, the first round takes the outermost tiles for outliers
-TYPICAL_DISTORTION = 0.06  # the standard deviation of the prior, which is centred on no distortion
-TRIAL_DISTORTIONS = (-0.2, -0.05, 0.1)
-DISTORTION_LIMITS = (-0.45, 0.15)
 MIN_PINS = 4
+PIN_ERROR = 0.03  # tile sides
 MIN_PIN_SPREAD = 0.5  # across the line that fits the pins best, both in tile sides and in pixels
 _LENS_SAMPLES = np.array([(x, y) for x in (-0.8, -0.4, 0.4, 0.8) for y in (-0.8, -0.4, 0.4, 0.8)])  # from the middle
 
@@ -68,54 +62,14 @@ def group_poses(poses: Sequence[TilePose], steps: Sequence[Coords]) -> list[dict
     return sorted(groups, key=len, reverse=True)
 
 
-def _undistorted(pixels: Points, size: Size, distortion: float) -> Points:
-    return View.of(np.eye(3), size, distortion).undistort(pixels)
-
-
-def _inliers(plane: Points, pixels: Points, size: Size, distortion: float) -> NDArray[np.bool_]:
-    """The points that agree on one view, or all of them if RANSAC finds none."""
-    ideal = _undistorted(pixels, size, distortion)
-    found, mask = cv2.findHomography(ideal, plane, cv2.RANSAC, RANSAC_THRESHOLD, maxIters=RANSAC_ITERATIONS)
-    return np.ones(len(plane), bool) if found is None else mask.ravel() > 0
-
-
-def _fit_view(plane: Points, pixels: Points, size: Size, distortion: float) -> View:
-    """A least-squares fit from the picture to the plane, where far rooms count as much as near ones."""
-    ideal = _undistorted(pixels, size, distortion)
-    to_plane, _ = cv2.findHomography(ideal, plane)
-    depth = to_plane[2] @ (*ideal.mean(0), 1)  # a view's sign must put the lab in front of the camera
-    return View.of(np.linalg.pinv(to_plane / depth), size, distortion)
-
-
-def _fit_distortion(plane: Points, pixels: Points, errors: NDArray[np.float64], size: Size) -> float:
-    """The cost of a fit is nearly a parabola in the distortion, so three trials find its minimum."""
-    costs = []
-    for distortion in TRIAL_DISTORTIONS:
-        ideal = _undistorted(pixels, size, distortion)
-        misses = cv2.perspectiveTransform(ideal[None], cv2.findHomography(ideal, plane)[0])[0] - plane
-        costs.append((misses**2).sum(1) @ errors**-2 + (distortion / TYPICAL_DISTORTION) ** 2)
-    a, b, _ = np.polyfit(TRIAL_DISTORTIONS, costs, 2)
-    return float(np.clip(-b / (2 * a), *DISTORTION_LIMITS))
-
-
 def fit_poses(poses: dict[Coords, TilePose], size: Size, distortion: float | None = None) -> View:
-    """The view that best explains the poses, apart from outliers. The distortion is fitted too, unless it is given."""
+    """The view that best explains the poses. The distortion is fitted too, unless it is given."""
     plane = (plane_points(poses)[:, None] + POSE_POINTS).reshape(-1, 2)
-    pixels = np.concatenate([pose.pixels for pose in poses.values()])
     errors = np.outer([pose.error for pose in poses.values()], 1 / _POINT_WEIGHTS).ravel()
-    rounds = DISTORTION_ROUNDS if distortion is None and len(poses) >= MIN_TILES_FOR_DISTORTION else 0
-    distortion = distortion or 0.0
-    kept = _inliers(plane, pixels, size, distortion)
-    for _ in range(rounds):
-        distortion = _fit_distortion(plane[kept], pixels[kept], errors[kept], size)
-        kept, kept_before = _inliers(plane, pixels, size, distortion), kept
-        if np.array_equal(kept, kept_before):
-            break
-    return _fit_view(plane[kept], pixels[kept], size, distortion)
-
-
-def _in_one_line(points: Points) -> bool:
-    return bool(np.linalg.svd(points - points.mean(0))[1][1] < MIN_PIN_SPREAD)
+    pixels = np.concatenate([pose.pixels for pose in poses.values()])
+    if distortion is None and len(poses) < MIN_TILES_FOR_DISTORTION:
+        distortion = 0.0
+    return fit_view(plane, pixels, errors, size, distortion)
 
 
 def fit_pins(pins: dict[Coords, tuple[float, float]], size: Size, distortion: float | None = None) -> View:
@@ -123,13 +77,11 @@ def fit_pins(pins: dict[Coords, tuple[float, float]], size: Size, distortion: fl
     plane, pixels = plane_points(pins), np.array([*pins.values()], float)
     if len(pins) < MIN_PINS or _in_one_line(plane) or _in_one_line(pixels):
         raise CalibrationError(Failure.TOO_FEW_PINS)
-    lone = next((k for k in range(len(pins)) if _in_one_line(np.delete(plane, k, 0))), None)
-    if lone is not None:
-        # A line and one lone pin do not determine a homography, so an affine fit adds a pin beside the lone one.
-        affine = np.linalg.lstsq(np.c_[plane, np.ones(len(plane))], pixels)[0][:2]
-        step = plane[lone - 1] - plane[lone - 2]
-        plane, pixels = np.r_[plane, [plane[lone] + step]], np.r_[pixels, [pixels[lone] + step @ affine]]
-    return _fit_view(plane, pixels, size, distortion or 0.0)
+    return fit_view(plane, pixels, np.full(len(pins), PIN_ERROR), size, distortion or 0.0)
+
+
+def _in_one_line(points: Points) -> bool:
+    return bool(np.linalg.svd(points - points.mean(0))[1][1] < MIN_PIN_SPREAD)
 
 
 def lens_distortion(lens: Lens | None, size: Size) -> float | None:
