@@ -13,9 +13,9 @@ from typing import Any
 import tomli_w
 
 from cakeref.errors import CakerefError
-from cakeref.message import Message, cannot_read, cannot_write
+from cakeref.message import Message, cannot_write
 from cakeref.rules.house import PRESETS, Character, HouseRules
-from cakeref.storage import decode_text, write_atomically
+from cakeref.storage import decode_text, read_limited, write_atomically
 
 FORMAT = 1
 MAX_BYTES = 1_000_000
@@ -71,13 +71,7 @@ def format_house_rules(rules: HouseRules) -> str:
 
 
 def _read(path: Path) -> str:
-    try:
-        with path.open("rb") as file:
-            data = file.read(MAX_BYTES + 1)
-    except OSError as error:
-        raise CakerefError(cannot_read(path, error)) from None
-    if len(data) > MAX_BYTES:
-        raise CakerefError(Message("{file}: too large to be house rules.", file=path))
+    data = read_limited(path, MAX_BYTES, Message("{file}: too large to be house rules.", file=path))
     return decode_text(data, errors="replace")  # A legacy code page does no harm in comments.
 
 

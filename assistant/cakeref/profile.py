@@ -8,8 +8,8 @@ from pathlib import Path
 import msgspec
 
 from cakeref.errors import CakerefError
-from cakeref.message import Message, cannot_read, cannot_write
-from cakeref.storage import data_folder, decode_text, write_atomically
+from cakeref.message import Message, cannot_write
+from cakeref.storage import data_folder, decode_text, read_limited, write_atomically
 from cakeref_calibration.lens import Lens
 from cakeref_calibration.palette import Palette
 
@@ -60,13 +60,7 @@ def _refuse_unless_replaceable(path: Path) -> None:
 
 def _read(path: Path) -> str:
     """The text of a file that is a profile of a known format."""
-    try:
-        with path.open("rb") as file:
-            data = file.read(MAX_BYTES + 1)
-    except OSError as error:
-        raise CakerefError(cannot_read(path, error)) from None
-    if len(data) > MAX_BYTES:
-        raise CakerefError(Message("{file}: too large to be a profile.", file=path))
+    data = read_limited(path, MAX_BYTES, Message("{file}: too large to be a profile.", file=path))
     try:
         text = decode_text(data)
         version = msgspec.json.decode(text, type=_ProfileVersion).cakeref_profile

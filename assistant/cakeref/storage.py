@@ -8,9 +8,24 @@ from pathlib import Path
 
 import platformdirs
 
+from cakeref.errors import CakerefError
+from cakeref.message import Message, cannot_read
+
 
 def data_folder() -> Path:
     return platformdirs.user_data_path("cakeref", appauthor=False)
+
+
+def read_limited(path: Path, most_bytes: int, too_large: Message) -> bytes:
+    """Refuses a larger file without reading all of it."""
+    try:
+        with path.open("rb") as file:
+            data = file.read(most_bytes + 1)
+    except OSError as error:
+        raise CakerefError(cannot_read(path, error)) from None
+    if len(data) > most_bytes:
+        raise CakerefError(too_large)
+    return data
 
 
 def write_atomically(path: Path, data: bytes) -> None:
