@@ -17,6 +17,11 @@ class CurrentGame(QObject):
         super().__init__(parent)
         self.controller: GameController | None = None
 
+    @property
+    def why_unsaved(self) -> str | None:
+        """Why the record could not be written, if closing the game now would lose some of it."""
+        return self.controller.snapshot.save_error if self.controller and self.controller.snapshot.unsaved else None
+
     def open(self, tr: Translator, game: OpenedGame, judging: bool = True, speed: float = FULL_SPEED) -> GameController:
         self.close()
         controller = self.controller = GameController(tr, self, game, judging, speed)

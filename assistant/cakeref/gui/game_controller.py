@@ -24,7 +24,7 @@ PictureKey = tuple[int, bool]  # the arguments of `Session.picture`
 
 
 class GameController(QObject):
-    changed = Signal()  # the game, the focus, or a picture from the record
+    changed = Signal()  # the game, the selection, or a picture from the record
     status_changed = Signal()
     image_changed = Signal()
     file_ended = Signal()

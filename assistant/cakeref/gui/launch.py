@@ -42,8 +42,7 @@ def launch(tr: Translator, source: str | None) -> int:
         window.start_controller.open_first(source)
         status = application.exec()
     finally:
-        tr, controller = window.context.translator, window.context.game.controller
-        lost = controller.snapshot.save_error if controller and controller.snapshot.unsaved else None
+        tr, lost = window.context.translator, window.context.game.why_unsaved
         window.close_unasked()
         sys.excepthook = hook
         for number, handler in handlers.items():

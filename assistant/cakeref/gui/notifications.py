@@ -125,9 +125,9 @@ class Notifier(QObject):
 
     def _announce(self) -> None:
         view_state = self._controller.view_state
-        announcement = {key: text for key, text in announcements(view_state).items() if key not in self._said}
-        self._said = {*self._said, *announcement} if view_state.snapshot.verdict.all_turns else set(announcement)
-        for text in announcement.values():
+        unsaid = {key: text for key, text in announcements(view_state).items() if key not in self._said}
+        self._said = {*self._said, *unsaid} if view_state.snapshot.verdict.all_turns else set(unsaid)
+        for text in unsaid.values():
             self._speak(text)
 
     def _speak(self, text: str) -> None:

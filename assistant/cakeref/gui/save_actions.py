@@ -68,11 +68,11 @@ class SaveActions:
 
     def leave_game(self, then: Callable[[], object]) -> None:
         """Does something that closes the open game, but asks first if its record could not be written."""
-        tr, controller = self._context.translator, self._context.game.controller
-        if not (controller and controller.snapshot.unsaved):
+        tr, reason = self._context.translator, self._context.game.why_unsaved
+        if not reason:
             then()
             return
-        question = f"{tr('Some of this game is not saved.')} {tr.say(controller.snapshot.save_error or '')}"
+        question = f"{tr('Some of this game is not saved.')} {tr.say(reason)}"
         answers = {tr("Save the record as…"): self.save_record, tr("Leave it unsaved"): then, tr("Cancel"): None}
         ask(self._context.dialog_parent, "cakeref", question, answers)
 

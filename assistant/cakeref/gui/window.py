@@ -104,8 +104,7 @@ class MainWindow(QMainWindow):
             self.start_controller.open_file(path)
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        controller = self.context.game.controller
-        if controller and controller.snapshot.unsaved:
+        if self.context.game.why_unsaved:
             event.ignore()
             self._saving.leave_game(self.close_unasked)
         else:

@@ -1,6 +1,5 @@
 """The shape of the lab, apart from what stands in it: edges, neighbours and where a tile may go."""
 
-from collections.abc import Iterable
 from functools import lru_cache
 
 from cakeref.rules.parts import ROOMS_IN_START_ROW, ROWS, Cell
@@ -48,11 +47,3 @@ def start_shape(middle_shift: int = 1) -> Shape:
     """Three rows of five, the middle one half a tile to the right (1) or to the left (-1)."""
     indents = (0, 1, 0) if middle_shift > 0 else (1, 0, 1)
     return frozenset(Cell(row, indents[row] + 2 * place) for row in ROWS for place in range(ROOMS_IN_START_ROW))
-
-
-def is_start_shape(cells: Iterable[Cell]) -> bool:
-    """Whether these are three full rows of five, each half a tile from the next."""
-    shape = frozenset(cells)
-    ends = edge(shape, -1)
-    full_rows = {Cell(end.row, end.x + 2 * place) for end in ends for place in range(ROOMS_IN_START_ROW)}
-    return len(ends) == len(ROWS) and shape == full_rows and all(abs(ends[1].x - ends[r].x) == 1 for r in (0, 2))

@@ -1,34 +1,20 @@
 """Takes the players' answers, corrections and actions, with undo and redo. Readings are never undone."""
 
 import time
-from dataclasses import dataclass
 
-from cakeref.record import Record
-from cakeref.referee import Event, Paused, Played, Resumed, RoomCorrected, SourceEnded
+from cakeref.referee import Event, Played, RoomCorrected
 from cakeref.rules import Action
 from cakeref.session.camera_pipeline import CameraPipeline
 from cakeref.session.judging import is_correction
-from cakeref.session.recorded_game import Names, RecordedGame, storable_names
-from cakeref.vision.observation import Observation
+from cakeref.session.recorded_game import Edit, Names, RecordedGame, storable_names
 from cakeref_calibration.palette import Palette
-
-
-@dataclass(frozen=True, slots=True)
-class Edit:
-    """One undo step. A correction also teaches colours, so undo needs the palette from before it."""
-
-    events: dict[int, Event]  # by their numbers in the record
-    palette_before: Palette | None = None
-    palette_after: Palette | None = None
 
 
 class GameEditor:
     def __init__(self, game: RecordedGame, pipeline: CameraPipeline) -> None:
         self._game, self._record, self._judging, self._pipeline = game, game.record, game.judging, pipeline
         self._clock_zero = time.monotonic() - game.last_time
-        self.done = _recorded_edits(game.record)
         self.undone: list[Edit] = []
-        game.edited = bool(self.done)
 
     def do(self, *events: Event) -> None:
         """Adds the events as one undo step, and judges again all that follows them."""
@@ -40,25 +26,25 @@ class GameEditor:
         for event in events:
             if isinstance(event, RoomCorrected) and observations and (event.reading or 0) < len(observations):
                 self._pipeline.learn_room(observations[-1 if event.reading is None else event.reading], event)
-        self.done.append(Edit(numbered, before, self._pipeline.profile.palette))
+        self._game.edits.append(Edit(numbered, before, self._pipeline.profile.palette))
         self.undone.clear()
-        self._game.after_edit(edited=True)
+        self._game.after_edit()
 
     def play(self, action: Action) -> None:
         """Enters an action by hand."""
         self.do(Played.of(action, round(time.monotonic() - self._clock_zero, 1)))
 
     def undo(self) -> None:
-        if self.done:
+        if self._game.edits:
             self._judging.judge_again()
-            self.undone.append(edit := self.done.pop())
+            self.undone.append(edit := self._game.edits.pop())
             for number in edit.events:
                 self._record.withdraw(number)
             self._finish_step(edit.palette_after, edit.palette_before)
 
     def redo(self) -> None:
         if self.undone:
-            self.done.append(edit := self.undone.pop())
+            self._game.edits.append(edit := self.undone.pop())
             for number, event in edit.events.items():
                 self._record.restore(number, event)
             self._finish_step(edit.palette_before, edit.palette_after)
@@ -76,15 +62,4 @@ class GameEditor:
         if new_palette is not None and old_palette == self._pipeline.profile.palette:  # keeps what was taught since
             self._pipeline.set_palette(new_palette)
         self._judging.judge(self._record.events)
-        self._game.after_edit(edited=bool(self.done))
-
-
-def _recorded_edits(record: Record) -> list[Edit]:
-    edits: list[Edit] = []
-    for number, entry in list(record.entries.items())[record.header.by_hand :]:  # a game by hand keeps its start
-        if isinstance(entry, Observation | Paused | Resumed | SourceEnded):
-            continue
-        if number not in record.same_edit or not edits:
-            edits.append(Edit({}))
-        edits[-1].events[number] = entry
-    return edits
+        self._game.after_edit()

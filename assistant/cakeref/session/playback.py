@@ -115,6 +115,8 @@ class Playback:
 
 def _ended_before_it_was_seen(session: Session) -> bool:
     """The referee declares only an ending that it saw happen, but a clear picture of a finished game has a winner."""
-    verdict, observation = session.verdict, session.snapshot().observation
-    looks_over = observation is not None and PicturedGame.of(observation.reading).over
-    return bool(looks_over and not verdict.over and verdict.game and verdict.game.over)
+    verdict = session.verdict
+    if verdict.over or not (verdict.game and verdict.game.over):
+        return False
+    observation = session.snapshot().observation
+    return observation is not None and PicturedGame.of(observation.reading).over

@@ -1,17 +1,28 @@
 """Keeps a game's record, its verdict and its file in step."""
 
 from collections.abc import Mapping
+from dataclasses import dataclass
 from pathlib import Path
 
 from cakeref.record import GameSummary, Record
-from cakeref.referee import Event, HouseChanged, Seen
+from cakeref.referee import Event, HouseChanged, Paused, Resumed, Seen, SourceEnded
 from cakeref.rules import Colour, HouseRules
 from cakeref.session.autosave import Autosave, Keep
 from cakeref.session.judging import Judging
 from cakeref.sources import Image, Source
 from cakeref.vision.observation import Observation
+from cakeref_calibration.palette import Palette
 
 Names = Mapping[Colour, str]
+
+
+@dataclass(frozen=True, slots=True)
+class Edit:
+    """One undo step. A correction also teaches colours, so undo needs the palette from before it."""
+
+    events: dict[int, Event]  # by their numbers in the record
+    palette_before: Palette | None = None
+    palette_after: Palette | None = None
 
 
 class RecordedGame:
@@ -20,7 +31,7 @@ class RecordedGame:
         self.autosave = Autosave(record, keep, overwrite)
         self.judging = Judging(record)
         self.house = self._house_in_force()
-        self.edited = False  # the players have entered something, which makes even a game with no turn worth saving
+        self.edits = _recorded_edits(record)  # what the players entered; it makes a game with no turn worth saving
         self._store_verdict()
         if record.earlier == GameSummary.of(self.last_verdict):
             record.set_earlier(None)
@@ -48,8 +59,8 @@ class RecordedGame:
         self.record.append(event)
         self.judge_and_save()
 
-    def after_edit(self, edited: bool) -> None:
-        self.house, self.edited = self._house_in_force(), edited
+    def after_edit(self) -> None:
+        self.house = self._house_in_force()
         self.judge_and_save()
 
     def judge_and_save(self) -> None:
@@ -58,7 +69,7 @@ class RecordedGame:
 
     def save(self) -> None:
         verdict = self.last_verdict
-        self.autosave.commit(worth_keeping=bool(verdict.all_turns or (verdict.game and self.edited)))
+        self.autosave.commit(worth_keeping=bool(verdict.all_turns or (verdict.game and self.edits)))
 
     def close(self) -> None:
         try:
@@ -74,6 +85,17 @@ class RecordedGame:
     def _house_in_force(self) -> HouseRules:
         changes = (entry.house for entry in reversed(self.record.entries.values()) if isinstance(entry, HouseChanged))
         return next(changes, None) or self.record.header.house
+
+
+def _recorded_edits(record: Record) -> list[Edit]:
+    edits: list[Edit] = []
+    for number, entry in list(record.entries.items())[record.header.by_hand :]:  # a game by hand keeps its start
+        if isinstance(entry, Observation | Paused | Resumed | SourceEnded):
+            continue
+        if number not in record.same_edit or not edits:
+            edits.append(Edit({}))
+        edits[-1].events[number] = entry
+    return edits
 
 
 def storable_names(names: Names | None) -> dict[Colour, str]:

@@ -122,7 +122,7 @@ class Session:
             corrected=corrected,
             as_seen=table_as_seen(record, self._game.house),
             earlier=record.earlier,
-            can_undo=bool(self.editor.done),
+            can_undo=bool(self._game.edits),
             can_redo=bool(self.editor.undone),
             path=self._game.autosave.path,
             source=header.source,

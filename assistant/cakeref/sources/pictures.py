@@ -95,6 +95,7 @@ def _matching_readers(file: BinaryIO) -> Iterator[type["ImageFile"]]:
     """The readers that recognise the file. Each is imported only when its turn comes, so a JPEG opens quickly."""
     import PIL.Image
 
+    file.seek(0)
     prefix = file.read(_PREFIX_BYTES)
     for plugin in _PILLOW_PLUGINS:
         reader = getattr(importlib.import_module(f"PIL.{plugin}ImagePlugin"), f"{plugin}ImageFile")
@@ -121,13 +122,13 @@ def _open_picture(path: Path) -> Iterator["PillowImage"]:
     """The picture with only its header read, if it is within the limits."""
     from PIL.Image import DecompressionBombError
 
-    if not is_picture(path):
-        from cakeref.sources.video_formats import is_video  # FFmpeg is slow to load.
-
-        if is_video(path):
-            raise SourceError(Message("{file}: this is a video, not a picture.", file=path))
-        raise SourceError(Message("{file}: this is not a picture.", file=path))
     with open_file(path) as file:
+        if not any(_matching_readers(file)):
+            from cakeref.sources.video_formats import is_video  # FFmpeg is slow to load.
+
+            if is_video(path):
+                raise SourceError(Message("{file}: this is a video, not a picture.", file=path))
+            raise SourceError(Message("{file}: this is not a picture.", file=path))
         if path.stat().st_size > limits.PICTURE_MEGABYTES * 1e6:
             raise SourceError(
                 Message(

@@ -4,8 +4,8 @@ import math
 
 import numpy as np
 
-from cakeref.rules.layout import around
-from cakeref.rules.parts import ROOMS_IN_START_ROW, ROWS, Cell
+from cakeref.rules.layout import around, start_shape
+from cakeref.rules.parts import Cell
 from cakeref.vision.observation import Observation
 from cakeref_calibration.lattice import MIN_PINS
 from cakeref_calibration.view import HALF_WIDTH, HEXAGON, ROW_STEP, View, plane_point
@@ -22,7 +22,7 @@ class Grid:
             self.cells = {room.cell for room in observation.reading.rooms}
             self.view = observation.view.resized(size)
         else:
-            self.cells = {Cell(row, 2 * column + row % 2) for row in ROWS for column in range(ROOMS_IN_START_ROW)}
+            self.cells = set(start_shape())
             side = min(size[0] / 14, size[1] / 7)
             left, top = size[0] / 2 - 4.5 * HALF_WIDTH * side, size[1] / 2 - ROW_STEP * side
             self.view = View((side, 0, left, 0, side, top, 0, 0, 1), size)

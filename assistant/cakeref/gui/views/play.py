@@ -77,11 +77,11 @@ class PlayScreen(QWidget):
 
     def _lay_out(self) -> None:
         self.room_editor.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Preferred)
-        legal = row()
-        legal.addWidget(self.legal_actions, 5)
-        legal.addWidget(self.old_edge, 3)
-        legal.addWidget(self.room_editor)
-        self._actions = frame(legal)
+        actions = row()
+        actions.addWidget(self.legal_actions, 5)
+        actions.addWidget(self.old_edge, 3)
+        actions.addWidget(self.room_editor)
+        self._actions = frame(actions)
         self._panel = QStackedWidget()
         for page in (self._actions, self.ruling, self.player_editor):
             self._panel.addWidget(page)
