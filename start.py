@@ -1,4 +1,4 @@
-"""Installs cakeref into .venv beside this file, the first time, and starts it.
+"""Installs cakeref into the folder venv beside this file, the first time, and starts it.
 
     python3 start.py [ARGUMENTS]         run `cakeref ARGUMENTS`; with none, open the window
     python3 start.py --test [ARGUMENTS]  install the development tools too, and run `pytest ARGUMENTS`
@@ -14,16 +14,37 @@ import ctypes
 import hashlib
 import importlib.util
 import os
+import platform
+import re
 import shutil
 import subprocess
 import sys
 import venv
+from collections.abc import Iterator
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent
-ENVIRONMENT = ROOT / ".venv"
+# iCloud hides everything in a folder whose name begins with a dot, and Python skips hidden .pth files.
+ENVIRONMENT = ROOT / "venv"
 PROGRAMS = ENVIRONMENT / ("Scripts" if os.name == "nt" else "bin")
 OLDEST_PYTHON = (3, 11)
+OLDEST_MACOS = 14
+# What a failure's text may contain, and its cause. The order matters: with no network, pip finds no wheels either.
+CAUSES = {
+    r"No space left|not enough space|quota exceeded|Errno 28|WinError 112": "The disk is full. cakeref needs 1.5 GB.",
+    r"Long Path|name too long|WinError 206": "The folder's path is too long. Move it, for example to C:\\cakeref.",
+    r"WinError 32": "A file is in use. Close cakeref's window and try again.",
+    r"Permission denied|Read-only file|WinError 5\b": "This folder cannot be written to. Move it to one of your own.",
+    r"ensurepip": "This Python lacks its venv module. On Debian or Ubuntu, install the package python3-venv.",
+    r"CERTIFICATE_VERIFY_FAILED": "The download's certificate was refused. Check the computer's date and its proxy.",
+    r"connection broken|ConnectionError|timed out|HTTP error|too many 5\d\d|IncompleteRead": (
+        "The download failed. Check the internet connection and try again."
+    ),
+    r"No matching distribution|ResolutionImpossible": (
+        "A part of cakeref is not made for this system with this Python. "
+        "docs/reference/systems.md lists those that work."
+    ),
+}
 # What Qt's wheels leave to a Linux system, and the Debian or Ubuntu package of each.
 QT_LIBRARIES = {
     "libEGL.so.1": "libegl1",
@@ -50,6 +71,7 @@ QT_LIBRARIES = {
 
 
 def main(arguments: list[str]) -> int:
+    check_macos()
     if sys.version_info < OLDEST_PYTHON:
         return subprocess.call([newer_python(), __file__, *arguments])
     first = arguments[0] if arguments else ""
@@ -62,6 +84,13 @@ def main(arguments: list[str]) -> int:
     return become([str(PROGRAMS / "cakeref"), *arguments])
 
 
+def check_macos() -> None:
+    version = platform.mac_ver()[0]
+    # A Python that was built for an old macOS is told 10.16 by every later one.
+    if version and version != "10.16" and int(version.split(".")[0]) < OLDEST_MACOS:
+        sys.exit(f"cakeref needs macOS {OLDEST_MACOS} (Sonoma) or later, and this Mac has macOS {version}.")
+
+
 def newer_python() -> str:
     for minor in range(OLDEST_PYTHON[1], OLDEST_PYTHON[1] + 10):
         found = shutil.which(f"python3.{minor}")
@@ -71,22 +100,76 @@ def newer_python() -> str:
 
 
 def install(extras: str) -> None:
-    """Does nothing, and needs no network, if this very project file has been installed here before."""
+    """Does nothing, and needs no network, if this Python has installed this very project file here before."""
     project = hashlib.sha256((ROOT / "pyproject.toml").read_bytes() + os.fsencode(ROOT)).hexdigest()
     stamp = ENVIRONMENT / "installed.txt"
-    working = succeeds([str(PROGRAMS / "python"), "-c", "import pip"])
-    if working and stamp.exists() and stamp.read_text() in (project + extras, project + "[dev]"):
+    usable = is_usable()
+    if usable and stamp.exists() and stamp.read_text() in (project + extras, project + "[dev]"):
         return
     install_system_packages(missing_packages())
     say(f"Installing cakeref into {ENVIRONMENT}. This takes a few minutes, once.")
     try:
-        if not working:
-            venv.create(ENVIRONMENT, clear=True, symlinks=os.name != "nt", with_pip=True)
-        pip = [str(PROGRAMS / "python"), "-m", "pip", "install", "--disable-pip-version-check", "--prefer-binary"]
-        subprocess.run([*pip, "--editable", f".{extras}"], cwd=ROOT, stdout=sys.stderr, check=True)
-        stamp.write_text(project + extras)
+        with contextlib.nullcontext() if usable else new_environment():
+            run_pip(["--only-binary", ":all:", "--editable", f".{extras}"])
+            make_paths_relative()
+            stamp.write_text(project + extras)
     except (OSError, subprocess.CalledProcessError) as error:
-        sys.exit(f"The installation failed: {error}\nIt needs the internet, and 1.5 GB in a folder that is writable.")
+        sys.exit(f"The installation failed. {cause_of(error)}")
+    if (ROOT / ".venv/installed.txt").exists():
+        say(f"cakeref no longer needs the folder {ROOT / '.venv'}. You can delete it.")
+
+
+def is_usable() -> bool:
+    """Whether the environment runs, and is of this version of Python and this kind of processor."""
+    ours = (sys.version_info[:2], sys.maxsize, platform.machine())
+    check = f"import pip, platform, sys; assert (sys.version_info[:2], sys.maxsize, platform.machine()) == {ours}"
+    return succeeds([str(PROGRAMS / "python"), "-I", "-c", check])
+
+
+@contextlib.contextmanager
+def new_environment() -> Iterator[None]:
+    """If it cannot be filled, it is removed, and the one that it was to replace is put back."""
+    previous = ENVIRONMENT.with_name("venv-old")
+    shutil.rmtree(previous, ignore_errors=True)
+    if ENVIRONMENT.exists():
+        ENVIRONMENT.rename(previous)
+    try:
+        venv.create(ENVIRONMENT, symlinks=os.name != "nt", with_pip=True)
+        yield
+    except BaseException:
+        shutil.rmtree(ENVIRONMENT, ignore_errors=True)
+        if previous.exists():
+            previous.rename(ENVIRONMENT)
+        raise
+    shutil.rmtree(previous, ignore_errors=True)
+
+
+def run_pip(arguments: list[str]) -> None:
+    """Shows pip's output as it comes, and keeps it to find the cause of a failure."""
+    command = [str(PROGRAMS / "python"), "-m", "pip", "install", "--disable-pip-version-check", *arguments]
+    lines = []
+    with subprocess.Popen(command, cwd=ROOT, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, errors="replace") as pip:
+        for line in pip.stdout or ():
+            say(line.rstrip())
+            lines.append(line)
+    if pip.returncode:
+        raise subprocess.CalledProcessError(pip.returncode, "pip", "".join(lines))
+
+
+def cause_of(error: OSError | subprocess.CalledProcessError) -> str:
+    text = str(getattr(error, "output", "")) + str(error)
+    for sign, cause in CAUSES.items():
+        if re.search(sign, text):
+            return cause
+    return str(error) if isinstance(error, OSError) else "The lines above say why."
+
+
+def make_paths_relative() -> None:
+    """The .pth file is in UTF-8, which Python 3.11 reads in the local code page. A relative path is plain ASCII."""
+    for packages in ("Lib/site-packages", "lib/python*/site-packages"):
+        for file in ENVIRONMENT.glob(f"{packages}/*cakeref*.pth"):
+            folders = file.read_text(encoding="utf-8").splitlines()
+            file.write_text("".join(os.path.relpath(file.parent / one, file.parent) + "\n" for one in folders))
 
 
 def missing_packages() -> list[str]:
