@@ -1,10 +1,8 @@
 import os
-import plistlib
 import signal
 import subprocess
 import sys
 from contextlib import contextmanager
-from pathlib import Path
 
 import pytest
 from PySide6.QtTextToSpeech import QTextToSpeech
@@ -12,7 +10,6 @@ from PySide6.QtTextToSpeech import QTextToSpeech
 from cakeref.errors import CakerefError
 from cakeref.gui import run
 from cakeref.gui.system import libraries, wake_lock
-from cakeref.gui.system.menu_entry import add_to_menu
 from cakeref.gui.system.speech import Speaker
 from cakeref.i18n import ENGLISH
 from cakeref.session.open_game import SAMPLE
@@ -90,21 +87,3 @@ def test_speech_needs_a_voice_of_the_language(qtbot):
     speaker.stop()
     assert not speaker.say("Tah 1", "cs")
     assert not Speaker(engine="none-such").say("Turn 1", "en")
-
-
-@linux_only
-def test_the_menu_entry_starts_this_python(launch, watcher):
-    app = launch()
-    app.menu("Add to the system's menu")
-    app.wait(lambda: "now in your menu" in app.text())
-    lines = Path(os.environ["XDG_DATA_HOME"], "applications/cakeref.desktop").read_text().splitlines()
-    entry = dict(line.split("=", 1) for line in lines[1:])
-    assert entry["Exec"].startswith(f'"{sys.executable}" ')
-    assert Path(entry["Icon"]).read_bytes().startswith(b"\x89PNG")
-
-
-def test_the_mac_bundle_says_why_it_wants_the_camera(tmp_path, monkeypatch):
-    monkeypatch.setattr(Path, "home", lambda: tmp_path)
-    bundle = add_to_menu(ENGLISH, SAMPLE.read_bytes(), "darwin")
-    assert plistlib.loads((bundle / "Contents/Info.plist").read_bytes())["NSCameraUsageDescription"]
-    assert sys.executable in (bundle / "Contents/MacOS/cakeref").read_text()

@@ -3,6 +3,8 @@
 import os
 import signal
 import sys
+import threading
+from contextlib import suppress
 from functools import partial
 from types import TracebackType
 
@@ -10,7 +12,10 @@ from PySide6.QtCore import QMessageLogContext, QTimer, QtMsgType, qInstallMessag
 from PySide6.QtWidgets import QApplication
 
 from cakeref.error_messages import explain
+from cakeref.errors import CakerefError
 from cakeref.gui import glyphs
+from cakeref.gui.menus import logo_png
+from cakeref.gui.system import menu_entry
 from cakeref.gui.system.libraries import no_display
 from cakeref.gui.window import MainWindow
 from cakeref.i18n import Translator
@@ -39,6 +44,7 @@ def launch(tr: Translator, source: str | None) -> int:
     ticking.start()
     try:
         window.show()
+        _renew_menu_entry(window.context.translator)
         window.start_controller.open_first(source)
         status = application.exec()
     finally:
@@ -50,6 +56,15 @@ def launch(tr: Translator, source: str | None) -> int:
     if interrupted:
         print(tr.say(lost) if lost else tr("Interrupted. Every finished turn is in the record."), file=sys.stderr)
     return INTERRUPTED if interrupted else status
+
+
+def _renew_menu_entry(tr: Translator) -> None:
+    def rewrite(icon: bytes) -> None:
+        with suppress(CakerefError):  # Nobody asked for it, and the next launch tries again.
+            menu_entry.add_to_menu(tr, icon)
+
+    if menu_entry.is_outdated():
+        threading.Thread(target=rewrite, args=(logo_png(),), name="menu entry").start()  # PowerShell takes seconds
 
 
 def _application(tr: Translator) -> QApplication:

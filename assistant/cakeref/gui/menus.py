@@ -205,9 +205,7 @@ class Menus(QObject):
         self._window.setWindowState(self._window.windowState() ^ Qt.WindowState.WindowFullScreen)
 
     def _add_to_system_menu(self) -> None:
-        buffer = QBuffer()
-        glyphs.pixmap(glyphs.logo, ICON_SIDE).save(buffer, "PNG")
-        icon, banner = bytes(buffer.data().data()), self._context.banner
+        icon, banner = logo_png(), self._context.banner
         added = Message("cakeref is now in your menu of applications.")
         run_job(
             self._tr,
@@ -226,6 +224,12 @@ class Menus(QObject):
             tr("Your games are kept in {folder}.", folder=data_folder()),
         )
         ask(self._window, tr("About cakeref"), "\n\n".join(lines), {tr("Close"): None})
+
+
+def logo_png() -> bytes:
+    buffer = QBuffer()
+    glyphs.pixmap(glyphs.logo, ICON_SIDE).save(buffer, "PNG")
+    return bytes(buffer.data().data())
 
 
 def _always(controller: GameController) -> bool:
