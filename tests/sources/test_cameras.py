@@ -11,7 +11,7 @@ import cv2_enumerate_cameras
 import numpy as np
 import pytest
 
-from cakeref.sources import ConnectionState, SourceError, camera, list_cameras, open_source
+from cakeref.sources import ConnectionState, SourceError, camera, list_cameras, live, open_source
 from tests.sources.servers import until
 
 MJPG, YUYV = (int.from_bytes(code, "little") for code in (b"MJPG", b"YUYV"))
@@ -26,6 +26,7 @@ class Webcam:
         self.may_open = threading.Event()
         self.may_open.set()
         self.captures = []
+        self.most_rate, self.slow_frames = 30, 0  # A dim room limits the rate, and the first frames may be slow.
 
 
 class Capture:
@@ -48,9 +49,13 @@ class Capture:
             self.settings[setting] = value
 
     def get(self, setting):
-        if setting == cv2.CAP_PROP_FPS and self.settings[cv2.CAP_PROP_FOURCC] != MJPG:
-            return 5 if self.settings[cv2.CAP_PROP_FRAME_HEIGHT] > 720 else 10
-        return self.settings[setting]
+        return self.settings[setting]  # Like DirectShow, it reports the rate that was asked for.
+
+    def real_rate(self):
+        if self.count < self.webcam.slow_frames:
+            return 4
+        uncompressed = 5 if self.settings[cv2.CAP_PROP_FRAME_HEIGHT] > 720 else 10
+        return min(self.webcam.most_rate, 30 if self.settings[cv2.CAP_PROP_FOURCC] == MJPG else uncompressed)
 
     def read(self):
         time.sleep(0.005)
@@ -75,6 +80,19 @@ def plugged_in(monkeypatch):
     monkeypatch.setattr(camera, "FROZEN_SECONDS", 0.1)
     monkeypatch.setattr(camera, "NO_PICTURE_SECONDS", 0.1)
     return webcams
+
+
+@pytest.fixture
+def camera_time(monkeypatch, plugged_in):
+    """Time passes only as frames are read, at the camera's real rate."""
+    clock, read = SimpleNamespace(now=0.0), Capture.read
+
+    def timed_read(capture):
+        clock.now += 1 / capture.real_rate()
+        return read(capture)
+
+    monkeypatch.setattr(Capture, "read", timed_read)
+    monkeypatch.setattr(camera.CameraSource, "_now", lambda _: clock.now)
 
 
 @pytest.fixture
@@ -121,7 +139,7 @@ def test_two_of_one_model_are_not_confused(plugged_in):
 @pytest.mark.parametrize(
     ("system", "api"), [("Linux", cv2.CAP_V4L2), ("Windows", cv2.CAP_DSHOW), ("Darwin", cv2.CAP_AVFOUNDATION)]
 )
-def test_each_system_gets_its_back_end_and_mjpg(plugged_in, mac, monkeypatch, system, api):
+def test_each_system_gets_its_back_end_and_mjpg(plugged_in, camera_time, mac, monkeypatch, system, api):
     mac.status = 3
     monkeypatch.setattr(platform, "system", lambda: system)
     with open_source("Laptop") as source:
@@ -130,11 +148,40 @@ def test_each_system_gets_its_back_end_and_mjpg(plugged_in, mac, monkeypatch, sy
     assert source.mode == "1920x1080 MJPG 30 fps"
 
 
-def test_without_mjpg_it_takes_a_smaller_picture_and_reports_what_it_got(plugged_in):
-    plugged_in[0].has_mjpg = False
+@pytest.mark.parametrize("system", ["Linux", "Windows"])
+@pytest.mark.parametrize(
+    ("traits", "mode"),
+    [
+        ({"has_mjpg": False}, "1280x720 YUYV 10 fps"),
+        ({"most_rate": 7}, "1920x1080 MJPG 7 fps"),
+        ({"most_rate": 1}, "1920x1080 MJPG 1 fps"),
+        ({"slow_frames": 7}, "1920x1080 MJPG 30 fps"),
+    ],
+    ids=["uncompressed", "dim room", "dark room", "warming up"],
+)
+def test_only_a_camera_that_gains_by_it_gives_a_smaller_picture(
+    plugged_in, camera_time, monkeypatch, system, traits, mode
+):
+    monkeypatch.setattr(platform, "system", lambda: system)
+    vars(plugged_in[0]).update(traits)
     with open_source("Laptop") as source:
-        source.wait()
-    assert source.mode == "1280x720 YUYV 10 fps"
+        first = next(iter(source))
+        until(lambda: source.mode == mode)
+    assert mode.startswith(f"{first.image.shape[1]}x")
+
+
+def test_a_camera_is_not_opened_again_while_a_closed_source_is_still_opening_it(plugged_in, monkeypatch):
+    monkeypatch.setattr(live, "CLOSE_SECONDS", 0)
+    laptop = plugged_in[0]
+    laptop.may_open.clear()
+    with open_source("Laptop"):
+        until(lambda: laptop.captures)
+    with open_source("Laptop") as second, open_source("Logitech C920") as other:
+        other.wait()
+        opened_meanwhile = len(laptop.captures)
+        laptop.may_open.set()
+        second.wait()
+        assert (opened_meanwhile, [capture.released for capture in laptop.captures]) == (1, [True, False])
 
 
 def test_exposure_and_white_balance_are_not_locked(plugged_in):
