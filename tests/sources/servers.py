@@ -1,19 +1,22 @@
-"""A fake camera app that serves MJPEG over HTTP and H.264 over RTSP, on the loopback address."""
+"""A fake camera app that serves MJPEG over HTTP and H.264 over RTSP, with or without TLS, on the loopback address."""
 
 import base64
 import contextlib
 import itertools
 import re
 import socketserver
+import ssl
 import struct
 import threading
 import time
 from fractions import Fraction
+from pathlib import Path
 
 import av
 import cv2
 
 FRAME_SECONDS = 0.02
+CERTIFICATES = Path(__file__).parent / "certificates"
 
 
 def until(condition, seconds=20):
@@ -31,11 +34,12 @@ class CameraServer(socketserver.ThreadingTCPServer):
     def __init__(self, scheme, image, login=None):
         self.scheme, self.image, self.login = scheme, image, login
         self.sending, self.stopped = threading.Event(), threading.Event()
+        self.certificate, self.requests = "phone.pem", []
         self.port = 0
         self.start()
 
     def start(self):
-        super().__init__(("127.0.0.1", self.port), {"http": Mjpeg, "rtsp": Rtsp}[self.scheme])
+        super().__init__(("127.0.0.1", self.port), {"http": Mjpeg, "rtsp": Rtsp}[self.scheme.removesuffix("s")])
         self.port = self.server_address[1]
         self.stopped.clear()
         self.sending.set()
@@ -48,6 +52,15 @@ class CameraServer(socketserver.ThreadingTCPServer):
             self.shutdown()
             self.server_close()
             self.thread.join()
+
+    def finish_request(self, request, client_address):
+        if not self.scheme.endswith("s"):
+            return super().finish_request(request, client_address)
+        context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+        context.load_cert_chain(CERTIFICATES / self.certificate)
+        request.settimeout(Handler.timeout)
+        with contextlib.suppress(OSError), context.wrap_socket(request, server_side=True) as secure:
+            return super().finish_request(secure, client_address)
 
     def url(self, login=None, path="/video"):
         return f"{self.scheme}://{login + '@' if login else ''}127.0.0.1:{self.port}{path}"
@@ -62,12 +75,16 @@ class Handler(socketserver.StreamRequestHandler):
                 pass
 
     def read_request(self):
+        if not self.rfile.peek(1)[:1].isalpha():  # a TLS handshake, or the end
+            self.send("HTTP/1.0 400 Bad Request")
+            return None
         lines = []
         while line := self.rfile.readline().decode().strip():
             lines.append(line)
         if not lines:
             return None
         method, target, _ = lines[0].split()
+        self.server.requests.append(target)
         return method, target, {name.lower(): value for name, value in (line.split(": ", 1) for line in lines[1:])}
 
     def admits(self, headers):
@@ -85,11 +102,15 @@ class Handler(socketserver.StreamRequestHandler):
 
 class Mjpeg(Handler):
     def answer(self, method, target, headers):
-        if not self.admits(headers):
+        if method != "GET":
+            self.send("HTTP/1.0 400 Bad Request")
+        elif not self.admits(headers):
             self.send("HTTP/1.0 401 Unauthorized", 'WWW-Authenticate: Basic realm="camera"')
         elif target == "/":
             page = b"<html><body>Camera app</body></html>"
             self.send("HTTP/1.0 200 OK", "Content-Type: text/html", f"Content-Length: {len(page)}", body=page)
+        elif target.startswith("/status/"):
+            self.send(f"HTTP/1.0 {target[-3:]} Status")
         elif not target.startswith("/video"):
             self.send("HTTP/1.0 404 Not Found")
         else:
@@ -113,6 +134,8 @@ class Rtsp(Handler):
 
         if not self.admits(headers):
             reply("401 Unauthorized", 'WWW-Authenticate: Basic realm="camera"')
+        elif "/status/" in target:
+            reply(f"{target[-3:]} Status")
         elif "/video" not in target:
             reply("404 Not Found")
         elif method == "DESCRIBE":

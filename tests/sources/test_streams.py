@@ -1,8 +1,11 @@
+import errno
 import logging
+import socket
 import threading
 import traceback
 from concurrent.futures import ThreadPoolExecutor
 from itertools import islice
+from unittest.mock import Mock
 from urllib.parse import quote
 
 import av
@@ -15,10 +18,12 @@ from tests.sources.servers import CameraServer, until
 PASSWORD = "s3cr@t/#+ č"
 
 
-@pytest.fixture(params=["http", "rtsp"])
+@pytest.fixture(params=["http", "rtsp", "https", "rtsps"])
 def server(request):
     threads = set(threading.enumerate())
     server = CameraServer(request.param, card())
+    if server.scheme.endswith("s"):
+        stream.trust_address(server.url())
     yield server
     server.stop()
     until(lambda: set(threading.enumerate()) <= threads)
@@ -108,13 +113,60 @@ def test_a_refused_password_is_in_no_error_and_no_log(server, capfd, caplog):
 
 
 def test_wrong_addresses_have_their_cause(server):
-    causes = {"/nothing": "no stream at this address"} | ({"/": "not a video"} if server.scheme == "http" else {})
+    causes = {
+        "/nothing": "no stream at this address.*/video",
+        "/status/400": "rejected the request",
+        "/status/405": "rejected the request",
+        "/status/429": "rejected the request",
+        "/status/503": "busy or has failed",
+    } | ({"/": "web page.*/video"} if server.scheme.startswith("http") else {})
     for path, cause in causes.items():
         with open_source(server.url(path=path)) as source, pytest.raises(SourceError, match=cause):
             source.wait()
     server.stop()
     with open_source(server.url()) as source, pytest.raises(SourceError, match="camera app running"):
         source.wait()
+
+
+def test_a_mix_up_of_plain_and_encrypted_names_the_right_beginning(server):
+    wrong = server.scheme[:4] if server.scheme.endswith("s") else f"{server.scheme}s"
+    with (
+        open_source(server.url().replace(server.scheme, wrong)) as source,
+        pytest.raises(SourceError, match=f"Begin the address with {server.scheme}://"),
+    ):
+        source.wait()
+
+
+@pytest.mark.parametrize("server", ["http"], indirect=True)
+def test_an_http_camera_that_is_asked_for_rtsp_is_recognised(server):
+    url = server.url().replace("http", "rtsp")
+    with open_source(url) as source, pytest.raises(SourceError, match="not an RTSP stream"):
+        source.wait()
+
+
+@pytest.mark.parametrize("scheme", ["http", "rtsp", "https", "rtsps"])
+@pytest.mark.parametrize(
+    ("from_ffmpeg", "from_python", "cause"),
+    [
+        (errno.EIO, socket.gaierror(socket.EAI_NONAME, "unknown"), "no device has this name"),
+        (errno.ENETUNREACH, OSError(errno.ENETUNREACH, "unreachable"), "on the same network"),
+        (errno.EHOSTUNREACH, OSError(errno.EHOSTUNREACH, "no route"), "on the same network"),
+        (errno.EACCES, OSError(errno.EACCES, "denied"), "firewall"),
+        (errno.EIO, OSError(errno.EIO, "Input/output error"), "broke off the connection"),
+    ],
+)
+def test_faults_of_the_network_have_their_cause(monkeypatch, scheme, from_ffmpeg, from_python, cause):
+    monkeypatch.setattr(av, "open", lambda *_, **__: av.error.err_check(-from_ffmpeg))
+    monkeypatch.setattr(socket, "getaddrinfo", Mock(side_effect=from_python))
+    with open_source(f"{scheme}://ada:s3cret@127.0.0.1/video") as source, pytest.raises(SourceError, match=cause):
+        source.wait()
+    assert "s3cret" not in source.connection_error
+
+
+@pytest.mark.parametrize("typed", ["http://", "http://127.0.0.1:80a/video", "https://127.0.0.1:99999", "rtsp://[::1/v"])
+def test_an_address_with_no_host_or_a_bad_port_is_refused(typed):
+    with pytest.raises(SourceError, match="mistyped"):
+        open_source(typed)
 
 
 @pytest.mark.parametrize("typed", ["rstp://ada:s3cret@127.0.0.1/v", "ada:s3cret@127.0.0.1/v", "rtsp:/ada:s3cret@x/v"])

@@ -18,6 +18,7 @@ from cakeref.gui.game_controller import GameController
 from cakeref.gui.jobs import run_job
 from cakeref.gui.save_actions import SaveActions
 from cakeref.gui.screens import Screens
+from cakeref.gui.system.trust_offer import TrustOffer
 from cakeref.gui.views.start import StartScreen
 from cakeref.message import Message
 from cakeref.presenters.library import PastGame, past_games
@@ -42,6 +43,7 @@ class StartController(QObject):
         self._poll = QTimer(self, interval=CAMERA_POLL_MS)
         self._poll.timeout.connect(self._find_cameras)
         self.screen = self._build_screen()
+        TrustOffer(context)
         context.game.closing.connect(lambda _: self.screen.show_preview(None))
 
     def _build_screen(self) -> StartScreen:

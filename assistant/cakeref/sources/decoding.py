@@ -2,6 +2,7 @@
 
 import struct
 import threading
+from io import RawIOBase
 from typing import Any, BinaryIO
 
 import av
@@ -23,10 +24,19 @@ _HDR_TRANSFERS = (ColorTrc.SMPTE2084, ColorTrc.ARIB_STD_B67)
 
 
 def open_container(
-    file: str | BinaryIO, options: dict[str, str], timeout: tuple[float, float] | None = None
+    file: str | BinaryIO | RawIOBase,
+    options: dict[str, str],
+    timeout: tuple[float, float] | None = None,
+    format: str | None = None,
 ) -> InputContainer:
     return av.open(
-        file, "r", options=dict(DECODER_OPTIONS), container_options=options, timeout=timeout, **_TOLERATE_ANY_TAGS
+        file,
+        "r",
+        format,
+        options=dict(DECODER_OPTIONS),
+        container_options=options,
+        timeout=timeout,
+        **_TOLERATE_ANY_TAGS,
     )
 
 

@@ -6,10 +6,14 @@ from abc import abstractmethod
 from collections.abc import Generator, Iterator
 from contextlib import closing
 from enum import StrEnum
+from typing import TYPE_CHECKING
 
 from cakeref.message import Message
 from cakeref.sources.frame import Frame
 from cakeref.sources.source import Source, SourceError, SourceKind
+
+if TYPE_CHECKING:
+    from cakeref.sources.certificates import Certificate
 
 RETRY_SECONDS = (0.2, 0.5, 1.0, 2.0)
 CLOSE_SECONDS = 1.0  # A driver or a network call cannot be interrupted, so closing waits only this long for it.
@@ -31,6 +35,7 @@ class LiveSource(Source):
         super().__init__(kind, name, identity)
         self.connection = ConnectionState.CONNECTING
         self.connection_error: str | None = None  # Why the connection was lost.
+        self.untrusted: Certificate | None = None  # What the user must trust before it can connect.
         self.mode = ""  # The size and encoding that the camera really gives.
         self._frame: Frame | None = None
         self._changed = threading.Condition()
