@@ -14,6 +14,7 @@ class Cause(StrEnum):
     NO_PICTURE = "no-picture"  # a live camera has stopped sending frames
     NO_LAB = "no-lab"
     NO_COLOUR = "no-colour"
+    WRONG_COLOURS = "wrong-colours"  # red and blue are exchanged
     COVERED = "covered"
     OUT_OF_VIEW = "out-of-view"
     FROZEN = "frozen"  # the picture sticks, or repeats itself
@@ -75,4 +76,4 @@ class Reading:
     time: float = 0.0  # seconds into the source
     after_gap: bool = False  # the source was interrupted before this reading, so play may have gone on unseen
     hidden: frozenset[Cell] = frozenset()  # empty places beside the lab where a new tile would not be seen just now
-    trouble: Cause | None = None  # why the game cannot be followed just now; the rooms concerned are covered
+    trouble: Cause | None = None  # why the game cannot be followed just now; the rooms concerned are covered or unsure

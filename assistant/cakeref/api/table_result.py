@@ -9,7 +9,7 @@ from cakeref.i18n.wording import Wording
 from cakeref.rules import Cell, Colour, Game, HouseRules
 from cakeref.rules.parts import CAKES_EACH, ROOMS_IN_LAB, SUBJECTS_EACH
 from cakeref.session.single_picture import PicturedGame
-from cakeref.vision.observation import Advice, Observation
+from cakeref.vision.observation import COLOUR_ADVICE, Advice, Observation
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,6 +21,7 @@ class Table:
     unsure: frozenset[Cell]
     warnings: tuple[str, ...]
     covered: frozenset[Cell] = frozenset()  # rooms that something hides. They are unsure too
+    colours_known: bool = True  # False if the picture has no colour, or wrong ones. Nobody leads then
 
     @property
     def cakes(self) -> dict[Colour, int]:
@@ -29,7 +30,7 @@ class Table:
 
     @property
     def leaders(self) -> tuple[Colour, ...]:
-        return self.game.leaders if self.cakes else ()
+        return self.game.leaders if self.cakes and self.colours_known else ()
 
     @property
     def game_over(self) -> bool:
@@ -46,10 +47,11 @@ def table_of(tr: Translator, observation: Observation, house: HouseRules | None 
         warnings.append(
             tr("cakeref cannot see all of {rooms}, so pieces there may be missing from the count.", rooms=hidden)
         )
-    if unsure:
+    colours_known = observation.reading.trouble not in COLOUR_ADVICE
+    if unsure and colours_known:
         warnings.append(tr("Check the pieces in {rooms}.", rooms=words.rooms(sorted(unsure))))
     centres = {room.cell: observation.view.centre(room.cell) for room in observation.reading.rooms}
-    return Table(game, centres, pictured.unsure, tuple(warnings), covered)
+    return Table(game, centres, pictured.unsure, tuple(warnings), covered, colours_known)
 
 
 def _oddities(tr: Translator, game: Game) -> Iterator[str]:

@@ -147,6 +147,16 @@ _ADVICE = {
     Advice.SLIDE_UP: mark("New tiles will soon be out of view. Slide the lab toward the picture's top."),
     Advice.SLIDE_DOWN: mark("New tiles will soon be out of view. Slide the lab toward the picture's bottom."),
     Advice.NO_COLOUR: mark("The picture has no colour. Switch a light on."),
+    Advice.WRONG_COLOURS: mark(
+        "The picture's colours cannot be believed: red and blue seem to be exchanged. Try another camera or app."
+    ),
+    Advice.SQUASHED: mark(
+        "The picture seems to be squashed or stretched, so cakeref restored its shape. Check its aspect ratio."
+    ),
+    Advice.TOOK_LEFT_LAB: mark("There are two labs in the picture. cakeref took the one on the left."),
+    Advice.TOOK_RIGHT_LAB: mark("There are two labs in the picture. cakeref took the one on the right."),
+    Advice.TOOK_UPPER_LAB: mark("There are two labs in the picture. cakeref took the upper one."),
+    Advice.TOOK_LOWER_LAB: mark("There are two labs in the picture. cakeref took the lower one."),
     Advice.TOO_FAR: mark("The camera is too far away. Move it closer."),
     Advice.TOO_LOW: mark("The camera is too low, so pieces hide each other. Raise it."),
     Advice.GLARE: mark("There is glare on the tiles. Move the lamp or the camera."),
@@ -182,6 +192,7 @@ _CAUSES = {
     Cause.NO_PICTURE: mark("The camera sends no picture. Check its cable or its connection."),
     Cause.NO_LAB: mark("The lab is not in the picture. Point the camera at the tiles, and hold it steady."),
     Cause.NO_COLOUR: _ADVICE[Advice.NO_COLOUR],
+    Cause.WRONG_COLOURS: _ADVICE[Advice.WRONG_COLOURS],
     Cause.COVERED: mark("Something hides part of the lab. Take it off the tiles, or move the camera higher."),
     Cause.OUT_OF_VIEW: mark("Part of the lab is outside the picture. Slide the lab back in, or move the camera back."),
     Cause.FROZEN: mark("The picture is stuck or repeats itself. Reconnect the camera, or restart its app."),

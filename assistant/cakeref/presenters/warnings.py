@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from cakeref.i18n import Translator
-from cakeref.i18n.names import answer_name, cause_text, clock, distrust_text, gap_text, notice_text
+from cakeref.i18n.names import advice_text, answer_name, cause_text, clock, distrust_text, gap_text, notice_text
 from cakeref.i18n.rulings import rule_title
 from cakeref.i18n.wording import Wording
 from cakeref.record import GameSummary
@@ -12,6 +12,7 @@ from cakeref.referee import Answered, NoticeKind, lab_of
 from cakeref.rules import Colour, Rule
 from cakeref.session import Snapshot
 from cakeref.session.playback import Playback
+from cakeref.vision.observation import COLOUR_ADVICE, TWO_LABS_ADVICE, Advice
 
 MOST_GAPS = 3  # the log has the rest
 
@@ -30,6 +31,7 @@ def record_warnings(words: Wording, snapshot: Snapshot) -> Iterator[str]:
         yield _unmatched(tr, answered, snapshot)
     if any(notice.kind is NoticeKind.OTHER_DIRECTION for notice in verdict.notices):
         yield notice_text(tr, NoticeKind.OTHER_DIRECTION)
+    yield from _picture_warnings(tr, snapshot)
     if verdict.other_games:
         others = tr.plural("cakeref also saw {n} other game.", "cakeref also saw {n} other games.", verdict.other_games)
         which = tr("This is the first game that was finished.") if verdict.over else tr("This is the last game.")
@@ -41,7 +43,7 @@ def result_warnings(words: Wording, snapshot: Snapshot) -> tuple[str, ...]:
     verdict = snapshot.verdict
     longest = sorted(verdict.gaps, key=lambda gap: gap.start - gap.end)[:MOST_GAPS]
     distrust = [distrust_text(words.tr), *(gap_text(words.tr, gap) for gap in verdict.gaps if gap in longest)]
-    return (*([] if verdict.trusted else distrust), *record_warnings(words, snapshot))
+    return (*(_skipped_pictures(words.tr, snapshot) if verdict.trusted else distrust), *record_warnings(words, snapshot))
 
 
 def playback_warnings(words: Wording, playback: Playback, snapshot: Snapshot) -> tuple[str, ...]:
@@ -49,9 +51,22 @@ def playback_warnings(words: Wording, playback: Playback, snapshot: Snapshot) ->
     return (
         *map(words.tr.say, playback.warnings),
         *record_warnings(words, snapshot),
+        *_skipped_pictures(words.tr, snapshot),
         *_doubts(words.tr, snapshot),
         *_wrong_players(words.tr, snapshot, playback.players),
     )
+
+
+def _picture_warnings(tr: Translator, snapshot: Snapshot) -> Iterator[str]:
+    given = {advice for observation in snapshot.observations for advice in observation.advice}
+    yield from (advice_text(tr, advice) for advice in (*TWO_LABS_ADVICE, Advice.SQUASHED) if advice in given)
+
+
+def _skipped_pictures(tr: Translator, snapshot: Snapshot) -> Iterator[str]:
+    causes = {observation.reading.trouble for observation in snapshot.observations}
+    for cause in COLOUR_ADVICE:
+        if cause in causes and snapshot.verdict.game:
+            yield f"{tr('Some pictures were skipped.')} {cause_text(tr, cause)}"
 
 
 def _doubts(tr: Translator, snapshot: Snapshot) -> Iterator[str]:

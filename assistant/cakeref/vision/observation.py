@@ -3,10 +3,11 @@
 from dataclasses import dataclass, replace
 from enum import StrEnum
 
-from cakeref.reading import Piece, Reading
+from cakeref.reading import Cause, Piece, Reading
 from cakeref.rules.parts import Cell
 from cakeref_calibration.palette import Shade
-from cakeref_calibration.view import View
+from cakeref_calibration.stretch import stretched_view
+from cakeref_calibration.view import Size, View
 
 
 class Advice(StrEnum):
@@ -20,12 +21,22 @@ class Advice(StrEnum):
     SLIDE_UP = "slide-up"
     SLIDE_DOWN = "slide-down"
     NO_COLOUR = "no-colour"
+    WRONG_COLOURS = "wrong-colours"
+    SQUASHED = "squashed"  # the picture's shape had to be restored
+    TOOK_LEFT_LAB = "took-left-lab"  # of two in the picture
+    TOOK_RIGHT_LAB = "took-right-lab"
+    TOOK_UPPER_LAB = "took-upper-lab"
+    TOOK_LOWER_LAB = "took-lower-lab"
     TOO_FAR = "too-far"
     TOO_LOW = "too-low"
     GLARE = "glare"
     DARK = "dark"
     BLUR = "blur"
     COVERED = "covered"
+
+
+COLOUR_ADVICE = {Cause.NO_COLOUR: Advice.NO_COLOUR, Cause.WRONG_COLOURS: Advice.WRONG_COLOURS}
+TWO_LABS_ADVICE = (Advice.TOOK_LEFT_LAB, Advice.TOOK_RIGHT_LAB, Advice.TOOK_UPPER_LAB, Advice.TOOK_LOWER_LAB)
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,6 +58,16 @@ class Observation:
     view: View
     detections: tuple[DetectedPiece, ...] = ()
     advice: tuple[Advice, ...] = ()
+
+    def resized(self, size: Size) -> "Observation":
+        """The same observation in its picture at another size, which may have another shape."""
+        if size == self.view.size:
+            return self
+        x, y = size[0] / self.view.size[0], size[1] / self.view.size[1]
+        feet = ((round((d.foot[0] + 0.5) * x - 0.5, 1), round((d.foot[1] + 0.5) * y - 0.5, 1)) for d in self.detections)
+        detections = tuple(replace(detected, foot=foot) for detected, foot in zip(self.detections, feet, strict=True))
+        view = stretched_view(self.view, size, tuple(room.cell for room in self.reading.rooms))
+        return replace(self, view=view, detections=detections)
 
     def sharing(self, earlier: "Observation") -> "Observation":
         """An equal copy that reuses the earlier one's unchanged parts. This saves memory, as a game keeps them all."""

@@ -9,7 +9,7 @@ import numpy as np
 
 from cakeref.rules.layout import NEIGHBOUR_STEPS
 from cakeref.rules.parts import ROOMS_IN_LAB, ROWS
-from cakeref.vision.cells import ROW_NEIGHBOUR_STEPS, neighbours
+from cakeref.vision.cells import ROW_NEIGHBOUR_STEPS, largest_group, neighbours
 from cakeref.vision.detection.crops import Pyramid, wall_whites
 from cakeref.vision.detection.networks import LIKELY
 from cakeref.vision.detection.tile_detection import CLEARLY_PRESENT, PICTURE_MARGIN, TileDetection, detect_tiles
@@ -26,6 +26,8 @@ MAX_TILES = 2 * ROOMS_IN_LAB  # a lattice with more is some other pattern, and s
 GROW_IF_PRESENT = 0.3  # the neighbours of a cell are examined if the chance of a tile there is above this
 GROW_IF_COVERED = 0.5  # or if more than this share of it is hidden
 TILES_TO_FIX_ROWS = 12  # with so many tiles in three rows, other rows are not examined
+MAX_TILES_IN_PARTS = ROOMS_IN_LAB + 1  # separate groups with more between them are not parts of one lab
+MIN_TILES_ALONE = 12  # the largest group is then the lab, if it has so many
 MAX_HINT_DISTANCE = 60  # tile sides from the origin
 MAX_HINT_ERROR = 0.35  # tile sides from the centre of a cell
 SURELY_EMPTY = 0.02  # the chance of a tile
@@ -101,6 +103,12 @@ def _lab_rows(tiles: Mapping[Coords, TileDetection]) -> range:
     return max(options, key=lambda rows: sum(tile.present for (row, _), tile in tiles.items() if row in rows))
 
 
+def _of_another_lab(cells: set[Coords]) -> set[Coords]:
+    """The tiles of a second lab that happens to lie on the same lattice."""
+    largest = largest_group(cells) if len(cells) > MAX_TILES_IN_PARTS else cells
+    return cells - largest if len(largest) >= MIN_TILES_ALONE else set()
+
+
 def _choose_rooms(view: View, tiles: Mapping[Coords, TileDetection]) -> tuple[Coords, ...]:
     """Which cells hold rooms. Close calls are decided in favour of fifteen rooms, in rows without gaps."""
     rows = _lab_rows(tiles)
@@ -156,6 +164,7 @@ def grow_lattice(
     `hints` are pixels where there may be other tiles, which lets the lattice cross a gap in a split lab.
     """
     tiles: dict[Coords, TileDetection] = {}
+    foreign: set[Coords] = set()
     if not (wanted := set(seed)):
         return None
     white = wall_whites(picture, view, sorted(wanted))[0]
@@ -164,6 +173,10 @@ def grow_lattice(
         tiles.update(detect_tiles(picture, view, wanted, white))
         rows = _lab_rows(tiles)
         poses = {cell: tile.pose for cell, tile in tiles.items() if tile.present > LIKELY and cell[0] in rows}
+        if strays := _of_another_lab({*poses}):
+            tiles = {cell: tile for cell, tile in tiles.items() if cell not in strays}
+            poses, hints = {cell: pose for cell, pose in poses.items() if cell not in strays}, None
+            foreign |= strays
         if len(poses) < MIN_TILES_TO_FIT:
             return None
         view = view if fixed else fit_poses(poses, picture.size, distortion)
@@ -171,7 +184,7 @@ def grow_lattice(
         wanted |= _cells_at(view, hints, min(poses)) if hints is not None else set()
         if len({row for row, _ in poses}) == len(ROWS) and len(poses) >= TILES_TO_FIX_ROWS:
             wanted = {cell for cell in wanted if cell[0] in rows}
-        new = {cell for cell in wanted - tiles.keys() if view.shows(plane_point(cell), PICTURE_MARGIN)}
+        new = {cell for cell in wanted - tiles.keys() - foreign if view.shows(plane_point(cell), PICTURE_MARGIN)}
         wanted = new | _badly_aimed(view, tiles)
         if not wanted or len(poses) > MAX_TILES:
             break
@@ -203,6 +216,12 @@ def _fits_agree(one: LabFit, other: LabFit) -> bool:
     return bool(np.abs(one.view.to_plane(other.view.to_pixels(other.centres)) - one.centres).max() < SAME_FIT_DISTANCE)
 
 
+def is_mirrored(fit: LabFit, was_mirrored: bool) -> bool:
+    """Whether the print shows that the fit's view is a mirror image."""
+    votes = np.clip([fit.tiles[cell].mirrored for cell in fit.rooms], -MAX_MIRROR_VOTE, MAX_MIRROR_VOTE)
+    return bool(votes.sum() * MIRROR_VOTE_WEIGHT > (-MIRROR_PRIOR if was_mirrored else MIRROR_PRIOR))
+
+
 def find_lab(
     picture: Pyramid, distortion: float | None, was_mirrored: bool = False, thorough: bool = True
 ) -> LabFit | None:
@@ -216,6 +235,4 @@ def find_lab(
             break
     if best is None or best.score < MIN_SCORE:
         return None
-    votes = np.clip([best.tiles[cell].mirrored for cell in best.rooms], -MAX_MIRROR_VOTE, MAX_MIRROR_VOTE)
-    mirrored = votes.sum() * MIRROR_VOTE_WEIGHT > (-MIRROR_PRIOR if was_mirrored else MIRROR_PRIOR)
-    return best.flipped() if mirrored else best
+    return best.flipped() if is_mirrored(best, was_mirrored) else best

@@ -1,28 +1,30 @@
 """Reads one picture: finds the lab, then its reward icons, then the pieces in each room."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
-from numpy.typing import NDArray
 
 from cakeref.errors import NoLabError
-from cakeref.reading import Reading
+from cakeref.reading import Cause, Reading
 from cakeref.rules.parts import ROWS, Cell
 from cakeref.sources.frame import Image
 from cakeref.vision.detection.camera_advice import advise_on_picture, advise_on_space
 from cakeref.vision.detection.colourfulness import MIN_COLOURFULNESS, colourfulness
-from cakeref.vision.detection.crops import ROOM_SIDE, Pyramid, room_crop, room_transforms, wall_whites
+from cakeref.vision.detection.crops import Pyramid, wall_whites
 from cakeref.vision.detection.icon_detection import read_walls
 from cakeref.vision.detection.lab_detection import LabFit, find_lab, grow_lattice
-from cakeref.vision.detection.piece_detection import PieceCandidate, RoomCrop, detect_pieces, merge_crops
+from cakeref.vision.detection.other_lab import advise_on_other_lab
+from cakeref.vision.detection.picture_shape import restore_shape
+from cakeref.vision.detection.piece_detection import PieceCandidate, RoomCrop, merge_crops
+from cakeref.vision.detection.print_colours import judge_colours
 from cakeref.vision.detection.room_contents import MAX_SURE_DOUBT, LabContents, assign_to_rooms
+from cakeref.vision.detection.room_crops import RECHECK_VARIANTS, detect_in_rooms
 from cakeref.vision.detection.tile_detection import detect_tiles
-from cakeref.vision.observation import Advice, Observation
+from cakeref.vision.observation import COLOUR_ADVICE, Advice, Observation
 from cakeref_calibration.lattice import fit_pins, lens_distortion
 from cakeref_calibration.lens import Lens
 from cakeref_calibration.palette import Palette
-from cakeref_calibration.view import Coords
 
 Pins = Mapping[Cell, tuple[float, float]]  # room centres that a person has placed, in pixels
 
@@ -31,26 +33,11 @@ RECHECK_DOUBT = MAX_SURE_DOUBT / 2  # a room with more doubt than this is read a
 MAX_RECHECKED_ROOMS = 6  # this bounds the time that a bad picture takes
 
 
-def _crop_variant(flip: int, scale: float, shift: float) -> NDArray[np.float64]:
-    """The matrix that mirrors (if `flip` is -1), resizes and shifts a room's crop."""
-    middle, axes = (ROOM_SIDE - 1) / 2, np.diag([flip * scale, scale])
-    return np.r_[np.c_[axes, middle - axes.sum(1) * middle + shift], [(0, 0, 1)]]
-
-
-FIRST_VARIANTS = (np.eye(3),)
-RECHECK_VARIANTS = (_crop_variant(-1, 0.94, 1.5), _crop_variant(1, 1.05, -2))
-
-
-def detect_in_rooms(
-    picture: Pyramid, fit: LabFit, cells: Iterable[Coords], variants: Sequence[NDArray[np.float64]] = FIRST_VARIANTS
-) -> list[RoomCrop]:
-    """Crops these rooms, once for each variant, and finds the possible pieces in every crop."""
-    whites = dict(zip(fit.rooms, wall_whites(picture, fit.view, fit.rooms), strict=True))
-    transforms = dict(zip(fit.rooms, room_transforms(fit.view, fit.rooms, fit.view.up_vector), strict=True))
-    wanted = [(cell, transforms[cell] @ variant) for cell in cells for variant in variants]
-    return detect_pieces(
-        fit.view, [(cell, matrix, room_crop(picture, matrix, whites[cell])) for cell, matrix in wanted]
-    )
+def _colour_trouble(picture: Pyramid, fit: LabFit) -> Cause | None:
+    if colourfulness(picture.image) < MIN_COLOURFULNESS:
+        return Cause.NO_COLOUR
+    colours = judge_colours(picture, fit.view, fit.rooms)
+    return colours.value if colours else None
 
 
 class Reader:
@@ -66,19 +53,26 @@ class Reader:
         fit = self.fit_lab_to_pins(picture, pins) if pins else self.fit_lab(picture)
         if fit is None:
             raise NoLabError
+        if not pins and (restored := restore_shape(picture, fit, self.fit_lab)):
+            observation = self._read_lab(*restored).resized(picture.size)
+            return replace(observation, advice=(*observation.advice, Advice.SQUASHED))
+        return self._read_lab(picture, fit)
+
+    def _read_lab(self, picture: Pyramid, fit: LabFit) -> Observation:
         fit = read_walls(picture, fit, wall_whites(picture, fit.view, fit.rooms)[0]).normalised()
         _, _, contents = self.read_contents(picture, fit, detect_in_rooms(picture, fit, fit.rooms))
         rooms, view = tuple(contents.rooms.values()), fit.view
         advice = advise_on_space(view, fit.rooms)
         if Advice.OUT_OF_VIEW not in advice and any(room.covered for room in rooms):
             advice = (Advice.COVERED, *advice)
-        if colourfulness(image) < MIN_COLOURFULNESS:
-            rooms, advice = tuple(replace(room, sure=False) for room in rooms), (Advice.NO_COLOUR, *advice)
+        advice = advise_on_other_lab(picture, view, fit.rooms) + advice
+        if trouble := _colour_trouble(picture, fit):
+            rooms, advice = tuple(replace(room, sure=False) for room in rooms), (COLOUR_ADVICE[trouble], *advice)
         advice += advise_on_picture(picture, view, [room.cell for room in rooms if not room.covered] or fit.rooms)
         if contents.glare:
             rooms = tuple(replace(room, covered=True) if room.cell in contents.glare else room for room in rooms)
             advice += () if Advice.GLARE in advice else (Advice.GLARE,)
-        return Observation(Reading(rooms), view, contents.pieces, advice)
+        return Observation(Reading(rooms, trouble=trouble), view, contents.pieces, advice)
 
     def fit_lab(self, picture: Pyramid) -> LabFit | None:
         if min(picture.size) < MIN_PICTURE_SIDE:

@@ -1,5 +1,7 @@
 """Searches a whole picture with the finder network, for the rough positions of tiles."""
 
+from weakref import WeakKeyDictionary
+
 import cv2
 import numpy as np
 
@@ -16,8 +18,18 @@ MAX_PEAKS = 48
 MIN_AXES_AREA = 4  # square pixels of the network's input, spanned by a tile's two axes
 POSE_ERROR = 0.08  # tile sides, for a peak with a chance of 1
 
+_found = WeakKeyDictionary[Pyramid, dict[tuple[int, bool], list[TilePose]]]()
+
 
 def find_tile_poses(picture: Pyramid, side: int, remove_tint: bool) -> list[TilePose]:
+    """Each pass is run once for a picture, since the search for a second lab needs it again."""
+    passes = _found.setdefault(picture, {})
+    if (side, remove_tint) not in passes:
+        passes[side, remove_tint] = _run_pass(picture, side, remove_tint)
+    return passes[side, remove_tint]
+
+
+def _run_pass(picture: Pyramid, side: int, remove_tint: bool) -> list[TilePose]:
     shrink = max(picture.size) / side
     width, height = (int(np.ceil(length / shrink / SIZE_MULTIPLE)) * SIZE_MULTIPLE for length in picture.size)
     small = picture.cut(resize_matrix(shrink), (width, height), shrink)

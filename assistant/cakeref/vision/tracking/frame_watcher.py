@@ -9,9 +9,12 @@ from cakeref.sources.frame import Frame, Image
 from cakeref.vision.detection.camera_advice import advise_on_picture, advise_on_space, advise_without_lab
 from cakeref.vision.detection.colourfulness import MIN_COLOURFULNESS, colourfulness
 from cakeref.vision.detection.crops import Pyramid
+from cakeref.vision.detection.other_lab import advise_on_other_lab
 from cakeref.vision.detection.picture_reader import Pins, Reader
-from cakeref.vision.observation import Advice, Observation
+from cakeref.vision.detection.picture_shape import MIN_ROOMS
+from cakeref.vision.observation import COLOUR_ADVICE, Advice, Observation
 from cakeref.vision.tracking.frame_monitor import FrameMonitor
+from cakeref.vision.tracking.frame_shape import FrameShape
 from cakeref.vision.tracking.lab_state import LabState
 from cakeref.vision.tracking.lab_tracker import LabTracker
 from cakeref.vision.tracking.report_scheduler import ReportScheduler
@@ -20,6 +23,7 @@ from cakeref_calibration.view import View
 
 SPACE_CHECK_SECONDS = 0.5  # between checks of the space around the lab
 PICTURE_CHECK_SECONDS = 4.0  # between checks of light and focus
+OTHER_LAB_CHECK_SECONDS = 12.0  # between searches for a second lab
 IDLE_SECONDS = 0.9  # between the frames that are processed while the picture does not change
 MIN_MISSED_TURNS = 2  # so many tiles laid at once show that play went on unseen
 # A compressed video keeps traces of old colour. So a picture also counts as black and white if its colourfulness is
@@ -54,10 +58,13 @@ class Watcher:
         self._reports, self._timer = ReportScheduler(), ProblemTimer()
         self._frame: Frame | None = None  # the latest that was sampled
         self._skipped: Frame | None = None  # the latest since then
-        self._coloured, self._frozen = True, False
+        self._shape, self._frozen = FrameShape(reader), False
+        self._colour_trouble: Cause | None = None
         self._lowest_colourfulness = math.inf  # at which rooms were read
         self._processed_at = self._space_checked_at = self._picture_checked_at = -math.inf
         self._picture_advice: tuple[Advice, ...] = ()
+        self._other_lab_advice: tuple[Advice, ...] = ()
+        self._other_lab_checked_at = -math.inf
         self._tiles_laid = 0  # as of the last report
 
     @property
@@ -67,7 +74,8 @@ class Watcher:
         if not (tracker.lab and tracker.view):
             return None
         time, size = (self._frame.time, self._frame.size) if self._frame else (0.0, tracker.view.size)
-        known = tracker.lab.observation(tracker.view.resized(size), time, tracker.current)
+        known = tracker.lab.observation(tracker.view.resized(self._shape.true_size(size)), time, tracker.current)
+        known = known.resized(size)
         return replace(known, reading=replace(known.reading, trouble=self._timer.problem), advice=self.advice)
 
     def resume(self, recorded: Observation) -> None:
@@ -75,7 +83,7 @@ class Watcher:
         self._tracker.resume(recorded)
 
     def pin(self, pins: Pins) -> None:
-        self._tracker.pin(pins)
+        self._tracker.pin(self._shape.restored_pins(pins, self._frame.size) if self._frame else pins)
         self.look_again()
 
     def look_again(self) -> None:
@@ -118,24 +126,32 @@ class Watcher:
         return self._report(at_once=True)
 
     def _process(self, frame: Frame, settle_seconds: float | None) -> None:
-        picture, tracker, photograph = Pyramid(frame.image), self._tracker, settle_seconds is None
+        tracker, photograph = self._tracker, settle_seconds is None
+        if photograph:
+            self._shape.learn(frame)
+        picture, first_lab = self._shape.restored(frame), not (tracker.lab and tracker.lab.was_read)
         self._frame, self._processed_at = frame, frame.time
         colour, lowest = colourfulness(picture.image), self._lowest_colourfulness
         faded = lowest < math.inf and colour <= min(FADED_COLOURFULNESS, FADED_SHARE * lowest)
-        self._coloured = colour > MIN_COLOURFULNESS and not faded
-        if self._coloured:
+        coloured = colour > MIN_COLOURFULNESS and not faded
+        if coloured:
             tracker.update(picture, frame.time, settle_seconds)
         else:
             tracker.find_without_reading(picture, frame.time, photograph)
+        if len(tracker.current) >= MIN_ROOMS and self._shape.learn(frame, for_good=True):
+            tracker.lab = None if first_lab else tracker.lab  # what was read in the wrong shape is not kept
+            self._process(frame, None)
+            return
         lab, view = tracker.lab, tracker.view
+        self._colour_trouble = (None if tracker.lost else tracker.colour_trouble) if coloured else Cause.NO_COLOUR
         self._lowest_colourfulness = min(lowest, colour) if tracker.current else lowest
         if lab and lab.laid_rightward:
             self.right_to_left = lab.laid_rightward > 0
-        if not self._coloured and Advice.DARK in advise_without_lab(picture):  # a covered lens, or no light at all
-            self._coloured, tracker.lost = True, True
+        if not coloured and Advice.DARK in advise_without_lab(picture):  # a covered lens, or no light at all
+            self._colour_trouble, tracker.lost = None, True
         if tracker.lost or not (lab and view):
             self.status, self._space_checked_at = LabStatus.SEARCHING, -math.inf
-            self.advice = advise_without_lab(picture) if self._coloured else (Advice.NO_COLOUR,)
+            self.advice = (Advice.NO_COLOUR,) if self._colour_trouble else advise_without_lab(picture)
             return
         unseen = lab.tiles.keys() - tracker.current
         self.status = (
@@ -144,13 +160,18 @@ class Watcher:
         self._update_advice(picture, lab, view, frame.time, at_once=photograph)
 
     def _update_advice(self, picture: Pyramid, lab: LabState, view: View, time: float, at_once: bool) -> None:
-        if not self._coloured:
-            self.advice, self._space_checked_at = (Advice.NO_COLOUR,), -math.inf
+        if self._colour_trouble:
+            self.advice, self._space_checked_at = (COLOUR_ADVICE[self._colour_trouble],), -math.inf
         elif at_once or abs(time - self._space_checked_at) > SPACE_CHECK_SECONDS:
             clear = [cell for cell in lab.tiles if cell in self._tracker.current]
             if clear and (at_once or abs(time - self._picture_checked_at) > PICTURE_CHECK_SECONDS):
                 self._picture_advice, self._picture_checked_at = advise_on_picture(picture, view, clear), time
-            self.advice = advise_on_space(view, [*lab.tiles], self.right_to_left) + self._picture_advice
+            if clear and (at_once or abs(time - self._other_lab_checked_at) > OTHER_LAB_CHECK_SECONDS):
+                self._other_lab_advice = advise_on_other_lab(picture, view, [*lab.tiles])
+                self._other_lab_checked_at = time
+            space = advise_on_space(view, [*lab.tiles], self.right_to_left)
+            squashed = (Advice.SQUASHED,) if self._frame and self._frame.size != picture.size else ()
+            self.advice = self._other_lab_advice + space + self._picture_advice + squashed
             self._space_checked_at = time
 
     def _report_past_freeze(self, frame: Frame, since: float) -> ObservedFrame | None:
@@ -170,7 +191,7 @@ class Watcher:
         tracker, frame, monitor, timer = self._tracker, self._frame, self._monitor, self._timer
         if not (tracker.lab and frame):
             return None
-        timer.update(current_problem(tracker, self._coloured, self._frozen, self.advice, timer.problem), frame)
+        timer.update(current_problem(tracker, self._colour_trouble, self._frozen, self.advice, timer.problem), frame)
         rooms = {cell: tile.room for cell, tile in tracker.lab.tiles.items()}
         wait = not (at_once or monitor.time_lapse)
         if not self._reports.is_due(rooms, tracker.current, timer.problem, frame.time, wait):

@@ -1,13 +1,16 @@
 """Keeps track of where the lab lies from frame to frame, and has the cells that changed examined."""
 
 import math
+from collections.abc import Sequence
 
+from cakeref.reading import Cause
 from cakeref.rules.parts import ROOMS_IN_LAB, ROWS
 from cakeref.vision.cells import ROW_NEIGHBOUR_STEPS
 from cakeref.vision.detection.crops import Pyramid
 from cakeref.vision.detection.lab_detection import LabFit
 from cakeref.vision.detection.networks import LIKELY
 from cakeref.vision.detection.picture_reader import Pins, Reader
+from cakeref.vision.detection.print_colours import judge_colours
 from cakeref.vision.observation import Observation
 from cakeref.vision.tracking.lab_state import LabState
 from cakeref.vision.tracking.optical_flow import follow
@@ -43,6 +46,7 @@ class LabTracker:
         self.current: set[Coords] = set()  # the cells that the latest frame shows as they were last read
         self.lost = True
         self.replaced = False  # whether another lab was taken, whose cells are unrelated to the earlier ones
+        self.colour_trouble: Cause | None = None  # as the icons last showed it; nothing is read while there is any
         self._following = False
         self._frames_since_flow = 0
         self._pins: Pins | None = None  # that are still to be fitted
@@ -79,6 +83,8 @@ class LabTracker:
         lab, self.lost, self._failed_searches = self.lab, False, 0
         everything = photograph or not lab.changes.any_known
         due = {*lab.watched_cells()} if everything else lab.changes.due | lab.room_reader.worth_rereading(time)
+        if (due or self.colour_trouble) and self._colours_are_bad(picture, top.view, [*lab.tiles]):
+            return
         examined: set[Coords] = set()
         while due:
             trust_view = self._pinned or self._recently_detected(time)
@@ -109,6 +115,11 @@ class LabTracker:
         self.current = set()
         for tile in self.lab.tiles.values() if self.lab else ():
             tile.seen_at = tile.seen_at and min(tile.seen_at, time)
+
+    def _colours_are_bad(self, picture: Pyramid, view: View, rooms: Sequence[Coords]) -> bool:
+        if colours := judge_colours(picture, view, rooms):
+            self.colour_trouble = colours.value
+        return self.colour_trouble is not None
 
     def _follow(self, picture: Pyramid) -> TopView | None:
         if not (self.lab and self.view and self._following and self.view.size == picture.size):
@@ -148,6 +159,10 @@ class LabTracker:
         if self.lab and not self.lab.was_read:
             self.lab = top = None
         fit, certain = self._search(picture, top, photograph)
+        if fit and self.lab and not certain and self._colours_are_bad(picture, fit.view, fit.rooms):
+            # The icons are misread in such a picture, so the known lab would be taken for another.
+            self._frames_to_wait, self.lost = MAX_FRAMES_BETWEEN_SEARCHES, False
+            return None
         other_lab = fit is not None and not certain and fit.clear_rooms >= WHOLE_LAB
         self._other_lab_finds = self._other_lab_finds + 1 if other_lab else 0
         accept = (photograph and other_lab) or pins or self._other_lab_finds >= SEARCHES_FOR_OTHER_LAB

@@ -9,8 +9,8 @@ import numpy as np
 from cakeref.rules.parts import ROOMS_IN_LAB
 from cakeref.vision.detection.crops import Pyramid
 from cakeref.vision.detection.lab_detection import LabFit, find_lab, grow_lattice
-from cakeref.vision.detection.picture_reader import detect_in_rooms
 from cakeref.vision.detection.piece_detection import merge_crops
+from cakeref.vision.detection.room_crops import detect_in_rooms
 from cakeref.vision.detection.tile_detection import CLEARLY_PRESENT
 from cakeref.vision.tracking.cell_alignment import best_shift
 from cakeref.vision.tracking.tracked_tile import TrackedTile

@@ -15,8 +15,9 @@ from cakeref.vision.detection.crops import Pyramid
 from cakeref.vision.detection.icon_detection import read_walls
 from cakeref.vision.detection.lab_detection import LabFit
 from cakeref.vision.detection.occlusion import BASE_RADIUS
-from cakeref.vision.detection.picture_reader import Reader, detect_in_rooms
+from cakeref.vision.detection.picture_reader import Reader
 from cakeref.vision.detection.room_contents import LabContents
+from cakeref.vision.detection.room_crops import detect_in_rooms
 from cakeref.vision.tracking.change_detection import ChangeDetector
 from cakeref.vision.tracking.tracked_tile import TrackedTile, differs_only_by_doubts
 from cakeref_calibration.view import Coords, hex_norm, plane_point

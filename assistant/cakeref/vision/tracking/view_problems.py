@@ -8,19 +8,26 @@ from cakeref.vision.observation import Advice
 from cakeref.vision.tracking.lab_tracker import LabTracker
 
 # How long each problem must last, so that a passing arm or a tile in somebody's hand is not reported.
-DELAY_SECONDS = {Cause.FROZEN: 0.0, Cause.NO_COLOUR: 1.0, Cause.NO_LAB: 5.0, Cause.OUT_OF_VIEW: 5.0, Cause.COVERED: 9.0}
+DELAY_SECONDS = {
+    Cause.FROZEN: 0.0,
+    Cause.NO_COLOUR: 1.0,
+    Cause.WRONG_COLOURS: 1.0,
+    Cause.NO_LAB: 5.0,
+    Cause.OUT_OF_VIEW: 5.0,
+    Cause.COVERED: 9.0,
+}
 MAX_UNSEEN_SHARE = 0.55  # of the rooms; with more unseen, the lab is covered
 SLIDES = {Advice.SLIDE_LEFT, Advice.SLIDE_RIGHT, Advice.SLIDE_UP, Advice.SLIDE_DOWN}
 
 
 def current_problem(
-    tracker: LabTracker, coloured: bool, frozen: bool, advice: Collection[Advice], last: Cause | None
+    tracker: LabTracker, colour_trouble: Cause | None, frozen: bool, advice: Collection[Advice], last: Cause | None
 ) -> Cause | None:
     """What keeps the lab from being read in the latest frame."""
     if frozen:
         return Cause.FROZEN
-    if not coloured:
-        return Cause.NO_COLOUR
+    if colour_trouble:
+        return colour_trouble
     if tracker.lost or not tracker.lab:
         return Cause.NO_LAB
     unseen = len(tracker.lab.tiles.keys() - tracker.current)
