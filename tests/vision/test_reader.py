@@ -132,15 +132,21 @@ def glare(image):
         (lambda image: image, ()),
         (lambda image: cut_left(image, 90), (Advice.SLIDE_RIGHT,)),
         (lambda image: cv2.resize(image, None, fx=0.3, fy=0.3, interpolation=cv2.INTER_AREA), (Advice.TOO_FAR,)),
-        (lambda image: cv2.resize(image, None, fx=1, fy=0.45, interpolation=cv2.INTER_AREA), (Advice.TOO_LOW,)),
         (lambda image: lit(image, 0.2, 0.2, 0.2), (Advice.DARK,)),
         (lambda image: cv2.GaussianBlur(image, (0, 0), 4.5), (Advice.BLUR,)),
         (glare, (Advice.GLARE,)),
     ],
-    ids=["good", "no space", "far", "low", "dark", "blur", "glare"],
+    ids=["good", "no space", "far", "dark", "blur", "glare"],
 )
 def test_advice_names_the_cause(spoil, advice):
     assert Reader().read(spoil(picture())).advice == advice
+
+
+def test_a_low_camera_is_named():
+    """Pins keep the flattened picture from being restored, so that it stands in for a low view."""
+    flat = cv2.resize(picture(), None, fx=1, fy=0.45, interpolation=cv2.INTER_AREA)
+    pins = {Cell(*cell): (known["centre"][0], known["centre"][1] * 0.45) for cell, known in answer().items()}
+    assert Reader().read(flat, pins).advice == (Advice.TOO_LOW,)
 
 
 def test_a_hand_is_noticed_and_its_rooms_are_unsure():

@@ -43,7 +43,10 @@ def result_warnings(words: Wording, snapshot: Snapshot) -> tuple[str, ...]:
     verdict = snapshot.verdict
     longest = sorted(verdict.gaps, key=lambda gap: gap.start - gap.end)[:MOST_GAPS]
     distrust = [distrust_text(words.tr), *(gap_text(words.tr, gap) for gap in verdict.gaps if gap in longest)]
-    return (*(_skipped_pictures(words.tr, snapshot) if verdict.trusted else distrust), *record_warnings(words, snapshot))
+    return (
+        *(_skipped_pictures(words.tr, snapshot) if verdict.trusted else distrust),
+        *record_warnings(words, snapshot),
+    )
 
 
 def playback_warnings(words: Wording, playback: Playback, snapshot: Snapshot) -> tuple[str, ...]:

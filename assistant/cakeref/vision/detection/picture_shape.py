@@ -1,6 +1,5 @@
 """Restores a picture that was squeezed or stretched, because the room network knows pieces only in their true shape."""
 
-import math
 from collections.abc import Callable
 
 import cv2
@@ -16,13 +15,15 @@ from cakeref_calibration.stretch import estimate_stretch
 from cakeref_calibration.view import Size
 
 MIN_STRETCH = 1.2  # either way; less does no harm, and is within the error of the estimate
+LARGE_STRETCH = 1.55
 MIN_ROOMS = 9  # fewer say too little about the camera
 # By how much chi-square the stretch must explain the lattice better. Between the two, a long lens or a cropped picture
 # could explain it too, so the pieces decide.
-MIN_LEAD, DECISIVE_LEAD = 0.5, 25
+MIN_LEAD, DECISIVE_LEAD = 0.4, 25
 MIN_SCORE_PER_ROOM = 0.82  # for a lead that is not decisive, since a hand on the lab also bends the fit
-# The room network's uncertainty in the restored picture, over that in the given one.
-MAX_UNCERTAINTY, MAX_UNCERTAINTY_IF_DECISIVE = 0.5, 1.5
+# The room network's uncertainty in the restored picture, over that in the given one. A large stretch that was
+# not called for would raise it many times over.
+MAX_UNCERTAINTY, MAX_UNCERTAINTY_IF_DECISIVE_OR_LARGE = 0.5, 2
 LEAST_UNCERTAINTY = 0.002  # is added, because differences below it mean nothing
 
 
@@ -41,7 +42,8 @@ def restore_shape(
 ) -> tuple[Pyramid, LabFit] | None:
     """The picture in its true shape, with the lab in it. None if it has that shape already."""
     stretch, lead = estimate_stretch(fit.view)
-    if fit.clear_rooms < MIN_ROOMS or abs(math.log(stretch)) < math.log(MIN_STRETCH) or lead < MIN_LEAD:
+    amount = max(stretch, 1 / stretch)
+    if fit.clear_rooms < MIN_ROOMS or amount < MIN_STRETCH or lead < MIN_LEAD:
         return None
     if lead <= DECISIVE_LEAD and fit.score < MIN_SCORE_PER_ROOM * len(fit.rooms):
         return None
@@ -50,5 +52,5 @@ def restore_shape(
     refit = fit_lab(restored)
     if refit is None or refit.clear_rooms < fit.clear_rooms - 1:
         return None
-    most = MAX_UNCERTAINTY_IF_DECISIVE if lead > DECISIVE_LEAD else MAX_UNCERTAINTY
+    most = MAX_UNCERTAINTY_IF_DECISIVE_OR_LARGE if lead > DECISIVE_LEAD or amount > LARGE_STRETCH else MAX_UNCERTAINTY
     return (restored, refit) if _uncertainty(restored, refit) < most * _uncertainty(picture, fit) else None
