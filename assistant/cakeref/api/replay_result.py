@@ -75,7 +75,7 @@ def _played(turn: Turn, words: Wording) -> PlayedTurn:
         for ruling in turn.fouls
         if ruling.foul
     )
-    game = turn.game.but(lab=turn.lab.normalised(), activated=None, owed=())
+    game = turn.game.but(lab=turn.lab.normalised(), activated=None, owed=(), taken=())
     questions = tuple(map(words.ruling, turn.questions))
     return PlayedTurn(turn.player, round(turn.time, 2), turn.majority, turn.cards, game, fouls, questions, turn.guessed)
 

@@ -35,7 +35,10 @@ _OPTIONS = {
         mark("Cards earn the bonus"),
         mark("Moving one of your own subjects by a card earns the bonus too."),
     ),
-    "rewards_compulsory": (mark("Rewards are compulsory"), mark("Otherwise the winner may decline them.")),
+    "rewards_compulsory": (
+        mark("Rewards are compulsory"),
+        mark("Otherwise the winner may decline subjects and cakes too."),
+    ),
     "token_rewards_like_cards": (
         mark("Turret and cube rewards work like the cards"),
         mark("Otherwise they always go on the new edge."),

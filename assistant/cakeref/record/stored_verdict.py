@@ -80,6 +80,7 @@ class StoredGame(Struct, omit_defaults=True):
     activated: StoredCell | None = None
     owed: list[tuple[Colour, Prize]] = []
     play_on: bool = False
+    taken: list[tuple[Colour, Prize]] = []
 
     @classmethod
     def of(cls, game: Game) -> Self:
@@ -94,6 +95,7 @@ class StoredGame(Struct, omit_defaults=True):
             activated=store_cell(game.activated) if game.activated else None,
             owed=list(game.owed),
             play_on=game.play_on,
+            taken=list(game.taken),
         )
 
     def load(self, houses: Houses) -> Game:
@@ -109,6 +111,7 @@ class StoredGame(Struct, omit_defaults=True):
             activated=Cell(*self.activated) if self.activated else None,
             owed=tuple(Due(*due) for due in self.owed),
             play_on=self.play_on,
+            taken=tuple(Due(*due) for due in self.taken),
         )
 
 

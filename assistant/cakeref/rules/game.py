@@ -6,7 +6,8 @@ from typing import Any, NamedTuple
 
 from cakeref.errors import CakerefError
 from cakeref.rules import layout
-from cakeref.rules.house import PLAIN, Character, HouseRules, TieGoesTo
+from cakeref.rules.arguments import checked
+from cakeref.rules.house import PLAIN, PRESETS, Character, HouseRules, TieGoesTo
 from cakeref.rules.lab import Lab, Room
 from cakeref.rules.parts import (
     CAKES_EACH,
@@ -43,6 +44,10 @@ class Due(NamedTuple):
     prize: Prize
 
 
+def _house_or_default(house: HouseRules | None) -> HouseRules:
+    return checked("house", house or PRESETS["default"], HouseRules)
+
+
 @dataclass(frozen=True)
 class Game:
     """A position: the lab, the players in turn order, and how far the turn has got."""
@@ -57,6 +62,7 @@ class Game:
     activated: Cell | None = None
     owed: tuple[Due, ...] = ()  # rewards still to be placed
     play_on: bool = False  # the players say that the game is not over, whatever the lab shows
+    taken: tuple[Due, ...] = ()  # the rewards placed so far, if the activated tile's face is not known
 
     @classmethod
     def start(
@@ -66,6 +72,7 @@ class Game:
         house: HouseRules | None = None,
     ) -> "Game":
         """Set up for these colours in turn order, on 15 faces given row by row, or on a lab's tiles and portals."""
+        colours = checked("colours", colours, tuple[Colour, ...])
         if not MIN_PLAYERS <= len(set(colours)) == len(colours):
             raise CakerefError(f"A game needs {MIN_PLAYERS} to {MAX_PLAYERS} players, each of a different colour.")
         if len(tiles) != ROOMS_IN_LAB:
@@ -74,17 +81,18 @@ class Game:
             lab = Lab({c: Room(tokens=r.tokens & set(PORTALS), rewards=r.rewards) for c, r in tiles.items()})
         else:
             lab = Lab(zip(sorted(layout.start_shape()), (Room(rewards=face) for face in tiles), strict=True))
-        players = tuple(Player(Colour(colour)) for colour in colours)
-        game = cls(lab, players, players[0].colour, house or HouseRules())
+        players = tuple(Player(colour) for colour in colours)
+        game = cls(lab, players, players[0].colour, _house_or_default(house))
         ends = layout.edge(lab.shape, -game.forward)
         return game.but(lab=lab.with_rooms({c: lab[c].plus(game.colours * START_SUBJECTS[c.row]) for c in ends}))
 
     @classmethod
     def of(cls, lab: Lab, turn: Colour | None = None, house: HouseRules | None = None) -> "Game":
         """A position known from its lab alone: the colours are those seen, and hands and burnt cakes are unknown."""
+        turn = turn and checked("turn", turn, Colour)
         colours = [colour for colour in Colour if colour in lab.colours or colour == turn] or list(Colour)[:MIN_PLAYERS]
         players = tuple(Player(colour, maybe_cards=CARDS_IN_BOX, burnt_known=False) for colour in colours)
-        return cls(lab, players, turn or colours[0], house or HouseRules())
+        return cls(lab, players, turn or colours[0], _house_or_default(house))
 
     def but(self, **changes: Any) -> "Game":
         """A copy with some fields changed."""
@@ -147,10 +155,11 @@ class Game:
 
     def must_take(self, due: Due) -> bool:
         """Whether skipping this reward is a foul. If burnt cakes are unknown, no cake may be left to take."""
-        return self.house.rewards_compulsory and (due.prize is not Prize.CAKE or self.player(due.colour).burnt_known)
+        compulsory = due.prize is Prize.SUBJECT or (due.prize is Prize.CAKE and self.player(due.colour).burnt_known)
+        return compulsory and self.house.rewards_compulsory
 
     def begin_turn(self, colour: Colour) -> "Game":
-        return self.but(turn=colour, done=frozenset(), bonus_due=False, activated=None, owed=())
+        return self.but(turn=colour, done=frozenset(), bonus_due=False, activated=None, owed=(), taken=())
 
     # The lab under these rules
 
@@ -200,13 +209,15 @@ class Game:
         return tuple(place for place in places if layout.whole(other_rooms | {place}))
 
     def majority(self, cell: Cell) -> Colour | None:
-        room = self.lab[cell]
-        return None if Token.CUBE in room.tokens and not self.house.cube_room_has_majority else room.majority
+        return None if self._cube_acts(cell) and not self.house.cube_room_has_majority else self.lab[cell].majority
+
+    def _cube_acts(self, cell: Cell) -> bool:
+        return Token.CUBE in self.lab[cell].tokens and not self.rules.cube_harmless
 
     def paid(self, cell: Cell) -> tuple[Colour, ...]:
         """Who would take this room's rewards."""
         room, rules = self.lab[cell], self.rules
-        if Token.CUBE in room.tokens and self.house.cube_blocks_rewards and not rules.cube_harmless:
+        if self._cube_acts(cell) and (self.house.cube_blocks_rewards or not self.house.cube_room_has_majority):
             return ()
         strongest = room.strongest
         if len(strongest) < 2 or rules.tie_goes_to is TieGoesTo.ALL_TIED:
@@ -222,7 +233,7 @@ class Game:
             most = {Prize.SUBJECT: self.subject_supply(colour), Prize.CAKE: self.cake_supply(colour) if enough else 0}
             for prize, printed in zip(Prize, room.rewards or Rewards(), strict=True):
                 count = 0 if prize in rules.rewards_withheld else printed + rules.rewards_added.count(prize)
-                dues += [Due(colour, prize)] * min(count, most.get(prize, count))
+                dues += [Due(colour, prize)] * min(count, most.get(prize, CARDS_IN_BOX))
         return tuple(dues)
 
     # The end

@@ -1,9 +1,12 @@
 """What differs from table to table: house options, and characters described as data."""
 
+import reprlib
+from collections import Counter
 from dataclasses import dataclass
 from enum import StrEnum
 
 from cakeref.errors import CakerefError
+from cakeref.rules.arguments import check_fields
 from cakeref.rules.parts import SUBJECTS_EACH, Phase, Prize
 
 
@@ -45,8 +48,9 @@ class Character:
     win_with_subjects: int = 0  # the same for subjects
 
     def __post_init__(self) -> None:
+        check_fields(self)
         if problem := self._problem():
-            raise CakerefError(f"Character {self.name!r}: {problem}.")
+            raise CakerefError(f"Character {reprlib.repr(self.name)}: {problem}.")
 
     def _problem(self) -> str | None:
         if not self.name.strip():
@@ -106,9 +110,10 @@ class HouseRules:
     characters: tuple[Character, ...] = (BIRD, ATLAS_AND_P_BODY)
 
     def __post_init__(self) -> None:
-        names = [character.name for character in self.characters]
-        if duplicate := next((name for name in names if names.count(name) > 1), None):
-            raise CakerefError(f"Two characters are named {duplicate!r}.")
+        check_fields(self)
+        for name, count in Counter(character.name for character in self.characters).items():
+            if count > 1:
+                raise CakerefError(f"Two characters are named {reprlib.repr(name)}.")
 
     def character(self, name: str | None) -> Character | None:
         """The character of that name, if this table has described one."""

@@ -5,8 +5,12 @@ from collections.abc import ItemsView, Iterable, Iterator, Mapping
 from functools import cached_property
 from typing import NamedTuple
 
+from cakeref.errors import ArgumentError
+from cakeref.rules.arguments import checked
 from cakeref.rules.layout import Shape, around
 from cakeref.rules.parts import Cell, Colour, Rewards, Token
+
+_LARGEST_COUNT = 999  # A misread room may hold more than the box does, so only an absurd count is refused.
 
 
 class Room(NamedTuple):
@@ -64,7 +68,12 @@ class Room(NamedTuple):
 
 
 def _colour_per_piece(counts: Mapping[Colour, int]) -> tuple[Colour, ...]:
-    return tuple(sorted(Colour(colour) for colour, count in counts.items() for _ in range(count)))
+    pieces: list[Colour] = []
+    for colour, count in counts.items():
+        if checked("A count of pieces", count, int) > _LARGEST_COUNT:
+            raise ArgumentError.of("A count of pieces", f"at most {_LARGEST_COUNT}", count)
+        pieces += [checked("A piece's colour", colour, Colour)] * int(count)
+    return tuple(sorted(pieces))
 
 
 def _without(pieces: tuple[Colour, ...], gone: tuple[Colour, ...]) -> tuple[Colour, ...]:

@@ -5,6 +5,7 @@ from itertools import combinations, permutations, product
 
 from cakeref.rules import layout
 from cakeref.rules.action import Action, group_sizes
+from cakeref.rules.arguments import checked
 from cakeref.rules.cards import (
     CardAction,
     FirePortals,
@@ -25,7 +26,7 @@ from cakeref.rules.turn import Activate, Move, Pass, Recycle, TakeBonus, TakeRew
 
 def apply(game: Game, action: Action) -> Game:
     """The game after a legal action. An illegal one raises `IllegalActionError`, which names the rules broken."""
-    if fouls := action.fouls(game):
+    if fouls := checked("action", action, Action).fouls(game):
         raise IllegalActionError(fouls)
     return action.force(game)
 
@@ -35,6 +36,7 @@ def legal_actions(game: Game, phase: Phase | None = None) -> list[Action]:
 
     A bonus belongs to the move and rewards to the activation. `Pass` is listed only where nothing else ends the turn.
     """
+    phase = None if phase is None else checked("phase", phase, Phase)
     found: list[Action] = []
     if phase in (None, Phase.CARDS):
         found += [action for card in Card for action in card_actions(game, card)]
@@ -61,6 +63,7 @@ def moves(game: Game, carrying: bool = True) -> Iterator[Move]:
 
 def card_actions(game: Game, card: Card) -> list[Action]:
     """The legal ways to play one card now."""
+    card = checked("card", card, Card)
     return [] if Phase.CARDS in game.done else _legal(game, _card_plays(game, card))
 
 

@@ -1,6 +1,7 @@
 """The actions of every turn: the move and its bonus, the activation and its rewards, the recycling."""
 
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from cakeref.rules import layout
@@ -8,7 +9,7 @@ from cakeref.rules.action import Action, earns_bonus, group_sizes, place, placin
 from cakeref.rules.fouls import Foul, Rule
 from cakeref.rules.game import Due, Game
 from cakeref.rules.lab import Room
-from cakeref.rules.parts import MOST_CARDS_ON_A_TILE, Cell, Colour, Phase, Prize, Rewards, Token
+from cakeref.rules.parts import MOST_CARDS_ON_A_TILE, MOST_ICONS_ON_A_TILE, Cell, Colour, Phase, Prize, Rewards, Token
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,7 +31,8 @@ class Move(Action):
         return earns_bonus(game, self.source, self.subjects)
 
     def breaches(self, game: Game) -> Iterator[Foul]:
-        if self.subjects < 1 or not game.lab[self.source].holds((game.turn,) * self.subjects, self.cakes):
+        room = game.lab[self.source]
+        if not 1 <= self.subjects <= room.subjects.count(game.turn) or not room.holds(cakes=self.cakes):
             yield Foul(Rule.NO_SUCH_PIECE, (self.source,), game.turn)
         elif self.subjects not in group_sizes(game, self.source):
             yield Foul(Rule.MOVE_GROUP_SIZE, self.rooms, game.turn, "subject")
@@ -40,7 +42,8 @@ class Move(Action):
             yield Foul(Rule.TOO_MANY_CAKES, self.rooms, game.turn, "cake")
 
     def effect(self, game: Game) -> Game:
-        lab = game.lab.moving(self.source, self.target, (game.turn,) * self.subjects, self.cakes)
+        movers = Room.of({game.turn: self.subjects}).subjects
+        lab = game.lab.moving(self.source, self.target, movers, self.cakes)
         return game.but(lab=lab, bonus_due=self.earns_bonus(game))
 
 
@@ -89,10 +92,10 @@ class Activate(Action):
         for due in dues:
             if due.prize is Prize.CARD:
                 game = game.drawing(due.colour, 1)
-        if game.lab[self.room].rewards is None:
+        if game.lab[self.room].rewards is None and Prize.CARD not in game.rules.rewards_withheld:
             for player in map(game.player, game.paid(self.room)):
                 game = game.with_player(player._replace(maybe_cards=player.maybe_cards + MOST_CARDS_ON_A_TILE))
-        game = game.but(lab=game.lab.with_token(Token.GLADOS, self.room), activated=self.room)
+        game = game.but(lab=game.lab.with_token(Token.GLADOS, self.room), activated=self.room, taken=())
         return _with_owed(game, [due for due in dues if due.prize is not Prize.CARD])
 
 
@@ -101,6 +104,17 @@ def _with_owed(game: Game, dues: list[Due]) -> Game:
     turret = game.lab.find(Token.TURRET)
     stuck = turret is not None and game.house.token_rewards_like_cards and not game.neighbours(turret)
     return game.but(owed=tuple([due for due in dues if not (stuck and due.prize is Prize.TURRET)]))
+
+
+def one_tile_can_pay(game: Game, dues: Sequence[Due]) -> bool:
+    """Whether some face of the activated tile would pay the last of these rewards, after all the others."""
+    assert game.activated is not None
+    (colour, prize), rules = dues[-1], game.rules
+    too_few = prize is Prize.CAKE and game.lab[game.activated].subjects.count(colour) < rules.cake_reward_needs
+    if too_few or prize in rules.rewards_withheld or colour not in game.paid(game.activated):
+        return False
+    printed = Counter(due.prize for due in dues if due.colour == colour) - Counter(rules.rewards_added)
+    return printed.total() <= MOST_ICONS_ON_A_TILE and (prize in (Prize.SUBJECT, Prize.CAKE) or printed[prize] <= 1)
 
 
 @dataclass(frozen=True, slots=True)
@@ -129,7 +143,8 @@ class TakeReward(Action):
 
     def _may_be_on_unknown_face(self, game: Game) -> bool:
         cell = game.activated
-        return cell is not None and game.lab[cell].rewards is None and self.colour in game.paid(cell)
+        unknown = cell is not None and game.lab[cell].rewards is None
+        return unknown and one_tile_can_pay(game, (*game.taken, Due(self.colour, self.prize)))
 
     def effect(self, game: Game) -> Game:
         if self.prize is Prize.CARD:
@@ -137,6 +152,8 @@ class TakeReward(Action):
         owed = list(game.owed)
         if (due := Due(self.colour, self.prize)) in owed:
             owed.remove(due)
+        if game.activated is not None and game.lab[game.activated].rewards is None:
+            game = game.but(taken=tuple(sorted((*game.taken, due))))
         return _with_owed(place(game, self.colour, self.prize, self.target), owed)
 
 
@@ -175,7 +192,7 @@ class Recycle(Action):
         lab = game.lab.without_room(game.activated).with_rooms(
             {self.target: Room(tokens=kept_tokens, rewards=self.face)}
         )
-        return (game.burning(room.cakes) if room.cakes else game).but(lab=lab, activated=None, owed=())
+        return (game.burning(room.cakes) if room.cakes else game).but(lab=lab, activated=None, owed=(), taken=())
 
 
 @dataclass(frozen=True, slots=True)

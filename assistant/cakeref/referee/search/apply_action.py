@@ -10,7 +10,7 @@ from cakeref.referee.model.turn_rewards import Activation, TurnRewards
 from cakeref.referee.model.verdict import NoticeKind, QuestionKind
 from cakeref.referee.search.context import TIE_BREAK, Context
 from cakeref.referee.search.foul_decision import has_weak_evidence, judge_fouls
-from cakeref.rules import Action, Activate, CardAction, Colour, Game, Move, Phase, Rule, TakeBonus, Token
+from cakeref.rules import Action, Activate, CardAction, Colour, Game, Move, Phase, Prize, Rule, TakeBonus, Token
 from cakeref.rules.action import skipping
 
 CARDS_ON_AN_UNREAD_FACE = 2  # A tile seldom gives more. A face that was read, but not surely, may hide one card.
@@ -94,7 +94,7 @@ def play(hypothesis: Hypothesis, action: Action, context: Context, cost: float =
             face = context.evidence.face(cell) if context.point.evidence else FaceEvidence(sure=True, entered=True)
             activation = Activation(cell, before.lab[cell], before.paid(cell), face)
             earned = earned._replace(activation=activation).owing(game.owed)
-            for colour in () if face.sure else activation.winners:
+            for colour in () if face.sure or Prize.CARD in before.rules.rewards_withheld else activation.winners:
                 unread = CARDS_ON_AN_UNREAD_FACE if before.lab[cell].rewards is None else 1
                 game = game.with_player(
                     game.player(colour)._replace(maybe_cards=before.player(colour).maybe_cards + unread)

@@ -1,5 +1,7 @@
 """Applies what the players correct or enter by hand. It is taken as true, so nothing is searched for."""
 
+from collections import Counter
+
 from cakeref.referee.model.event_log import Correction
 from cakeref.referee.model.events import (
     CharacterNamed,
@@ -94,7 +96,8 @@ def with_rooms_corrected(game: Game, event: RoomCorrected | RewardsCorrected | P
             unread = cell == game.activated and lab[cell].rewards is None
             lab = lab.with_rooms({cell: lab[cell]._replace(rewards=rewards)})
             if unread:
-                return Activate(cell).effect(game.but(lab=lab))
+                paid = Activate(cell).effect(game.but(lab=lab))
+                return paid.but(owed=tuple((Counter(paid.owed) - Counter(game.taken)).elements()))
         case PortalsCorrected(orange=orange, blue=blue):
             for portal, room in zip(PORTALS, (orange, blue), strict=True):
                 lab = lab.with_token(portal, room if room in lab else None)
@@ -113,6 +116,6 @@ def _correct_turn(hypothesis: Hypothesis, event: TurnCorrected) -> Hypothesis:
         order = game.rules.phase_order
         game = game.but(done=frozenset(order[: order.index(phase)]), bonus_due=False)
         if Phase.ACTIVATE not in game.done:
-            game = game.but(lab=game.lab.with_token(Token.GLADOS, None), activated=None, owed=())
+            game = game.but(lab=game.lab.with_token(Token.GLADOS, None), activated=None, owed=(), taken=())
         turn = turn._replace(begun=turn.begun or bool(game.done), partly_seen=False)
     return hypothesis.but(game=game, turn=turn, rewards=())

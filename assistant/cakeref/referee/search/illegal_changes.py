@@ -12,7 +12,21 @@ from cakeref.referee.search.context import TIE_BREAK, Context
 from cakeref.referee.search.differences import mismatches
 from cakeref.referee.search.foul_decision import judge_fouls
 from cakeref.referee.search.rewards import lateness_cost
-from cakeref.rules import Action, CardAction, Foul, Game, PlayCake, PlayIncinerator, Prize, Rule, TakeBonus, TakeReward
+from cakeref.rules import (
+    Action,
+    Activate,
+    CardAction,
+    Due,
+    Foul,
+    Game,
+    PlayCake,
+    PlayIncinerator,
+    Prize,
+    Rule,
+    TakeBonus,
+    TakeReward,
+)
+from cakeref.rules.turn import one_tile_can_pay
 
 
 def unearned_piece(hypothesis: Hypothesis, piece: PieceAt, context: Context) -> Iterator[Hypothesis]:
@@ -59,7 +73,7 @@ def _extra_reward(
         return
     action = TakeReward(taker, prize, piece.cell)
     foul = Foul(Rule.REWARD_NOT_EARNED, (activation.cell, piece.cell), taker, prize)
-    if taker not in activation.winners or activation.face.entered:
+    if taker not in activation.winners or activation.face.entered or not _could_be_paid(hypothesis, earned, action):
         unprinted = room.rewards is None or not getattr(room.rewards, prize)
         # If the tile is on both edges, an unseen bonus subject may have broken the tie.
         question = QuestionKind.UNCLEAR_TABLE if activation.cell in earned.edge else None
@@ -75,6 +89,15 @@ def _extra_reward(
         cost = cost + costs.misread_face + TIE_BREAK
         _, findings = judge_fouls(hypothesis, [foul], context, QuestionKind.UNKNOWN_REWARDS)
         yield add_change(hypothesis, context, game, cost, turn=earned.turn, action=action, findings=findings)
+
+
+def _could_be_paid(hypothesis: Hypothesis, earned: TurnRewards, reward: TakeReward) -> bool:
+    """Whether any face would pay this reward on top of those taken, under the character of that moment."""
+    steps = list(hypothesis.steps(earned.turn))
+    activated = next((step.before for step in steps if isinstance(step.action, Activate)), None)
+    rewards = [*(step.action for step in steps if isinstance(step.action, TakeReward)), reward]
+    dues = [Due(one.colour, one.prize) for one in rewards]
+    return activated is None or one_tile_can_pay(activated.but(activated=earned.activation.cell), dues)
 
 
 def _kept_from_recycled_room(

@@ -197,7 +197,7 @@ def _with_placed(hypothesis: Hypothesis, pending: _PendingReward, cell: Cell, co
 def _may_go_unplaced(hypothesis: Hypothesis, earned: TurnRewards, due: Due, context: Context) -> bool:
     """Whether this reward can be declined, or could be placed and lost at once, or is more than the supply holds."""
     game = hypothesis.game
-    if due.prize in _TOKENS or not game.must_take(due) or earned.activation.cell in earned.edge:
+    if not game.must_take(due) or earned.activation.cell in earned.edge:
         return True
     if due.prize is Prize.CAKE:
         return not game.cake_supply(due.colour)
