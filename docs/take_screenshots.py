@@ -1,4 +1,4 @@
-"""Takes the manual's screenshots from the real window: `xvfb-run .venv/bin/python docs/take_screenshots.py`."""
+"""Takes the manual's screenshots from the real window: `xvfb-run venv/bin/python docs/take_screenshots.py`."""
 
 import os
 import tempfile

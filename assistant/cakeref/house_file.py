@@ -7,18 +7,20 @@ import typing
 from collections.abc import Collection, Iterable
 from dataclasses import fields, replace
 from enum import StrEnum
+from os import PathLike, fspath
 from pathlib import Path
 from typing import Any
 
 import tomli_w
 
 from cakeref.errors import CakerefError
-from cakeref.message import Message, cannot_write
+from cakeref.message import Message, shortened
 from cakeref.rules.house import PRESETS, Character, HouseRules
-from cakeref.storage import decode_text, read_limited, write_atomically
+from cakeref.storage import as_path, decode_text, read_limited, write_atomically, writing
 
 FORMAT = 1
-MAX_BYTES = 1_000_000
+MAX_MEGABYTES = 1
+LONGEST_QUOTE = 60  # characters of the file that a message repeats
 UNNAMED = "house rules"
 
 _OPTIONS = {name: kind for name, kind in typing.get_type_hints(HouseRules).items() if name != "characters"}
@@ -28,26 +30,27 @@ _BOOLEAN_WORDS = dict.fromkeys(("true", "yes", "on", "ano", "1"), True) | dict.f
     ("false", "no", "off", "ne", "0"), False
 )
 _STRAIGHT_QUOTES = str.maketrans(dict.fromkeys("“”„", '"') | dict.fromkeys("‘’‚", "'"))
-_SETTING = re.compile(r"\s*(?P<key>[\w -]+?)\s*=\s*(?P<value>.*)")
-_FORMAT_LINE = re.compile(r"^[\s\"]*format[\s\"]*=[\s\"]*(\d{1,9})", re.IGNORECASE | re.MULTILINE)
+# None of these patterns goes over the same text twice, so that a long file is read in linear time.
+_SETTING = re.compile(r"\s*+(?P<key>[\w -]++)\s*+=\s*+(?P<value>.*)")
+_FORMAT_LINE = re.compile(r"^[ \t\xa0\"]*+format[\s\"]*+=[\s\"]*+(\d{1,9})", re.IGNORECASE | re.MULTILINE)
+_ENDLESS_KEY = re.compile(r"^[^=#.\n]*+(?:\.[^=#.\n]*+){100}", re.MULTILINE)  # tomllib is quadratic in its parts.
+_WORD = re.compile(r"([^=\[\]{},.\"']++)[\"']?\s*+([=\].])?")  # It is a key if the second group is there.
 
 
-def load_house_rules(path: str | Path) -> HouseRules:
-    text = _read(Path(path))
+def load_house_rules(path: str | PathLike[str]) -> HouseRules:
+    text = _read(as_path("path", path))
     if not text.strip():
         raise CakerefError(Message("{file}: the file is empty.", file=path))
-    return parse_house_rules(text, str(path))
+    return parse_house_rules(text, fspath(path))
 
 
 def save_house_rules(rules: HouseRules, path: str | Path) -> None:
     """Refuses to overwrite a file that a newer cakeref has written."""
     path = Path(path)
-    try:
+    with writing(path):
         if path.is_file():
             _refuse_newer(_read(path), str(path))
-        write_atomically(path, format_house_rules(rules).encode())
-    except OSError as error:
-        raise CakerefError(cannot_write(path, error)) from None
+    write_atomically(path, format_house_rules(rules).encode(), make_folder=True)
 
 
 def parse_house_rules(text: str, name: str = UNNAMED) -> HouseRules:
@@ -71,7 +74,7 @@ def format_house_rules(rules: HouseRules) -> str:
 
 
 def _read(path: Path) -> str:
-    data = read_limited(path, MAX_BYTES, Message("{file}: too large to be house rules.", file=path))
+    data = read_limited(path, MAX_MEGABYTES)
     return decode_text(data, errors="replace")  # A legacy code page does no harm in comments.
 
 
@@ -107,7 +110,7 @@ def _repair_line(line: str) -> str:
             value = re.sub(r"\w[\w -]*", lambda word: f'"{word[0].strip()}"', bare)
         elif bare and not bare.startswith("["):
             value = f'"{bare}"'
-    return f'"{setting["key"]}" = {value}'
+    return f'"{setting["key"].strip()}" = {value}'
 
 
 class _HouseRulesParser:
@@ -131,6 +134,9 @@ class _HouseRulesParser:
         return replace(preset, **options, characters=_with_built_in(described) if known else described)
 
     def _parse(self) -> dict[str, Any]:
+        unreadable = Message("this cannot be read. A setting looks like: move_some = false")
+        if endless := _ENDLESS_KEY.search(self._text):
+            raise self._error(self._text.count("\n", 0, endless.start()) + 1, unreadable)
         for text in (self._text, "\n".join(map(_repair_line, self._lines))):
             try:
                 return tomllib.loads(text)
@@ -140,7 +146,7 @@ class _HouseRulesParser:
         line = int(place[1]) if place and place[1] else len(self._text.rstrip().split("\n"))
         if cause.startswith("Cannot overwrite"):
             raise self._error(line, Message("this is set twice."))
-        raise self._error(line, Message("this cannot be read. A setting looks like: move_some = false"))
+        raise self._error(line, unreadable)
 
     def _characters(self, tables: Any) -> tuple[Character, ...]:
         if isinstance(tables, dict):  # The file has [characters.Bird], or a single [characters].
@@ -189,9 +195,9 @@ class _HouseRulesParser:
         if kind is str and not isinstance(value, list | dict) and "\ufffd" not in text:
             return str(value)
         if kind is bool:
-            problem = Message("{key} must be true or false, not {value}.", key=key, value=text)
+            problem = Message("{key} must be true or false, not {value}.", key=key, value=_quoted(text))
         elif kind is int:
-            problem = Message("{key} must be a whole number, not {value}.", key=key, value=text)
+            problem = Message("{key} must be a whole number, not {value}.", key=key, value=_quoted(text))
         else:
             problem = Message("{key} must be text in quotes, in a file saved as UTF-8.", key=key)
         raise self._error(self._line_number(key), problem)
@@ -201,7 +207,10 @@ class _HouseRulesParser:
             if _normalise(str(value)) in (_normalise(choice), _normalise(f"{choice}s")):
                 return choice
         problem = Message(
-            "{key} cannot be {value}. Choose from: {choices}.", key=key, value=value, choices=", ".join(choices)
+            "{key} cannot be {value}. Choose from: {choices}.",
+            key=key,
+            value=_quoted(value),
+            choices=", ".join(choices),
         )
         raise self._error(self._line_number(key), problem)
 
@@ -210,14 +219,20 @@ class _HouseRulesParser:
         keys = [
             (at + 1, word.strip())
             for at, line in enumerate(self._lines[self._table_start :], self._table_start)
-            for word in re.findall(r"([^=\[\]{},.\"']+)[\"']?\s*[=\].]", line.partition("#")[0])
+            for word, ends_key in _WORD.findall(line.partition("#")[0])
+            if ends_key
         ]
+        plain_key = _normalise(key)
         exact = (number for number, word in keys if word == key)
-        alike = (number for number, word in keys if _normalise(key) in (_normalise(word), _normalise(f"{word}s")))
+        alike = (number for number, word in keys if plain_key in (_normalise(word), _normalise(f"{word}s")))
         return next(exact, None) or next(alike, self._table_start + 1)
 
     def _error(self, line: int, problem: str) -> CakerefError:
         return CakerefError(Message("{file}, line {line}: {problem}", file=self._name, line=line, problem=problem))
+
+
+def _quoted(typed: object) -> str:
+    return shortened(str(typed), LONGEST_QUOTE)
 
 
 def _unknown_key_message(typed: str, spellings: dict[str, str]) -> Message:
@@ -225,5 +240,5 @@ def _unknown_key_message(typed: str, spellings: dict[str, str]) -> Message:
         return Message("{key} is a house option. Put it above the first character.", key=typed)
     if _normalise(typed) in map(_normalise, _CHARACTER_FIELDS):
         return Message("{key} describes a character. Put it under [[characters]].", key=typed)
-    (nearest,) = difflib.get_close_matches(_normalise(typed), spellings, n=1, cutoff=0)
-    return Message("there is no setting {key}. Did you mean {nearest}?", key=typed, nearest=spellings[nearest])
+    (nearest,) = difflib.get_close_matches(_normalise(_quoted(typed)), spellings, n=1, cutoff=0)
+    return Message("there is no setting {key}. Did you mean {nearest}?", key=_quoted(typed), nearest=spellings[nearest])

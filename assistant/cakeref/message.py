@@ -25,6 +25,11 @@ def mark(template: str) -> str:
     return template
 
 
+def shortened(text: str, longest: int) -> str:
+    """Users' text, cut to a length that a sentence or a label can hold."""
+    return text if len(text) <= longest else f"{text[: longest - 1]}…"
+
+
 def cannot_read(file: object, error: OSError) -> Message:
     if isinstance(error, FileNotFoundError | NotADirectoryError):
         return Message("{file}: no such file.", file=file)

@@ -6,7 +6,7 @@ from pathlib import Path
 from PIL import Image
 
 from cakeref.errors import CakerefError
-from cakeref.message import Message, cannot_write
+from cakeref.message import Message
 from cakeref.storage import write_atomically
 from cakeref_calibration.board import DPI, Board, board_picture
 
@@ -18,7 +18,4 @@ def save_board(path: str | Path, board: Board) -> None:
         raise CakerefError(Message("{file}: end the board's name in .pdf or .png.", file=path))
     data = io.BytesIO()
     Image.fromarray(board_picture(board) > 0).save(data, path.suffix[1:].upper(), dpi=(DPI, DPI))
-    try:
-        write_atomically(path, data.getvalue())
-    except OSError as error:
-        raise CakerefError(cannot_write(path, error)) from None
+    write_atomically(path, data.getvalue())

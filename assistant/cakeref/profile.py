@@ -8,13 +8,13 @@ from pathlib import Path
 import msgspec
 
 from cakeref.errors import CakerefError
-from cakeref.message import Message, cannot_write
-from cakeref.storage import data_folder, decode_text, read_limited, write_atomically
+from cakeref.message import Message
+from cakeref.storage import data_folder, decode_text, read_limited, write_atomically, writing
 from cakeref_calibration.lens import Lens
 from cakeref_calibration.palette import Palette
 
 FORMAT = 1
-MAX_BYTES = 4_000_000
+MAX_MEGABYTES = 4
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,16 +38,14 @@ def load_profile(path: str | Path) -> Profile:
         raise CakerefError(Message("{file}: the profile is damaged ({cause}).", file=path, cause=error)) from None
 
 
-def save_profile(profile: Profile, path: str | Path) -> None:
+def save_profile(profile: Profile, path: str | Path, make_folder: bool = False) -> None:
     """Replaces an earlier profile, but never one in a newer format or a file of another kind."""
     path = Path(path)
     fields = {"cakeref_profile": FORMAT} | msgspec.to_builtins(profile, enc_hook=float)
-    try:
+    with writing(path):
         if path.is_file() and path.stat().st_size:
             _refuse_unless_replaceable(path)
-        write_atomically(path, msgspec.json.format(msgspec.json.encode(fields)) + b"\n")
-    except OSError as error:
-        raise CakerefError(cannot_write(path, error)) from None
+    write_atomically(path, msgspec.json.format(msgspec.json.encode(fields)) + b"\n", make_folder)
 
 
 def _refuse_unless_replaceable(path: Path) -> None:
@@ -60,7 +58,7 @@ def _refuse_unless_replaceable(path: Path) -> None:
 
 def _read(path: Path) -> str:
     """The text of a file that is a profile of a known format."""
-    data = read_limited(path, MAX_BYTES, Message("{file}: too large to be a profile.", file=path))
+    data = read_limited(path, MAX_MEGABYTES)
     try:
         text = decode_text(data)
         version = msgspec.json.decode(text, type=_ProfileVersion).cakeref_profile
@@ -94,8 +92,4 @@ class ProfileStore:
         return Profile(camera, stored.palette, stored.lens)
 
     def save(self, profile: Profile) -> None:
-        try:
-            self.folder.mkdir(parents=True, exist_ok=True)
-        except OSError as error:
-            raise CakerefError(cannot_write(self.folder, error)) from None
-        save_profile(profile, self.path(profile.camera))
+        save_profile(profile, self.path(profile.camera), make_folder=True)

@@ -35,7 +35,7 @@ def test_only_a_start_position_teaches_and_only_a_profile_is_replaced(cakeref, d
     assert (ran.status, Path("mine.json").exists()) == (1, False)
     assert "table.jpg: This is not a start position." in ran.err
     before = start_position.read_bytes()
-    assert "left as it is" in cakeref("calibrate", "colours", start_position, "--out", start_position).err
+    assert "using that file" in cakeref("calibrate", "colours", start_position, "--out", start_position).err
     assert start_position.read_bytes() == before
 
 

@@ -63,14 +63,21 @@ def test_a_folder_of_photographs_is_a_game(cakeref, clip, truth):
                 save_picture(f"photographs/IMG_{wanted.pop(0):.0f}.jpg", frame.image)
     (game,) = cakeref("replay", "photographs", "--json").json
     assert list(map(pieces, game["turns"]))[: len(truth) - 1] == list(map(pieces, truth[:-1]))
+    assert not any("out of order" in warning for warning in game["warnings"])
+
+    Path("photographs/IMG_0.jpg").rename("photographs/IMG_99.jpg")
+    (game,) = cakeref("replay", "photographs", "--json", "--record", "a.cakeref").json
+    assert "IMG_99.jpg was taken before" in game["warnings"][0]
+    assert not game["trusted"] and not cakeref("replay", "a.cakeref", "--json", "--rejudge").json[0]["trusted"]
 
 
 @pytest.mark.skipif(os.name == "nt", reason="Windows cannot send Ctrl-C to one process")
-def test_ctrl_c_says_where_the_game_is(start, demo, tmp_path):
+@pytest.mark.parametrize("stop", ["SIGINT", "SIGTERM"])
+def test_ctrl_c_or_a_shutdown_says_where_the_game_is(start, demo, tmp_path, stop):
     process, path = start("replay", demo / "demo.mp4", "--record", "a.cakeref"), tmp_path / "a.cakeref"
     while process.poll() is None and not (path.exists() and path.stat().st_size > 200_000):
         time.sleep(0.02)
-    process.send_signal(signal.SIGINT)
+    process.send_signal(getattr(signal, stop))
     assert process.communicate() == (b"", b"Interrupted. Every finished turn is in a.cakeref.\n")
     assert (process.returncode, list(tmp_path.iterdir())) == (130, [path])
     with Session.open(path, write=True) as session:
@@ -149,7 +156,7 @@ def test_no_file_is_overwritten_unasked_and_the_source_never(cakeref, record, op
     assert Path("taken").read_text() == "precious"
     assert cakeref("replay", record, option, "taken", "--force").status == 0
     assert Path("taken").stat().st_size > 1000
-    assert "uses that file already" in cakeref("replay", record, option, f"./{record.name}", "--force").err
+    assert "using that file already" in cakeref("replay", record, option, f"./{record.name}", "--force").err
     assert "folder does not exist" in cakeref("replay", record, option, "nowhere/out").err
 
 

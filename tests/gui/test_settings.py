@@ -2,7 +2,7 @@ from pathlib import Path
 
 import pytest
 
-from cakeref.gui.settings import SettingsStore
+from cakeref.gui.settings import Settings, SettingsStore
 
 
 def test_the_first_format_is_still_read():
@@ -20,6 +20,7 @@ def test_changes_last():
     [
         (b'{"format": 2, "theme": 7}', "newer"),
         (b"{", "cannot be read"),
+        ('{"names": {"red": "Žofie"}}'.encode("cp1250"), "UTF-8"),
         (b'{"format": 1, "theme": 7}', "cannot be read"),
     ],
 )
@@ -32,10 +33,21 @@ def test_a_file_that_is_not_understood_is_left_untouched(tmp_path, content, caus
     assert path.read_bytes() == content
 
 
-def test_a_read_only_folder_is_named(tmp_path, monkeypatch):
-    def refuse(path, data):
-        raise PermissionError(13, "Permission denied", str(path))
+def test_a_read_only_file_is_named(tmp_path):
+    path = tmp_path / "settings.json"
+    path.touch(0o444)
+    trouble = SettingsStore(path).change(speak=True)
+    assert "read-only" in trouble and str(path) in trouble
 
-    monkeypatch.setattr("cakeref.gui.settings.write_atomically", refuse)
-    trouble = SettingsStore(tmp_path / "settings.json").change(speak=True)
-    assert "read-only" in trouble and str(tmp_path) in trouble
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-be"])
+def test_a_file_saved_by_notepad_is_read(tmp_path, encoding):
+    path = tmp_path / "settings.json"
+    path.write_text('{"format": 1,\n"names": {"red": "Žofie"}}\n', encoding, newline="\r\n")
+    store = SettingsStore(path)
+    assert (store.error, store.now.names) == (None, {"red": "Žofie"})
+
+
+def test_a_path_that_cannot_exist_is_passed_over(launch):
+    SettingsStore().change(opened=["a\0b.cakeref"], theme="dark")
+    assert launch().window.context.settings == Settings(theme="dark")

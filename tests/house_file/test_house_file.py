@@ -147,3 +147,11 @@ def test_the_manual_has_a_working_example_and_every_key():
     assert parse_house_rules(manual.split("```toml")[1].split("```")[0]).use_characters
     assert format_house_rules(HouseRules()).startswith("format = 1\n")
     assert [field.name for field in (*fields(HouseRules), *fields(Character)) if field.name not in manual] == []
+
+
+@pytest.mark.parametrize("padding", ["\n", " ", " \n", '"\n', "x", "a."])
+def test_a_long_file_gives_a_short_message(padding):
+    """Each of these would take hours if any pattern were quadratic."""
+    with pytest.raises(CakerefError, match="line") as raised:
+        parse_house_rules(f"move_some = off\n{padding * 400_000}\nlab_may_split = {'x' * 100_000}")
+    assert len(str(raised.value)) < 200

@@ -3,8 +3,8 @@ from html.parser import HTMLParser
 
 import pytest
 
+from cakeref.errors import CakerefError
 from cakeref.i18n import ENGLISH, Translator
-from cakeref.record import RecordError
 from cakeref.referee import Answer, Answered, RoomCorrected
 from cakeref.report.page import write_report
 from cakeref.rules import SUMMARY_ONLY, Cell, Move
@@ -74,7 +74,7 @@ def test_a_report_that_is_cancelled_or_cannot_be_saved_leaves_nothing(tmp_path):
     with watch(jumped(), keep=Keep.TEMPORARY) as session:
         with pytest.raises(InterruptedError):
             write_report(ENGLISH, session, tmp_path / "report.html", cancel)
-        with pytest.raises(RecordError, match="folder does not exist"):
+        with pytest.raises(CakerefError, match="folder does not exist"):
             write_report(ENGLISH, session, tmp_path / "nowhere" / "report.html")
     assert list(tmp_path.iterdir()) == []
 

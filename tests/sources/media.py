@@ -9,7 +9,7 @@ import pillow_heif
 from av.video.reformatter import ColorRange, Colorspace
 from PIL import Image
 
-ORIENTATION, EXIF, DATE_TAKEN, SUBSECONDS = 0x0112, 0x8769, 0x9003, 0x9291
+ORIENTATION, EXIF, DATE_TAKEN, SUBSECONDS, OFFSET_TAKEN = 0x0112, 0x8769, 0x9003, 0x9291, 0x9011
 # How a picture is stored so that each EXIF orientation shows it upright.
 STORED = {
     2: Image.Transpose.FLIP_LEFT_RIGHT,
@@ -53,10 +53,11 @@ def save_turned(path, image, orientation, **options):
     return path
 
 
-def save_taken(path, shade, taken=None, subseconds=None):
+def save_taken(path, shade, taken=None, subseconds=None, offset=None):
     exif = Image.Exif()
     if taken:
         exif[EXIF] = {DATE_TAKEN: taken} | ({SUBSECONDS: subseconds} if subseconds else {})
+        exif[EXIF] |= {OFFSET_TAKEN: offset} if offset else {}
     Image.new("RGB", (16, 16), (shade,) * 3).save(path, exif=exif)
 
 
@@ -104,6 +105,7 @@ def write_video(
     full_range=False,
     aspect=None,
     sound_seconds=0,
+    metadata=None,
     **container_options,
 ):
     """Writes BGR `images` at 10 a second or at `times`. The anticlockwise `rotation` turns them upright."""
@@ -111,6 +113,7 @@ def write_video(
     unit = Fraction(1, 10 if times is None else 1000)
     colour_range = ColorRange.JPEG if full_range else ColorRange.MPEG
     with av.open(str(path), "w", container_options=container_options) as container:
+        container.metadata.update(metadata or {})
         track = container.add_stream(codec, rate=10, options=dict(_QUICK.get(codec, {})))
         track.codec_context.pix_fmt = pixels
         track.codec_context.time_base = unit

@@ -10,6 +10,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
+from cakeref.errors import CakerefError
 from cakeref.sources import SourceError, SourceKind, limits, load_picture, open_source, save_picture
 from tests.sources.media import PICTURE_FORMS, card, cut, difference, noise, pillow, save_turned, write_video
 
@@ -88,6 +89,21 @@ def test_a_cut_off_picture_is_refused(tmp_path, capfd, name, share):
     assert capfd.readouterr().err == ""
 
 
+@pytest.mark.parametrize("options", [{}, {"progressive": True}, {"restart_marker_rows": 1}, {"subsampling": 0}])
+def test_a_jpeg_needs_every_pixel_but_no_end_marker(tmp_path, capfd, options):
+    path = tmp_path / "a.jpg"
+    pillow(noise(1)[0]).save(path, **options)
+    data, whole = path.read_bytes(), load_picture(path)
+    for missing in (1, 2):
+        path.write_bytes(data[:-missing])
+        assert difference(load_picture(path), whole) < 0.5
+    at_restart = data.rfind(b"\xff\xd1")
+    for end in (-12, -200, *([at_restart] if "restart_marker_rows" in options else [])):
+        path.write_bytes(data[:end])
+        assert "cut off" in refusal(path)
+    assert capfd.readouterr().err == ""
+
+
 def test_each_fault_has_its_cause(tmp_path):
     (tmp_path / "empty.jpg").touch()
     (tmp_path / "notes.jpg").write_text("Ada won")
@@ -132,7 +148,7 @@ def test_saving_takes_any_path_and_names_its_faults(tmp_path):
     for name in ("out.txt", "out"):
         with pytest.raises(SourceError, match="End the name in"):
             save_picture(tmp_path / name, card())
-    with pytest.raises(SourceError, match="folder does not exist"):
+    with pytest.raises(CakerefError, match="folder does not exist"):
         save_picture(tmp_path / "nowhere" / "out.png", card())
 
 

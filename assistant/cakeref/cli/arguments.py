@@ -1,13 +1,17 @@
 """From what was typed to values. A wrong call raises `typer.BadParameter`, which exits with status 2."""
 
+import glob
 import math
+import os
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from typer import BadParameter
 
+from cakeref.errors import CakerefError
 from cakeref.i18n import ENGLISH, LANGUAGES, Translator, system_language
+from cakeref.player_names import new_names
 from cakeref.rules import Colour, HouseRules
 from cakeref.rules.parts import MIN_PLAYERS
 from cakeref_calibration.errors import CalibrationError
@@ -44,7 +48,19 @@ def players(tr: Translator, text: str | None) -> tuple[Colour, ...]:
 
 
 def names(tr: Translator, texts: Iterable[str]) -> dict[Colour, str]:
-    return dict(_by_colour(tr, texts, "--name", "red=Ada"))
+    try:
+        return new_names(dict(_by_colour(tr, texts, "--name", "red=Ada")))
+    except CakerefError as error:
+        raise BadParameter(tr.say(error), param_hint="--name") from None
+
+
+def expanded(patterns: Iterable[str]) -> list[str]:
+    """Expands * and ?, which the shells of Windows leave to the program. What matches nothing is left as it is."""
+    paths = []
+    for pattern in patterns:
+        matches = [] if os.path.lexists(pattern) else glob.glob(pattern.replace("[", "[[]"))  # noqa: PTH207
+        paths += sorted(matches) or [pattern]
+    return paths
 
 
 def pointed(tr: Translator, texts: Iterable[str]) -> dict[Colour, tuple[float, float]]:
@@ -96,7 +112,7 @@ def drawings(tr: Translator, out: str | None, pictures: Sequence[str]) -> list[P
     """Where each picture's drawing goes: into a folder under its own name, or to OUT, numbered if there are several."""
     if out is None:
         return None
-    from cakeref.cli.outputs import DRAWING_FORMATS
+    from cakeref.cli.drawings import DRAWING_FORMATS
 
     path = Path(out)
     if path.is_dir() or not path.suffix:

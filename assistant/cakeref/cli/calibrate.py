@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from cakeref.cli import outputs
+from cakeref import outputs
 from cakeref.cli.console import show, show_json, tell
 from cakeref.errors import CakerefError, NoLabError
 from cakeref.i18n import Translator
@@ -21,7 +21,7 @@ def measure_lens(
     tr: Translator, pictures: Sequence[str], board: Board, as_json: bool, out: str | None, camera: str | None
 ) -> bool:
     """False if a picture could not be read. The lens is still measured from the others."""
-    profile = _earlier_profile(out) if out else None
+    profile = _earlier_profile(out, pictures) if out else None
     device = match_camera(camera) if camera else None
     if camera and not device:
         raise SourceError(Message("{name}: no such camera is connected.", name=camera))
@@ -57,7 +57,7 @@ def learn_colours(tr: Translator, picture: str, out: str, pointed: Mapping[Colou
     from cakeref import vision
     from cakeref.i18n.wording import Wording
 
-    profile = _earlier_profile(out)
+    profile = _earlier_profile(out, [picture])
     image = load_picture(picture)
     try:
         palette = vision.teach_start(vision.Reader(lens=profile.lens).read(image), pointed=pointed)
@@ -71,15 +71,17 @@ def learn_colours(tr: Translator, picture: str, out: str, pointed: Mapping[Colou
 
 
 def write_board(tr: Translator, path: Path, board: Board, force: bool) -> None:
-    outputs.claim(path, force)
+    outputs.claim(path, ())
+    if not force:
+        outputs.refuse_existing(path)
     save_board(path, board)
     show(tr("Saved {file}. Print it, and fix it to something flat.", file=path))
 
 
-def _earlier_profile(out: str) -> Profile:
+def _earlier_profile(out: str, pictures: Sequence[str]) -> Profile:
     """A lesson changes one part of a profile and keeps the rest. A file that is no profile is refused."""
     path = Path(out)
-    outputs.claim(path, force=True)
+    outputs.claim(path, pictures)
     try:
         return load_profile(path) if path.is_file() and path.stat().st_size else Profile()
     except CakerefError as error:

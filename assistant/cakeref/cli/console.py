@@ -4,7 +4,9 @@ import codecs
 import io
 import json
 import os
+import signal
 import sys
+import threading
 import unicodedata
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
@@ -53,6 +55,20 @@ def show_json(value: object) -> None:
 def tell(text: str) -> None:
     with suppress(OSError):
         print(plain(text), file=sys.stderr, flush=True)
+
+
+@contextmanager
+def stopping_as_ctrl_c() -> Iterator[None]:
+    """A shutdown, `kill` or a closed terminal ends the work in good order. What nohup ignores stays ignored."""
+    names = ("SIGTERM", "SIGHUP", "SIGBREAK") if threading.current_thread() is threading.main_thread() else ()
+    numbers = [one for one in signal.Signals if one.name in names and signal.getsignal(one) is signal.SIG_DFL]
+    for number in numbers:
+        signal.signal(number, signal.default_int_handler)
+    try:
+        yield
+    finally:
+        for number in numbers:
+            signal.signal(number, signal.SIG_DFL)
 
 
 def report(tr: Translator, error: BaseException) -> int:

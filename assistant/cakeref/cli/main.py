@@ -18,7 +18,8 @@ def _command(language: str | None, for_programs: bool = False) -> Iterator[Trans
     """Gives a command its language, and reports its failure before the parser can give it another exit status."""
     tr = arguments.translator(language, for_programs)
     try:
-        yield tr
+        with console.stopping_as_ctrl_c():
+            yield tr
         sys.stdout.flush()
     except (KeyboardInterrupt, MemoryError, OSError, *console.EXPECTED) as error:
         raise typer.Exit(console.report(tr, error)) from None
@@ -85,9 +86,18 @@ def read(
         colour = None if player is None else arguments.colour(tr, player, "--player")
         from cakeref.cli.read import read_pictures
 
+        pictures = arguments.expanded(pictures)
         drawings = arguments.drawings(tr, draw, pictures)
         if not read_pictures(
-            tr, pictures, json, colour, drawings, arguments.profile(profile), arguments.house(rules), force
+            tr,
+            pictures,
+            json,
+            colour,
+            drawings,
+            arguments.profile(profile),
+            arguments.house(rules),
+            force,
+            (profile, rules),
         ):
             sys.stdout.flush()
             raise typer.Exit(1)
@@ -107,7 +117,7 @@ def replay(
     force: Force = False,
     language: Language = None,
 ) -> None:
-    """Referee a video, a folder of photographs or a record."""
+    """Referee a video, a folder of photographs or videos, or a record."""
     with _command(language, json) as tr:
         if not source:  # an unset shell variable, which would otherwise mean the current folder
             raise typer.BadParameter(tr("It is empty."), param_hint="SOURCE")
@@ -117,16 +127,23 @@ def replay(
 
         house, taught = arguments.house(rules), arguments.profile(profile)
         playback = Playback(source, order, names, house, taught, overwrite=force, rejudge=rejudge)
-        replay_source(tr, playback, json, record, report)
+        replay_source(tr, playback, json, record, report, (profile, rules))
 
 
 @app.command()
-def cameras(json: Json = False, language: Language = None) -> None:
-    """List the cameras by name."""
+def cameras(
+    json: Json = False,
+    trust: Annotated[str | None, typer.Option(metavar="URL", help="Trust this camera's certificate.")] = None,
+    language: Language = None,
+) -> None:
+    """List the cameras by name, or trust one that has its own certificate."""
     with _command(language, json) as tr:
-        from cakeref.cli.cameras import print_cameras
+        from cakeref.cli.cameras import print_cameras, trust_camera
 
-        print_cameras(tr, json)
+        if trust is None:
+            print_cameras(tr, json)
+        else:
+            trust_camera(tr, trust, json)
 
 
 @app.command()
@@ -158,7 +175,7 @@ def lens(
     with _command(language, json) as tr:
         from cakeref.cli.calibrate import measure_lens
 
-        if not measure_lens(tr, pictures, arguments.board(tr, board), json, out, camera):
+        if not measure_lens(tr, arguments.expanded(pictures), arguments.board(tr, board), json, out, camera):
             sys.stdout.flush()
             raise typer.Exit(1)
 

@@ -4,11 +4,11 @@ from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import Path
 
-from cakeref import vision
+from cakeref import outputs, vision
 from cakeref.api.json_output import table_json
 from cakeref.api.table_result import Table, table_of
-from cakeref.cli import outputs
 from cakeref.cli.console import show, show_json, tell
+from cakeref.cli.drawings import is_drawing, save_drawing
 from cakeref.errors import CakerefError, NoLabError
 from cakeref.i18n import Translator
 from cakeref.i18n.wording import Wording
@@ -26,6 +26,7 @@ def read_pictures(
     profile: Profile | None,
     house: HouseRules | None,
     force: bool,
+    other_inputs: Sequence[str | None],
 ) -> bool:
     """False if any failed. The others are still read."""
     profile = profile or Profile()
@@ -48,8 +49,10 @@ def read_pictures(
             _show_table(tr, picture if len(pictures) > 1 else None, table, player)
         if drawings:
             try:
-                outputs.claim(drawings[number], force, pictures, outputs.is_drawing)
-                outputs.save_drawing(drawings[number], vision.draw_overlay(image, observation))
+                outputs.claim(drawings[number], [*pictures, *other_inputs, *drawings[:number]])
+                if not force:
+                    outputs.refuse_existing(drawings[number], is_drawing)
+                save_drawing(drawings[number], vision.draw_overlay(image, observation))
             except CakerefError as error:
                 failures += 1
                 tell(tr.say(error))
@@ -80,6 +83,7 @@ def _show_table(tr: Translator, title: str | None, table: Table, player: Colour 
         show(f"  {words.room(cell)}: {payout}")
     if table.cakes:
         show(tr("Cakes: {counts}", counts=", ".join(f"{words.player(c)} {n}" for c, n in table.cakes.items())))
+    if table.leaders:
         show(words.standing(game, table.game_over))
     if player:
         _show_moves(Game.of(game.lab, player, game.house), words)

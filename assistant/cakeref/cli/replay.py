@@ -1,26 +1,34 @@
 """`cakeref replay`."""
 
 import os
+from collections.abc import Sequence
 from contextlib import ExitStack
 from pathlib import Path
 
 from cakeref.api.json_output import replay_json
 from cakeref.api.replay_result import listed_turns
-from cakeref.cli import outputs
 from cakeref.cli.console import progress_bar, show, show_json, tell
 from cakeref.errors import CakerefError
 from cakeref.i18n import Translator
 from cakeref.i18n.names import clock, distrust_text, gap_announcement, gap_text, notice_text
 from cakeref.i18n.wording import Wording
+from cakeref.outputs import refuse_existing
 from cakeref.presenters.warnings import playback_warnings
 from cakeref.referee import Notice, NoticeKind, TrackingGap, Turn, Verdict
 from cakeref.rules import Game
-from cakeref.session import Keep, Session
+from cakeref.session import Session
 from cakeref.session.playback import Playback
 from cakeref.sources import redact
 
 
-def replay_source(tr: Translator, playback: Playback, as_json: bool, record: Path | None, report: Path | None) -> None:
+def replay_source(
+    tr: Translator,
+    playback: Playback,
+    as_json: bool,
+    record: Path | None,
+    report: Path | None,
+    other_inputs: Sequence[str | None],
+) -> None:
     def tell_of_gap(before: Verdict, now: Verdict) -> None:
         if announcement := gap_announcement(tr, before, now):
             tell(announcement)
@@ -29,23 +37,13 @@ def replay_source(tr: Translator, playback: Playback, as_json: bool, record: Pat
     name = str(playback.source) if os.path.lexists(playback.source) else redact(str(playback.source))
     with ExitStack() as stack:
         try:
-            if record:
-                outputs.claim(record, playback.overwrite, [playback.source])
-            if report:
-                others = [playback.source, *([record] if record else [])]
-                outputs.claim(report, playback.overwrite, others, outputs.is_report)
-            playback.keep = record or (Keep.TEMPORARY if report else Keep.NOTHING)
+            playback.claim_outputs(record, report, other_inputs)
+            if not playback.overwrite:
+                _refuse_existing(record, report)
             with progress_bar(Path(name).name) as progress:
                 session = stack.enter_context(playback.run(progress))
         except KeyboardInterrupt as interrupt:
-            session_so_far = playback.session
-            if (
-                record
-                and record.exists()
-                and session_so_far
-                and session_so_far.readings
-                and not session_so_far.save_error
-            ):
+            if record and playback.session and playback.session.path == record and not playback.session.save_error:
                 interrupt.add_note(tr("Every finished turn is in {file}.", file=record))
             raise
         except CakerefError as error:
@@ -53,6 +51,15 @@ def replay_source(tr: Translator, playback: Playback, as_json: bool, record: Pat
                 show_json({"source": name, "error": tr.say(error)})
             raise
         _finish(tr, session, playback, as_json, report)
+
+
+def _refuse_existing(record: Path | None, report: Path | None) -> None:
+    if record:
+        refuse_existing(record)
+    if report:
+        from cakeref.report.page import is_report  # Jinja2 is slow to load
+
+        refuse_existing(report, is_report)
 
 
 def _finish(tr: Translator, session: Session, playback: Playback, as_json: bool, report: Path | None) -> None:

@@ -1,20 +1,25 @@
 """What the parts of the window share: the settings, the language, the banner and the open game."""
 
 from collections.abc import Callable
+from pathlib import Path
 from typing import TypeVar
 
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
 
+from cakeref.errors import CakerefError
 from cakeref.gui.current_game import CurrentGame
 from cakeref.gui.game_controller import GameController
 from cakeref.gui.jobs import Progress, run_job
 from cakeref.gui.settings import Settings, SettingsStore
 from cakeref.gui.views.banner import Banner
 from cakeref.i18n import LANGUAGES, Translator
+from cakeref.message import Message
+from cakeref.profile import ProfileStore
 from cakeref.rules import HouseRules
 from cakeref.session import Session
-from cakeref.session.usual_house import load_usual_house
+from cakeref.session.usual_house import load_usual_house, usual_house_path
+from cakeref.sources import source_files
 
 T = TypeVar("T")
 
@@ -31,10 +36,12 @@ class WindowContext(QObject):
         self.banner = Banner(self.translator)
         self.game = CurrentGame(self)
         self.usual_house = HouseRules()
-        with self.banner.showing_errors():
+        try:
             self.usual_house = load_usual_house()
+        except CakerefError as error:
+            self.banner.warn_until_closed(Message("{reason} The default rules are used.", reason=error.args[0]))
         if self._store.error:
-            self.banner.warn(self._store.error)
+            self.banner.warn_until_closed(self._store.error)
 
     @property
     def settings(self) -> Settings:
@@ -50,6 +57,12 @@ class WindowContext(QObject):
         """For what is offered only while a game is open."""
         assert self.game.controller
         return self.game.controller
+
+    def files_in_use(self) -> list[Path]:
+        """What the window reads, and so must not save over."""
+        source = self.controller.source
+        opened = source_files(source.name) if source and not source.live else []
+        return [*opened, self._store.path, usual_house_path(), *ProfileStore().folder.glob("*.json")]
 
     def change_settings(self, **changes: object) -> None:
         if error := self._store.change(**changes):

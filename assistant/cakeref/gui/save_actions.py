@@ -11,9 +11,10 @@ from cakeref.gui.context import WindowContext
 from cakeref.gui.jobs import Progress
 from cakeref.gui.widgets import ask
 from cakeref.message import Message
+from cakeref.outputs import claim
 from cakeref.presenters.library import MOST_LISTED
-from cakeref.record import SUFFIX
 from cakeref.session import Session
+from cakeref.storage import RECORD_SUFFIX
 
 
 class SaveActions:
@@ -24,20 +25,27 @@ class SaveActions:
         from cakeref.report.page import write_report  # Jinja2 is slow to load
 
         tr = self._context.translator
-        if path := self._ask_for_path(tr("Save a report"), ".html"):
-            self._context.run_on_session(
-                tr("Writing the report"),
-                lambda session, progress: write_report(tr, session, path, progress),
-                lambda _: self._offer_to_open(Message("Saved as {path}.", path=path), path),
-            )
+        path = self._ask_for_path(tr("Save a report"), ".html")
+        if path is None:
+            return
+
+        def save(session: Session, progress: Progress) -> None:
+            claim(path, self._context.files_in_use())
+            write_report(tr, session, path, progress)
+
+        def done(_: None) -> None:
+            self._offer_to_open(Message("Saved as {path}.", path=path), path)
+
+        self._context.run_on_session(tr("Writing the report"), save, done)
 
     def save_record(self) -> None:
         tr, controller = self._context.translator, self._context.controller
-        path = self._ask_for_path(tr("Save the record"), SUFFIX)
+        path = self._ask_for_path(tr("Save the record"), RECORD_SUFFIX)
         if path is None or path == controller.snapshot.path:
             return
 
         def save(session: Session, progress: Progress) -> None:
+            claim(path, self._context.files_in_use(), as_record=True)
             session.save_as(path, overwrite=True)  # the file dialog has asked
             controller.loop.change(lambda _: None)  # for a snapshot with the new path
 

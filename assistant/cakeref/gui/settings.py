@@ -1,15 +1,17 @@
 """What the window remembers between runs. Free of Qt."""
 
+import os
 from pathlib import Path
 from typing import Literal
 
 import msgspec
 
-from cakeref.error_messages import explain
+from cakeref.errors import CakerefError
 from cakeref.message import Message
-from cakeref.storage import data_folder, write_atomically
+from cakeref.storage import data_folder, decode_text, read_limited, write_atomically
 
 FORMAT = 1
+MAX_MEGABYTES = 4
 
 
 class Settings(msgspec.Struct, frozen=True):
@@ -26,7 +28,7 @@ class Settings(msgspec.Struct, frozen=True):
 
 
 class _SettingsVersion(msgspec.Struct):
-    format: int
+    format: int = FORMAT
 
 
 class SettingsStore:
@@ -37,17 +39,9 @@ class SettingsStore:
         self.now = Settings()
         self.error: str | None = None
         try:
-            data = self.path.read_bytes()
-            if msgspec.json.decode(data, type=_SettingsVersion).format > FORMAT:
-                self.error = Message(
-                    "{path} was written by a newer cakeref, so it is not used or changed.", path=self.path
-                )
-            else:
-                self.now = msgspec.json.decode(data, type=Settings)
-        except FileNotFoundError:
-            pass
-        except (OSError, ValueError, msgspec.MsgspecError):
-            self.error = Message("{path} cannot be read. Delete it, so that settings can be saved.", path=self.path)
+            self.now = _load(self.path)
+        except CakerefError as error:
+            self.error = Message("{reason} It was left as it is, so settings are not saved.", reason=error.args[0])
 
     def change(self, **changes: object) -> str | None:
         """Use the changes at once. Returns the reason if they could not be saved too."""
@@ -55,8 +49,22 @@ class SettingsStore:
         if self.error or self.now == before:
             return None
         try:
-            self.path.parent.mkdir(parents=True, exist_ok=True)
-            write_atomically(self.path, msgspec.json.format(msgspec.json.encode(self.now)))
-        except OSError as error:
-            return Message("The settings could not be saved. {cause}", cause=explain(error))
+            write_atomically(self.path, msgspec.json.format(msgspec.json.encode(self.now)), make_folder=True)
+        except CakerefError as error:
+            return error.args[0]
         return None
+
+
+def _load(path: Path) -> Settings:
+    try:
+        text = decode_text(read_limited(path, MAX_MEGABYTES)).strip() if os.path.lexists(path) else ""
+        if (version := msgspec.json.decode(text or "{}", type=_SettingsVersion, strict=False).format) > FORMAT:
+            raise CakerefError(
+                Message("{file}: made by a newer cakeref (format {found}). Update cakeref.", file=path, found=version)
+            )
+        settings = msgspec.json.decode(text or "{}", type=Settings, strict=False)
+    except UnicodeDecodeError:
+        raise CakerefError(Message("{file}: save this file as UTF-8.", file=path)) from None
+    except (msgspec.DecodeError, RecursionError) as error:
+        raise CakerefError(Message("{file}: cannot be read ({cause}).", file=path, cause=error)) from None
+    return msgspec.structs.replace(settings, opened=[record for record in settings.opened if "\0" not in record])

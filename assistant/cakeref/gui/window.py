@@ -55,7 +55,7 @@ class MainWindow(QMainWindow):
 
     def _game_closing(self, controller: GameController) -> None:
         if controller.judging:
-            self.context.banner.withdraw()
+            self.context.banner.withdraw_game_messages()
         self.speaker.stop()
 
     def _game_changed(self) -> None:

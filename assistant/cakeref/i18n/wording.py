@@ -9,6 +9,8 @@ from cakeref import rules
 from cakeref.i18n.names import card_name, colour_name, guess_text, listed, piece_name, piece_object, prizes_text
 from cakeref.i18n.rulings import QUESTIONS, RULES, rule_title
 from cakeref.i18n.translator import Translator
+from cakeref.message import shortened
+from cakeref.player_names import LONGEST_NAME
 from cakeref.referee import QuestionKind, Ruling, Turn, Verdict
 from cakeref.rules import Action, Cell, Colour, Foul, Game, Prize
 
@@ -38,7 +40,7 @@ class Wording:
         return listed(self.tr, (self.room(cell) for cell in dict.fromkeys(cells)))
 
     def player(self, colour: Colour) -> str:
-        return self.names.get(colour) or colour_name(self.tr, colour)
+        return shortened(self.names.get(colour, ""), LONGEST_NAME) or colour_name(self.tr, colour)
 
     def players(self, colours: Iterable[Colour]) -> str:
         return listed(self.tr, map(self.player, colours))

@@ -3,12 +3,14 @@
 from dataclasses import dataclass
 
 from cakeref.i18n import Translator
-from cakeref.i18n.names import advice_text, colour_name
+from cakeref.i18n.names import advice_text, cause_text, colour_name
 from cakeref.presenters.view_state import ViewState
+from cakeref.reading import Cause
 from cakeref.rules import Colour, Game, Phase
 from cakeref.session.live_loop import SourceStatus
 from cakeref.session.single_picture import PicturedGame
 from cakeref.sources import ConnectionState
+from cakeref.vision.observation import COLOUR_ADVICE
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,7 +46,7 @@ def letter(tr: Translator, colour: Colour) -> str:
 
 def scores(view_state: ViewState) -> tuple[Score, ...]:
     game, turn = view_state.game, headline(view_state).player
-    if game is None or not (view_state.begun or game.lab.colours):
+    if game is None or not (view_state.begun or (game.lab.colours and not _colour_trouble(view_state))):
         return ()
     level = len(game.leaders) == len(game.colours)
     return tuple(
@@ -59,6 +61,11 @@ def scores(view_state: ViewState) -> tuple[Score, ...]:
         )
         for colour in game.colours
     )
+
+
+def _colour_trouble(view_state: ViewState) -> Cause | None:
+    seen = view_state.snapshot.observation
+    return seen.reading.trouble if seen and seen.reading.trouble in COLOUR_ADVICE else None
 
 
 def describe_score(tr: Translator, score: Score) -> str:
@@ -89,6 +96,8 @@ def headline(view_state: ViewState, finished: bool = False) -> Headline:
         name = view_state.snapshot.source
         if game is None:
             return Headline(tr("No lab in this picture.") if finished else tr("Looking for the lab…"), name)
+        if trouble := _colour_trouble(view_state):
+            return Headline(tr("No result"), cause_text(tr, trouble))
         return Headline(words.standing(game, PicturedGame(game, view_state.unsure, view_state.covered).over), name)
     if finished and verdict.game is None:
         return Headline(tr("No game was found"), view_state.snapshot.source)

@@ -1,13 +1,12 @@
 """One SQLite file a game, and what can be made from it: the report and labelled pictures."""
 
-from cakeref.record.file import SUFFIX, RecordError, is_record
+from cakeref.record.file import RecordError
 from cakeref.record.header import GameSummary, RecordHeader
 from cakeref.record.library import GameEntry, games_folder, recent_games
 from cakeref.record.pictures import StoredPicture
 from cakeref.record.record import Record
 
 __all__ = [
-    "SUFFIX",
     "GameEntry",
     "RecordHeader",
     "StoredPicture",
@@ -15,6 +14,5 @@ __all__ = [
     "RecordError",
     "GameSummary",
     "games_folder",
-    "is_record",
     "recent_games",
 ]

@@ -4,8 +4,6 @@ import json
 from collections.abc import Callable, Mapping
 from pathlib import Path
 
-from cakeref.message import cannot_write
-from cakeref.record.file import RecordError
 from cakeref.record.record import Record
 from cakeref.record.room_json import room_fields
 from cakeref.rules import Lab
@@ -23,18 +21,14 @@ def export_pictures(
     Names begin with the game's date and time, so several games can share a folder.
     """
     written = 0
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-        for done, (reading, lab) in enumerate(labs.items()):
-            if progress:
-                progress(done / len(labs))
-            if picture := record.picture(reading):
-                name = f"{record.header.started:%Y%m%d-%H%M%S}-{reading:04}"
-                write_atomically(folder / f"{name}.jpg", picture.jpeg)
-                write_atomically(folder / f"{name}.json", json.dumps(_labels(picture.observation, lab)).encode())
-                written += 1
-    except OSError as error:
-        raise RecordError(cannot_write(folder, error)) from None
+    for done, (reading, lab) in enumerate(labs.items()):
+        if progress:
+            progress(done / len(labs))
+        if picture := record.picture(reading):
+            name = f"{record.header.started:%Y%m%d-%H%M%S}-{reading:04}"
+            write_atomically(folder / f"{name}.jpg", picture.jpeg, make_folder=True)
+            write_atomically(folder / f"{name}.json", json.dumps(_labels(picture.observation, lab)).encode())
+            written += 1
     return written
 
 

@@ -4,7 +4,7 @@ import errno
 import os
 import sqlite3
 import zlib
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -14,16 +14,14 @@ import filelock
 
 from cakeref.errors import CakerefError
 from cakeref.message import Message, cannot_read, cannot_write
-from cakeref.storage import write_atomically
+from cakeref.storage import SQLITE_MAGIC, first_bytes, replacing, too_large
 
-SUFFIX = ".cakeref"
 FORMAT = 2
 APPLICATION_ID = int.from_bytes(b"CAKE")
-MAX_FILE_BYTES = 4 << 30
+MAX_FILE_MEGABYTES = 4300
 MAX_ROW_BYTES = 32 << 20
 MAX_ENTRIES = 100_000
 
-_SQLITE_MAGIC = b"SQLite format 3\0"
 _SCHEMA = f"""
 PRAGMA application_id = {APPLICATION_ID};
 CREATE TABLE facts (name TEXT PRIMARY KEY, body TEXT NOT NULL, crc INTEGER NOT NULL);
@@ -48,15 +46,6 @@ class Changes:
         return bool(self.facts or self.entries or self.pictures)
 
 
-def is_record(path: str | Path) -> bool:
-    """Whether a path is meant as a record, by its name or its content. Opening it may still fail."""
-    path = Path(path)
-    try:
-        return path.is_file() and (path.suffix.lower() == SUFFIX or _header(path).startswith(_SQLITE_MAGIC))
-    except OSError:
-        return False
-
-
 def damaged(path: Path) -> RecordError:
     return RecordError(Message("{file}: the record is damaged. It was left as it is.", file=path))
 
@@ -73,8 +62,9 @@ class RecordFile:
         self._lock = lock
         try:
             with self._reading():
-                # Readers too ask for write access, which SQLite needs to roll back a step cut short by a crash.
-                self._db = sqlite3.connect(f"{path.absolute().as_uri()}?mode=rw", uri=True, check_same_thread=False)
+                # Readers too get write access, which SQLite needs to roll back a step cut short by a crash.
+                # It is given a path, because it refuses the URI of a file on a Windows network share.
+                self._db = sqlite3.connect(path.absolute(), check_same_thread=False)
         except RecordError:
             _release(lock)
             raise
@@ -82,26 +72,26 @@ class RecordFile:
         self._db.text_factory = bytes
 
     @classmethod
-    def create(cls, path: Path, first: Changes, overwrite: bool = False) -> Self:
-        """The file appears with its first changes in it, or not at all."""
+    def create(cls, path: Path, contents: Iterable[Changes], overwrite: bool = False) -> Self:
+        """The file appears with all of its contents, or not at all."""
         if path.exists() and not path.is_file():
             raise RecordError(Message("{file}: a record needs an ordinary file.", file=path))
-        with closing(sqlite3.connect(":memory:")) as draft:
-            draft.executescript(_SCHEMA)
-            _write(draft, first)
-            content = draft.serialize()
         lock = _acquire(path)
         try:
             if path.exists() and not overwrite:
                 raise already_exists(path)
-            with _writing(path):
+            with replacing(path, as_record=True) as temporary, _writing(path):
+                with closing(sqlite3.connect(temporary)) as draft:
+                    # A draft that is cut short is thrown away, so it needs no protection.
+                    draft.executescript(f"PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; {_SCHEMA}")
+                    for changes in contents:
+                        _write(draft, changes)
                 # The journal of an earlier file of this name would be played back into the new one.
                 Path(f"{path.resolve()}-journal").unlink(missing_ok=True)
-                write_atomically(path, content)
+            return cls(path, lock)
         except BaseException:
             _release(lock)
             raise
-        return cls(path, lock)
 
     @classmethod
     def open(cls, path: Path, write: bool = False) -> Self:
@@ -132,7 +122,13 @@ class RecordFile:
     def entries(self) -> dict[int, bytes]:
         with self._reading():
             if self._db.execute("SELECT count(*) FROM entries").fetchone()[0] > MAX_ENTRIES:
-                raise RecordError(Message("{file}: too large to be the record of one game.", file=self.path))
+                raise RecordError(
+                    Message(
+                        "{file}: too large for one game. The limit is {limit} entries.",
+                        file=self.path,
+                        limit=MAX_ENTRIES,
+                    )
+                )
             rows = self._db.execute("SELECT id, body, crc FROM entries ORDER BY id")
             return {entry: self._verified(body, crc) for entry, body, crc in rows}
 
@@ -213,22 +209,17 @@ def _code(error: Exception) -> int:
     return getattr(error, "sqlite_errorcode", 0) & 0xFF
 
 
-def _header(path: Path) -> bytes:
-    with path.open("rb") as file:
-        return file.read(100)
-
-
 def _check_header(path: Path) -> None:
     """Judges a file by its first bytes, so that SQLite never touches one that is not ours."""
     try:
-        header, size = _header(path), path.stat().st_size
+        header, size = first_bytes(path, 100), path.stat().st_size
     except OSError as error:
         raise RecordError(cannot_read(path, error)) from None
     if not header:
         raise RecordError(Message("{file}: the file is empty.", file=path))
-    if header.startswith(_SQLITE_MAGIC) and len(header) < 100:
+    if header.startswith(SQLITE_MAGIC) and len(header) < 100:
         raise damaged(path)
-    if not header.startswith(_SQLITE_MAGIC) or int.from_bytes(header[68:72]) != APPLICATION_ID:
+    if not header.startswith(SQLITE_MAGIC) or int.from_bytes(header[68:72]) != APPLICATION_ID:
         raise RecordError(Message("{file}: not a cakeref record.", file=path))
     if (version := int.from_bytes(header[60:64])) > FORMAT:
         raise RecordError(
@@ -236,8 +227,8 @@ def _check_header(path: Path) -> None:
         )
     if version < 1:
         raise damaged(path)
-    if size > MAX_FILE_BYTES:
-        raise RecordError(Message("{file}: too large to be the record of one game.", file=path))
+    if size > MAX_FILE_MEGABYTES * 10**6:
+        raise RecordError(too_large(path, MAX_FILE_MEGABYTES))
 
 
 def _in_use(path: Path) -> RecordError:
@@ -260,7 +251,7 @@ def _acquire(path: Path) -> filelock.BaseFileLock:
 
 
 def _release(lock: filelock.BaseFileLock | None) -> None:
-    if lock:
+    if lock and lock.is_locked:
         with suppress(OSError):
             Path(lock.lock_file).unlink()
         lock.release()

@@ -7,11 +7,10 @@ from itertools import count
 from pathlib import Path
 from typing import Self
 
-from cakeref.message import cannot_write
-from cakeref.record.file import SUFFIX, RecordError, RecordFile
+from cakeref.record.file import RecordError, RecordFile
 from cakeref.record.record import read_facts
 from cakeref.rules import Colour
-from cakeref.storage import data_folder
+from cakeref.storage import RECORD_SUFFIX, data_folder, writing
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,7 +56,7 @@ def games_folder() -> Path:
 def recent_games(limit: int = 20) -> list[GameEntry]:
     """The last games played, newest first. Files that cannot be read are passed over."""
     games: list[GameEntry] = []
-    for path in sorted(games_folder().glob(f"*{SUFFIX}"), key=_modified, reverse=True):
+    for path in sorted(games_folder().glob(f"*{RECORD_SUFFIX}"), key=_modified, reverse=True):
         if len(games) >= limit:
             break
         with suppress(RecordError):
@@ -68,11 +67,9 @@ def recent_games(limit: int = 20) -> list[GameEntry]:
 def new_game_path(started: datetime) -> Path:
     """A free name in the games folder."""
     folder, stem = games_folder(), f"{started:%Y-%m-%d %H.%M}"
-    try:
+    with writing(folder):
         folder.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise RecordError(cannot_write(folder, error)) from None
-    names = (f"{stem} ({number}){SUFFIX}" if number > 1 else stem + SUFFIX for number in count(1))
+    names = (f"{stem} ({number}){RECORD_SUFFIX}" if number > 1 else stem + RECORD_SUFFIX for number in count(1))
     return next(folder / name for name in names if not (folder / name).exists())
 
 

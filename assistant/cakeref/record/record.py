@@ -41,6 +41,7 @@ class Record:
         self._last_entry = 0
         self._unsaved = Changes()
         self._file: RecordFile | None = None
+        self.path: Path | None = None  # of its file, even once that is closed
         self.writable = False
 
     @classmethod
@@ -59,7 +60,7 @@ class Record:
         except BaseException:
             file.close()
             raise
-        record._file, record.writable = file, write
+        record._file, record.path, record.writable = file, path, write
         return record
 
     def _load(self, file: RecordFile) -> None:
@@ -81,10 +82,6 @@ class Record:
                 raise damaged(file.path)
         if "earlier" in facts:
             self.earlier = msgspec.json.decode(facts["earlier"], type=GameSummary)
-
-    @property
-    def path(self) -> Path | None:
-        return self._file.path if self._file else None
 
     @property
     def events(self) -> list[Event]:
@@ -169,16 +166,12 @@ class Record:
         facts = {"heading": _text(self.header), **self._verdict_facts(None)}
         facts["earlier"] = _text(self.earlier) if self.earlier else None
         entries: dict[int, str | None] = {n: _encoded(entry, n in self.same_edit) for n, entry in self.entries.items()}
-        file = RecordFile.create(path, Changes(facts, entries), overwrite)
-        try:
-            for number in self._observation_entries:
-                if number not in self._unsaved.pictures and (jpeg := self._jpeg(number)):
-                    file.write(Changes(pictures={number: jpeg}))
-        except BaseException:
-            file.close()
-            raise
+        saved = (number for number in self._observation_entries if number not in self._unsaved.pictures)
+        pictures = (Changes(pictures={number: self._jpeg(number)}) for number in saved)
+        file = RecordFile.create(path, chain([Changes(facts, entries)], pictures), overwrite)
         self.close()
-        self._file, self.writable, self._unsaved = file, True, Changes(pictures=self._unsaved.pictures)
+        self._file, self.path, self.writable = file, path, True
+        self._unsaved = Changes(pictures=self._unsaved.pictures)
         self.commit()
 
     def close(self) -> None:

@@ -108,7 +108,7 @@ class _NotOverYet(_Input, tag="not-over-yet"):
 
 
 class _SourceEnded(_Input, tag="source-ended"):
-    pass
+    out_of_order: bool = False
 
 
 StoredInput = (

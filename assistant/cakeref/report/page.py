@@ -11,15 +11,13 @@ import jinja2
 from cakeref.i18n import Translator, names
 from cakeref.i18n.house import option_label
 from cakeref.i18n.wording import Wording
-from cakeref.message import cannot_write
 from cakeref.presenters.warnings import record_warnings
-from cakeref.record.file import RecordError
 from cakeref.record.pictures import clearest_after_turns, to_jpeg
 from cakeref.referee import NoticeKind, Turn, Verdict
 from cakeref.report.chart import chart_of
 from cakeref.rules import Cell, Colour, Game, HouseRules, Token
 from cakeref.session import Session, Snapshot
-from cakeref.storage import write_atomically
+from cakeref.storage import first_bytes, write_atomically
 from cakeref_calibration.view import HEXAGON, View, plane_point
 
 PICTURE_SIDE = 960
@@ -51,11 +49,12 @@ class ReportMap:
 
 
 def write_report(tr: Translator, session: Session, path: Path, progress: Callable[[float], None] | None = None) -> None:
-    page = render_report(tr, session, progress)
-    try:
-        write_atomically(path, page.encode())
-    except OSError as error:
-        raise RecordError(cannot_write(path, error)) from None
+    write_atomically(path, render_report(tr, session, progress).encode())
+
+
+def is_report(path: Path) -> bool:
+    start = first_bytes(path, 300)
+    return not start or b'<meta name="generator" content="cakeref">' in start
 
 
 def render_report(tr: Translator, session: Session, progress: Callable[[float], None] | None = None) -> str:

@@ -5,13 +5,14 @@ from enum import Enum, auto
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from cakeref.message import cannot_write
-from cakeref.record import SUFFIX, Record, RecordError
+from cakeref.errors import CakerefError
+from cakeref.record import Record
 from cakeref.record.library import new_game_path
 from cakeref.record.pictures import LARGE, frame_to_jpeg, to_jpeg
 from cakeref.referee import Verdict
 from cakeref.session.timeline import corrected_rooms, main_readings, stops
 from cakeref.sources import Image
+from cakeref.storage import RECORD_SUFFIX, writing
 from cakeref.vision.observation import Observation
 
 RECENT_PICTURES = 60  # all of these are kept, since the referee may still revise the last few turns
@@ -30,7 +31,7 @@ class Autosave:
 
     def __init__(self, record: Record, keep: Keep | Path, overwrite: bool = False) -> None:
         self.keep = keep
-        self.error: RecordError | None = None
+        self.error: CakerefError | None = None
         self._record = record
         self._overwrite = overwrite
         self._recent: deque[int] = deque()  # readings whose pictures may yet be dropped
@@ -73,7 +74,7 @@ class Autosave:
             if record.path is None and (path := self._place(worth_keeping)):
                 record.save_as(path, self._overwrite)
             record.commit()
-        except RecordError as error:
+        except CakerefError as error:
             self.error = error
         else:
             self.error = None
@@ -94,9 +95,7 @@ class Autosave:
         if self.keep is Keep.LIBRARY:
             return new_game_path(self._record.header.started) if worth_keeping else None
         if self.keep is Keep.TEMPORARY:
-            try:
+            with writing(Path("TMP")):
                 self._scratch = self._scratch or TemporaryDirectory(prefix="cakeref-", ignore_cleanup_errors=True)
-            except OSError as error:
-                raise RecordError(cannot_write(error.filename or "TMP", error)) from None
-            return Path(self._scratch.name) / f"game{SUFFIX}"
+            return Path(self._scratch.name) / f"game{RECORD_SUFFIX}"
         return self.keep

@@ -2,11 +2,12 @@
 
 import time
 
+from cakeref.player_names import Names
 from cakeref.referee import Event, Played, RoomCorrected
 from cakeref.rules import Action
 from cakeref.session.camera_pipeline import CameraPipeline
 from cakeref.session.judging import is_correction
-from cakeref.session.recorded_game import Edit, Names, RecordedGame, storable_names
+from cakeref.session.recorded_game import Edit, RecordedGame, storable_names
 from cakeref_calibration.palette import Palette
 
 

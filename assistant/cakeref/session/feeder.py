@@ -8,7 +8,9 @@ from cakeref.reading import Cause, Reading
 from cakeref.referee import Paused, Resumed, SourceEnded, Stage, is_start_position
 from cakeref.session.camera_pipeline import CameraPipeline, FrameWatcher, read_again
 from cakeref.session.recorded_game import RecordedGame, source_fields
+from cakeref.session.tile_order import wrong_order
 from cakeref.sources import Frame, Source
+from cakeref.sources.folders import FolderSource
 from cakeref.vision import ObservedFrame
 
 NO_PICTURE_AFTER = 5.0  # seconds without a frame from a live source
@@ -73,11 +75,15 @@ class FrameFeeder:
         self._game.judge_and_save()
         return True
 
-    def end_source(self) -> None:
+    def end_source(self, source: Source | None = None) -> None:
         """A file has been read to its end. This is not for one that was stopped, nor for a camera."""
         self._add(self.watcher.flush(), photograph=False)
+        readings = [observation.reading for observation in self._record.observations]
+        disorder = wrong_order(source.starts, readings) if isinstance(source, FolderSource) else None
+        if source and disorder:
+            source.warnings.append(disorder)
         if self._record.observations and not isinstance(next(reversed(self._record.entries.values())), SourceEnded):
-            self._game.add_event(SourceEnded())
+            self._game.add_event(SourceEnded(out_of_order=bool(disorder)))
 
     def pause(self) -> None:
         if not self._game.last_verdict.paused:

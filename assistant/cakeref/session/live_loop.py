@@ -200,7 +200,7 @@ class LiveLoop:
         frame = next(self._frames or iter(()), None)
         if frame is None:
             if self._judging:
-                self._session.feeder.end_source()
+                self._session.feeder.end_source(self.source)
                 self._report_snapshot()
             if self._last:
                 self._offer(self._last.image)

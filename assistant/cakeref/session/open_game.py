@@ -7,11 +7,12 @@ from importlib.resources import files
 from pathlib import Path
 
 from cakeref.message import Message
-from cakeref.record import RecordError, is_record
+from cakeref.record import RecordError
 from cakeref.rules import Colour, HouseRules
 from cakeref.session.autosave import Keep
 from cakeref.session.session import Session
 from cakeref.sources import Camera, Source, open_source
+from cakeref.storage import is_record
 
 SAMPLE = Path(str(files("cakeref") / "demo" / "table.jpg"))
 DEMO = Path(str(files("cakeref") / "demo" / "demo.mp4"))

@@ -1,21 +1,22 @@
 """Refereeing a whole source without a window."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from cakeref.errors import NoLabError
 from cakeref.message import Message
+from cakeref.outputs import claim
 from cakeref.profile import Profile
 from cakeref.reading import Cause
-from cakeref.record import is_record
 from cakeref.referee import EndedNow, HouseChanged, PlayersGiven, Verdict
 from cakeref.rules import Colour, HouseRules
 from cakeref.session.autosave import Keep
 from cakeref.session.session import Session
 from cakeref.session.single_picture import PicturedGame
-from cakeref.sources import ConnectionState, LiveSource, Source, SourceKind, open_source
+from cakeref.sources import ConnectionState, LiveSource, Source, SourceKind, open_source, source_files
+from cakeref.storage import is_record
 
 JUDGE_A_FILE_EVERY = 60.0  # seconds of the file; each verdict weighs the last two turns again
 FRAME_WAIT = 0.25  # seconds; on Windows Ctrl-C does not break a long wait
@@ -36,6 +37,15 @@ class Playback:
     on_verdict: Callable[[Verdict, Verdict], None] = lambda before, now: None  # called while a live game is watched
     warnings: list[str] = field(default_factory=list)
     session: Session | None = None  # set as soon as there is one, for a caller that is interrupted
+
+    def claim_outputs(self, record: Path | None, report: Path | None, inputs: Iterable[str | Path | None]) -> None:
+        """Refuses outputs that would replace the source, other `inputs` or each other, and keeps what they need."""
+        inputs = [*source_files(self.source), *inputs] if record or report else []
+        if record:
+            claim(record, inputs, as_record=True)
+        if report:
+            claim(report, [*inputs, record])
+        self.keep = record or (Keep.TEMPORARY if report else Keep.NOTHING)
 
     @contextmanager
     def run(self, progress: Callable[[float | None], None] = lambda _: None) -> Iterator[Session]:
@@ -72,7 +82,7 @@ class Playback:
                 for frame in source:
                     session.feeder.feed(frame)
                     progress(source.progress)
-                session.feeder.end_source()
+                session.feeder.end_source(source)
         except KeyboardInterrupt:
             if not (source.live and session.readings):  # a camera has no end, so this is how people stop it
                 raise

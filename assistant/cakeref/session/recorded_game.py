@@ -1,9 +1,9 @@
 """Keeps a game's record, its verdict and its file in step."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
+from cakeref.player_names import Names
 from cakeref.record import GameSummary, Record
 from cakeref.referee import Event, HouseChanged, Paused, Resumed, Seen, SourceEnded
 from cakeref.rules import Colour, HouseRules
@@ -12,8 +12,6 @@ from cakeref.session.judging import Judging
 from cakeref.sources import Image, Source
 from cakeref.vision.observation import Observation
 from cakeref_calibration.palette import Palette
-
-Names = Mapping[Colour, str]
 
 
 @dataclass(frozen=True, slots=True)

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Self
 
 from cakeref.errors import CakerefError
+from cakeref.player_names import Names
 from cakeref.profile import Profile
 from cakeref.record import Record, RecordHeader, StoredPicture
 from cakeref.record.export import export_pictures
@@ -15,7 +16,7 @@ from cakeref.session.autosave import Keep
 from cakeref.session.camera_pipeline import CameraPipeline, FrameWatcher
 from cakeref.session.editor import GameEditor
 from cakeref.session.feeder import FrameFeeder
-from cakeref.session.recorded_game import Names, RecordedGame, source_fields, storable_names
+from cakeref.session.recorded_game import RecordedGame, source_fields, storable_names
 from cakeref.session.snapshot import Snapshot
 from cakeref.session.timeline import agreed_labs, corrected_rooms, stops, table_as_seen
 from cakeref.sources import Source
@@ -106,6 +107,11 @@ class Session:
         return len(self._record.observations)
 
     @property
+    def path(self) -> Path | None:
+        """The file that the game is in, unless that is a temporary one."""
+        return self._game.autosave.path
+
+    @property
     def save_error(self) -> CakerefError | None:
         """Why the record or the profile cannot be saved just now."""
         return self._game.autosave.error or self._pipeline.error
@@ -124,7 +130,7 @@ class Session:
             earlier=record.earlier,
             can_undo=bool(self._game.edits),
             can_redo=bool(self.editor.undone),
-            path=self._game.autosave.path,
+            path=self.path,
             source=header.source,
             started=header.started,
             by_hand=header.by_hand,

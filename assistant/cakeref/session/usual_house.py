@@ -5,13 +5,13 @@ from pathlib import Path
 
 from cakeref.errors import CakerefError
 from cakeref.house_file import load_house_rules, save_house_rules
-from cakeref.message import Message, cannot_write
+from cakeref.message import Message
 from cakeref.rules import HouseRules
 from cakeref.storage import data_folder
 
 
 def load_usual_house() -> HouseRules:
-    return load_house_rules(_path()) if os.path.lexists(_path()) else HouseRules()
+    return load_house_rules(usual_house_path()) if os.path.lexists(usual_house_path()) else HouseRules()
 
 
 def save_usual_house(house: HouseRules) -> None:
@@ -23,12 +23,8 @@ def save_usual_house(house: HouseRules) -> None:
             "{reason} Correct or delete the file, so that house rules can be saved.", reason=error.args[0]
         )
         raise CakerefError(problem) from None
-    try:
-        data_folder().mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise CakerefError(cannot_write(data_folder(), error)) from None
-    save_house_rules(house, _path())
+    save_house_rules(house, usual_house_path())
 
 
-def _path() -> Path:
+def usual_house_path() -> Path:
     return data_folder() / "house-rules.toml"

@@ -3,7 +3,7 @@
 from cakeref.sources.devices import Camera, list_cameras
 from cakeref.sources.frame import Frame, Image
 from cakeref.sources.live import ConnectionState, LiveSource
-from cakeref.sources.opening import open_source
+from cakeref.sources.opening import open_source, source_files
 from cakeref.sources.passwords import redact
 from cakeref.sources.pictures import load_picture, save_picture
 from cakeref.sources.source import Source, SourceError, SourceKind
@@ -22,4 +22,5 @@ __all__ = [
     "open_source",
     "redact",
     "save_picture",
+    "source_files",
 ]

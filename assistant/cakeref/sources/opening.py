@@ -8,8 +8,8 @@ from urllib.parse import urlsplit
 from cakeref.message import Message
 from cakeref.sources.camera import CameraSource
 from cakeref.sources.devices import CAMERA_ID_PREFIX, Camera, find_camera, match_camera
-from cakeref.sources.photographs import FolderSource, PictureSource
-from cakeref.sources.pictures import is_picture
+from cakeref.sources.folders import media_files, open_folder
+from cakeref.sources.pictures import PictureSource, is_picture
 from cakeref.sources.source import Source, SourceError
 
 _URL = re.compile(r"\s*[a-z][a-z0-9+]+://", re.IGNORECASE)
@@ -24,9 +24,7 @@ def open_source(target: str | Path | Camera) -> Source:
     if isinstance(target, Camera):
         return CameraSource(target)
     if isinstance(target, str) and target.lower().startswith("file://"):
-        from urllib.request import url2pathname
-
-        return _open_path(Path(url2pathname(urlsplit(target).path)))
+        return _open_path(_local_path(target))
     if isinstance(target, str) and _URL.match(target):
         from cakeref.sources.stream import StreamSource  # FFmpeg is slow to load, and pictures do not need it.
 
@@ -40,10 +38,24 @@ def open_source(target: str | Path | Camera) -> Source:
     return _open_path(Path(target))
 
 
+def source_files(target: str | Path) -> list[Path]:
+    """The files that a source may read."""
+    path = _local_path(target)
+    return media_files(path) if os.path.isdir(path) else [path]  # noqa: PTH112
+
+
+def _local_path(target: str | Path) -> Path:
+    if not str(target).lower().startswith("file://"):
+        return Path(target)
+    from urllib.request import url2pathname
+
+    return Path(url2pathname(urlsplit(str(target)).path))
+
+
 def _open_path(path: Path) -> Source:
     # Unlike Path.is_dir, this never raises. If the path cannot be read, is_picture says why.
     if os.path.isdir(path):  # noqa: PTH112
-        return FolderSource(path)
+        return open_folder(path)
     if is_picture(path):
         return PictureSource(path)
     from cakeref.sources.video import VideoSource

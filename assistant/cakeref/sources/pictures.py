@@ -13,12 +13,12 @@ from typing import TYPE_CHECKING, BinaryIO
 import cv2
 import numpy as np
 
-from cakeref.message import Message, cannot_write
+from cakeref.message import Message
 from cakeref.sources import limits
 from cakeref.sources.files import open_file
-from cakeref.sources.frame import Image, Orientation
-from cakeref.sources.source import SourceError
-from cakeref.storage import write_atomically
+from cakeref.sources.frame import Frame, Image, Orientation
+from cakeref.sources.source import Source, SourceError, SourceKind
+from cakeref.storage import too_large, write_atomically
 
 if TYPE_CHECKING:
     from PIL.Image import Image as PillowImage
@@ -31,6 +31,8 @@ _PILLOW_PLUGINS = ("Jpeg", "Png", "WebP", "Tiff", "Gif", "Bmp", "Avif")
 _PREFIX_BYTES = 16  # Pillow recognises a format by this many bytes.
 _DECODING_ERRORS = (OSError, SyntaxError, ValueError, EOFError, RuntimeError, LookupError, TypeError, struct.error)
 _ORIENTATION, _EXIF, _DATE, _DATE_TAKEN, _SUBSECONDS = 0x0112, 0x8769, 0x0132, 0x9003, 0x9291
+_OFFSET, _OFFSET_TAKEN = 0x9010, 0x9011
+_JPEG_END = b"\xff\xd9"
 _ORIENTATIONS = {
     2: Orientation(flip_x=True),
     3: Orientation(flip_x=True, flip_y=True),
@@ -47,6 +49,17 @@ _TRANSPARENT_GREY = 128  # Fully transparent pixels become this grey.
 warnings.filterwarnings("ignore", module="PIL.TiffImagePlugin")  # Damaged EXIF data is common, and harmless here.
 
 
+class PictureSource(Source):
+    def __init__(self, path: Path) -> None:
+        super().__init__(SourceKind.PICTURE, str(path))
+        self._image = load_picture(path)
+
+    def __iter__(self) -> Iterator[Frame]:
+        if not self._closed.is_set():
+            self.progress = 1.0
+            yield Frame(0.0, self._image, is_photograph=True)
+
+
 def is_picture(path: Path) -> bool:
     """Whether the file's contents are in a picture format, even if they are damaged. Its name does not count."""
     with open_file(path) as file:
@@ -58,7 +71,12 @@ def load_picture(path: str | Path) -> Image:
     with _open_picture(Path(path)) as picture:
         to_srgb = _colour_transform(picture)
         plain_jpeg = picture.format == "JPEG" and picture.mode == "RGB" and to_srgb is None
-        pixels = _decode_jpeg(Path(path)) if plain_jpeg else _to_bgr(picture, to_srgb)
+        try:
+            pixels = _decode_jpeg(Path(path)) if plain_jpeg else _to_bgr(picture, to_srgb)
+        except (EOFError, OSError):
+            if picture.format != "JPEG":
+                raise
+            pixels = _decode_unended_jpeg(Path(path), "progressive" in picture.info, to_srgb)
         # This must follow loading, because Pillow turns a TIFF or a HEIF upright as it loads, and clears the tag.
         orientation = _exif_orientation(picture)
     return orientation.apply(pixels)
@@ -69,14 +87,11 @@ def save_picture(path: str | Path, image: Image) -> None:
     path = Path(path)
     if path.suffix.lower() not in _SAVED_SUFFIXES:
         raise SourceError(Message("{file}: cannot be saved in this format. End the name in .png or .jpg.", file=path))
-    try:
-        write_atomically(path, cv2.imencode(path.suffix, image)[1].tobytes())
-    except OSError as error:
-        raise SourceError(cannot_write(path, error)) from None
+    write_atomically(path, cv2.imencode(path.suffix, image)[1].tobytes())
 
 
 def capture_time(path: Path) -> datetime | None:
-    """When the picture was taken, by its EXIF data. Raises SourceError if it is not a picture."""
+    """When the picture was taken, by its EXIF data and with any UTC offset. Raises SourceError for other files."""
     with _open_picture(path) as picture:
         if picture.format == "PNG" and "exif" not in picture.info:
             return None  # Pillow would decode the whole picture to search for EXIF data.
@@ -87,6 +102,9 @@ def capture_time(path: Path) -> datetime | None:
             taken = datetime.strptime(text[:19].replace("-", ":").replace("T", " "), "%Y:%m:%d %H:%M:%S")
         except _DECODING_ERRORS:
             return None
+        with contextlib.suppress(ValueError):
+            offset = str(details.get(_OFFSET_TAKEN) or details.get(_OFFSET)).strip("\0 ")
+            taken = taken.replace(tzinfo=datetime.strptime(offset, "%z").tzinfo)
         fraction = str(details.get(_SUBSECONDS, "")).strip("\0 ")
         return taken + timedelta(seconds=float(f"0.{fraction}") if fraction.isdecimal() else 0)
 
@@ -130,11 +148,7 @@ def _open_picture(path: Path) -> Iterator["PillowImage"]:
                 raise SourceError(Message("{file}: this is a video, not a picture.", file=path))
             raise SourceError(Message("{file}: this is not a picture.", file=path))
         if path.stat().st_size > limits.PICTURE_MEGABYTES * 1e6:
-            raise SourceError(
-                Message(
-                    "{file}: the file is too large. The limit is {limit} MB.", file=path, limit=limits.PICTURE_MEGABYTES
-                )
-            )
+            raise SourceError(too_large(path, limits.PICTURE_MEGABYTES))
         try:
             with contextlib.closing(_read_header(file)) as picture:
                 if picture.width * picture.height > limits.PICTURE_MEGAPIXELS * 1e6:
@@ -161,6 +175,16 @@ def _decode_jpeg(path: Path) -> Image:
     if pixels is None:
         raise EOFError
     return np.asarray(pixels, np.uint8)
+
+
+def _decode_unended_jpeg(path: Path, progressive: bool, to_srgb: "ImageCmsTransform | None") -> Image:
+    """Reads a JPEG that lacks only its end marker. Every pixel is there if the bytes that follow it change nothing."""
+    # The decoder reads ahead. Only a progressive file is given an end, which in any other would excuse missing rows.
+    data, end = path.read_bytes().rstrip(b"\xff"), _JPEG_END if progressive else b""
+    pixels, again = (_to_bgr(_read_header(io.BytesIO(data + byte * 16 + end)), to_srgb) for byte in (b"\0", b"\xa5"))
+    if not np.array_equal(pixels, again):
+        raise EOFError
+    return pixels
 
 
 def _to_bgr(picture: "PillowImage", to_srgb: "ImageCmsTransform | None") -> Image:

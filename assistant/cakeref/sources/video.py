@@ -2,7 +2,8 @@
 
 import os
 from collections.abc import Generator, Iterator
-from contextlib import closing
+from contextlib import closing, suppress
+from datetime import datetime
 from pathlib import Path
 
 import av
@@ -31,6 +32,8 @@ class VideoSource(Source):
                 self.duration = float(track.duration * track.time_base)
             elif container.duration:
                 self.duration = container.duration / av.time_base
+            self.frame_seconds = _usual_frame_seconds(track)
+            self.created = _creation_time(container)
             has_size = bool(track.codec_context.width)
         if not has_size:  # The decoder clears a size that is over the limit, so read it again without a decoder.
             with self._open(codec_whitelist="none") as container:
@@ -119,6 +122,18 @@ class VideoSource(Source):
         return Message("{file}: the video is cut off or damaged, and has no frame that can be read.", file=self.name)
 
 
+def _usual_frame_seconds(track: av.VideoStream) -> float:
+    return 1 / float(track.average_rate or track.guessed_rate or 25)
+
+
+def _creation_time(container: InputContainer) -> datetime | None:
+    """An iPhone's own tag comes first, because copying a video from the phone resets the usual one."""
+    for tag in ("com.apple.quicktime.creationdate", "creation_time"):
+        with suppress(KeyError, ValueError):
+            return datetime.fromisoformat(container.metadata[tag])
+    return None
+
+
 def _decode_packet(track: av.VideoStream, packet: av.Packet | None) -> Iterator[av.VideoFrame | None]:
     try:
         pictures = track.decode(packet)
@@ -134,7 +149,7 @@ class _FrameClock:
 
     def __init__(self, track: av.VideoStream, use_decoding_time: bool) -> None:
         self._unit = float(track.time_base or 0)
-        self._step = 1 / float(track.average_rate or track.guessed_rate or 25)
+        self._step = _usual_frame_seconds(track)
         self._use_decoding_time = use_decoding_time  # AVI stores no presentation times.
         self._offset: float | None = None
         self._last = -self._step

@@ -24,6 +24,8 @@ from cakeref.gui.widgets import (
 )
 from cakeref.i18n import Translator
 from cakeref.i18n.house import choice_name, option_help, option_label
+from cakeref.message import shortened
+from cakeref.player_names import LONGEST_NAME
 from cakeref.rules import Character, Phase, Prize
 from cakeref.rules.parts import SUBJECTS_EACH
 
@@ -71,7 +73,12 @@ def _field(tr: Translator, name: str, example: object) -> Field:
         return _choice({choice_name(tr, choice): choice for choice in type(example)})  # type: ignore[arg-type]
     if isinstance(example, str):
         line = QLineEdit()
-        return Field(line, line.text, line.setText)
+
+        def show_text(text: str) -> None:
+            line.setMaxLength(max(LONGEST_NAME, len(text)))  # A longer name from a file is kept.
+            line.setText(text)
+
+        return Field(line, line.text, show_text)
     if name == "phase_order":
         return _choice({" → ".join(choice_name(tr, phase) for phase in order): order for order in _ORDERS})
     return _prizes(tr)
@@ -123,7 +130,7 @@ class CharactersPage(QWidget):
         self._drafts, self._open = [], None
         self.list.clear()
         self._drafts = drafts
-        self.list.addItems([draft["name"] for draft in drafts])
+        self.list.addItems([shortened(draft["name"], LONGEST_NAME) for draft in drafts])
         self.list.setCurrentRow(min(chosen, len(drafts) - 1))
         self._form.setEnabled(bool(drafts))
         self.remove.setEnabled(bool(drafts))

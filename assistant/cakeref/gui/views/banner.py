@@ -18,7 +18,7 @@ Offers = Mapping[Message, Callable[[], object]]  # buttons, and what they do
 
 
 class Banner(QWidget):
-    """Shows the newest message. Those beneath it come up as it is closed.
+    """Shows the newest message, and those that stay until closed. The others come up as the newest is closed.
 
     Texts and buttons are translated as they are drawn, so a `Message` follows a change of language.
     """
@@ -27,6 +27,7 @@ class Banner(QWidget):
         super().__init__()
         self._tr = tr
         self._messages: dict[str, tuple[str, Offers, bool]] = {}
+        self._lasting: set[str] = set()  # topics
         self._layout = column()
         self._layout.setContentsMargins(12, 0, 12, 4)
         self.setLayout(self._layout)
@@ -52,11 +53,17 @@ class Banner(QWidget):
     def warn(self, text: str) -> None:
         self.say(text, warning=True)
 
-    def withdraw(self, topic: str | None = None) -> None:
-        """Take back one topic, or all."""
-        if topic is not None and topic not in self._messages:
-            return
-        self._messages = {key: message for key, message in self._messages.items() if topic not in (None, key)}
+    def warn_until_closed(self, text: str) -> None:
+        """For what concerns more than the open game. No other message hides it."""
+        self._lasting.add(text)
+        self.warn(text)
+
+    def withdraw(self, topic: str) -> None:
+        if self._messages.pop(topic, None):
+            self._refresh()
+
+    def withdraw_game_messages(self) -> None:
+        self._messages = {topic: message for topic, message in self._messages.items() if topic in self._lasting}
         self._refresh()
 
     def set_translator(self, tr: Translator) -> None:
@@ -66,8 +73,10 @@ class Banner(QWidget):
     def _refresh(self) -> None:
         clear(self._layout)
         self.setVisible(bool(self._messages))
-        if self._messages:
-            self._layout.addWidget(self._build(next(reversed(self._messages))))
+        lasting = [topic for topic in self._messages if topic in self._lasting]
+        others = [topic for topic in self._messages if topic not in self._lasting]
+        for topic in lasting + others[-1:]:
+            self._layout.addWidget(self._build(topic))
 
     def _build(self, topic: str) -> QFrame:
         tr = self._tr

@@ -24,11 +24,10 @@ from cakeref.gui.widgets import (
 )
 from cakeref.i18n import Translator
 from cakeref.i18n.names import colour_name
+from cakeref.player_names import LONGEST_NAME
 from cakeref.presenters.library import PastGame
 from cakeref.presenters.scores import camera_caption, letter
 from cakeref.rules import Colour
-
-LONGEST_NAME = 40
 
 
 def name_field(tr: Translator, colour: Colour, name: str) -> QLineEdit:

@@ -49,7 +49,7 @@ class EventLog:
         self.answered_at: dict[str, int] = {}
         self.no_cards: list[NoCardPlayed] = []
         self.resumed: list[int] = []  # the first reading after each pause
-        self.paused = self.source_ended = self.by_hand = False
+        self.paused = self.source_ended = self.out_of_order = self.by_hand = False
         self._watching = False  # True if nothing has been played by hand since the last reading
 
     @property
@@ -64,6 +64,7 @@ class EventLog:
                 self._watching, self.source_ended = True, False
             case SourceEnded():
                 self.source_ended = True
+                self.out_of_order |= event.out_of_order
             case Answered(ruling=ruling):
                 self.answers[ruling], self.answered_at[ruling] = event, self.last
             case NoCardPlayed():

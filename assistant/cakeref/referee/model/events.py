@@ -183,7 +183,7 @@ class Resumed:
 
 @dataclass(frozen=True, slots=True)
 class EndedNow:
-    """Judging goes on. Changes made in the pause are explained if they are legal, and otherwise accepted."""
+    """The players say that the game is over, and that the cakes are to be counted."""
 
     kind: ClassVar[str] = "ended-now"
 
@@ -200,6 +200,7 @@ class SourceEnded:
     """The video or folder is at its end, so a piece that is missing is no longer in somebody's hand."""
 
     kind: ClassVar[str] = "source-ended"
+    out_of_order: bool = False  # The tiles contradict the order of the folder's files.
 
 
 Event = (

@@ -44,7 +44,7 @@ def build_verdict(
             history, transcript, ends, 0 if plan.initial.joined else plan.initial.reading, min(last, plan.last)
         )
     may_be_over = not over and (ending is not None or _colour_out(best, plan, log) or any(map(_ending, rivals)))
-    trusted = follows_every_turn(best, turns, gaps, plan)
+    trusted = follows_every_turn(best, turns, gaps, plan) and not log.out_of_order
     if over or plan.closed:
         trusted = trusted and not may_be_over and count_is_sure(best, rivals, turns, costs)
     since = plan.initial.reading

@@ -1,5 +1,6 @@
 """Runs the shipped networks."""
 
+import os
 import threading
 from collections.abc import Callable
 from functools import cache
@@ -21,9 +22,11 @@ MAX_LOGIT = 30  # keeps exponentials from overflowing
 
 
 def _load_in_onnxruntime(weights: bytes, threads: int) -> Network:
+    # Without this, the import itself stores a device id and queues a report to Microsoft.
+    os.environ["ORT_DISABLE_TELEMETRY"] = "1"
     import onnxruntime  # slow to import, and not every command reads a picture
 
-    onnxruntime.disable_telemetry_events()
+    onnxruntime.disable_telemetry_events()  # for the builds that report through Windows
     options = onnxruntime.SessionOptions()
     options.log_severity_level, options.intra_op_num_threads = 3, threads
     # Idle threads would otherwise spin, and most of the time nothing needs reading.
