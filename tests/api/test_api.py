@@ -48,7 +48,7 @@ def test_the_parameters(name, parameters):
 @pytest.mark.parametrize(
     ("name", "names"),
     [
-        ("Table", "game centres unsure warnings covered"),
+        ("Table", "game centres unsure warnings covered colours_known"),
         ("Replay", "players turns cakes game_over winners warnings trusted gaps"),
         ("PlayedTurn", "player time majority cards game fouls questions guessed"),
         ("Gap", "start end cause message"),
