@@ -1,20 +1,21 @@
-"""A profile holds a camera's lens and the colours of its owner's pieces. This module loads and saves profiles."""
+"""A profile holds a camera's lens, and the look of its owner's pieces and cards. This module loads and saves them."""
 
 import hashlib
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import msgspec
 
+from cakeref.deck import Deck
 from cakeref.errors import CakerefError
 from cakeref.message import Message
 from cakeref.storage import data_folder, decode_text, read_limited, write_atomically, writing
 from cakeref_calibration.lens import Lens
 from cakeref_calibration.palette import Palette
 
-FORMAT = 1
-MAX_MEGABYTES = 4
+FORMAT = 2
+MAX_MEGABYTES = 32
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,6 +25,7 @@ class Profile:
     camera: str = ""
     palette: Palette = Palette()
     lens: Lens | None = None
+    deck: Deck = ()
 
 
 class _ProfileVersion(msgspec.Struct):
@@ -88,8 +90,7 @@ class ProfileStore:
         path = self.path(camera)
         if not path.exists():
             return Profile(camera)
-        stored = load_profile(path)
-        return Profile(camera, stored.palette, stored.lens)
+        return replace(load_profile(path), camera=camera)
 
     def save(self, profile: Profile) -> None:
         save_profile(profile, self.path(profile.camera), make_folder=True)

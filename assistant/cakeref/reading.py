@@ -65,6 +65,17 @@ class RoomReading:
 
 
 @dataclass(frozen=True, slots=True)
+class TopCard:
+    """The top card of the discard pile, as it was last seen. Times are seconds into the source."""
+
+    name: str | None  # None for a card that is not in the taught deck, or not yet told apart from the others
+    likeliest: tuple[str, ...]  # best first
+    laid_after: float  # when the card before it, or the bare table, was last seen in its place
+    since: float  # when it was first seen. This stays the same for as long as it is the same card.
+    seen: float  # when it was last seen
+
+
+@dataclass(frozen=True, slots=True)
 class Reading:
     """The lab at one moment, as far as it can be seen. `rooms` has every tile that was not seen to leave.
 
@@ -77,3 +88,4 @@ class Reading:
     after_gap: bool = False  # the source was interrupted before this reading, so play may have gone on unseen
     hidden: frozenset[Cell] = frozenset()  # empty places beside the lab where a new tile would not be seen just now
     trouble: Cause | None = None  # why the game cannot be followed just now; the rooms concerned are covered or unsure
+    pile: TopCard | None = None  # None until a character card has been seen, which needs a taught deck

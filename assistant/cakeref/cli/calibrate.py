@@ -21,7 +21,7 @@ def measure_lens(
     tr: Translator, pictures: Sequence[str], board: Board, as_json: bool, out: str | None, camera: str | None
 ) -> bool:
     """False if a picture could not be read. The lens is still measured from the others."""
-    profile = _earlier_profile(out, pictures) if out else None
+    profile = earlier_profile(out, pictures) if out else None
     device = match_camera(camera) if camera else None
     if camera and not device:
         raise SourceError(Message("{name}: no such camera is connected.", name=camera))
@@ -57,7 +57,7 @@ def learn_colours(tr: Translator, picture: str, out: str, pointed: Mapping[Colou
     from cakeref import vision
     from cakeref.i18n.wording import Wording
 
-    profile = _earlier_profile(out, [picture])
+    profile = earlier_profile(out, [picture])
     image = load_picture(picture)
     try:
         palette = vision.teach_start(vision.Reader(lens=profile.lens).read(image), pointed=pointed)
@@ -78,7 +78,7 @@ def write_board(tr: Translator, path: Path, board: Board, force: bool) -> None:
     show(tr("Saved {file}. Print it, and fix it to something flat.", file=path))
 
 
-def _earlier_profile(out: str, pictures: Sequence[str]) -> Profile:
+def earlier_profile(out: str, pictures: Sequence[str]) -> Profile:
     """A lesson changes one part of a profile and keeps the rest. A file that is no profile is refused."""
     path = Path(out)
     outputs.claim(path, pictures)

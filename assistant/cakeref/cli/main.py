@@ -33,13 +33,14 @@ _STYLE: dict[str, Any] = {
 }
 app = typer.Typer(subcommand_metavar="[SOURCE] | COMMAND [ARGS]...", **_STYLE)
 window_app = typer.Typer(**_STYLE)
-calibrate = typer.Typer(help="Teach cakeref your lens, or the colours of your pieces.", **_STYLE)
+calibrate = typer.Typer(help="Teach cakeref your lens, your pieces and your character cards.", **_STYLE)
 
 Json = Annotated[bool, typer.Option("--json", help="Print JSON, for other programs.")]
 Force = Annotated[bool, typer.Option("--force", help="Overwrite files that exist.")]
-ProfileFile = Annotated[str | None, typer.Option("--profile", metavar="PROFILE", help="Colours and lens to read with.")]
+ProfileFile = Annotated[str | None, typer.Option("--profile", metavar="PROFILE", help="What `calibrate` has learnt.")]
 RulesFile = Annotated[str | None, typer.Option("--rules", metavar="FILE", help="House rules, as a TOML file.")]
 Language = Annotated[str | None, typer.Option(metavar="en|cs", help="The system's by default; English for JSON.")]
+ProfileOut = Annotated[str, typer.Option(metavar="PROFILE", help="The profile to save.", show_default=False)]
 Pictures = Annotated[list[str], typer.Argument(metavar="PICTURE", show_default=False)]
 BoardSize = Annotated[str, typer.Option("--board", metavar="9x6", help="The chessboard's inner corners.")]
 
@@ -183,7 +184,7 @@ def lens(
 @calibrate.command()
 def colours(
     picture: Annotated[str, typer.Argument(metavar="PICTURE", show_default=False)],
-    out: Annotated[str, typer.Option(metavar="PROFILE", help="The profile to save.", show_default=False)],
+    out: ProfileOut,
     colour: Annotated[
         list[str] | None, typer.Option(metavar="red=X,Y", help="A pixel on a piece of this colour. May be repeated.")
     ] = None,
@@ -194,6 +195,30 @@ def colours(
         from cakeref.cli.calibrate import learn_colours
 
         learn_colours(tr, picture, out, arguments.pointed(tr, colour or ()))
+
+
+@calibrate.command()
+def pieces(pictures: Pictures, out: ProfileOut, language: Language = None) -> None:
+    """Learn your own pieces. Beside each NAME.jpg, a NAME.json says what is in each room."""
+    with _command(language) as tr:
+        from cakeref.cli.calibrate_pieces import learn_pieces
+
+        learn_pieces(tr, arguments.expanded(pictures), out)
+
+
+@calibrate.command()
+def cards(
+    folder: Annotated[str, typer.Argument(metavar="FOLDER", show_default=False)],
+    out: ProfileOut,
+    language: Language = None,
+) -> None:
+    """Learn your character cards from a photo of each, named after it: Bird.jpg."""
+    with _command(language) as tr:
+        from cakeref.cli.calibrate_cards import learn_cards
+
+        if not learn_cards(tr, folder, out):
+            sys.stdout.flush()
+            raise typer.Exit(1)
 
 
 @calibrate.command()

@@ -31,6 +31,7 @@ from cakeref.referee.model.events import (
 from cakeref.referee.model.game_boundaries import is_start_position
 from cakeref.referee.model.piece_counts import lab_of, reading_of
 from cakeref.referee.model.verdict import (
+    CharacterQuestion,
     Notice,
     NoticeKind,
     QuestionKind,
@@ -48,6 +49,7 @@ __all__ = [
     "Answer",
     "Answered",
     "CharacterNamed",
+    "CharacterQuestion",
     "CountsCorrected",
     "EVENT_TYPES",
     "EndedNow",

@@ -46,6 +46,8 @@ class Character:
     phase_order: tuple[Phase, ...] = tuple(Phase)
     win_with_cakes: int = 0  # this many cakes in the lab win at once; 0 for no such win
     win_with_subjects: int = 0  # the same for subjects
+    text: str = ""  # as printed on the card, for the players to read
+    judged_by_players: bool = False  # its rule is not described, so whatever it might allow is asked about
 
     def __post_init__(self) -> None:
         check_fields(self)

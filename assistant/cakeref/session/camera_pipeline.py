@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Protocol
 
 from cakeref import vision
+from cakeref.deck import Deck
 from cakeref.errors import CakerefError
 from cakeref.profile import Profile, ProfileStore
 from cakeref.referee import RoomCorrected
@@ -18,6 +19,7 @@ class FrameWatcher(Protocol):
     """What a session needs of `vision.Watcher`."""
 
     right_to_left: bool
+    deck: Deck
 
     @property
     def observation(self) -> Observation | None: ...
@@ -40,6 +42,7 @@ class CameraPipeline:
 
     def __init__(self, camera: str, profile: Profile | None = None, watcher: FrameWatcher | None = None) -> None:
         self._given_profile, self._given_watcher = profile, watcher
+        self.deck: Deck = profile.deck if profile else ()  # the same with every camera
         self.use_camera(camera)
 
     def use_camera(self, camera: str) -> None:
@@ -63,6 +66,7 @@ class CameraPipeline:
             else:
                 self._reader = self._reader or vision.Reader(self.profile.palette, self.profile.lens)
                 self._watcher = vision.Watcher(self._reader, right_to_left)
+            self._watcher.deck = self.deck
             if last:
                 self._watcher.resume(last)
         elif right_to_left != self._right_to_left:
@@ -88,6 +92,11 @@ class CameraPipeline:
                 self.error = None
             except CakerefError as error:
                 self.error = error
+
+    def set_deck(self, deck: Deck) -> None:
+        self.deck = deck
+        if self._watcher:
+            self._watcher.deck = deck
 
     def set_palette(self, palette: Palette) -> None:
         if palette != self.profile.palette:

@@ -3,6 +3,7 @@
 import time
 from dataclasses import replace
 
+from cakeref.deck import Deck
 from cakeref.profile import Profile
 from cakeref.reading import Cause, Reading
 from cakeref.referee import Paused, Resumed, SourceEnded, Stage, is_start_position
@@ -39,6 +40,9 @@ class FrameFeeder:
     def set_profile(self, profile: Profile) -> None:
         self._pipeline.set_profile(profile)
         self._pipeline.look_again()
+
+    def set_deck(self, deck: Deck) -> None:
+        self._pipeline.set_deck(deck)
 
     def attach(self, source: Source) -> None:
         """Goes on with frames from this source, whose clock starts again."""

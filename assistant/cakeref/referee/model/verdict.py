@@ -52,6 +52,7 @@ class Step:
     reading: int | None
     time: float
     game: Game | None = None  # after it
+    character: str | None = None  # for a card, the name of the character on its back, if that is known
 
 
 @dataclass(frozen=True, slots=True)
@@ -70,6 +71,7 @@ class Turn:
     first_reading: int | None
     last_reading: int | None  # the reading after its last action
     guessed: bool = False  # True if it was not seen, and is only the likeliest way from one table to the next
+    character: str | None = None  # the name of the one that is active after its cards
 
     @property
     def lab(self) -> Lab:
@@ -92,6 +94,14 @@ class Turn:
     @property
     def questions(self) -> tuple[Ruling, ...]:
         return tuple(ruling for ruling in self.rulings if ruling.question is not None and not ruling.waived)
+
+
+@dataclass(frozen=True, slots=True)
+class CharacterQuestion:
+    """Asks which character is on the last card played. The answer is `CharacterNamed(name, reading)`."""
+
+    reading: int | None  # where the card was played
+    likeliest: tuple[str, ...] = ()  # best first; empty if the card was not seen
 
 
 class NoticeKind(StrEnum):
@@ -133,7 +143,9 @@ class Verdict:
     current: Turn | None = None  # the turn in progress, once something has been done in it
     notices: tuple[Notice, ...] = ()
     turn_known: bool = False  # False if `game.turn` is a guess, since the turn order is not known yet
-    character_unnamed: bool = False  # characters are on, and nobody has named the one on the last card played
+    character: str | None = None  # the active one's name, even if the house rules do not describe it
+    character_question: CharacterQuestion | None = None  # characters are on, and the active one is not known
+    character_unnamed: bool = False
     paused: bool = False
     trusted: bool = True  # False if turns may be missing or the count may be wrong
     gaps: tuple[TrackingGap, ...] = ()
