@@ -1,9 +1,13 @@
-"""Labels for the house options and for a character's modifiers, by the names of their fields."""
+"""Labels for the house options and for a character's modifiers, and a character's rule in plain sentences."""
 
-from cakeref.i18n.names import phase_name, prize_name
+from collections import Counter
+from collections.abc import Iterator
+
+from cakeref.i18n.names import listed, phase_name, prize_name, prizes_text
 from cakeref.i18n.translator import Translator
 from cakeref.message import mark
-from cakeref.rules import BonusFor, Phase, Prize, TieGoesTo
+from cakeref.rules import BonusFor, Character, Phase, Prize, TieGoesTo
+from cakeref.rules.house import PLAIN
 
 _OPTIONS = {
     "right_to_left": (mark("Play right to left"), mark("The new edge is on the right.")),
@@ -70,6 +74,11 @@ _OPTIONS = {
         mark("The character on the back of a played card sets a rule for everybody, until the next card is played."),
     ),
     "characters": (mark("Characters"), mark("The backs of your cards, as far as you have described them.")),
+    "text": (mark("Printed text"), mark("The players see it while the character is active.")),
+    "judged_by_players": (
+        mark("The players judge it"),
+        mark("cakeref asks, instead of calling a foul, wherever a character might allow what was done."),
+    ),
     "name": (mark("Name"), mark("As printed on the card.")),
     "move_all": (mark("A move takes all subjects"), mark("All of the player's subjects in the room must go together.")),
     "fewest_movers": (mark("Fewest subjects in a move"), mark("A move takes at least this many.")),
@@ -95,6 +104,14 @@ _OPTIONS = {
         mark("Subjects that win at once"),
         mark("A player with this many subjects in the lab wins. Leave it at 0 if there is no such rule."),
     ),
+}
+
+_WITHHELD = {
+    Prize.SUBJECT: mark("Rooms pay no subjects."),
+    Prize.CARD: mark("Rooms pay no cards."),
+    Prize.CAKE: mark("Rooms pay no cakes."),
+    Prize.TURRET: mark("Rooms do not pay the turret."),
+    Prize.CUBE: mark("Rooms do not pay the cube."),
 }
 
 
@@ -123,3 +140,65 @@ def choice_name(tr: Translator, choice: BonusFor | TieGoesTo | Prize | Phase) ->
 
 def preset_name(tr: Translator, preset: str) -> str:
     return {"default": tr.within("preset", "Default"), "summary only": tr.within("preset", "Summary only")}[preset]
+
+
+def character_rule(tr: Translator, character: Character) -> str:
+    """The text that is printed on the card or, if nobody has typed it, the rule as it is described."""
+    return character.text.strip() or described_rule(tr, character)
+
+
+def described_rule(tr: Translator, character: Character) -> str:
+    """The rule that cakeref applies."""
+    sentences = [*_moving(tr, character), *_rewards(tr, character), *_others(tr, character)]
+    return " ".join(sentences) or tr("The plain rules apply.")
+
+
+def _moving(tr: Translator, character: Character) -> Iterator[str]:
+    if character.move_all:
+        yield tr("A move must take all your subjects in the room.")
+    if (count := character.fewest_movers) != PLAIN.fewest_movers:
+        yield tr.plural("At least {n} subject must move.", "At least {n} subjects must move.", count)
+    if (count := character.most_movers) != PLAIN.most_movers:
+        yield tr.plural("Only one subject may move.", "At most {n} subjects may move.", count)
+    if (count := character.move_distance) != PLAIN.move_distance:
+        yield tr.plural("A move may go up to {n} room.", "A move may go up to {n} rooms.", count)
+    if character.cakes_per_subject == 0:
+        yield tr("Subjects may not carry cakes.")
+    elif (count := character.cakes_per_subject) != PLAIN.cakes_per_subject:
+        yield tr.plural("Each subject may carry {n} cake.", "Each subject may carry {n} cakes.", count)
+    if character.bonus_for is BonusFor.NONE:
+        yield tr("No move earns a bonus.")
+    elif character.bonus_for is BonusFor.ANY:
+        yield tr("Every move earns a bonus.")
+
+
+def _rewards(tr: Translator, character: Character) -> Iterator[str]:
+    if character.tie_goes_to is TieGoesTo.PLAYER_ON_TURN:
+        yield tr("The player on turn wins a tie for a room.")
+    elif character.tie_goes_to is TieGoesTo.ALL_TIED:
+        yield tr("A tied room pays all who are tied.")
+    if added := Counter(character.rewards_added):
+        yield tr(
+            "Every room also pays {rewards}.", rewards=listed(tr, (prizes_text(tr, *one) for one in added.items()))
+        )
+    yield from (tr(sentence) for prize, sentence in _WITHHELD.items() if prize in character.rewards_withheld)
+    if (count := character.cake_reward_needs) != PLAIN.cake_reward_needs:
+        yield tr.plural(
+            "A cake reward needs {n} subject in the room.", "A cake reward needs {n} subjects in the room.", count
+        )
+
+
+def _others(tr: Translator, character: Character) -> Iterator[str]:
+    if character.turret_harmless:
+        yield tr("The turret destroys no subjects.")
+    if character.cube_harmless:
+        yield tr("A room that holds the cube pays as usual.")
+    if character.phase_order != PLAIN.phase_order:
+        phases = ", ".join(phase_name(tr, phase) for phase in character.phase_order)
+        yield tr("The phases go in this order: {phases}.", phases=phases)
+    if count := character.win_with_cakes:
+        yield tr.plural("{n} cake in the lab wins at once.", "{n} cakes in the lab win at once.", count)
+    if count := character.win_with_subjects:
+        yield tr.plural("{n} subject in the lab wins at once.", "{n} subjects in the lab win at once.", count)
+    if character.judged_by_players:
+        yield tr("The players judge this rule themselves.")
