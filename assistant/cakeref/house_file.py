@@ -18,7 +18,7 @@ from cakeref.message import Message, shortened
 from cakeref.rules.house import PRESETS, Character, HouseRules
 from cakeref.storage import as_path, decode_text, read_limited, write_atomically, writing
 
-FORMAT = 1
+FORMAT = 2
 MAX_MEGABYTES = 1
 LONGEST_QUOTE = 60  # characters of the file that a message repeats
 UNNAMED = "house rules"

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from cakeref import referee, rules
-from cakeref.reading import Cause, Doubt, Piece, Reading, RoomReading
+from cakeref.reading import Cause, Doubt, Piece, Reading, RoomReading, TopCard
 from cakeref.rules import Cell, Colour, Phase, Prize, Rewards, Token
 from cakeref.vision import Advice, DetectedPiece, Observation
 from cakeref_calibration.view import View
@@ -87,7 +87,14 @@ ENTRIES = (
 
 # Since format 2
 PARTIAL = Reading((replace(ROOM, seen=0.5),), 4.5, hidden=frozenset({THERE}), trouble=Cause.NO_COLOUR)
-ENTRIES_2 = (*ENTRIES, replace(OBSERVATION, reading=PARTIAL), referee.SourceEnded())
+PILE = replace(PARTIAL, pile=TopCard("Bird", ("Bird", "Wheatley"), 1.0, 2.0, 4.0))
+OWN_HOUSE = replace(HOUSE, characters=(rules.Character("Greg", text="Say <b>it</b>.", judged_by_players=True),))
+ENTRIES_2 = (
+    *ENTRIES,
+    referee.HouseChanged(OWN_HOUSE),
+    *(replace(OBSERVATION, reading=reading) for reading in (PARTIAL, PILE)),
+    referee.SourceEnded(),
+)
 GAME = rules.Game(
     lab=rules.Lab(
         {HERE: rules.Room.of({RED: 2}, {BLUE: 1}, [Token.CUBE], Rewards(1, 2, 3, 4, 5)), THERE: rules.Room()}
@@ -110,7 +117,10 @@ TURN = referee.Turn(
     number=1,
     player=BLUE,
     time=4.5,
-    steps=(referee.Step(ACTIONS[0], 0, 1.5, GAME), *(referee.Step(action, None, 3.5) for action in ACTIONS[1:])),
+    steps=(
+        referee.Step(ACTIONS[0], 0, 1.5, GAME, "Wheatley"),
+        *(referee.Step(action, None, 3.5) for action in ACTIONS[1:]),
+    ),
     activated=HERE,
     majority=RED,
     game=GAME,
@@ -125,6 +135,8 @@ TURN = referee.Turn(
     first_reading=1,
     last_reading=1,
     guessed=True,
+    new_character=True,
+    character_question=referee.CharacterQuestion(None),
 )
 VERDICT = referee.Verdict(
     stage=referee.Stage.PLAYING,
@@ -134,7 +146,7 @@ VERDICT = referee.Verdict(
     current=replace(TURN, number=2, steps=(), rulings=(), guessed=False),
     notices=tuple(referee.Notice(referee.NoticeKind(kind), 1.5, 0) for kind in NOTICE_KINDS),
     turn_known=True,
-    character_unnamed=True,
+    character_question=referee.CharacterQuestion(1, ("Bird",)),
     paused=True,
     trusted=False,
     gaps=tuple(referee.TrackingGap(1.5, 4.5, Cause(cause), cause == "frozen") for cause in CAUSES),

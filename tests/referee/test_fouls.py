@@ -187,10 +187,10 @@ def test_an_unnamed_character_makes_a_question_and_a_named_one_a_rule():
     scene = ScriptedTable(ROOMS, cards=1, use_characters=True).reach({4: "#"})
     played = scene.last_reading
     scene.reach({13: "", 17: "RR"})
-    assert (scene.fouls, scene.questions, scene.verdict.character_unnamed) == ([], ["character"], True)
+    assert (scene.fouls, scene.questions, scene.verdict.character_question.reading) == ([], ["character"], played)
     scene.tell(CharacterNamed("Bird", played))
     assert scene.fouls == ["move-not-adjacent"]
-    assert (scene.verdict.game.character.name, scene.verdict.character_unnamed) == ("Bird", False)
+    assert (scene.verdict.character, scene.verdict.character_question) == ("Bird", None)
 
 
 @pytest.mark.parametrize(("answer", "fouls"), [(Answer.LET_STAND, 1), (Answer.CHARACTER_ALLOWS, 0)])

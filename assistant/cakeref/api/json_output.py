@@ -43,6 +43,7 @@ def replay_json(verdict: Verdict, words: Wording, warnings: tuple[str, ...] = ()
             "time": played.time,
             "majority": played.majority,
             "cards": played.cards,
+            "character": played.character,
             "rooms": _rooms_json(turn.game, words),
             "fouls": [{"rule": foul.rule, "message": foul.message, "rooms": foul.rooms} for foul in played.fouls],
             "questions": played.questions,

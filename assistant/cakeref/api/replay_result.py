@@ -27,6 +27,7 @@ class PlayedTurn:
     fouls: tuple[CalledFoul, ...]
     questions: tuple[str, ...]
     guessed: bool = False  # it was not seen, and is only the likeliest way from one table to the next
+    character: str | None = None  # the name of the one that is active after its cards
 
 
 @dataclass(frozen=True, slots=True)
@@ -76,8 +77,10 @@ def _played(turn: Turn, words: Wording) -> PlayedTurn:
         if ruling.foul
     )
     game = turn.game.but(lab=turn.lab.normalised(), activated=None, owed=(), taken=())
-    questions = tuple(map(words.ruling, turn.questions))
-    return PlayedTurn(turn.player, round(turn.time, 2), turn.majority, turn.cards, game, fouls, questions, turn.guessed)
+    time, questions = round(turn.time, 2), words.questions(turn)
+    return PlayedTurn(
+        turn.player, time, turn.majority, turn.cards, game, fouls, questions, turn.guessed, turn.character
+    )
 
 
 def x_shift(game: Game) -> int:

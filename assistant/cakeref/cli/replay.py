@@ -107,7 +107,7 @@ def _show_log(verdict: Verdict, words: Wording) -> None:
 def _show_turn(turn: Turn, words: Wording) -> None:
     lines = words.turn_lines(turn)
     lines += [words.tr("FOUL ({rule}): {text}", rule=words.title(foul), text=words.ruling(foul)) for foul in turn.fouls]
-    lines += [words.tr("QUESTION: {text}", text=words.ruling(question)) for question in turn.questions]
+    lines += [words.tr("QUESTION: {text}", text=question) for question in words.questions(turn)]
     show(f"{clock(turn.time):>7}  {words.turn_title(turn)}")
     for line in lines:
         show(" " * 11 + line)

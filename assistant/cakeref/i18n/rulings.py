@@ -9,7 +9,8 @@ from typing import NamedTuple
 from cakeref.i18n.translator import Translator
 from cakeref.message import mark
 from cakeref.referee import QuestionKind
-from cakeref.rules import Rule
+from cakeref.rules import Character, Rule
+from cakeref.rules.house import PLAIN
 
 
 class RuleText(NamedTuple):
@@ -199,6 +200,22 @@ QUESTIONS = {
         "cakeref could not work out which moves changed {rooms}. Does its map match the table?"
     ),
 }
+
+# The fields of a character that decide whether a rule is broken.
+_CHARACTER_FIELDS = {
+    Rule.WRONG_PHASE: ("phase_order",),
+    Rule.MOVE_NOT_ADJACENT: ("move_distance",),
+    Rule.MOVE_GROUP_SIZE: ("move_all", "fewest_movers", "most_movers"),
+    Rule.TOO_MANY_CAKES: ("cakes_per_subject",),
+    Rule.BONUS_NOT_EARNED: ("bonus_for",),
+    Rule.REWARD_NOT_EARNED: ("rewards_withheld", "cake_reward_needs"),
+    Rule.REWARD_MISSING: ("rewards_added", "tie_goes_to", "cube_harmless"),
+}
+
+
+def changes_rule(character: Character, rule: Rule) -> bool:
+    """Whether a foul's explanation needs the character's rule beside it."""
+    return any(getattr(character, name) != getattr(PLAIN, name) for name in _CHARACTER_FIELDS.get(rule, ()))
 
 
 def rule_title(tr: Translator, rule: Rule) -> str:

@@ -6,13 +6,14 @@ from dataclasses import dataclass, field
 from typing import Self
 
 from cakeref import rules
+from cakeref.i18n.house import character_rule
 from cakeref.i18n.names import card_name, colour_name, guess_text, listed, piece_name, piece_object, prizes_text
-from cakeref.i18n.rulings import QUESTIONS, RULES, rule_title
+from cakeref.i18n.rulings import QUESTIONS, RULES, changes_rule, rule_title
 from cakeref.i18n.translator import Translator
 from cakeref.message import shortened
 from cakeref.player_names import LONGEST_NAME
 from cakeref.referee import QuestionKind, Ruling, Turn, Verdict
-from cakeref.rules import Action, Cell, Colour, Foul, Game, Prize
+from cakeref.rules import Action, Cell, Character, Colour, Foul, Game, Prize
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,12 +22,15 @@ class Wording:
     names: Mapping[Colour, str] = field(default_factory=dict)
     oldest: int = 9  # how far toward the old edge the furthest room ever lay
     forward: int = 1
+    characters: Mapping[str, Character | None] = field(default_factory=dict)  # the active one, by the id of a ruling
 
     @classmethod
     def of(cls, tr: Translator, verdict: Verdict, names: Mapping[Colour, str] | None = None) -> Self:
         games = [game for game in (verdict.start, *(turn.game for turn in verdict.turns), verdict.game) if game]
         forward = games[-1].forward if games else 1
-        return cls(tr, names or {}, max((cell.x * forward for game in games for cell in game.lab), default=9), forward)
+        oldest = max((cell.x * forward for game in games for cell in game.lab), default=9)
+        characters = {ruling.id: turn.game.character for turn in verdict.all_turns for ruling in turn.rulings}
+        return cls(tr, names or {}, oldest, forward, characters)
 
     @classmethod
     def of_game(cls, tr: Translator, game: Game, names: Mapping[Colour, str] | None = None) -> Self:
@@ -124,13 +128,30 @@ class Wording:
                 lines.append(f"{self.action(action)}: {self._majority(turn.majority)}")
             elif not isinstance(action, rules.Pass):
                 lines.append(self.action(action))
+        if turn.new_character and turn.game.character:
+            lines.insert(len(turn.cards), self.character(turn.game.character))
         return lines
+
+    def character(self, character: Character) -> str:
+        rule = character_rule(self.tr, character)
+        return self.tr("The character is {name}. {rule}", name=shortened(character.name, LONGEST_NAME), rule=rule)
+
+    def character_question(self, turn: Turn) -> str | None:
+        if turn.character_question is None:
+            return None
+        return self.tr("Which character is on top of the discard pile?")
+
+    def questions(self, turn: Turn) -> tuple[str, ...]:
+        """All that the players would be asked in a turn."""
+        return tuple(filter(None, (self.character_question(turn), *map(self.ruling, turn.questions))))
 
     def turn_spoken(self, turn: Turn) -> str:
         """Short enough to be said before the next player has moved."""
         if turn.guessed:
             return f"{self.turn_title(turn)}. {guess_text(self.tr)}"
         said = [self.turn_title(turn), *(card_name(self.tr, card) for card in turn.cards)]
+        if turn.new_character:
+            said.append(self.tr("The character is {name}", name=turn.character))
         if turn.activated is not None:
             said.append(_capital(self._majority(turn.majority)))
         return ". ".join(said) + "."
@@ -201,6 +222,8 @@ class Wording:
                 else tr("cakeref could not work out which moves were made. Does its map match the table?")
             )
         foul = self._filled(RULES[ruling.foul.rule].explanation, ruling.foul, ruling.player) or self.title(ruling) + "."
+        if (character := self.characters.get(ruling.id)) and changes_rule(character, ruling.foul.rule):
+            foul += f" {self.character(character)}"
         return tr(QUESTIONS[ruling.question], foul=foul, rooms=rooms) if ruling.question else foul
 
     def remedy(self, ruling: Ruling) -> str:

@@ -6,7 +6,7 @@ from typing import Annotated, Literal, Self
 
 from msgspec import Meta, Struct, field
 
-from cakeref.reading import Cause, Doubt, Piece, Reading, RoomReading
+from cakeref.reading import Cause, Doubt, Piece, Reading, RoomReading, TopCard
 from cakeref.rules.parts import Cell, Colour, Rewards, Token
 from cakeref.vision.observation import Advice, DetectedPiece, Observation
 from cakeref_calibration.view import View
@@ -128,6 +128,21 @@ class StoredDetectedPiece(Struct, array_like=True):
         return DetectedPiece(_load_piece(self.piece), Cell(*self.cell), self.foot, self.chance, self.shade)
 
 
+class StoredTopCard(Struct, array_like=True):
+    name: str | None
+    likeliest: tuple[str, ...]
+    laid_after: float
+    since: float
+    seen: float
+
+    @classmethod
+    def of(cls, top: TopCard) -> Self:
+        return cls(top.name, top.likeliest, _number(top.laid_after), _number(top.since), _number(top.seen))
+
+    def load(self) -> TopCard:
+        return TopCard(self.name, self.likeliest, self.laid_after, self.since, self.seen)
+
+
 class StoredObservation(Struct, omit_defaults=True, tag="reading"):
     time: Annotated[float, Meta(ge=-1e9, le=1e10)]
     rooms: Annotated[list[StoredRoom], Meta(max_length=200)]
@@ -139,6 +154,7 @@ class StoredObservation(Struct, omit_defaults=True, tag="reading"):
     advice: list[str] = []
     hidden: list[StoredCell] = []
     trouble: Cause | None = None
+    pile: StoredTopCard | None = None
 
     @classmethod
     def of(cls, observation: Observation) -> Self:
@@ -154,6 +170,7 @@ class StoredObservation(Struct, omit_defaults=True, tag="reading"):
             advice=[str(advice) for advice in observation.advice],
             hidden=sorted(map(store_cell, reading.hidden)),
             trouble=reading.trouble,
+            pile=StoredTopCard.of(reading.pile) if reading.pile else None,
         )
 
     def load(self) -> Observation:
@@ -164,6 +181,7 @@ class StoredObservation(Struct, omit_defaults=True, tag="reading"):
                 after_gap=self.after_gap,
                 hidden=frozenset(Cell(*cell) for cell in self.hidden),
                 trouble=self.trouble,
+                pile=self.pile.load() if self.pile else None,
             ),
             View(tuple(self.homography), self.size, self.bend),
             tuple(detected.load() for detected in self.detections),

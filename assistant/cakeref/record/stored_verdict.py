@@ -17,6 +17,7 @@ from cakeref.record.stored_readings import StoredCell, store_cell
 from cakeref.referee import (
     Answer,
     Answered,
+    CharacterQuestion,
     Notice,
     NoticeKind,
     Played,
@@ -44,6 +45,7 @@ from cakeref.rules import (
     Rule,
     Token,
 )
+from cakeref.rules.house import character_called
 
 T = TypeVar("T")
 Houses = Mapping[bool, HouseRules]  # by `right_to_left`, since the table can overrule that one option
@@ -105,7 +107,7 @@ class StoredGame(Struct, omit_defaults=True):
             players=tuple(Player(*player) for player in self.players),
             turn=self.turn,
             house=house,
-            character=house.character(self.character),
+            character=character_called(house, self.character),
             done=frozenset(self.done),
             bonus_due=self.bonus_due,
             activated=Cell(*self.activated) if self.activated else None,
@@ -120,14 +122,28 @@ class StoredStep(Struct):
     reading: ReadingNumber | None
     time: float
     game: StoredGame | None
+    character: str | None = None
 
     @classmethod
     def of(cls, step: Step) -> Self:
         played, game = Played.of(step.action), StoredGame.of(step.game) if step.game else None
-        return cls((played.action_kind, dict(played.details)), step.reading, float(step.time), game)
+        return cls((played.action_kind, dict(played.details)), step.reading, float(step.time), game, step.character)
 
     def load(self, houses: Houses) -> Step:
-        return Step(Played(*self.action).action, self.reading, self.time, self.game.load(houses) if self.game else None)
+        game = self.game.load(houses) if self.game else None
+        return Step(Played(*self.action).action, self.reading, self.time, game, self.character)
+
+
+class StoredCharacterQuestion(Struct):
+    reading: ReadingNumber | None
+    likeliest: tuple[str, ...]
+
+    @classmethod
+    def of(cls, question: CharacterQuestion | None) -> Self | None:
+        return cls(question.reading, question.likeliest) if question else None
+
+    def load(self) -> CharacterQuestion:
+        return CharacterQuestion(self.reading, self.likeliest)
 
 
 class StoredFoul(Struct):
@@ -178,6 +194,8 @@ class StoredTurn(Struct):
     first_reading: ReadingNumber | None
     last_reading: ReadingNumber | None
     guessed: bool
+    new_character: bool = False
+    character_question: StoredCharacterQuestion | None = None
 
     @classmethod
     def of(cls, turn: Turn) -> Self:
@@ -194,6 +212,8 @@ class StoredTurn(Struct):
             first_reading=turn.first_reading,
             last_reading=turn.last_reading,
             guessed=turn.guessed,
+            new_character=turn.new_character,
+            character_question=StoredCharacterQuestion.of(turn.character_question),
         )
 
     def load(self, houses: Houses) -> Turn:
@@ -210,6 +230,8 @@ class StoredTurn(Struct):
             first_reading=self.first_reading,
             last_reading=self.last_reading,
             guessed=self.guessed,
+            new_character=self.new_character,
+            character_question=self.character_question.load() if self.character_question else None,
         )
 
 
@@ -252,7 +274,6 @@ class StoredVerdict(Struct):
     current: StoredTurn | None
     notices: int
     turn_known: bool
-    character_unnamed: bool
     paused: bool
     trusted: bool
     gaps: int
@@ -261,6 +282,7 @@ class StoredVerdict(Struct):
     first_reading: ReadingNumber | None
     other_games: int
     unmatched_answers: list[tuple[str, Answer]]
+    character_question: StoredCharacterQuestion | None = None
 
     @classmethod
     def of(cls, verdict: Verdict, entries: int) -> Self:
@@ -274,7 +296,7 @@ class StoredVerdict(Struct):
             current=StoredTurn.of(verdict.current) if verdict.current else None,
             notices=len(verdict.notices),
             turn_known=verdict.turn_known,
-            character_unnamed=verdict.character_unnamed,
+            character_question=StoredCharacterQuestion.of(verdict.character_question),
             paused=verdict.paused,
             trusted=verdict.trusted,
             gaps=len(verdict.gaps),
@@ -299,7 +321,7 @@ class StoredVerdict(Struct):
             current=self.current.load(houses) if self.current else None,
             notices=tuple(notice.load() for notice in parts("notice", self.notices, StoredNotice)),
             turn_known=self.turn_known,
-            character_unnamed=self.character_unnamed,
+            character_question=self.character_question.load() if self.character_question else None,
             paused=self.paused,
             trusted=self.trusted,
             gaps=tuple(gap.load() for gap in parts("gap", self.gaps, StoredTrackingGap)),

@@ -118,8 +118,16 @@ class HouseRules:
                 raise CakerefError(f"Two characters are named {reprlib.repr(name)}.")
 
     def character(self, name: str | None) -> Character | None:
-        """The character of that name, if this table has described one."""
-        return next((character for character in self.characters if character.name == name), None)
+        """The character of that name, if this table has described one. Capitals matter only between two such."""
+        alike = [one for one in self.characters if name is not None and one.name.casefold() == name.casefold()]
+        return max(alike, key=lambda one: one.name == name, default=None)
+
+
+def character_called(house: HouseRules, name: str | None) -> Character | None:
+    """Like `HouseRules.character`, but a character that nobody has described is left to the players to judge."""
+    if name is None or not name.strip():
+        return None
+    return house.character(name) or Character(name, judged_by_players=True)
 
 
 SUMMARY_ONLY = HouseRules(move_some=False, old_edge_portal_open=False, burnt_cakes_end_game=False)

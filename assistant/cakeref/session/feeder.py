@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from cakeref.deck import Deck
 from cakeref.profile import Profile
-from cakeref.reading import Cause, Reading
+from cakeref.reading import Cause, Reading, TopCard
 from cakeref.referee import Paused, Resumed, SourceEnded, Stage, is_start_position
 from cakeref.session.camera_pipeline import CameraPipeline, FrameWatcher, read_again
 from cakeref.session.recorded_game import RecordedGame, source_fields
@@ -73,8 +73,10 @@ class FrameFeeder:
         self._now, self._frame_came = self._now + silence, time.monotonic()
         if self._no_picture and not self._time_to_look_again():
             return False
-        rooms = tuple(replace(room, covered=True) for room in observations[-1].reading.rooms)
-        self._game.add_reading(replace(observations[-1], reading=Reading(rooms, self._now, trouble=Cause.NO_PICTURE)))
+        last = observations[-1].reading
+        rooms = tuple(replace(room, covered=True) for room in last.rooms)
+        reading = Reading(rooms, self._now, trouble=Cause.NO_PICTURE, pile=last.pile)
+        self._game.add_reading(replace(observations[-1], reading=reading))
         self._no_picture = self._was_away = True
         self._game.judge_and_save()
         return True
@@ -123,7 +125,7 @@ class FrameFeeder:
             capture = read_again(self.watcher, capture)
         if self._game.last_verdict.stage is Stage.SETTING_UP:
             capture = self._pipeline.learn_start(capture)
-        reading = _delayed(capture.observation.reading, self._time_before)
+        reading = _delayed(capture.observation.reading, self._time_before, self._pile_before)
         reading = replace(reading, after_gap=reading.after_gap or self._was_away)
         self._game.add_reading(replace(capture.observation, reading=reading), capture.image, photograph)
         self._was_away = False
@@ -134,10 +136,16 @@ class FrameFeeder:
         self._now = self._judged_at = self._time_before = self._game.last_time
         self._frame_came = time.monotonic()
         self._was_away = bool(self._record.observations)
+        self._pile_before = self._record.observations[-1].reading.pile if self._was_away else None
 
 
-def _delayed(reading: Reading, seconds: float) -> Reading:
+def _delayed(reading: Reading, seconds: float, pile_before: TopCard | None) -> Reading:
+    """Moves a reading to the game's clock. A top card from before the source began keeps its recorded times."""
     if not seconds:
         return reading
+    if top := reading.pile:
+        top = replace(top, laid_after=top.laid_after + seconds, since=top.since + seconds, seen=top.seen + seconds)
+        if pile_before and top.since < seconds:
+            top = replace(top, laid_after=pile_before.laid_after, since=pile_before.since)
     rooms = tuple(room if room.seen is None else replace(room, seen=room.seen + seconds) for room in reading.rooms)
-    return replace(reading, rooms=rooms, time=reading.time + seconds)
+    return replace(reading, rooms=rooms, time=reading.time + seconds, pile=top)

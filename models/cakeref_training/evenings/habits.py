@@ -1,8 +1,8 @@
 """How simulated players behave."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from cakeref.rules import HouseRules
+from cakeref.rules import BonusFor, Character, HouseRules, Prize
 
 
 @dataclass(frozen=True)
@@ -47,3 +47,15 @@ BUSY = Habits(
     leaning=0.95,
     light_switched=True,
 )
+
+_RULES = (
+    Character("no bonus", bonus_for=BonusFor.NONE),
+    Character("any bonus", bonus_for=BonusFor.ANY),
+    Character("one mover", most_movers=1),
+    Character("all move", move_all=True),
+    Character("far", move_distance=2),
+    Character("no cake", rewards_withheld=(Prize.CAKE,)),
+    Character("more subjects", rewards_added=(Prize.SUBJECT,)),
+)
+_DECK = tuple(replace(rule, name=f"{rule.name} {number}") for number in (1, 2, 3) for rule in _RULES)[:20]
+WITH_CHARACTERS = replace(BUSY, house=HouseRules(use_characters=True, characters=_DECK))

@@ -9,6 +9,7 @@ from cakeref.rules import (
     Activate,
     Card,
     Cell,
+    Character,
     Colour,
     Game,
     Lab,
@@ -41,6 +42,7 @@ FOUL_RULES = {
     "bonus_for_group": Rule.BONUS_NOT_EARNED,
     "reward_on_tie": Rule.REWARD_NOT_EARNED,
     "cake_rescued": Rule.CAKE_NOT_BURNT,
+    "against_character": Rule.MOVE_GROUP_SIZE,
 }
 # Most moves allow these fouls, so only this share of them counts as an opportunity.
 COMMON_FOULS = {"jump": 0.13, "bonus_for_group": 0.17}
@@ -93,7 +95,7 @@ class _TurnPlayer:
     def __init__(self, rng: Random, habits: Habits, game: Game) -> None:
         self.rng, self.habits, self.game, self.before = rng, habits, game, game
         self.player = game.turn
-        self.holds_cards = bool(game.player(game.turn).cards)
+        self.holds_cards = bool(game.player(game.turn).cards)  # so that a card could explain a foul
         self.actions: list[Action] = []
         self.touches: list[Touch] = []
         self.put_off: list[Touch] = []
@@ -116,10 +118,21 @@ class _TurnPlayer:
         while not self.game.over and self.game.player(self.player).cards and self._chance(self.habits.cards):
             uses = card_actions(self.game, self.rng.choice(list(Card)))
             if uses and (use := self.rng.choice(uses)).force(self.game).lab != self.game.lab:
+                first, covered = len(self.touches), self.game.character
                 self._do(use)
+                if self.game.house.use_characters:
+                    self._turn_up_character(covered, first)
+
+    def _turn_up_character(self, covered: Character | None, first_touch: int) -> None:
+        """The card is laid on the pile as it is carried out: with its first touch or its last."""
+        deck = self.game.house.characters
+        character = deck[(deck.index(covered) + 1) % len(deck)] if covered else self.rng.choice(deck)
+        self.game, at = self.game.but(character=character), self.rng.choice((first_touch, -1))
+        self.touches[at] = replace(self.touches[at], character=character.name)
 
     def _move(self) -> None:
         game = self.game
+        self.holds_cards &= bool(self.actions) or game.character is None  # An unchanged pile rules a card out.
         if not (choices := list(moves(game))):
             return
         if self._chance(self.habits.take_back):
@@ -136,6 +149,10 @@ class _TurnPlayer:
         far = [cell for cell in inner if cell not in (move.source, *game.reach(move.source)) and not game.deadly(cell)]
         if far and move.source not in game.old_edge and self._commits_foul("jump"):
             move = replace(move, target=self.rng.choice(far))
+        plain = moves(game.but(character=None), carrying=False) if game.character else ()
+        forbidden = [one for one in plain if one.fouls(game) and one.target in inner and not game.deadly(one.target)]
+        if forbidden and self._commits_foul("against_character"):
+            move = self.rng.choice(forbidden)
         self._do(move, legal=not self.foul)
         if self.game.over:
             return

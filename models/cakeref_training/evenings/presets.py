@@ -9,7 +9,8 @@ import cakeref
 from cakeref.referee import Event, Referee
 from cakeref.rules import HouseRules
 from cakeref_training.evenings.films import FIXED, HAND_HELD, LAPTOP, FilmSetup, write_film
-from cakeref_training.evenings.habits import BUSY, TIDY, Habits
+from cakeref_training.evenings.habits import BUSY, TIDY, WITH_CHARACTERS, Habits
+from cakeref_training.evenings.pile import SimulatedPile
 from cakeref_training.evenings.readings import NOISY, SimulatedCamera
 from cakeref_training.evenings.scoring import score
 from cakeref_training.evenings.timeline import Evening, simulate
@@ -30,6 +31,8 @@ FROM_READINGS: dict[str, tuple[Habits, Callable[[Evening], list[Event]]]] = {
     "time-lapse": (TIME_LAPSE, SimulatedCamera(still_frames=1).watch),
     "slow": (SLOW, NOISY.watch),
     "photograph-each-turn": (replace(TIDY, fouls=BUSY.fouls), SimulatedCamera().each_turn),
+    "characters": (WITH_CHARACTERS, lambda evening: SimulatedPile().add_to(evening, NOISY.watch(evening))),
+    "characters-no-deck": (WITH_CHARACTERS, NOISY.watch),
 }
 FILMED: dict[str, tuple[Habits, FilmSetup]] = {
     "tidy": (TIDY, replace(FIXED, strays=0)),
@@ -46,7 +49,8 @@ def score_readings(preset: str, seeds: range) -> Counter[str]:
     total = Counter[str]()
     for seed in seeds:
         evening = simulate(seed, habits)
-        total.update(score(evening, Referee().judge(watch(evening))))
+        referee = Referee(replace(habits.house, right_to_left=False))
+        total.update(score(evening, referee.judge(watch(evening))))
     return total
 
 

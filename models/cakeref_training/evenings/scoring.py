@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from cakeref import Replay
 from cakeref.referee import Verdict
+from cakeref.referee.model.verdict import character_name
 from cakeref.rules import Cell, Colour, Lab, Token
 from cakeref_training.evenings.play import FOUL_RULES, TrueTurn
 from cakeref_training.evenings.timeline import Evening
@@ -22,6 +23,7 @@ class _ReportedTurn:
     lab: Lab
     fouls: tuple[str, ...]
     questions: int
+    character: str | None
     details: str
 
 
@@ -44,6 +46,10 @@ def score(evening: Evening, result: Verdict | Replay) -> Counter[str]:
         "fouls_named": sum(FOUL_RULES[foul] in called for foul, called in planted),
         "false_fouls": sum(bool(seen.fouls) for seen in [*extra, *(s for t, s in pairs if s and not t.foul)]),
         "questions": sum(seen.questions for seen in _reported(result)),
+        "characters": sum(turn.game.character is not None for turn, _ in pairs),
+        "characters_right": sum(
+            turn.game.character is not None and _same_character(turn, seen) for turn, seen in pairs
+        ),
         "trusted": trusted,
         "wrong_yet_trusted": trusted and not right,
     }
@@ -56,11 +62,12 @@ def misjudged(evening: Evening, result: Verdict | Replay) -> list[str]:
     paragraphs = []
     for number, (turn, seen) in enumerate(pairs, 1):
         fouls = (FOUL_RULES[turn.foul],) if turn.foul else ()
-        if seen and _right(turn, seen) and seen.fouls == fouls and not seen.questions:
+        if seen and _right(turn, seen) and seen.fouls == fouls and not seen.questions and _same_character(turn, seen):
             continue
         events = [touch.event for touch in turn.touches if touch.event]
         lines = [
             f"turn {number}, {turn.player} at {turn.time:.1f} s, majority {turn.majority}, foul {turn.foul} {events}",
+            *([f"    character {turn.game.character.name}"] if turn.game.character else []),
             *(f"    {action}" for action in turn.actions),
             f"  judged {_described(seen)}" if seen else "  not found",
         ]
@@ -71,7 +78,7 @@ def misjudged(evening: Evening, result: Verdict | Replay) -> list[str]:
 
 
 def _described(seen: _ReportedTurn) -> str:
-    rulings = f"fouls {list(map(str, seen.fouls))}, {seen.questions} questions"
+    rulings = f"fouls {list(map(str, seen.fouls))}, {seen.questions} questions, character {seen.character}"
     return f"{seen.player} at {seen.time:.1f} s, majority {seen.majority}, {rulings}{seen.details}"
 
 
@@ -85,6 +92,7 @@ def _reported(result: Verdict | Replay) -> list[_ReportedTurn]:
                 turn.game.lab,
                 tuple(foul.rule for foul in turn.fouls),
                 len(turn.questions),
+                turn.character,
                 "".join(f"\n    {line}" for line in (*turn.cards, *turn.questions)),
             )
             for turn in result.turns
@@ -96,7 +104,8 @@ def _reported(result: Verdict | Replay) -> list[_ReportedTurn]:
             turn.majority,
             turn.lab,
             tuple(ruling.foul.rule for ruling in turn.fouls if ruling.foul),
-            len(turn.questions),
+            len(turn.questions) + (turn.character_question is not None),
+            turn.character,
             "".join(f"\n    {line}" for line in (*turn.actions, *turn.questions)),
         )
         for turn in result.all_turns
@@ -124,6 +133,10 @@ def _right(turn: TrueTurn, seen: _ReportedTurn | None) -> bool:
     if seen is None or (seen.player, seen.majority) != (turn.player, turn.majority):
         return False
     return not _wrong_cells(turn.game.lab, seen.lab)
+
+
+def _same_character(turn: TrueTurn, seen: _ReportedTurn | None) -> bool:
+    return seen is not None and seen.character == character_name(turn.game)
 
 
 def _wrong_cells(true: Lab, seen: Lab) -> list[Cell]:

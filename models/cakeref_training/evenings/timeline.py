@@ -47,6 +47,7 @@ class Evening:
     arms: tuple[Arm, ...]  # in turn order
     events: tuple[tuple[float, str], ...]
     seconds: float
+    discards: tuple[tuple[float, str], ...] = ()  # when each character was laid on the pile
 
     @property
     def end(self) -> Game:
@@ -85,6 +86,7 @@ def simulate(seed: int, habits: Habits = TIDY) -> Evening:
         tuple(Arm(arm.shoulder, tuple(w._replace(time=w.time * pace) for w in arm.waypoints)) for arm in arms),
         tuple((time * pace, what) for time, what in sorted(events)),
         (schedule.now + CLOSING) * pace,
+        tuple((time * pace, name) for time, name in sorted(schedule.discards)),
     )
 
 
@@ -95,6 +97,7 @@ class _Schedule:
         self.rng, self.forward, self.now = rng, start.forward, OPENING
         self.states = [TableState(0.0, start.lab)]
         self.events: list[tuple[float, str]] = []
+        self.discards: list[tuple[float, str]] = []
         self.touch_points: list[tuple[float, float, float]] = []
         self.reaches: dict[Colour, list[list[Waypoint]]] = {colour: [] for colour in start.colours}
         self.reaching: Colour | None = None
@@ -115,6 +118,8 @@ class _Schedule:
             self.states.append(TableState(self.now + grip / 2, touch.applied(state.lab), state.slid))
             self._stay(grip)
             done = self.now + HAND_GONE
+            if touch.character:
+                self.discards.append((self.now + self.rng.uniform(-1.5, 1.0), touch.character))
             if touch.event:
                 self.events.append((done, touch.event))
             if touch.pause:

@@ -19,6 +19,7 @@ class Touch:
     lifts_tile: bool = False
     lays_tile: Rewards | None = None
     pause: float = 0.0  # seconds for which the hand is then drawn back; 0 if it goes straight on
+    character: str | None = None  # that of a card which is laid on the pile around this touch
     event: str | None = None  # the event's name in a film's answers
 
     def applied(self, lab: Lab) -> Lab:

@@ -43,6 +43,7 @@ class Costs:
         self.unread_face = self.misread_face / 3  # The camera has a tile's rewards wrong, and was not sure of them.
         self.rare_foul = self.foul + self.card  # a foul that players would not commit by accident
         self.excusable_foul = self.foul - self.late  # a foul that a character or unseen portals may allow
+        self.undiscarded_card = self.foul  # added for a card that was played while the pile stayed as it was
         self.lost_track = 2 * self.foul  # accepting the table as it is seen, with no explanation
         self.beam_margin = self.foul + self.unseen  # Hypotheses that cost this much more than the best are dropped.
         self.doubt_margin = self.late  # A foul is only a question if avoiding it costs no more than this.

@@ -52,9 +52,10 @@ class NoCardPlayed:
 
 @dataclass(frozen=True, slots=True)
 class CharacterNamed:
-    """The active character, by its name in the house rules. None, or a name not described there, means plain rules.
+    """The active character, by its name in the house rules. None stands for one with no name.
 
-    `reading` is where its card was played (`Step.reading`).
+    Whatever a character that is not described there might allow is only asked about. `reading` is where its card was
+    played (`Step.reading`).
     """
 
     kind: ClassVar[str] = "character-named"

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from cakeref.referee.model.inferred_action import InferredAction
 from cakeref.referee.model.piece_counts import PieceAt
 from cakeref.referee.model.turn_rewards import TurnRewards
-from cakeref.referee.model.verdict import QuestionKind
+from cakeref.referee.model.verdict import CharacterQuestion, QuestionKind
 from cakeref.rules import Action, Cell, Colour, Game, PlayIncinerator, PlayRedirection, Recycle
 
 UNDOABLE_TURNS = 6  # for how many turns an unexplained piece can still be put right
@@ -21,6 +21,7 @@ class TurnProgress(NamedTuple):
     partly_seen: bool = False  # True if the turn began before the referee could follow it
     order: tuple[Colour, ...] = ()  # the turn order, as far as the play has shown it
     player_given: bool = False  # True if the players have said whose turn this is
+    cards_due: int = 0  # how many of this turn's cards are on the pile, and have not yet been seen to do anything
 
     @property
     def turns_begun(self) -> int:
@@ -38,12 +39,12 @@ def may_play_card(game: Game) -> bool:
 
 
 class CardKnowledge(NamedTuple):
-    """What is known of the cards, which the camera never sees. The size of each hand is in `Game.players`."""
+    """What is known of the cards in hand, which the camera never sees. The size of each hand is in `Game.players`."""
 
     holders: frozenset[Colour] = frozenset()  # the players who may ever have held a card
     # The players who may have spent a card on firing the portals unseen, each with the rooms that they could have hit.
-    unseen_shots: Mapping[Colour, frozenset[Cell]] = {}
-    character_unnamed: bool = False  # True if a character is active and nobody has said which
+    # The key None is for a card that was seen on the pile, and did nothing that was seen.
+    unseen_shots: Mapping[Colour | None, frozenset[Cell]] = {}
 
     def with_holders_in(self, game: Game) -> "CardKnowledge":
         new = {player.colour for player in game.players if player.cards + player.maybe_cards} - self.holders
@@ -57,10 +58,22 @@ class CardKnowledge(NamedTuple):
             shots[game.turn] = earlier | game.lab.shape
         return self._replace(unseen_shots=shots)
 
-    def portals_may_join(self, game: Game, rooms: tuple[Cell, ...]) -> bool:
+    def portals_may_join(self, game: Game, rooms: tuple[Cell, ...], pile_watched: bool) -> bool:
         """Whether anybody could have fired the portals into these rooms unseen."""
-        others = (targets for colour, targets in self.unseen_shots.items() if colour != game.turn)
-        return may_play_card(game) or any(targets.issuperset(rooms) for targets in others)
+        others = (targets for colour, targets in self.unseen_shots.items() if pile_watched or colour != game.turn)
+        return (may_play_card(game) and not pile_watched) or any(targets.issuperset(rooms) for targets in others)
+
+
+class CharacterKnowledge(NamedTuple):
+    """What is known of the active character. Its rule is `Game.character`."""
+
+    name: str | None = None
+    discards: int = 0  # how many of the cards seen on the pile have been played
+    discard_turn: int | None = None  # the turn in which the last of them was
+    undiscarded: int = 0  # how many cards seem to have been played since, which the pile did not show
+    named: bool = False  # True if the players named it
+    in_doubt: bool = False  # True if its rule is not known, or another may have replaced it unseen
+    question: CharacterQuestion | None = None
 
 
 class UnexplainedPiece(NamedTuple):
@@ -126,6 +139,7 @@ class Hypothesis:
     turn: TurnProgress = TurnProgress()
     rewards: tuple[TurnRewards, ...] = ()  # of the latest two turns, the latest first
     cards: CardKnowledge = CardKnowledge()
+    character: CharacterKnowledge = CharacterKnowledge()
     fouls: FoulHistory = FoulHistory()
     misreadings: Misreadings = Misreadings()
 
@@ -162,4 +176,5 @@ class Hypothesis:
         """All that decides how the game can go on, except the cards in hand. Hypotheses that share it are merged."""
         game, turn = self.game, self.turn
         owed = tuple(earned.payment.owed for earned in self.rewards if earned.payment.owed)
-        return game.lab, game.colours, game.turn, game.done, game.activated, owed, turn.order, turn.partly_seen
+        table = game.lab, game.colours, game.turn, game.done, game.activated, owed
+        return *table, turn.order, turn.partly_seen, turn.cards_due, self.character.discards

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from cakeref.referee.model.evidence import Evidence
 from cakeref.referee.model.piece_counts import TILE, PieceAt, changes, count_of
-from cakeref.referee.model.verdict import NoticeKind, QuestionKind
+from cakeref.referee.model.verdict import CharacterQuestion, NoticeKind, QuestionKind
 from cakeref.rules import Action, Activate, Cell, Colour, Foul, Game, Recycle
 
 
@@ -49,6 +49,7 @@ class InferredAction:
     findings: tuple[Finding, ...] = ()
     cancels: "InferredAction | None" = None  # an earlier step that this one undoes or puts right
     notice: NoticeKind | None = None
+    question: CharacterQuestion | None = None  # about the character that is active after it
 
     @cached_property
     def changes(self) -> dict[PieceAt, int]:

@@ -4,7 +4,7 @@ from bisect import bisect_right
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from cakeref.reading import Reading, RoomReading
+from cakeref.reading import Reading, RoomReading, TopCard
 from cakeref.referee.model.piece_counts import Counts, counts_in
 from cakeref.rules import Cell, Colour, Rewards, Room
 from cakeref.rules.parts import PORTALS
@@ -36,6 +36,7 @@ class ReadingHistory:
         self.totals: list[ReadingTotals] = []  # for each reading
         self.portals_seen: int | None = None  # the first reading that showed both portals
         self.states: dict[Cell, list[ObservedState]] = {}
+        self.top_cards: list[tuple[int, TopCard]] = []  # each as last reported, with the first reading that showed it
 
     def add(self, reading: Reading) -> None:
         number, before = len(self.readings), self.rooms[-1] if self.rooms else {}
@@ -49,6 +50,9 @@ class ReadingHistory:
         )
         if self.portals_seen is None and {token for room in reading.rooms for token in room.tokens}.issuperset(PORTALS):
             self.portals_seen = number
+        if top := reading.pile:
+            same = bool(self.top_cards) and self.top_cards[-1][1].since == top.since
+            self.top_cards.append((self.top_cards.pop()[0] if same else number, top))
         for room in reading.rooms:
             self._add_room(room, number)
         for cell in before.keys() - rooms.keys():

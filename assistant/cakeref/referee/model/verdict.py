@@ -8,6 +8,10 @@ from cakeref.referee.model.events import Answer, Answered
 from cakeref.rules import Action, Card, CardAction, Cell, Colour, Foul, Game, Lab
 
 
+def character_name(game: Game | None) -> str | None:
+    return game.character.name if game and game.character else None
+
+
 class Stage(StrEnum):
     SETTING_UP = "setting-up"
     PLAYING = "playing"
@@ -45,6 +49,14 @@ class Ruling:
 
 
 @dataclass(frozen=True, slots=True)
+class CharacterQuestion:
+    """Asks which character is on the last card played. The answer is `CharacterNamed(name, reading)`."""
+
+    reading: int | None  # where the card was played
+    likeliest: tuple[str, ...] = ()  # best first; empty if the card was not seen
+
+
+@dataclass(frozen=True, slots=True)
 class Step:
     """One action, and the reading in which it showed."""
 
@@ -71,7 +83,13 @@ class Turn:
     first_reading: int | None
     last_reading: int | None  # the reading after its last action
     guessed: bool = False  # True if it was not seen, and is only the likeliest way from one table to the next
-    character: str | None = None  # the name of the one that is active after its cards
+    new_character: bool = False  # True if `character` was turned up in this turn
+    character_question: CharacterQuestion | None = None  # if one was turned up that is not known
+
+    @property
+    def character(self) -> str | None:
+        """The name of the one that is active after this turn's cards."""
+        return character_name(self.game)
 
     @property
     def lab(self) -> Lab:
@@ -94,14 +112,6 @@ class Turn:
     @property
     def questions(self) -> tuple[Ruling, ...]:
         return tuple(ruling for ruling in self.rulings if ruling.question is not None and not ruling.waived)
-
-
-@dataclass(frozen=True, slots=True)
-class CharacterQuestion:
-    """Asks which character is on the last card played. The answer is `CharacterNamed(name, reading)`."""
-
-    reading: int | None  # where the card was played
-    likeliest: tuple[str, ...] = ()  # best first; empty if the card was not seen
 
 
 class NoticeKind(StrEnum):
@@ -143,9 +153,7 @@ class Verdict:
     current: Turn | None = None  # the turn in progress, once something has been done in it
     notices: tuple[Notice, ...] = ()
     turn_known: bool = False  # False if `game.turn` is a guess, since the turn order is not known yet
-    character: str | None = None  # the active one's name, even if the house rules do not describe it
     character_question: CharacterQuestion | None = None  # characters are on, and the active one is not known
-    character_unnamed: bool = False
     paused: bool = False
     trusted: bool = True  # False if turns may be missing or the count may be wrong
     gaps: tuple[TrackingGap, ...] = ()
@@ -169,6 +177,11 @@ class Verdict:
                 if step.reading is not None and step.reading <= reading:
                     game = step.game or game
         return game
+
+    @property
+    def character(self) -> str | None:
+        """The active one's name, even if the house rules do not describe it."""
+        return character_name(self.game)
 
     @property
     def players(self) -> tuple[Colour, ...]:

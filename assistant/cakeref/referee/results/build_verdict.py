@@ -17,6 +17,8 @@ from cakeref.referee.search.game_plan import SETTLE_SECONDS, GamePlan
 from cakeref.referee.search.search_state import SearchState, best_hypothesis
 from cakeref.rules import Due, Game, Prize, Recycle
 
+SECONDS_TO_RECOGNISE = 4.0
+
 
 def build_verdict(
     search_state: SearchState, plan: GamePlan, log: EventLog, take_backs: list[Notice], costs: Costs
@@ -47,7 +49,7 @@ def build_verdict(
     trusted = follows_every_turn(best, turns, gaps, plan) and not log.out_of_order
     if over or plan.closed:
         trusted = trusted and not may_be_over and count_is_sure(best, rivals, turns, costs)
-    since = plan.initial.reading
+    since, ask_at = plan.initial.reading, _ask_character_at(best, log)
     notices = [
         *transcript.notices(),
         *(
@@ -72,12 +74,12 @@ def build_verdict(
         current,
         tuple(sorted(notices, key=lambda notice: notice.time)),
         turn_known=_turn_known(best, search_state),
-        character_unnamed=best.cards.character_unnamed,
+        character_question=None if over or (ask_at and not plan.closed) else best.character.question,
         paused=log.paused,
         trusted=trusted,
         gaps=gaps,
         may_be_over=may_be_over,
-        look_again_at=None if over or plan.closed else _look_again_at(search_state, ending, transcript, log),
+        look_again_at=None if over or plan.closed else _look_again_at(search_state, ending, transcript, log, ask_at),
         first_reading=None if plan.initial.lab is None else since,
         unmatched_answers=tuple(a for a in unmatched if a.answer not in (Answer.WILL_FIX, Answer.CAMERA_WRONG)),
     )
@@ -123,14 +125,28 @@ def _colour_out(best: Hypothesis, plan: GamePlan, log: EventLog) -> bool:
     )
 
 
+def _ask_character_at(best: Hypothesis, log: EventLog) -> float | None:
+    """When to ask about the character, if not yet. The camera may be about to recognise the card."""
+    question, readings = best.character.question, log.history.readings
+    if question is None or question.reading is None or log.by_hand:
+        return None
+    time = readings[question.reading].time + SECONDS_TO_RECOGNISE
+    return time if time > readings[-1].time else None
+
+
 def _look_again_at(
-    search_state: SearchState, ending: InferredAction | None, transcript: Transcript, log: EventLog
+    search_state: SearchState,
+    ending: InferredAction | None,
+    transcript: Transcript,
+    log: EventLog,
+    ask_at: float | None,
 ) -> float | None:
     """The next time at which the verdict could change just because a difference has lasted."""
     evidence, readings = search_state.point.evidence, log.history.readings
     if evidence is None:
         return None
     times = [transcript.time(ending) + LONGEST_IN_HAND] if ending else []
+    times += [ask_at] if ask_at else []
     for piece, miscount in search_state.hypotheses[0].misreadings.miscounts.items():
         if piece.colour and miscount.cost and (since := evidence.changed_at(piece, evidence.seen(piece))) is not None:
             times.append(readings[since].time + (LONGEST_IN_HAND if miscount.missed > 0 else SETTLE_SECONDS))

@@ -10,7 +10,7 @@ from cakeref.referee.model.events import Answered
 from cakeref.referee.model.hypothesis import Hypothesis
 from cakeref.referee.model.inferred_action import Finding, InferredAction
 from cakeref.referee.model.piece_counts import with_piece
-from cakeref.referee.model.verdict import Notice, NoticeKind, QuestionKind, Ruling, Step, Turn
+from cakeref.referee.model.verdict import Notice, NoticeKind, QuestionKind, Ruling, Step, Turn, character_name
 from cakeref.rules import Activate, CardAction, Cell, Colour, Game, Recycle, Rule, TakeBonus, TakeReward
 
 SOON_AFTER = 8.0  # Players often finish a turn within this many seconds after laying the tile.
@@ -75,20 +75,25 @@ class Transcript:
         cell = activation.action.rooms[0] if activation and activation.action else None
         span = (first or 0, (self._log.last if next_begins is None else max(next_begins, last or 0)))
         rulings = {finding.key: self._ruling(finding, step, player, span) for step, finding in self._findings(turn)}
+        game, earlier = self._game_after(turn), self.turns.get(turn - 1)
+        asked = {one.character_question for one in self.turns.values()}
+        question = next((step.question for step in reversed(steps) if step not in self._late), None)
         return Turn(
             len(self.turns) + 1,
             player,
             time,
-            self._steps_in_rule_order(steps, first),
+            self._steps_in_rule_order(steps, first, game),
             cell,
             activation.before.majority(cell) if activation and cell else None,
-            self._game_after(turn),
+            game,
             tuple(rulings.values()),
             first - 1 if first else None,
             first,
             last,
             not shown
             or any(self._is_guessed(step) or (step.notice is NoticeKind.LOST_TRACK and step.player) for step in steps),
+            game.character is not None and (earlier is None or earlier.game.character != game.character),
+            None if question in asked else question,
         )
 
     def _is_guessed(self, step: InferredAction) -> bool:
@@ -119,7 +124,7 @@ class Transcript:
             and not (may_come and step.point.evidence and finding.key.startswith(Rule.REWARD_MISSING))
         ]
 
-    def _steps_in_rule_order(self, steps: Sequence[InferredAction], first: int | None) -> tuple[Step, ...]:
+    def _steps_in_rule_order(self, steps: Sequence[InferredAction], first: int | None, after: Game) -> tuple[Step, ...]:
         """Cards come first, a late bonus subject replaces the bonus card, and rewards come before the recycling."""
         replacements = (
             self._cancelled.get(step, step)
@@ -138,13 +143,16 @@ class Transcript:
         ]
         listed = [*listed[:recycled], *late, *(step for step in listed[recycled:] if step not in late)]
         result, reading = [], first
+        cards = [step for step in listed if isinstance(step.action, CardAction)]
+        # A card's character may be named after it, so it is taken from just before the next card.
+        characters = dict(zip(cards, map(character_name, (*(step.before for step in cards[1:]), after)), strict=False))
         for step in listed:
             assert step.action is not None
             reading = (
                 step.reading if step.reading is not None else reading if step.point.evidence else step.point.reading
             )
             time = step.point.time if reading is None else self._log.history.readings[reading].time
-            result.append(Step(step.action, reading, time, step.after))
+            result.append(Step(step.action, reading, time, step.after, characters.get(step)))
         return tuple(result)
 
     def _game_after(self, turn: int) -> Game:

@@ -13,6 +13,7 @@ from cakeref.referee.model.piece_counts import TILE
 from cakeref.referee.search import candidates
 from cakeref.referee.search.apply_action import abandon_turn, play
 from cakeref.referee.search.beam import prune
+from cakeref.referee.search.characters import next_discard, with_discard, with_discards_left
 from cakeref.referee.search.context import TIE_BREAK, Context
 from cakeref.referee.search.differences import Differences
 from cakeref.referee.search.lost_track import accept_table_as_seen
@@ -20,7 +21,7 @@ from cakeref.referee.search.recycled_room import recycled_room_cost
 from cakeref.referee.search.rewards import place_visible_rewards, take_bonus
 from cakeref.referee.search.turn_order import turn_starts
 from cakeref.referee.search.unexplained_differences import explain_differences
-from cakeref.rules import Action, Activate, Card, Cell, Move, Phase, Recycle
+from cakeref.rules import Action, Activate, Card, CardAction, Cell, Move, Phase, Recycle
 
 MOST_STEPS = 2000  # for one checkpoint
 STEPS_TO_EXPLAIN_REST = 6  # `explain_differences` takes about as long as this many steps.
@@ -110,7 +111,7 @@ class _BestFirstSearch:
             self._nearest and _has_findings(hypothesis, context)
         ):
             self._nearest = distance, hypothesis
-        stop = hypothesis.but(cost=hypothesis.cost + skipped)
+        stop = with_discards_left(hypothesis.but(cost=hypothesis.cost + skipped), context)
         self._push(
             stop.cost + differences.cost_after_move + tiles / 2,
             tiles + _heuristic(differences),
@@ -118,6 +119,9 @@ class _BestFirstSearch:
         )
         if game.over:
             return
+        if (discard := next_discard(hypothesis, context)) and self._may_discard(differences):
+            discarded = with_discard(hypothesis, discard, discard.cost)
+            self._push(discarded.cost, _heuristic(differences), partial(self._visit, discarded))
         unexplained = differences.mismatches or differences.turned or context.evidence.revealed_later
         if hypothesis.turn.begun or game.done:
             self._continue(differences, True, must_touch)
@@ -130,6 +134,14 @@ class _BestFirstSearch:
             for begun, in_turn in turn_starts(hypothesis, context):
                 task = partial(self._begin_turn, begun, in_turn)
                 self._push(begun.cost, _heuristic(differences), task, None if in_turn else self.costs.doubt_margin)
+
+    def _may_discard(self, differences: Differences) -> bool:
+        """The pile's cards come before the actions that explain them, so that each order is tried only once."""
+        hypothesis = differences.hypothesis
+        if not hypothesis.turn.begun:
+            return self._may_begin_turn(differences)
+        steps = [step for step in self.context.steps_here(hypothesis) if step.turn == hypothesis.turn.number]
+        return not steps or not (Phase.CARDS in hypothesis.game.done or isinstance(steps[0].action, CardAction))
 
     def _may_begin_turn(self, differences: Differences) -> bool:
         """At a recycling, the next player's actions belong to the next checkpoint."""
@@ -149,7 +161,7 @@ class _BestFirstSearch:
         """Queues the actions that could come next in the turn."""
         hypothesis, costs, context = differences.hypothesis, self.costs, self.context
         game, heuristic = hypothesis.game, _heuristic(differences)
-        has_card = may_play_card(game)
+        has_card = may_play_card(game) or hypothesis.turn.cards_due > 0
         moved, cards_done = Phase.MOVE in game.done, Phase.CARDS in game.done
         min_cost = hypothesis.cost + differences.cost_beyond_move
         if not moved:

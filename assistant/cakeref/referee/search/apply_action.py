@@ -3,11 +3,12 @@
 from typing import Any
 
 from cakeref.referee.model.evidence import FaceEvidence
-from cakeref.referee.model.hypothesis import CardKnowledge, Hypothesis
+from cakeref.referee.model.hypothesis import Hypothesis
 from cakeref.referee.model.inferred_action import Finding, InferredAction
 from cakeref.referee.model.piece_counts import SUBJECT, PieceAt, count_of
 from cakeref.referee.model.turn_rewards import Activation, TurnRewards
 from cakeref.referee.model.verdict import NoticeKind, QuestionKind
+from cakeref.referee.search import characters
 from cakeref.referee.search.context import TIE_BREAK, Context
 from cakeref.referee.search.foul_decision import has_weak_evidence, judge_fouls
 from cakeref.rules import Action, Activate, CardAction, Colour, Game, Move, Phase, Prize, Rule, TakeBonus, Token
@@ -34,6 +35,7 @@ def add_step(
     step = InferredAction(
         hypothesis.last, context.point, turn, player, hypothesis.game, game, action, findings, cancels, notice
     )
+    step.question = hypothesis.character.question
     cards, fouls = hypothesis.cards.with_holders_in(game), hypothesis.fouls.after(step)
     return hypothesis.but(game=game, cost=hypothesis.cost + cost, last=step, cards=cards, fouls=fouls)
 
@@ -64,8 +66,10 @@ def next_turn_if_done(hypothesis: Hypothesis, turn_was: Colour) -> Hypothesis:
 
 def play(hypothesis: Hypothesis, action: Action, context: Context, cost: float = 0.0) -> Hypothesis:
     """The hypothesis after an action of the player on turn, legal or not."""
-    if action.phase is not None:
-        hypothesis = with_bonus_as_card(hypothesis, context)
+    if action.phase is Phase.CARDS:
+        hypothesis = characters.with_card_in_hand(with_bonus_as_card(hypothesis, context), context)
+    elif action.phase is not None:
+        hypothesis = characters.with_unseen_cards_played(with_bonus_as_card(hypothesis, context), context)
     before, costs = hypothesis.game, context.costs
     # A reward that the camera has not seen may still be placed, so `place_rewards` decides whether it is missing.
     fouls = [
@@ -80,14 +84,11 @@ def play(hypothesis: Hypothesis, action: Action, context: Context, cost: float =
             player = before.player(before.turn)
             held = player.cards + player.maybe_cards > 0
             cost += 0 if fouls and held else costs.card + costs.unseen * (held and not player.cards)
-            if action.spends_card(before):
-                named = context.character_named
-                cards = cards._replace(character_unnamed=game.house.use_characters and named is None)
-                game = game.but(character=game.house.character(named.name)) if named else game
         case Move() if earned.bonus.moved:
             game = game.but(bonus_due=False)  # A second move earns no card, which could then excuse later fouls.
+            cost += costs.late * _went_the_same_way(hypothesis, action)
         case Move():
-            cards = cards.after_move(before)
+            cards = cards if characters.pile_shows_shots(hypothesis, context) else cards.after_move(before)
             cost += (costs.foul - costs.card + 3 * TIE_BREAK) * _looks_like_a_group(hypothesis, action, context)
             earned = earned._replace(bonus=earned.bonus._replace(moved=True, none_earned=not game.bonus_due))
         case Activate(room=cell):
@@ -105,14 +106,21 @@ def play(hypothesis: Hypothesis, action: Action, context: Context, cost: float =
     if action == TakeBonus() and after.last:
         earned = earned.with_bonus_cards((*earned.bonus.cards, after.last))
     turn = after.turn if after.turn.begun else after.turn._replace(begun=shows_player)
-    cards = CardKnowledge(after.cards.holders, cards.unseen_shots, cards.character_unnamed)
-    after = after.but(turn=turn, rewards=(earned, *earlier), cards=cards)
+    after = after.but(turn=turn, rewards=(earned, *earlier), cards=cards._replace(holders=after.cards.holders))
+    if isinstance(action, CardAction) and action.spends_card(before):
+        after = characters.after_card(hypothesis, after, context)
     return next_turn_if_done(after, before.turn)
 
 
 def with_bonus_as_card(hypothesis: Hypothesis, context: Context) -> Hypothesis:
     """Takes the bonus that is due as a card, since no new subject has been seen."""
     return play(hypothesis, TakeBonus(), context) if hypothesis.game.bonus_due else hypothesis
+
+
+def _went_the_same_way(hypothesis: Hypothesis, move: Move) -> bool:
+    """Subjects that go the same way one after another are one group, not two moves."""
+    earlier = (step.action for step in hypothesis.steps(hypothesis.turn.number))
+    return any(isinstance(action, Move) and action.rooms == move.rooms for action in earlier)
 
 
 def _looks_like_a_group(hypothesis: Hypothesis, move: Move, context: Context) -> bool:

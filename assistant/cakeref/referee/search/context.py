@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from itertools import takewhile
 
 from cakeref.referee.model.costs import Costs
+from cakeref.referee.model.discards import Discard
 from cakeref.referee.model.events import Answer, CharacterNamed
 from cakeref.referee.model.evidence import IMPOSSIBLE, Evidence, Mismatch
 from cakeref.referee.model.hypothesis import Hypothesis
@@ -33,6 +34,7 @@ class Context:
     no_fouls: bool = False  # True if the game was paused, or whole turns went unseen
     no_cards: bool = False  # True if the players say that no card was played
     character_named: CharacterNamed | None = None
+    discards: tuple[Discard, ...] = ()  # the bare table, and then the cards that may have been played by now
     table_cleared: bool = False  # True if the table was cleared after this checkpoint
     # The mismatches found so far, by the ids of a hypothesis's game and miscounts. The hypothesis is kept with them so
     # that those ids are not used again.

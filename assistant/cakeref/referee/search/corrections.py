@@ -16,6 +16,7 @@ from cakeref.referee.model.hypothesis import Hypothesis, TurnProgress
 from cakeref.referee.model.piece_counts import lab_of
 from cakeref.referee.model.verdict import NoticeKind
 from cakeref.referee.search.apply_action import add_step, next_turn_if_done, play
+from cakeref.referee.search.characters import with_character_named
 from cakeref.referee.search.context import Context
 from cakeref.referee.search.foul_decision import judge_fouls
 from cakeref.referee.search.turn_order import give_turn_to
@@ -61,8 +62,8 @@ def correct(hypothesis: Hypothesis, event: Correction, context: Context) -> Hypo
     game = hypothesis.game
     match event:
         case CharacterNamed(name=name):
-            cards_known = hypothesis.cards._replace(character_unnamed=False)
-            return hypothesis.but(game=game.but(character=game.house.character(name)), cards=cards_known)
+            hypothesis = with_character_named(hypothesis, name)
+            game = hypothesis.game
         case TurnCorrected():
             hypothesis = _correct_turn(hypothesis, event)
             game = hypothesis.game

@@ -11,8 +11,9 @@ from cakeref.referee.model.hypothesis import Hypothesis
 from cakeref.referee.model.inferred_action import Finding
 from cakeref.referee.model.piece_counts import CAKE, SUBJECT, PieceAt, count_of
 from cakeref.referee.model.verdict import QuestionKind
+from cakeref.referee.search.characters import pile_rules_out_cards, pile_shows_shots
 from cakeref.referee.search.context import TIE_BREAK, Context
-from cakeref.rules import Action, Foul, Game, Move, PlayIncinerator, PlayRedirection, Rule, Token
+from cakeref.rules import Action, Colour, Foul, Game, Move, PlayIncinerator, PlayRedirection, Rule, Token
 from cakeref.rules.parts import PORTALS
 
 # Some character could allow breaking these rules.
@@ -96,7 +97,7 @@ def has_weak_evidence(game: Game, action: Action, fouls: list[Foul], context: Co
 def _reason_to_ask(hypothesis: Hypothesis, foul: Foul, context: Context) -> QuestionKind | None:
     """Why this foul should be only a question, or None if it can be called."""
     game = hypothesis.game
-    if hypothesis.cards.character_unnamed and foul.rule in _CHARACTER_MAY_ALLOW:
+    if hypothesis.character.in_doubt and foul.rule in _CHARACTER_MAY_ALLOW:
         return QuestionKind.CHARACTER
     if context.point.evidence is None:
         return None
@@ -106,12 +107,13 @@ def _reason_to_ask(hypothesis: Hypothesis, foul: Foul, context: Context) -> Ques
         return QuestionKind.UNCLEAR_TABLE
     if context.after_gap:
         return QuestionKind.UNSEEN_PLAY
-    if foul.rule in (Rule.MOVE_MISSING, Rule.CARD_NOT_HELD) and game.turn in hypothesis.cards.holders:
+    by_card = _may_have_played_card(hypothesis, game.turn, hypothesis.turn.number, context)
+    if foul.rule in (Rule.MOVE_MISSING, Rule.CARD_NOT_HELD) and by_card:
         return QuestionKind.UNSEEN_PLAY  # A card and the move can cancel out, and hands are only inferred.
-    if foul.rule is Rule.SECOND_MOVE and game.turn in hypothesis.cards.holders:
+    if foul.rule is Rule.SECOND_MOVE and by_card:
         return QuestionKind.UNCLEAR_TABLE  # The player's card may have been used up to explain a misreading.
     if foul.rule is Rule.PIECE_MOVED and any(
-        earned.player in hypothesis.cards.holders for earned in hypothesis.rewards[:1]
+        _may_have_played_card(hypothesis, earned.player, earned.turn, context) for earned in hypothesis.rewards[:1]
     ):
         return QuestionKind.UNCLEAR_TABLE  # Cards can move a piece in more ways than the search tries.
     if foul.rule is Rule.NOT_ON_NEW_EDGE and _may_not_be_new(hypothesis, foul, context):
@@ -119,6 +121,10 @@ def _reason_to_ask(hypothesis: Hypothesis, foul: Foul, context: Context) -> Ques
     if foul.rule in _MISCOUNT_MAY_EXPLAIN or (foul.rule is Rule.SUPPLY_EMPTY and foul.piece == CAKE):
         return QuestionKind.UNCLEAR_TABLE
     return None
+
+
+def _may_have_played_card(hypothesis: Hypothesis, player: Colour, turn: int, context: Context) -> bool:
+    return player in hypothesis.cards.holders and not pile_rules_out_cards(hypothesis, turn, context)
 
 
 def _may_not_be_new(hypothesis: Hypothesis, foul: Foul, context: Context) -> bool:
@@ -131,7 +137,7 @@ def _may_not_be_new(hypothesis: Hypothesis, foul: Foul, context: Context) -> boo
 
 def _portals_may_join(hypothesis: Hypothesis, foul: Foul, context: Context) -> bool:
     game = hypothesis.game
-    if not hypothesis.cards.portals_may_join(game, foul.rooms):
+    if not hypothesis.cards.portals_may_join(game, foul.rooms, pile_shows_shots(hypothesis, context)):
         return False
     lab, evidence = game.lab, context.evidence
     ends = [PieceAt(cell, portal) for cell in foul.rooms for portal in PORTALS]

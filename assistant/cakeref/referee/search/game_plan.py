@@ -10,13 +10,14 @@ from cakeref.reading import Cause
 from cakeref.referee.model.build_evidence import build_evidence
 from cakeref.referee.model.checkpoints import Checkpoint, Recycling, checkpoints, recyclings
 from cakeref.referee.model.costs import Costs
+from cakeref.referee.model.discards import discards_at, seen_cards
 from cakeref.referee.model.event_log import EventLog, reading_of_ruling
 from cakeref.referee.model.events import Answer, CharacterNamed, EndedNow, Event
 from cakeref.referee.model.game_boundaries import GameStart, possible_endings
-from cakeref.referee.model.hypothesis import CardKnowledge, Hypothesis, TurnProgress
+from cakeref.referee.model.hypothesis import CharacterKnowledge, Hypothesis, TurnProgress
 from cakeref.referee.model.inferred_action import InferencePoint
 from cakeref.referee.model.piece_counts import lab_of
-from cakeref.referee.model.verdict import NoticeKind
+from cakeref.referee.model.verdict import CharacterQuestion, NoticeKind
 from cakeref.referee.search.apply_action import add_step
 from cakeref.referee.search.context import Context
 from cakeref.referee.search.search_state import SearchState
@@ -78,8 +79,13 @@ def plan_game(
     items: list[Context | Event] = list(inputs.get(-1, ()))
     contexts = {}
     all_checkpoints = checkpoints(history, found, others, first, last)
+    cards = seen_cards(log, first, last, found, initial.joined)
     for checkpoint, following in zip(all_checkpoints, [*all_checkpoints[1:], None], strict=False):
-        context = contexts[checkpoint] = known.get(checkpoint) or _context(log, checkpoint, costs)
+        context = known.get(checkpoint) or _context(log, checkpoint, costs)
+        discards = discards_at(checkpoint, cards, history, costs)  # The pile may be seen again many turns later.
+        context = contexts[checkpoint] = (
+            context if discards == context.discards else replace(context, discards=discards)
+        )
         items.append(replace(context, table_cleared=True) if checkpoint.reading in table_cleared else context)
         if following is None or following.reading > checkpoint.reading:
             items += inputs.get(checkpoint.reading, ())
@@ -122,8 +128,10 @@ def initial_state(initial: InitialPosition, costs: Costs) -> SearchState:
             if len(colours) > 1:
                 players = tuple(Player(colour, maybe_cards=CARDS_IN_BOX, burnt_known=False) for colour in colours)
                 game = Game(lab, players, colours[0], house)
-                turn, cards = TurnProgress(partly_seen=True), CardKnowledge(character_unnamed=house.use_characters)
-                joined = Hypothesis(game, costs.unseen / 2 * len(hypotheses), turn=turn, cards=cards)
+                joined = Hypothesis(game, costs.unseen / 2 * len(hypotheses), turn=TurnProgress(partly_seen=True))
+                if house.use_characters:
+                    unknown = CharacterKnowledge(in_doubt=True, question=CharacterQuestion(initial.reading))
+                    joined = joined.but(character=unknown)
                 hypotheses.append(add_step(joined, context, game, notice=NoticeKind.JOINED))
     return SearchState(house, initial.given_players, tuple(hypotheses), context.point)
 

@@ -8,6 +8,7 @@ from cakeref.referee.model.piece_counts import CAKE, SUBJECT, PieceAt, counts_in
 from cakeref.referee.model.turn_rewards import TurnRewards
 from cakeref.referee.model.verdict import NoticeKind, QuestionKind
 from cakeref.referee.search.apply_action import add_change, turn_of_change
+from cakeref.referee.search.characters import after_card
 from cakeref.referee.search.context import TIE_BREAK, Context
 from cakeref.referee.search.differences import mismatches
 from cakeref.referee.search.foul_decision import judge_fouls
@@ -59,7 +60,8 @@ def _cake_card(hypothesis: Hypothesis, piece: PieceAt, earned: TurnRewards, cont
     paid = any(isinstance(s.action, TakeReward) and s.action.prize is Prize.CAKE for s in hypothesis.steps(earned.turn))
     if paid and earned.player in earned.activation.winners and hypothesis.game.player(earned.player).cards:
         game, cost = _with(hypothesis.game, piece, 1).drawing(earned.player, -1), context.costs.card + TIE_BREAK
-        yield add_change(hypothesis, context, game, cost, turn=earned.turn, action=PlayCake(piece.cell))
+        played = add_change(hypothesis, context, game, cost, turn=earned.turn, action=PlayCake(piece.cell))
+        yield after_card(hypothesis, played, context)
 
 
 def _extra_reward(

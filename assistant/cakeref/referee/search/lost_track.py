@@ -7,6 +7,7 @@ from cakeref.referee.model.inferred_action import Finding
 from cakeref.referee.model.piece_counts import TILE, with_piece
 from cakeref.referee.model.verdict import NoticeKind, QuestionKind
 from cakeref.referee.search.apply_action import add_step, next_turn_if_done, turn_of_change
+from cakeref.referee.search.characters import with_seen_discards
 from cakeref.referee.search.context import Context
 from cakeref.referee.search.differences import mismatches
 from cakeref.referee.search.misreadings import with_misreadings
@@ -35,7 +36,8 @@ def accept_table_as_seen(hypothesis: Hypothesis, context: Context) -> Hypothesis
     if not excused and all(context.is_recent(mismatch.piece) for mismatch in clear):
         # The change is recent, so wait and see whether it lasts.
         return with_misreadings(hypothesis, context).but(cost=hypothesis.cost + cost)
-    lab = _lab_as_seen(hypothesis, context)
+    hypothesis = with_seen_discards(hypothesis, context)
+    game, lab = hypothesis.game, _lab_as_seen(hypothesis, context)
     turns = min(lifted, len(lab.shape - game.lab.shape))
     if len(lab) < FEWEST_ROOMS or not (turns or all(map(lab.subjects, game.colours))):
         return None
@@ -60,7 +62,7 @@ def accept_table_as_seen(hypothesis: Hypothesis, context: Context) -> Hypothesis
     order_known = context.order_given or len(hypothesis.turn.order) == len(game.players)
     order = accepted.turn.order if order_known or not turns else ()
     return accepted.but(
-        turn=accepted.turn._replace(partly_seen=True, begun=False, order=order),
+        turn=accepted.turn._replace(partly_seen=True, begun=False, order=order, cards_due=0),
         rewards=(),
         fouls=accepted.fouls._replace(unexplained=()),
         misreadings=accepted.misreadings._replace(miscounts={}),

@@ -42,7 +42,8 @@ def take_bonus(hypothesis: Hypothesis, activated: Cell, context: Context) -> Hyp
         if sum(m.seen - m.expected for m in new) > game.payout(activated).count(Due(game.turn, Prize.SUBJECT)):
             changed_at, doubted = context.evidence.changed_at, context.costs.brief_misreading
             for mismatch in sorted(new, key=lambda m: (m.cost < doubted, changed_at(m.piece, m.expected + 1) or 0)):
-                if not TakeBonus(mismatch.piece.cell).fouls(game):
+                # A subject in the turret's room is a victim that has not been picked up yet.
+                if not (game.deadly(mismatch.piece.cell) or TakeBonus(mismatch.piece.cell).fouls(game)):
                     return play(hypothesis, TakeBonus(mismatch.piece.cell), context)
     return with_bonus_as_card(hypothesis, context)
 

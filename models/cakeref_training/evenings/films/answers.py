@@ -3,6 +3,7 @@
 from typing import Any
 
 from cakeref.record.room_json import room_fields
+from cakeref.referee.model.verdict import character_name
 from cakeref.rules import CardAction, Lab
 from cakeref_training.evenings.films.film_setup import FilmSetup
 from cakeref_training.evenings.films.stray_objects import strays
@@ -27,7 +28,7 @@ def answers(evening: Evening, shot: FilmSetup) -> dict[str, Any]:
                 "cards": [action.kind for action in turn.actions if isinstance(action, CardAction)],
                 "majority": turn.majority,
                 "foul": turn.foul,
-                "character": None,
+                "character": character_name(turn.game),
                 "rooms": rooms_json(turn.game.lab),
                 "time": round(turn.time, 1),
             }
