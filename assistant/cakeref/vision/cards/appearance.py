@@ -43,6 +43,15 @@ def length_of(pose: Pose) -> float:
     return float(np.linalg.norm(corners[2:] - corners[1::-1], axis=1).mean())
 
 
+def centre_of(pose: Pose) -> Points:
+    return mapped(pose, np.array([0.5, 0.5]))
+
+
+def distance(one: Pose, other: Pose) -> float:
+    """How far the corners of two poses are apart, in card lengths."""
+    return float(np.linalg.norm(corners_of(one) - corners_of(other), axis=1).mean()) / length_of(one)
+
+
 def overlap(one: Points, other: Points) -> float:
     """The share of the smaller of two outlines that lies in the larger."""
     # cv2.intersectConvexConvex fails where two sides lie on one line, which is the usual case here.
@@ -80,7 +89,7 @@ def cut_out(image: Image, pose: Pose, size: Size) -> Image:
 
 def appearance(card: Array) -> Array:
     """The detail of a grey or colour cut-out, divided by the contrast around it."""
-    values = card.astype(np.float32)
+    values: Array = card.astype(np.float32)
     if values.ndim == 3:
         values = cv2.transform(values, OPPONENT)
     detail = cv2.GaussianBlur(values, (5, 5), FINE_BLUR) - cv2.GaussianBlur(values, (13, 13), COARSE_BLUR)

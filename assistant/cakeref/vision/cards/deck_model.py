@@ -19,12 +19,11 @@ from cakeref.vision.cards.appearance import (
     pose_of,
     shrunk,
 )
+from cakeref.vision.cards.comparison import FINE, Distinctive, cells_of, straight_parts
 
-COARSE, FINE = (24, 32), (56, 80)  # the sizes at which cards are aligned and compared
-CELL = 8  # the side of the squares of a fine cut-out, which are compared one by one
+COARSE = (24, 32)  # the size at which a card is first aligned
 KEPT_LENGTH = 160
 ALIGNING_ROUNDS = 2
-MIN_CELL_ENERGY = 0.1 * CELL**2  # keeps a blank cell from correlating by chance
 
 
 class DeckModel:
@@ -39,20 +38,10 @@ class DeckModel:
         self.coarse_frame, self.fine_frame = Template(coarse.mean(0)), Template(fine.mean(0))
         self.templates = [Template(look) for look in fine]
         self.cells = np.array([cells_of(image, pose) for image, pose in zip(images, poses, strict=True)])
-        self.frame = self.cells.mean(0)
-        # Each card is compared without what the others have too. A card that is taught alone is compared whole.
-        self._common = _unit(self.cells.sum(0) - self.cells)
-        self._own = self.cells - self._common * _dot(self.cells, self._common)[..., None]
-        self.weights = _dot(self._own, self._own)
-
-    def agreement(self, cells: Array) -> Array:
-        """For each card and cell, the correlation of what is left when the common frame is taken out."""
-        rest = _dot(cells, cells) - _dot(self._common, cells) ** 2
-        return _dot(self._own, cells) / np.sqrt((rest + MIN_CELL_ENERGY) * (self.weights + MIN_CELL_ENERGY))
-
-    def scores(self, cells: Array) -> Array:
-        """For each card, about 0 if it is another and up to 1 if it is this one."""
-        return (self.agreement(cells) * self.weights).sum(1) / (self.weights.sum(1) + 1e-6)
+        # Of a card that is taught alone, only the straight lines can be taken for the frame.
+        alone = len(images) == 1
+        self.frame = straight_parts(self.cells[0]) if alone else self.cells.mean(0)
+        self.cards = Distinctive(self.cells, self.frame if alone else self.cells.sum(0) - self.cells)
 
 
 @lru_cache(maxsize=2)
@@ -75,11 +64,6 @@ def whole_pose(image: Image) -> Pose:
     """Of a card that fills the picture."""
     corners = UNIT_CORNERS * image.shape[1::-1] - 0.5
     return pose_of(np.roll(corners, int(image.shape[1] > image.shape[0]), 0))
-
-
-def cells_of(image: Image, pose: Pose) -> Array:
-    look = appearance(cut_out(image, pose, FINE))
-    return look.reshape(FINE[1] // CELL, CELL, -1, CELL * 3).swapaxes(1, 2).reshape(-1, CELL * CELL * 3)
 
 
 def upside_down(greys: list[Image]) -> list[bool]:
@@ -107,11 +91,3 @@ def _laid_together(greys: list[Image]) -> list[Pose]:
 
 def _looks(greys: list[Image], poses: list[Pose], size: tuple[int, int]) -> Array:
     return np.array([appearance(cut_out(grey, pose, size)) for grey, pose in zip(greys, poses, strict=True)])
-
-
-def _dot(one: Array, other: Array) -> Array:
-    return np.einsum("...i,...i->...", one, other)
-
-
-def _unit(cells: Array) -> Array:
-    return cells / np.sqrt(_dot(cells, cells) + 1e-6)[..., None]

@@ -138,7 +138,7 @@ def _on_edge(edges: NDArray[np.float32], corners: Points, samples: Points) -> Po
     """For each side of each outline, the share of the samples that lie on an edge of the side's direction."""
     spans = np.roll(corners, -1, 1) - corners
     points = np.rint(corners[:, :, None] + samples[:, None] * spans[:, :, None]).astype(int)
-    inside = ((points >= 0) & (points < edges.shape[1::-1])).all(-1)
+    inside = np.asarray(((points >= 0) & (points < edges.shape[1::-1])).all(-1))
     points *= inside[..., None]
     directions = spans / np.linalg.norm(spans, axis=-1, keepdims=True)
     return np.asarray(

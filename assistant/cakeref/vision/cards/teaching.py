@@ -23,6 +23,6 @@ def same_card(image: Image, deck: Deck) -> str | None:
     if model := model_of(deck):
         for turn in (np.eye(3), HALF_TURN):
             seen = recognise(model, image, grey_of(image), whole_pose(image) @ turn)
-            if seen and seen.card is not None:
-                return model.names[seen.card]
+            if seen and seen.name:
+                return seen.name
     return None

@@ -4,8 +4,10 @@ import math
 from dataclasses import dataclass, replace
 from enum import StrEnum
 
+from cakeref.deck import Deck
 from cakeref.reading import Cause
 from cakeref.sources.frame import Frame, Image
+from cakeref.vision.cards import PileWatcher, seen_until
 from cakeref.vision.detection.camera_advice import advise_on_picture, advise_on_space, advise_without_lab
 from cakeref.vision.detection.colourfulness import MIN_COLOURFULNESS, colourfulness
 from cakeref.vision.detection.crops import Pyramid
@@ -52,10 +54,12 @@ class Watcher:
     def __init__(self, reader: Reader, right_to_left: bool = False) -> None:
         self.reader = reader
         self.right_to_left = right_to_left  # until the tiles that are laid show otherwise
+        self.deck: Deck = ()
         self.status = LabStatus.SEARCHING
         self.advice: tuple[Advice, ...] = ()
         self._tracker, self._monitor = LabTracker(reader), FrameMonitor()
         self._reports, self._timer = ReportScheduler(), ProblemTimer()
+        self._pile = PileWatcher()
         self._frame: Frame | None = None  # the latest that was sampled
         self._skipped: Frame | None = None  # the latest since then
         self._shape, self._frozen = FrameShape(reader), False
@@ -76,11 +80,13 @@ class Watcher:
         time, size = (self._frame.time, self._frame.size) if self._frame else (0.0, tracker.view.size)
         known = tracker.lab.observation(tracker.view.resized(self._shape.true_size(size)), time, tracker.current)
         known = known.resized(size)
-        return replace(known, reading=replace(known.reading, trouble=self._timer.problem), advice=self.advice)
+        reading = replace(known.reading, trouble=self._timer.problem, pile=self._pile.top)
+        return replace(known, reading=reading, advice=self.advice)
 
     def resume(self, recorded: Observation) -> None:
         """Goes on from a recorded observation, and keeps its cells."""
         self._tracker.resume(recorded)
+        self._pile.resume(recorded.reading.pile)
 
     def pin(self, pins: Pins) -> None:
         self._tracker.pin(self._shape.restored_pins(pins, self._frame.size) if self._frame else pins)
@@ -109,9 +115,11 @@ class Watcher:
         if self._frozen:
             self._frame = frame
             tracker.mark_unseen_since(monitor.unchanged_since)
+            self._pile.mark_unseen_since(monitor.unchanged_since)
         elif monitor.unchanged and settled and frame.time - self._processed_at < IDLE_SECONDS:
             self._frame = frame
             tracker.mark_seen(frame.time)
+            self._pile.mark_seen(frame.time)
         else:
             self._process(frame, monitor.settle_seconds)
         return self._report(at_once=False)
@@ -143,6 +151,11 @@ class Watcher:
             self._process(frame, None)
             return
         lab, view = tracker.lab, tracker.view
+        if coloured:
+            rooms = [*lab.tiles] if lab and not tracker.lost else []
+            self._pile.update(self.deck, picture.image, frame.time, view, rooms, frame.is_photograph)
+        else:
+            self._pile.mark_unseen_since(frame.time)
         self._colour_trouble = (None if tracker.lost else tracker.colour_trouble) if coloured else Cause.NO_COLOUR
         self._lowest_colourfulness = min(lowest, colour) if tracker.current else lowest
         if lab and lab.laid_rightward:
@@ -183,7 +196,8 @@ class Watcher:
         if lab.tiles_laid - self._tiles_laid < MIN_MISSED_TURNS:
             return None
         rooms = tuple(replace(r, covered=True, seen=r.seen and min(r.seen, since)) for r in before.reading.rooms)
-        reading = replace(before.reading, rooms=rooms, trouble=Cause.FROZEN)
+        pile = before.reading.pile and seen_until(before.reading.pile, since)
+        reading = replace(before.reading, rooms=rooms, trouble=Cause.FROZEN, pile=pile)
         self._reports, self._tiles_laid = ReportScheduler(), lab.tiles_laid
         return ObservedFrame(replace(before, reading=reading), last.image)
 
@@ -194,11 +208,14 @@ class Watcher:
         timer.update(current_problem(tracker, self._colour_trouble, self._frozen, self.advice, timer.problem), frame)
         rooms = {cell: tile.room for cell, tile in tracker.lab.tiles.items()}
         wait = not (at_once or monitor.time_lapse)
-        if not self._reports.is_due(rooms, tracker.current, timer.problem, frame.time, wait):
+        lab_is_due = self._reports.is_due(rooms, tracker.current, timer.problem, frame.time, wait)
+        if not (lab_is_due or self._reports.pile_is_due(self._pile.top, frame.is_photograph)):
             return None
         known = self.observation
         assert known
-        monitor.loops.table_changes += self._reports.mark_reported(rooms, tracker.current, timer.problem)
+        changed = self._reports.mark_reported(rooms, tracker.current, timer.problem)
+        self._reports.mark_pile_reported(self._pile.top, frame.time, changed)
+        monitor.loops.table_changes += changed
         known = replace(known, reading=replace(known.reading, after_gap=tracker.replaced))
         if tracker.lab.tiles_laid > self._tiles_laid:
             monitor.note_turn()

@@ -1,0 +1,116 @@
+"""Looks for cards in one picture, where it has changed or where one is expected."""
+
+from collections.abc import Iterator, Sequence
+
+import cv2
+import numpy as np
+
+from cakeref.sources.frame import Image
+from cakeref.vision.cards.appearance import Array, Pose, centre_of, corners_of, length_of, mapped, overlap
+from cakeref.vision.cards.deck_model import DeckModel, grey_of
+from cakeref.vision.cards.frame_search import LENGTH, Candidate, FrameSearch, GreyLevels, best_first
+from cakeref.vision.cards.recognition import Sighting, recognise
+from cakeref.vision.cards.table_changes import TableChanges
+from cakeref_calibration.view import Points, View
+
+TABLE_LENGTHS = 1.35 * 1.14 ** np.arange(8)  # that a card may have, in tile sides
+TILE_SIDE = 0.085  # of the picture's shorter side, for as long as no lab has been found
+HELD_LENGTHS = 0.92 / 1.15 ** np.arange(8)  # of the picture's shorter side
+HELD_RATIO = 1.45  # a card that looks so much longer than one on the table is held up
+PILE_REACH = 0.6  # card lengths from the top card within which the next is looked for
+MIN_PIXELS = 45  # of a card's length
+MIN_DETAILED, MIN_NEW = 0.6, 0.15  # shares of the middle of a place, for it to be searched
+MAX_LAG = 0.12  # by which a candidate's score may be behind that of one that it overlaps
+MAX_FAILURES = 3
+
+_AROUND = np.indices((2 * LENGTH + 1,) * 2).reshape(2, -1).T / LENGTH - 1
+_AROUND = _AROUND[np.linalg.norm(_AROUND, axis=1) < PILE_REACH]
+
+
+class CardSpotter:
+    def __init__(self, model: DeckModel, search: FrameSearch, image: Image, view: View | None) -> None:
+        self._model, self._search, self.image, self.grey = model, search, image, grey_of(image)
+        self._levels, self._short_side = GreyLevels(self.grey), min(image.shape[:2])
+        side = TILE_SIDE * self._short_side
+        self._table = view.resized(image.shape[1::-1]).matrix if view else np.diag([side, side, 1])
+        # Cards that were taught by a camera that mirrors are mirrored too, and those from photographs are not.
+        self._mirrors = [np.eye(3), np.diag([-1.0, 1, 1])][: 2 if view and view.mirrored else 1]
+        self.work = 0.0  # in searched places
+
+    def table_length(self, pose: Pose) -> float:
+        """The length that a card would have if it lay on the table, in tile sides."""
+        return length_of(np.linalg.inv(self._table) @ pose)
+
+    def at(self, pose: Pose) -> Sighting | None:
+        self.work += 500
+        return recognise(self._model, self.image, self.grey, pose)
+
+    def around(self, pose: Pose) -> list[Sighting]:
+        """The cards that lie on or against one whose size is known."""
+        length, centre = self.table_length(pose), centre_of(np.linalg.inv(self._table) @ pose)
+        centres = mapped(self._table, centre + _AROUND * length)
+        return self._checked([*self._candidates(self._table, length, centres)], 1)
+
+    def within(self, table: TableChanges, new: Array, length: float | None, most_failures: int) -> list[Sighting]:
+        """The cards on which some of `new` lies. `length` is that of a card on the table, if it is known."""
+        lengths = TABLE_LENGTHS if length is None else [length]
+        x, y, width, height = cv2.boundingRect(new.view(np.uint8))
+        middle = mapped(np.linalg.inv(self._table) @ table.to_pixels, np.array([x + width / 2, y + height / 2]))
+        side = np.linalg.norm(
+            mapped(self._table, middle + [(1, 0), (0, 1)]) - mapped(self._table, middle), axis=1
+        ).max()
+        held = HELD_LENGTHS * self._short_side
+        held = held[held > side * (HELD_RATIO * length if length else TABLE_LENGTHS[-1])]
+        beside_lab, candidates = table.detailed & ~table.lab, []
+        for plane, detailed, sizes in ((self._table, beside_lab, lengths), (np.eye(3), table.detailed, held)):
+            for size in sizes:
+                centres = _centres(np.linalg.inv(plane) @ table.to_pixels, size, new, detailed, (x, y, width, height))
+                if len(centres):
+                    candidates += self._candidates(plane, size, mapped(plane, centres))
+        return self._checked(candidates, most_failures)
+
+    def _candidates(self, plane: Pose, length: float, centres: Points) -> Iterator[Candidate]:
+        for mirror in self._mirrors:
+            self.work += len(centres) + 300
+            yield from self._search.search(self._levels, plane @ mirror, length, centres)
+
+    def _checked(self, candidates: Sequence[Candidate], most_failures: int) -> list[Sighting]:
+        """The best sighting for each place."""
+        found: list[tuple[float, Sighting]] = []
+        failures = 0
+        for score, pose in best_first(candidates):
+            rivals = [each for each in found if overlap(corners_of(each[1].pose), corners_of(pose)) > 0.5]
+            if length_of(pose) < MIN_PIXELS or any(
+                seen.name and seen.whole or score < first - MAX_LAG for first, seen in rivals
+            ):
+                continue
+            sighting = self.at(pose)
+            if sighting and all(_rank(sighting) > _rank(seen) for _, seen in rivals):
+                found = [*(each for each in found if each not in rivals), (score, sighting)]
+            elif (failures := failures + 1) > most_failures:
+                break
+        return [sighting for _, sighting in found]
+
+
+def _rank(sighting: Sighting) -> tuple[bool, bool, float]:
+    return sighting.whole, sighting.name is not None, sighting.likeness
+
+
+def _centres(to_plane: Pose, length: float, new: Array, detailed: Array, box: tuple[int, int, int, int]) -> Points:
+    """The steps of the search at which a card would lie on detail, some of it new. `box` holds all that is new."""
+    to_steps = np.diag([LENGTH / length, LENGTH / length, 1]) @ to_plane
+    corners = mapped(to_steps, np.array(box[:2]) + np.array([(0, 0), (1, 0), (1, 1), (0, 1)]) * box[2:])
+    origin = np.floor(corners.min(0)) - LENGTH // 2
+    width, height = np.minimum(np.ceil(corners.max(0)) + LENGTH // 2 - origin, 600).astype(int)
+    to_steps[:2] -= np.outer(origin, to_steps[2])
+    middle = (round(0.62 * LENGTH),) * 2
+    is_new, has_detail = (
+        cv2.blur(
+            cv2.warpPerspective(mask.view(np.uint8), to_steps, (width, height), flags=cv2.INTER_NEAREST) * 255,
+            middle,
+            borderType=cv2.BORDER_CONSTANT,
+        )
+        > 255 * share
+        for mask, share in ((new, MIN_NEW), (detailed, MIN_DETAILED))
+    )
+    return (np.argwhere(is_new & has_detail)[:, ::-1] + origin) * length / LENGTH

@@ -1,0 +1,206 @@
+"""Takes the pictures of a game one by one, and keeps the top card of the discard pile up to date."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+
+import cv2
+import numpy as np
+
+from cakeref.deck import Deck
+from cakeref.reading import TopCard
+from cakeref.sources.frame import Image
+from cakeref.vision.cards.appearance import Array, Pose, centre_of, correlation, distance
+from cakeref.vision.cards.card_spotter import HELD_RATIO, TABLE_LENGTHS, CardSpotter
+from cakeref.vision.cards.comparison import cells_of
+from cakeref.vision.cards.deck_model import DeckModel, model_of
+from cakeref.vision.cards.discard_pile import RESUMED, DiscardPile, seen_until
+from cakeref.vision.cards.frame_search import FrameSearch
+from cakeref.vision.cards.recognition import Sighting
+from cakeref.vision.cards.seen_card import SeenCard
+from cakeref.vision.cards.table_changes import TableChanges
+from cakeref_calibration.view import HEXAGON, Coords, View, plane_points
+
+SAMPLE_SECONDS = 0.15
+UNCHANGED = 0.9  # the correlation of two looks at a place where nothing has happened
+MIN_STILL_SHARE = 0.6  # of the pile, for it to be searched
+SEARCH_SECONDS = 0.55  # between searches of the rest of the picture
+WORK_PER_SECOND, MAX_SAVED_WORK = 2500, 25000  # of those searches, in places
+MIN_NEW_AREA = 40  # pixels of a thumbnail
+
+# How long a card must be at rest. One in a hand is seldom still for long, and is seldom whole.
+ON_PILE_SECONDS, ELSEWHERE_SECONDS, UNNAMED_SECONDS, HELD_SECONDS = 0.3, 0.9, 1.5, 0.7
+FOLLOW_SECONDS, FORGET_SECONDS = 2.0, 30.0  # after the last look at a card that has not yet come to rest
+SURVEY_SECONDS = 1.0  # after the camera was set up, in which a card that is found was there already
+
+
+class PileWatcher:
+    def __init__(self) -> None:
+        self._deck: Deck = ()
+        self._model: DeckModel | None = None
+        self._pile, self._table = DiscardPile(), TableChanges()
+        self._arriving: list[SeenCard] = []
+        self._searched_pile: Array | None = None  # how the pile's place looked when it was last searched
+        self._start = self._time = self._searched_at = self._set_up_at = -math.inf
+        self._saved_work = 0.0
+
+    @property
+    def top(self) -> TopCard | None:
+        return self._pile.top
+
+    def resume(self, recorded: TopCard | None) -> None:
+        self._pile = DiscardPile(recorded and replace(recorded, laid_after=RESUMED, since=RESUMED, seen=RESUMED))
+        self._table, self._arriving, self._start, self._time = TableChanges(), [], -math.inf, -math.inf
+
+    def mark_seen(self, time: float) -> None:
+        """For a picture that is the same as the last."""
+        if self._model and self._pile.stack and self._pile.stack.card.seen >= self._time:
+            self._pile.stack.card.seen = time
+            self._pile.refresh()
+
+    def mark_unseen_since(self, time: float) -> None:
+        """For a picture that has shown nothing current since then."""
+        pile = self._pile
+        for stack in pile.stacks:
+            stack.card.seen = min(stack.card.seen, time)
+        pile.top, self._time = pile.top and seen_until(pile.top, time), max(self._time, math.nextafter(time, math.inf))
+
+    def update(
+        self, deck: Deck, image: Image, time: float, view: View | None, rooms: Sequence[Coords], photograph: bool
+    ) -> None:
+        """`view` gives the table's plane, and `rooms` the part of it that the lab covers."""
+        if deck is not self._deck:
+            self._learn(deck)
+        model, passed = self._model, time - self._time
+        if model is None or (passed <= 0 if photograph else 0 <= passed < SAMPLE_SECONDS):
+            return
+        self._start, self._time = time if self._start == -math.inf else self._start, time
+        view = view and view.resized(image.shape[1::-1])
+        spotter = CardSpotter(model, self._search, image, view)
+        lab = view.to_pixels(plane_points(rooms)[:, None] + HEXAGON / 2).reshape(-1, 2) if view else np.zeros((0, 2))
+        self._move(self._table.update(spotter.grey, time, lab, photograph))
+        sightings = self._follow(spotter, photograph) + self._search_changes(spotter, passed, photograph)
+        for sighting in sightings:
+            self._take(model, spotter, sighting, photograph)
+        self._settle(photograph)
+        self._pile.refresh()
+
+    def _learn(self, deck: Deck) -> None:
+        self._deck, model = deck, model_of(deck)
+        if model and model is not self._model:
+            self._search, self._table, self._searched_pile = FrameSearch(model), TableChanges(), None
+        self._model = model
+
+    def _move(self, motion: Pose | None) -> None:
+        if motion is None:
+            self._set_up_at, self._searched_at, self._saved_work = self._time, -math.inf, math.inf
+            return
+        for card in (*self._arriving, *(stack.card for stack in self._pile.stacks)):
+            card.pose, card.resting_pose = motion @ card.pose, motion @ card.resting_pose
+
+    def _follow(self, spotter: CardSpotter, photograph: bool) -> list[Sighting]:
+        """Looks again at the pile, and at the cards that may be coming to rest."""
+        followed = [card for card in self._arriving if self._time - card.seen < FOLLOW_SECONDS]
+        sightings = [seen for card in followed if (seen := self._look_again(spotter, card))]
+        if not self._pile.stack:
+            return sightings
+        card = self._pile.stack.card
+        cells = cells_of(spotter.image, card.pose)
+        if card.latest.whole and correlation(cells, card.latest.cells) > UNCHANGED and card.is_shown_by(None, cells):
+            card.seen, self._searched_pile = self._time, None
+            if card.name or correlation(cells, card.latest.cells) > 0.97:
+                return sightings
+        searched = self._searched_pile is not None and correlation(cells, self._searched_pile) > UNCHANGED
+        if (searched and not photograph) or self._table.still_share(card.pose) < MIN_STILL_SHARE:
+            return sightings
+        seen = spotter.at(card.pose)
+        if seen and seen.whole and card.is_shown_by(seen.name, seen.cells):
+            return [*sightings, seen]
+        self._searched_pile = cells
+        return [*sightings, *filter(None, [seen]), *spotter.around(card.pose)]
+
+    @staticmethod
+    def _look_again(spotter: CardSpotter, card: SeenCard) -> Sighting | None:
+        cells = cells_of(spotter.image, card.pose)
+        if correlation(cells, card.latest.cells) > 0.97:
+            return replace(card.latest, pose=card.pose)
+        return spotter.at(card.pose)
+
+    def _search_changes(self, spotter: CardSpotter, passed: float, photograph: bool) -> list[Sighting]:
+        """Busy hands could keep this going all the time, so it has an allowance, and the rest waits its turn."""
+        survey = photograph or self._saved_work == math.inf
+        self._saved_work = min(self._saved_work + WORK_PER_SECOND * abs(passed), MAX_SAVED_WORK)
+        if not survey and (self._saved_work <= 0 or 0 <= self._time - self._searched_at < SEARCH_SECONDS):
+            return []
+        table, sightings, self._searched_at = self._table, [], self._time
+        new = table.unsearched()
+        count, labels = cv2.connectedComponents(cv2.dilate(new.view(np.uint8), np.ones((5, 5), np.uint8)))
+        areas = np.bincount(labels[new], minlength=count)
+        interest = np.bincount(labels[new], np.abs(table.detail[new]), count) / (areas + MIN_NEW_AREA)
+        for label in np.argsort(-interest, kind="stable"):
+            if areas[label] >= MIN_NEW_AREA and (survey or self._saved_work > 0):
+                where, spotter.work = labels == label, 0
+                sightings += spotter.within(table, new & where, self._card_length(spotter), 12 if survey else 2)
+                table.mark_searched(where)
+                self._saved_work -= 0 if survey else spotter.work
+        return sightings
+
+    def _card_length(self, spotter: CardSpotter) -> float | None:
+        """On the table, in tile sides."""
+        stack = self._pile.stack
+        trusted = stack and stack.card.name and stack.card.seen >= self._set_up_at
+        return spotter.table_length(stack.card.pose) if stack and trusted else None
+
+    def _take(self, model: DeckModel, spotter: CardSpotter, sighting: Sighting, photograph: bool) -> None:
+        lying = [stack.card for stack in self._pile.stacks]
+        for card in (*lying, *self._arriving):
+            near = distance(card.pose, sighting.pose) < (1 if card.held else 0.3)
+            if near and card.is_shown_by(sighting.name, sighting.cells):
+                if card.seen < self._time or photograph or card in lying:
+                    card.add(model, sighting, self._time, photograph)
+                return
+        if any(card.may_be(sighting) for card in lying):
+            return
+        length = self._card_length(spotter)
+        held = spotter.table_length(sighting.pose) > (HELD_RATIO * length if length else TABLE_LENGTHS[-1] * 1.07)
+        card = SeenCard(model, sighting, self._time, held)
+        if photograph:
+            card.add(model, sighting, self._time, photograph)
+        self._arriving = [*(old for old in self._arriving if distance(old.pose, card.pose) > 0.1), card]
+
+    def _settle(self, photograph: bool) -> None:
+        pile, table = self._pile, self._table
+        self._arriving = [card for card in self._arriving if 0 <= self._time - card.seen < FORGET_SECONDS]
+        ready = [card for card in self._arriving if card.seen == self._time and self._is_at_rest(card, photograph)]
+        for card in sorted(ready, key=self._precedence):
+            surveyed = card.since - self._set_up_at < (1e-9 if photograph else SURVEY_SECONDS)
+            if card.held:
+                pile.hold_up(card, self._start)
+            else:
+                # After the camera was moved, only a photograph's new card can be told to be new.
+                from_start = table.was_there_first(card.pose) and not (
+                    photograph and surveyed and self._time > self._start
+                )
+                old = pile.stack and pile.stack.card
+                gone = bool(
+                    old and old.seen < card.since and (surveyed or (table.looks_bare(old.pose) and not from_start))
+                )
+                if not pile.lay(card, from_start, min(table.last_bare(card.pose), card.since), gone):
+                    continue
+            self._arriving.remove(card)
+
+    def _precedence(self, card: SeenCard) -> tuple[bool, float]:
+        """Known cards first, as they show where the pile has gone, and then those nearest to it."""
+        known = any(stack.card.is_shown_by(card.name, card.cells) for stack in self._pile.stacks)
+        pile = self._pile.stack
+        return not known, float(np.linalg.norm(centre_of(card.pose) - centre_of(pile.card.pose))) if pile else 0
+
+    def _is_at_rest(self, card: SeenCard, photograph: bool) -> bool:
+        rested = math.inf if photograph else card.seen - card.since
+        if card.held:
+            return card.name is not None and rested > HELD_SECONDS
+        if card.name and self._pile.stack and self._pile.stack_under(card) is self._pile.stack:
+            return rested > ON_PILE_SECONDS
+        if card.name:
+            return rested > (ELSEWHERE_SECONDS if card.latest.whole else 3 * ELSEWHERE_SECONDS)
+        return card.whole_since is not None and (photograph or card.seen - card.whole_since > UNNAMED_SECONDS)
