@@ -11,6 +11,8 @@ from cakeref.deck import Deck
 from cakeref.errors import CakerefError
 from cakeref.message import Message
 from cakeref.storage import data_folder, decode_text, read_limited, write_atomically, writing
+from cakeref.vision.taught_pieces import TaughtPieces
+from cakeref.vision.teaching.pieces import refitted
 from cakeref_calibration.lens import Lens
 from cakeref_calibration.palette import Palette
 
@@ -26,6 +28,7 @@ class Profile:
     palette: Palette = Palette()
     lens: Lens | None = None
     deck: Deck = ()
+    pieces: TaughtPieces | None = None
 
 
 class _ProfileVersion(msgspec.Struct):
@@ -35,9 +38,10 @@ class _ProfileVersion(msgspec.Struct):
 def load_profile(path: str | Path) -> Profile:
     text = _read(Path(path))
     try:
-        return msgspec.json.decode(text, type=Profile)
+        profile = msgspec.json.decode(text, type=Profile)
     except msgspec.DecodeError as error:
         raise CakerefError(Message("{file}: the profile is damaged ({cause}).", file=path, cause=error)) from None
+    return replace(profile, pieces=refitted(profile.pieces)) if profile.pieces else profile
 
 
 def save_profile(profile: Profile, path: str | Path, make_folder: bool = False) -> None:

@@ -5,6 +5,10 @@ import numpy as np
 KINDS = ("subject", "cake", "turret", "cube", "glados", "orange_portal", "blue_portal")
 STANDING_KINDS = 5  # so many of the first KINDS stand up and cannot overlap; the portals may lie under them
 COLOURS = ("red", "blue", "yellow", "purple")
+SHAPES = (  # of the subjects and cakes that the custom network was trained on
+    *("boxed_subject", "miniature", "flat_figure", "pawn", "meeple", "peg", "creature"),
+    *("boxed_cake", "wedge", "block", "disc", "dome"),
+)
 ICONS = (None, "subject", "card", "cake", "turret", "cube")
 ICONS_PER_FACE = 4  # positions for an icon: two on each wall
 LOG_ERROR_OFFSET = 2  # a network outputs the log of an expected error plus this
@@ -51,6 +55,14 @@ class RoomOutput:
     SHADE = slice(13, 16)  # the paint in CIELAB / 100, which also serves repainted pieces
     LOG_ERROR = 16  # log of the shade's expected error
     WIDTH = 17
+
+
+class CustomOutput:
+    """The custom network's map. It begins like RoomOutput, for pieces of any shape. Teaching uses the rest."""
+
+    SHAPE = slice(17, 29)  # logits of SHAPES, which are trained so that the features tell shapes apart
+    FEATURES = slice(29, 157)  # the input and the output of the last hidden layer
+    WIDTH = 157
 
 
 def grid(width: int, height: int, stride: int) -> np.ndarray:

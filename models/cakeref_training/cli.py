@@ -1,6 +1,7 @@
 """`python -m models`: rebuilds the weights, and scores them and the referee. A stopped step goes on where it was."""
 
 import json
+from collections import Counter
 from pathlib import Path
 from typing import Annotated
 
@@ -8,15 +9,17 @@ import platformdirs
 import typer
 
 import cakeref_models
+from cakeref_training import taught_sets
 from cakeref_training.evaluate import evaluate as evaluate_folder
 from cakeref_training.evaluate import evaluate_teaching
 from cakeref_training.evenings.presets import FILMED, FROM_READINGS, score_films, score_readings
 from cakeref_training.evenings.probabilities import NAMES, check_probabilities
 from cakeref_training.samples import write_samples
-from cakeref_training.scenes.generate import generate
+from cakeref_training.scenes.generate import custom_scene, generate
 from cakeref_training.validation import SETS, write_validation
 
 SCENES = 13000
+SCENES_PER_CUSTOM_SCENE = 13
 WORK = platformdirs.user_cache_path("cakeref", appauthor=False) / "training"
 WEIGHTS = Path(cakeref_models.__file__).parent / "weights"
 CHECKOUT = Path(__file__).parents[2]
@@ -35,7 +38,9 @@ def rebuild(
     photographs: Annotated[
         list[Path] | None, typer.Option(exists=True, file_okay=False, help="A record's export.")
     ] = None,
-    network: Annotated[list[str] | None, typer.Option(help="finder, tile, wall or room; all if not given.")] = None,
+    network: Annotated[
+        list[str] | None, typer.Option(help="finder, tile, wall, room or custom; all if not given.")
+    ] = None,
     scenes: Annotated[int, typer.Option(min=1)] = SCENES,
     steps: Annotated[int | None, typer.Option(min=1, help="Instead of each network's own number.")] = None,
     imagenet: Annotated[bool, typer.Option(help="Start the room network from ImageNet weights.")] = True,
@@ -51,12 +56,17 @@ def rebuild(
     owners = [path for folder in photographs or () for path in sorted(folder.glob("*.json"))]
     if photographs and not owners:
         raise typer.BadParameter("No labelled pictures there. `cakeref export` makes them.", param_hint="--photographs")
-    generate(work / "scenes", range(scenes), sorted(table_tops.glob("*.jpg")) if table_tops else [])
+    tops = sorted(table_tops.glob("*.jpg")) if table_tops else []
     for name in network or RECIPES:
         checkpoint = work / f"{name}{'-from-shipped' * from_shipped}.pt"
         start = WEIGHTS / f"{name}.onnx" if from_shipped else None
-        train(name, work / "scenes", checkpoint, steps or RECIPES[name].steps, owners, imagenet, start)
-        export(name, checkpoint, work / "scenes", out / f"{name}.onnx")
+        if name == "custom":
+            folder, start = work / "custom-scenes", start or WEIGHTS / "room.onnx"
+            generate(folder, range(-(-scenes // SCENES_PER_CUSTOM_SCENE)), tops, custom_scene)
+        else:
+            generate(folder := work / "scenes", range(scenes), tops)
+        train(name, folder, checkpoint, steps or RECIPES[name].steps, owners, imagenet, start)
+        export(name, checkpoint, folder, out / f"{name}.onnx")
 
 
 @app.command()
@@ -67,6 +77,20 @@ def evaluate(work: Work = WORK) -> None:
         print(name, json.dumps(evaluate_folder(work / "validation" / name)))
     for name, figures in evaluate_teaching(work / "validation" / "repainted").items():
         print("repainted,", name, json.dumps(figures))
+
+
+@app.command()
+def pieces(
+    copies: Annotated[int, typer.Option(min=1, help="Of each set, each with its own details, players and table.")] = 3,
+    name: Annotated[list[str] | None, typer.Option(help="Such as boxed, pawns or horses; all if not given.")] = None,
+    first_seed: FirstSeed = 0,
+    work: Work = WORK,
+) -> None:
+    """Teach sets of other pieces from three pictures, and count the rooms read right in eight more."""
+    for chosen in _chosen(name, list(taught_sets.SETS), "--name"):
+        scores = [taught_sets.score_set(work / "sets", chosen, first_seed + copy) for copy in range(copies)]
+        before, after = (sum(column, Counter[str]()) for column in zip(*scores, strict=True))
+        print(chosen, json.dumps({"before teaching": before, "after teaching": after}), flush=True)
 
 
 @app.command()

@@ -25,6 +25,7 @@ class LabelledPiece(msgspec.Struct, omit_defaults=True):
     shade: Shade | None = None
     hidden: bool = False  # under a hand, or wholly behind something
     fallen: bool = False
+    shape: str | None = None  # for renders only
 
 
 class LabelledRoom(msgspec.Struct, omit_defaults=True):

@@ -25,7 +25,7 @@ File = str | PathLike[str]
 def read_picture(path: File, *, house: HouseRules | File | None = None, profile: File | None = None) -> Table:
     """The lab in a picture. Raises NoLabError if it shows none."""
     image, taught = load_picture(as_path("path", path)), _profile(profile) or Profile()
-    return table_of(ENGLISH, vision.Reader(taught.palette, taught.lens).read(image), _house(house))
+    return table_of(ENGLISH, vision.Reader(taught.palette, taught.lens, taught.pieces).read(image), _house(house))
 
 
 def replay(

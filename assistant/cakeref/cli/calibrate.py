@@ -60,7 +60,9 @@ def learn_colours(tr: Translator, picture: str, out: str, pointed: Mapping[Colou
     profile = earlier_profile(out, [picture])
     image = load_picture(picture)
     try:
-        palette = vision.teach_start(vision.Reader(lens=profile.lens).read(image), pointed=pointed)
+        palette = vision.teach_start(
+            vision.Reader(lens=profile.lens, pieces=profile.pieces).read(image), pointed=pointed
+        )
     except NoLabError:
         raise NoLabError(Message("{file}: no lab in this picture.", file=picture)) from None
     except CakerefError as error:

@@ -64,7 +64,9 @@ class CameraPipeline:
             if self._given_watcher:
                 self._watcher = self._given_watcher
             else:
-                self._reader = self._reader or vision.Reader(self.profile.palette, self.profile.lens)
+                self._reader = self._reader or vision.Reader(
+                    self.profile.palette, self.profile.lens, self.profile.pieces
+                )
                 self._watcher = vision.Watcher(self._reader, right_to_left)
             self._watcher.deck = self.deck
             if last:
@@ -85,7 +87,7 @@ class CameraPipeline:
     def set_profile(self, profile: Profile) -> None:
         self.profile = replace(profile, camera=self.profile.camera)
         if self._reader:
-            self._reader.palette, self._reader.lens = profile.palette, profile.lens
+            self._reader.palette, self._reader.lens, self._reader.pieces = profile.palette, profile.lens, profile.pieces
         if self._store:
             try:
                 self._store.save(self.profile)

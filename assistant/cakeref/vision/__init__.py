@@ -3,7 +3,10 @@
 from cakeref.vision.detection.picture_reader import Reader
 from cakeref.vision.observation import Advice, DetectedPiece, Observation
 from cakeref.vision.overlay import draw_overlay
-from cakeref.vision.teaching import teach_room, teach_start
+from cakeref.vision.taught_pieces import TaughtPieces
+from cakeref.vision.teaching.colours import teach_room, teach_start
+from cakeref.vision.teaching.lessons import Lesson
+from cakeref.vision.teaching.pieces import TeachingResult, teach_corrections, teach_pieces
 from cakeref.vision.tracking.frame_watcher import LabStatus, ObservedFrame, Watcher
 
 __all__ = [
@@ -15,6 +18,11 @@ __all__ = [
     "DetectedPiece",
     "Watcher",
     "draw_overlay",
+    "Lesson",
+    "TaughtPieces",
+    "TeachingResult",
+    "teach_corrections",
+    "teach_pieces",
     "teach_room",
     "teach_start",
 ]

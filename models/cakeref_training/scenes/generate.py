@@ -1,5 +1,6 @@
 """Writes a folder of labelled scenes. Each depends on its number alone, so a run that was stopped can resume."""
 
+from collections.abc import Callable
 from pathlib import Path
 
 import cv2
@@ -7,9 +8,10 @@ import numpy as np
 
 from cakeref_training.labels import Label, save
 from cakeref_training.scenes.camera import close_up
+from cakeref_training.scenes.custom_pieces import assorted
 from cakeref_training.scenes.layout import add_clutter, add_cover, add_hand, set_table
-from cakeref_training.scenes.pieces import paints
-from cakeref_training.scenes.random_draws import Array, pick
+from cakeref_training.scenes.pieces import Paint, paints
+from cakeref_training.scenes.random_draws import Array, grey, pick
 from cakeref_training.scenes.render import render
 
 
@@ -34,10 +36,31 @@ def training_scene(number: int, photographs: list[Path]) -> tuple[Array, Label]:
     return render(rng, table, camera, photographs, rng.random() < (0.7 if low else 0.5), has_lab)
 
 
-def generate(folder: Path, numbers: range, photographs: list[Path]) -> None:
+def custom_scene(number: int, photographs: list[Path]) -> tuple[Array, Label]:
+    """A table with pieces of other shapes. It has no dice or sweets, since an owner may use those as pieces."""
+    rng = np.random.default_rng([11, number])
+    colours = [
+        Paint(None, pick(rng, [grey(rng, 14, 60), grey(rng, 200, 250)])) if rng.random() < 0.06 else paint
+        for paint in paints(rng, repainted=rng.random() < 0.45)
+    ]
+    table = set_table(rng, colours, rng.random() < 0.06, False, pick(rng, [0, 0, 0.05]), moulds=assorted)
+    camera = close_up(rng, table.centres)
+    while camera.position[2] < 5:  # pieces of unknown shape cannot be counted from so low
+        camera = close_up(rng, table.centres)
+    for _ in range(rng.binomial(2, 0.25)):
+        add_hand(rng, table)
+    return render(rng, table, camera, photographs, rng.random() < 0.3, bare_bulb=number % 8 == 7)
+
+
+def generate(
+    folder: Path,
+    numbers: range,
+    photographs: list[Path],
+    scene: Callable[[int, list[Path]], tuple[Array, Label]] = training_scene,
+) -> None:
     cv2.setNumThreads(1)
     folder.mkdir(parents=True, exist_ok=True)
     for number in numbers:
         path = folder / f"{number:06}.jpg"
         if not path.with_suffix(".json").exists():
-            save(path, *training_scene(number, photographs))
+            save(path, *scene(number, photographs))

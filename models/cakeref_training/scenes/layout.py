@@ -1,5 +1,6 @@
 """What stands where on a table."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 
 import cv2
@@ -11,7 +12,7 @@ from cakeref.rules.parts import ROWS, START_SUBJECTS
 from cakeref_calibration.view import hex_norm, plane_point
 from cakeref_training.scenes import pieces, props
 from cakeref_training.scenes.meshes import Mesh, placed, spin
-from cakeref_training.scenes.pieces import Paint
+from cakeref_training.scenes.pieces import Mould, Paint
 from cakeref_training.scenes.random_draws import Array, Rng, circle, pick, turn
 from cakeref_training.scenes.small_things import small_thing
 from cakeref_training.scenes.tiles import PrintedIcons, random_face
@@ -20,6 +21,8 @@ TOKEN_CHANCES = {"turret": 0.08, "cube": 0.08, "glados": 0.08, "orange_portal": 
 TALL = ("turret", "cube", "glados")
 FOREIGN = ("hand", "clutter")
 FALL_CHANCES = {"subject": 1, "cake": 0.3, "turret": 0.5, "glados": 0.3}  # how easily each kind falls over
+
+Moulds = Callable[[Rng, str, list[Paint]], list[Mould]]  # makes the subjects or the cakes, one for each colour
 
 
 @dataclass(frozen=True)
@@ -33,6 +36,7 @@ class TableObject:
     cell: Cell | None = None
     paint: Paint | None = None
     fallen: bool = False
+    shape: str | None = None
 
 
 @dataclass
@@ -74,31 +78,27 @@ def lab_shape(rng: Rng, turns: int) -> list[Cell]:
 class PiecePlacer:
     """Puts one copy of the game's pieces on a table without letting them overlap."""
 
-    def __init__(self, rng: Rng, table: TableLayout, colours: list[Paint], clumsiness: float) -> None:
+    def __init__(self, rng: Rng, table: TableLayout, colours: list[Paint], clumsiness: float, moulds: Moulds) -> None:
         self.rng, self.table, self.colours = rng, table, colours
-        self.meshes_by_kind = {"subject": pieces.subjects(rng, colours), "cake": pieces.cakes(rng, colours)}
-        self.tokens: dict[str, tuple[Mesh, float]] = {}
+        self.moulds = {kind: moulds(rng, kind, colours) for kind in ("subject", "cake")}
+        self.tokens: dict[str, Mould] = {}
         self.limit = rng.uniform(0.72, 0.92)  # how near a room's edge these players put things
         self.clumsiness = clumsiness  # the share of subjects that they knock over
 
-    def _token(self, kind: str) -> tuple[Mesh, float]:
-        if kind not in self.tokens or kind not in ("turret", "cube"):
-            self.tokens[kind] = pieces.token(self.rng, kind)
-        return self.tokens[kind]
+    def _token(self, kind: str) -> Mould:
+        mould = self.tokens.get(kind) or Mould(*pieces.token(self.rng, kind))
+        if kind in ("turret", "cube"):  # the others' looks are unknown, so each one placed is another guess
+            self.tokens[kind] = mould
+        return mould
 
     def put(self, kind: str, colour: int | None, around: Array, cell: Cell | None, spread: float = 1) -> None:
         rng = self.rng
-        mesh, radius = (
-            self._token(kind)
-            if colour is None
-            else (self.meshes_by_kind[kind][0][colour], self.meshes_by_kind[kind][1])
-        )
+        mould = self._token(kind) if colour is None else self.moulds[kind][colour]
+        mesh, radius, paint = mould.mesh, mould.radius, None if colour is None else self.colours[colour]
         if fallen := rng.random() < (self.clumsiness if cell else 0.2) * FALL_CHANCES.get(kind, 0):
             mesh, radius = pieces.toppled(rng, mesh), radius * 1.4
         if (at := self._free_spot(radius, around, cell, spread)) is not None:
-            self._stand(
-                TableObject(kind, mesh, at, radius, cell, None if colour is None else self.colours[colour], fallen)
-            )
+            self._stand(TableObject(kind, mesh, at, radius, cell, paint, fallen, mould.shape))
 
     def _free_spot(self, radius: float, around: Array, cell: Cell | None, spread: float) -> Array | None:
         spots = around + self.rng.uniform(-spread, spread, (120, 2))
@@ -128,10 +128,10 @@ class PiecePlacer:
             cell = min(cell for cell in self.table.faces if cell[0] == row)
             colours = self.rng.permutation(players * each)
             ring = circle(len(colours) - 1) @ turn(self.rng.uniform(0, 2 * np.pi)) * self.rng.uniform(0.6, 0.7)
-            meshes, radius = self.meshes_by_kind["subject"]
             for colour, spot in zip(colours, [np.zeros(2), *ring], strict=True):
                 at = plane_point(cell) + spot + self.rng.uniform(-0.04, 0.04, 2)
-                self._stand(TableObject("subject", meshes[colour], at, radius, cell, self.colours[colour]))
+                mould, paint = self.moulds["subject"][colour], self.colours[colour]
+                self._stand(TableObject("subject", mould.mesh, at, mould.radius, cell, paint, shape=mould.shape))
 
     def play(self, players: list[int], natural: bool) -> None:
         """Sets up a game in play. Unless `natural`, it has more pieces than the box, so rare ones are seen often."""
@@ -195,10 +195,16 @@ def add_cover(rng: Rng, table: TableLayout) -> None:
 
 
 def set_table(
-    rng: Rng, colours: list[Paint], start: bool, natural: bool, clumsiness: float = 0, small_things: int = 0
+    rng: Rng,
+    colours: list[Paint],
+    start: bool,
+    natural: bool,
+    clumsiness: float = 0,
+    small_things: int = 0,
+    moulds: Moulds = pieces.boxed,
 ) -> TableLayout:
     table = TableLayout({cell: random_face(rng) for cell in lab_shape(rng, 0 if start else int(rng.integers(0, 25)))})
-    placer = PiecePlacer(rng, table, colours, clumsiness)
+    placer = PiecePlacer(rng, table, colours, clumsiness, moulds)
     most = len(Colour)
     players = rng.permutation(most)[: rng.integers(2, most + 1) if natural and colours[0].name else most].tolist()
     if start:

@@ -37,6 +37,15 @@ class Paint:
     rgb: Array
 
 
+@dataclass(frozen=True)
+class Mould:
+    """A piece standing at the origin."""
+
+    mesh: Mesh
+    radius: float
+    shape: str | None = None  # one of SHAPES, for a subject or a cake
+
+
 def paints(rng: Rng, repainted: bool) -> list[Paint]:
     if repainted:
         return [Paint(None, hsv(rng.uniform(0, 360), rng.random() ** 0.35, rng.uniform(0.45, 1))) for _ in Colour]
@@ -57,7 +66,7 @@ def _bar(start: tuple[float, float], angle: float, length: float, width: float) 
     return (rectangle(width, length + width, width * 0.45)[::2] + (0, length / 2)) @ turn(angle).T + start
 
 
-def _figure(rng: Rng, colour: Array, gloss: float) -> Mesh:
+def figure(rng: Rng, colour: Array, gloss: float) -> Mesh:
     """A flat person one unit high, lying in the plane."""
     head, chest, hip, leg = about(rng, 0.135), about(rng, 0.3), about(rng, 0.33), about(rng, 0.105)
     neck = 1 - 1.85 * head
@@ -77,8 +86,8 @@ def subjects(rng: Rng, colours: list[Paint]) -> tuple[list[Mesh], float]:
     """A subject of each colour, and the radius of its base."""
     black, gloss = _black(rng), rng.uniform(0.3, 2.2)
     radius, foot = about(rng, 0.225, 0.18), about(rng, 0.068, 0.35)
-    figure = placed(_figure(rng, black, gloss), UPRIGHT * about(rng, 0.66), (0, 0, foot))
-    body = join([_base(rng, radius, foot, black, gloss), figure])
+    person = placed(figure(rng, black, gloss), UPRIGHT * about(rng, 0.66), (0, 0, foot))
+    body = join([_base(rng, radius, foot, black, gloss), person])
     disc = plate(circle(16) * radius * about(rng, 0.63, 0.2), foot + 0.004, black, rng.uniform(0.3, 2.2))
     return [join([body, painted(disc, paint.rgb)]) for paint in colours], radius
 
@@ -112,6 +121,12 @@ def cakes(rng: Rng, colours: list[Paint]) -> tuple[list[Mesh], float]:
             join([body, painted(cherry, paint.rgb), painted(stripes, paint.rgb * cover + brown * 0.3 * (1 - cover))])
         )
     return made, 0.43 * length
+
+
+def boxed(rng: Rng, kind: str, colours: list[Paint]) -> list[Mould]:
+    """The game's own subject or cake in each colour."""
+    meshes, radius = subjects(rng, colours) if kind == "subject" else cakes(rng, colours)
+    return [Mould(mesh, radius, f"boxed_{kind}") for mesh in meshes]
 
 
 def turret(rng: Rng) -> tuple[Mesh, float]:

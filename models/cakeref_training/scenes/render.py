@@ -75,7 +75,8 @@ def _label(table: TableLayout, camera: PinholeCamera, shown: Array, ground: Grou
         name, shade = (thing.paint.name, shade_of(thing.paint.rgb)) if thing.paint else (None, None)
         outline = camera.pixels(thing.at + HEXAGON * 0.25, 0.15)
         hidden = _share(foreign, outline) > 0.7 or bool(area < LEAST_VISIBLE * np.ptp(outline, axis=0).max() ** 2)
-        return LabelledPiece(thing.kind, name, (float(foot[0]), float(foot[1])), row, x, shade, hidden, thing.fallen)
+        pixel = (float(foot[0]), float(foot[1]))
+        return LabelledPiece(thing.kind, name, pixel, row, x, shade, hidden, thing.fallen, thing.shape)
 
     rooms = [
         LabelledRoom(row, x, face=face, covered=hidden_share(cover, view, plane_point((row, x))))

@@ -18,7 +18,7 @@ from cakeref.vision.detection.crops import (
     Pyramid,
 )
 from cakeref_calibration.view import View, hex_norm, plane_point
-from cakeref_models.outputs import COLOURS, ICONS, KINDS, STANDING_KINDS, FinderOutput, RoomOutput, grid
+from cakeref_models.outputs import COLOURS, ICONS, KINDS, SHAPES, STANDING_KINDS, FinderOutput, RoomOutput, grid
 from cakeref_training.labels import Label, LabelledRoom, cover_of, hidden_share
 from cakeref_training.scenes.overlays import obstruct
 from cakeref_training.scenes.random_draws import Array, Rng, log_uniform, pick, turn
@@ -89,6 +89,7 @@ def _room_targets(scene: AugmentedPicture, frame: Array, cell: tuple[int, int]) 
     channels = np.array([*(KINDS.index(piece.kind) for piece in pieces), 0])
     shades = np.array([*((*piece.shade, 1) if piece.shade else (0, 0, 0, 0) for piece in pieces), (0, 0, 0, 0)])
     colours = np.array([*(COLOURS.index(piece.colour) if piece.colour else -1 for piece in pieces), -1])
+    shapes = np.array([*(SHAPES.index(piece.shape) if piece.shape else -1 for piece in pieces), -1])
     feet = np.r_[feet[shown], [(999, 999)]]
     across, down = ((feet[:, axis, None] - _ROOM_GRID[0, :, 0]) / RoomOutput.STRIDE for axis in (0, 1))
     beyond = np.sqrt(across[:, None] ** 2 + down[:, :, None] ** 2) - np.where(channels < 2, 1, 1.35)[:, None, None]
@@ -105,6 +106,7 @@ def _room_targets(scene: AugmentedPicture, frame: Array, cell: tuple[int, int]) 
             np.float32
         ),
         "colour": colours[owner],
+        "shape": shapes[owner],
     }
 
 

@@ -26,7 +26,7 @@ class _CalibrationPictures(CalibrationDataReader):
 
 
 def export(name: str, checkpoint: Path, scenes: Path, target: Path) -> None:
-    """Exports one network. Only the room network is quantised to eight bits, since it takes nearly all of the time."""
+    """Exports one network. Only those that find pieces are quantised to eight bits, since they take longest."""
     network = RECIPES[name].network()
     network.load_state_dict(torch.load(checkpoint)["network"])
     pictures = (batch["image"].numpy() for batch in draw_batches(np.random.default_rng(0), RECIPES[name], scenes, []))
@@ -43,9 +43,10 @@ def export(name: str, checkpoint: Path, scenes: Path, target: Path) -> None:
             opset_version=17,
             dynamo=False,
         )
-        if name == "room":
+        if name in ("room", "custom"):
             quant_pre_process(made, made, skip_symbolic_shape=True)
-            head = [node.name for node in onnx.load(made).graph.node[-2:]]
+            nodes = [node.name for node in onnx.load(made).graph.node]
+            head = nodes[min(k for k, node in enumerate(nodes) if "head" in node) :]
             # The weights get seven bits, because processors without VNNI overflow on eight.
             quantize_static(
                 made,

@@ -5,7 +5,7 @@ from torch import Tensor
 from torch.nn.functional import binary_cross_entropy_with_logits as logistic
 from torch.nn.functional import cross_entropy, smooth_l1_loss
 
-from cakeref_models.outputs import ICONS, LOG_ERROR_OFFSET, FinderOutput, RoomOutput, TileOutput
+from cakeref_models.outputs import ICONS, LOG_ERROR_OFFSET, CustomOutput, FinderOutput, RoomOutput, TileOutput
 
 Batch = dict[str, Tensor]
 
@@ -74,3 +74,9 @@ def room_loss(out: Tensor, batch: Batch) -> Batch:
         ),
         "shade": 2 * _mean(shade, weight * detail[:, 6]),
     }
+
+
+def custom_loss(out: Tensor, batch: Batch) -> Batch:
+    known = (batch["detail"][..., 2] > 0) & (batch["shape"] >= 0)
+    shape = cross_entropy(out[known][:, CustomOutput.SHAPE], batch["shape"][known], reduction="none")
+    return room_loss(out, batch) | {"shape": 0.5 * _mean(shape, batch["detail"][known][:, 2])}

@@ -6,7 +6,7 @@ from safetensors.torch import load_file
 from torch import Tensor, nn
 from torch.nn.functional import interpolate, relu
 
-from cakeref_models.outputs import FinderOutput, RoomOutput, TileOutput, WallOutput
+from cakeref_models.outputs import SHAPES, FinderOutput, RoomOutput, TileOutput, WallOutput
 
 BACKBONE = "timm/resnet18.a1_in1k"
 
@@ -109,7 +109,7 @@ class RoomNet(nn.Module):
         self.conv1.requires_grad_(False)
         self.bn1.requires_grad_(False)
 
-    def forward(self, crops: Tensor) -> Tensor:
+    def trunk(self, crops: Tensor) -> Tensor:
         stem = self.conv1(crops.permute(0, 3, 1, 2))
         # With no negative gain, both orders give the same result. Pooling first trains faster, but normalising first
         # can be folded into the convolution on export.
@@ -117,7 +117,24 @@ class RoomNet(nn.Module):
         fine = self.layer1(self.pool(relu(self.bn1(stem))) if folds else relu(self.bn1(self.pool(stem)), True))
         middle = self.layer2(fine)
         middle = self.down2(middle + _doubled(self.down3(self.layer3(middle))))
-        return _in_float32(self.head, self.mix(fine + _doubled(middle))).permute(0, 2, 3, 1)
+        return fine + _doubled(middle)
+
+    def forward(self, crops: Tensor) -> Tensor:
+        return _in_float32(self.head, self.mix(self.trunk(crops))).permute(0, 2, 3, 1)
+
+
+class CustomNet(RoomNet):
+    """The room network, trained further on pieces of any shape. It also gives their shapes and its features."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.shape_head = nn.Conv2d(64, len(SHAPES), 1)
+
+    def forward(self, crops: Tensor) -> Tensor:
+        trunk = self.trunk(crops)
+        mixed = self.mix(trunk)
+        maps = [_in_float32(self.head, mixed), _in_float32(self.shape_head, mixed)]
+        return torch.cat(maps if self.training else [*maps, trunk, mixed], 1).permute(0, 2, 3, 1)
 
 
 def _in_float32(head: nn.Module, features: Tensor) -> Tensor:

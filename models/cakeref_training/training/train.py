@@ -50,6 +50,7 @@ RECIPES = {
     "tile": Recipe(networks.TileNet, examples.tile_examples, crops.patch_input, losses.tile_loss, 96, 3e-3, 18000),
     "wall": Recipe(networks.WallNet, examples.wall_examples, crops.patch_input, losses.wall_loss, 128, 3e-3, 4000),
     "room": Recipe(networks.RoomNet, examples.room_examples, crops.room_input, losses.room_loss, 32, 3e-3, 20000),
+    "custom": Recipe(networks.CustomNet, examples.room_examples, crops.room_input, losses.custom_loss, 32, 8e-3, 4000),
 }
 
 
@@ -63,7 +64,7 @@ def draw_batches(rng: Rng, recipe: Recipe, scenes: Path, owners: list[Path]) -> 
         for index in rng.permutation(len(paths)):
             owned = bool(owners) and rng.random() < OWNERS_SHARE
             image, label = labels.load(pick(rng, owners) if owned else paths[index])
-            label = reconciled(label) if recipe.network is networks.RoomNet else label
+            label = reconciled(label) if recipe.network in (networks.RoomNet, networks.CustomNet) else label
             pool += recipe.cut(rng, AugmentedPicture.of(rng, image, label))
             while len(pool) > 25 * recipe.batch:
                 drawn = [pool.pop(int(rng.integers(len(pool)))) for _ in range(recipe.batch)]
@@ -116,6 +117,7 @@ def train(
         step = saved["step"]
     if start and isinstance(network, networks.RoomNet):
         network.freeze_stem()
+    if start and name == "room":
         mined = _MinedBatches(start, step, scenes, owners)
         batches = iter(DataLoader(mined, batch_size=None, num_workers=1, prefetch_factor=8))
     else:

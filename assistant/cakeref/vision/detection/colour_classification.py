@@ -63,14 +63,15 @@ def _similarity_scores(pieces: Sequence[PieceCandidate], votes: Scores) -> Score
     return np.asarray(np.log(like_others / like_default))
 
 
-def classify_colours(pieces: Sequence[PieceCandidate], palette: Palette) -> Scores:
-    """For each piece, the chance of each of COLOURS."""
+def classify_colours(pieces: Sequence[PieceCandidate], palette: Palette, taught: bool = False) -> Scores:
+    """For each piece, the chance of each of COLOURS. If `taught`, the pieces' own colours are already the owner's."""
     if not pieces:
         return np.zeros((0, len(COLOURS)))
     scores = np.array([piece.colours for piece in pieces])
     if palette.swatches:
-        taught = _palette_scores(pieces, palette)
-        scores = NETWORK_WEIGHT * scores + PALETTE_WEIGHT * taught if palette.matches_defaults else taught
+        by_palette = _palette_scores(pieces, palette)
+        both = taught or palette.matches_defaults
+        scores = NETWORK_WEIGHT * scores + PALETTE_WEIGHT * by_palette if both else by_palette
     # Not every colour is in play, so one that no other piece has is less likely.
     votes = _votes(pieces, scores)
     scores = scores + np.log(np.minimum(votes.sum(0) - votes, MAX_SUPPORT) + MIN_SUPPORT)

@@ -1,5 +1,6 @@
 """Runs the shipped networks."""
 
+import hashlib
 import os
 import threading
 from collections.abc import Callable
@@ -13,7 +14,7 @@ from numpy.typing import NDArray
 
 from cakeref.errors import CakerefError
 
-NetworkName = Literal["finder", "tile", "wall", "room"]
+NetworkName = Literal["finder", "tile", "wall", "room", "custom"]
 Network = Callable[[NDArray[np.float32]], NDArray[np.float32]]
 WEIGHTS = files("cakeref_models") / "weights"
 BATCH = 16  # larger batches are no faster, and hold on to more memory
@@ -54,15 +55,24 @@ def load(weights: bytes, threads: int = 0) -> Network:
         return _load_in_opencv(weights)
 
 
-@cache
-def _shipped(name: NetworkName) -> Network:
+def _weights(name: NetworkName) -> bytes:
     try:
-        weights = (WEIGHTS / f"{name}.onnx").read_bytes()
+        return (WEIGHTS / f"{name}.onnx").read_bytes()
     except OSError as error:
         raise CakerefError(
             f"The weights {name}.onnx cannot be read ({error.strerror}). Install cakeref again."
         ) from error
-    return load(weights)
+
+
+@cache
+def _shipped(name: NetworkName) -> Network:
+    return load(_weights(name))
+
+
+@cache
+def digest() -> str:
+    """Identifies the two networks on which the owner's pieces are taught."""
+    return hashlib.sha256(_weights("room") + _weights("custom")).hexdigest()[:16]
 
 
 def run(name: NetworkName, inputs: NDArray[np.float32]) -> NDArray[np.float32]:

@@ -22,6 +22,7 @@ from cakeref.vision.detection.room_contents import MAX_SURE_DOUBT, LabContents, 
 from cakeref.vision.detection.room_crops import RECHECK_VARIANTS, detect_in_rooms
 from cakeref.vision.detection.tile_detection import detect_tiles
 from cakeref.vision.observation import COLOUR_ADVICE, Advice, Observation
+from cakeref.vision.taught_pieces import TaughtPieces
 from cakeref_calibration.lattice import fit_pins, lens_distortion
 from cakeref_calibration.lens import Lens
 from cakeref_calibration.palette import Palette
@@ -41,11 +42,14 @@ def _colour_trouble(picture: Pyramid, fit: LabFit) -> Cause | None:
 
 
 class Reader:
-    """Turns a picture into an observation of the lab. `palette` and `lens` may be changed between pictures."""
+    """Turns a picture into an observation of the lab. Its attributes may be changed between pictures."""
 
-    def __init__(self, palette: Palette | None = None, lens: Lens | None = None) -> None:
+    def __init__(
+        self, palette: Palette | None = None, lens: Lens | None = None, pieces: TaughtPieces | None = None
+    ) -> None:
         self.palette = palette or Palette()
         self.lens = lens
+        self.pieces = pieces
 
     def read(self, image: Image, pins: Pins | None = None) -> Observation:
         """Raises NoLabError if it finds no lab. `pins` overrule the automatic fit."""
@@ -60,7 +64,7 @@ class Reader:
 
     def _read_lab(self, picture: Pyramid, fit: LabFit) -> Observation:
         fit = read_walls(picture, fit, wall_whites(picture, fit.view, fit.rooms)[0]).normalised()
-        _, _, contents = self.read_contents(picture, fit, detect_in_rooms(picture, fit, fit.rooms))
+        _, _, contents = self.read_contents(picture, fit, detect_in_rooms(picture, fit, fit.rooms, self.pieces))
         rooms, view = tuple(contents.rooms.values()), fit.view
         advice = advise_on_space(view, fit.rooms)
         if Advice.OUT_OF_VIEW not in advice and any(room.covered for room in rooms):
@@ -94,12 +98,12 @@ class Reader:
     ) -> tuple[list[RoomCrop], list[PieceCandidate], LabContents]:
         """The crops, their merged candidates and the rooms' contents, after rechecking the most doubtful rooms."""
         cropped, candidates = [crop.cell for crop in crops], merge_crops(crops)
-        contents = assign_to_rooms(fit, candidates, self.palette, others)
+        contents = assign_to_rooms(fit, candidates, self.palette, others, self.pieces)
         doubts = contents.doubt
         doubtful = [cell for cell, doubt in doubts.items() if doubt > RECHECK_DOUBT and cropped.count(cell) == 1]
         if not doubtful:
             return crops, candidates, contents
         cells = sorted(doubtful, key=lambda cell: -doubts[cell])[:MAX_RECHECKED_ROOMS]
-        crops = crops + detect_in_rooms(picture, fit, cells, RECHECK_VARIANTS)
+        crops = crops + detect_in_rooms(picture, fit, cells, self.pieces, RECHECK_VARIANTS)
         candidates = merge_crops(crops)
-        return crops, candidates, assign_to_rooms(fit, candidates, self.palette, others)
+        return crops, candidates, assign_to_rooms(fit, candidates, self.palette, others, self.pieces)

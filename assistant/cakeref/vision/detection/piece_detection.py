@@ -10,8 +10,12 @@ from cakeref.sources.frame import Image
 from cakeref.vision.detection import networks
 from cakeref.vision.detection.crops import ROOM_SIDE, room_input
 from cakeref.vision.detection.networks import LIKELY
+from cakeref.vision.detection.taught_maps import taught_maps
+from cakeref.vision.taught_pieces import TaughtPieces
 from cakeref_calibration.view import Coords, Points, View, hex_norm, plane_points
 from cakeref_models.outputs import COLOURS, KINDS, LOG_ERROR_OFFSET, STANDING_KINDS, RoomOutput, grid
+
+Cuts = Sequence[tuple[Coords, NDArray[np.float64], Image]]  # a cell, the matrix from its crop to the picture, the crop
 
 MIN_CHANCE = 0.03  # fainter votes and candidates are dropped
 
@@ -132,12 +136,16 @@ def _decode(
     return candidates
 
 
-def detect_pieces(view: View, cuts: Sequence[tuple[Coords, NDArray[np.float64], Image]]) -> list[RoomCrop]:
-    """Each cut is a room's cell, the matrix from its crop to the picture, and the crop."""
+def detect_pieces(view: View, cuts: Cuts, taught: TaughtPieces | None) -> list[RoomCrop]:
     if not cuts:
         return []
+    crops = np.array([crop for _, _, crop in cuts])
+    maps = taught_maps(crops, taught.head) if taught else networks.run("room", room_input(crops))
+    return decode_crops(view, cuts, maps)
+
+
+def decode_crops(view: View, cuts: Cuts, maps: NDArray[np.float32]) -> list[RoomCrop]:
     cells, transforms, images = zip(*cuts, strict=True)
-    maps = networks.run("room", room_input(np.array(images)))
     decoded = _decode(maps, np.array(transforms), plane_points(cells), view)
     return [RoomCrop(cell, image, tuple(found)) for cell, image, found in zip(cells, images, decoded, strict=True)]
 

@@ -19,6 +19,7 @@ from cakeref.vision.detection.occlusion import BLIND_SPOT_STEP, blind_spots, hal
 from cakeref.vision.detection.piece_detection import PieceCandidate
 from cakeref.vision.detection.tile_detection import TileDetection
 from cakeref.vision.observation import DetectedPiece
+from cakeref.vision.taught_pieces import TaughtPieces
 from cakeref_calibration.palette import Palette
 from cakeref_calibration.view import hex_norm
 from cakeref_models.outputs import COLOURS, KINDS
@@ -122,16 +123,20 @@ def _blind_spot_chances(fit: LabFit, candidates: Sequence[PieceCandidate]) -> di
     }
 
 
-def _rooms_under_glare(covers: dict[Cell, RoomCover], palette: Palette) -> set[Cell]:
+def _rooms_under_glare(covers: dict[Cell, RoomCover], palette: Palette, taught: TaughtPieces | None) -> set[Cell]:
     """Glare on the tiles alone hides nothing. It hides pieces only if it makes their dark parts pale too."""
-    if not palette.matches_defaults:  # repainted pieces may be pale anyway
-        return set()
+    if not palette.matches_defaults or (taught and {"subject", "cake"} & {*taught.head.custom_kinds}):
+        return set()  # such pieces may be pale anyway
     widespread = sum(cover.pale_pieces for cover in covers.values()) >= MIN_PALE_PIECES
     return {cell for cell, cover in covers.items() if cover.washed_out and (widespread or cover.pale_pieces)}
 
 
 def assign_to_rooms(
-    fit: LabFit, candidates: Sequence[PieceCandidate], palette: Palette, others: Sequence[PieceCandidate] = ()
+    fit: LabFit,
+    candidates: Sequence[PieceCandidate],
+    palette: Palette,
+    others: Sequence[PieceCandidate] = (),
+    taught: TaughtPieces | None = None,
 ) -> LabContents:
     """Reads the rooms whose tiles the fit has examined. `others` stand elsewhere, and help to decide the colours."""
     cells = [Cell(*cell) for cell in fit.rooms]
@@ -144,7 +149,7 @@ def assign_to_rooms(
     doubts: defaultdict[Cell, list[Doubt]] = defaultdict(list)
     used: Counter[Piece] = Counter()
     detected = []
-    all_colours = classify_colours([*candidates, *others], palette)[: len(candidates)]
+    all_colours = classify_colours([*candidates, *others], palette, taught is not None)[: len(candidates)]
     all_colours **= np.where(half_hidden(fit.view, candidates), HALF_HIDDEN_WEIGHT, 1)[:, None]
     all_colours /= all_colours.sum(1, keepdims=True)
     for candidate, colours, extent, (x, y) in zip(candidates, all_colours, extents[inside], pixels, strict=True):
@@ -171,7 +176,7 @@ def assign_to_rooms(
     for cell, chance in _blind_spot_chances(fit, candidates).items():
         doubts[cell] += _unseen_piece_doubts(chance / 2)
     covers = {cell: RoomCover(fit.view, cell, fit.tiles[cell], candidates) for cell in cells if cell in fit.tiles}
-    glare = _rooms_under_glare(covers, palette)
+    glare = _rooms_under_glare(covers, palette, taught)
     rooms, doubt = {}, {}
     for (cell, cover), in_view in zip(covers.items(), shares_in_view(fit.view, covers), strict=True):
         kept = [each for each in doubts[cell] if each.chance > MIN_DOUBT]

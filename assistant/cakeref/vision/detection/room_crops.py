@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from cakeref.vision.detection.crops import ROOM_SIDE, Pyramid, room_crop, room_transforms, wall_whites
 from cakeref.vision.detection.lab_detection import LabFit
 from cakeref.vision.detection.piece_detection import RoomCrop, detect_pieces
+from cakeref.vision.taught_pieces import TaughtPieces
 from cakeref_calibration.view import Coords
 
 
@@ -22,12 +23,16 @@ RECHECK_VARIANTS = (_crop_variant(-1, 0.94, 1.5), _crop_variant(1, 1.05, -2))
 
 
 def detect_in_rooms(
-    picture: Pyramid, fit: LabFit, cells: Iterable[Coords], variants: Sequence[NDArray[np.float64]] = FIRST_VARIANTS
+    picture: Pyramid,
+    fit: LabFit,
+    cells: Iterable[Coords],
+    taught: TaughtPieces | None = None,
+    variants: Sequence[NDArray[np.float64]] = FIRST_VARIANTS,
 ) -> list[RoomCrop]:
     """Crops these rooms, once for each variant, and finds the possible pieces in every crop."""
     whites = dict(zip(fit.rooms, wall_whites(picture, fit.view, fit.rooms), strict=True))
     transforms = dict(zip(fit.rooms, room_transforms(fit.view, fit.rooms, fit.view.up_vector), strict=True))
     wanted = [(cell, transforms[cell] @ variant) for cell in cells for variant in variants]
     return detect_pieces(
-        fit.view, [(cell, matrix, room_crop(picture, matrix, whites[cell])) for cell, matrix in wanted]
+        fit.view, [(cell, matrix, room_crop(picture, matrix, whites[cell])) for cell, matrix in wanted], taught
     )

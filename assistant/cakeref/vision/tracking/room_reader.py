@@ -46,7 +46,8 @@ class RoomReader:
         """Reads the rooms whose tiles the fit has examined, and returns those that did not turn out to be hidden."""
         tiles = self.tiles
         unchanged = {*fit.tiles, *neighbours(fit.tiles)} & self.changes.unchanged & tiles.keys()
-        crops = detect_in_rooms(picture, fit, fit.tiles) + [crop for c in sorted(unchanged) for crop in tiles[c].crops]
+        crops = detect_in_rooms(picture, fit, fit.tiles, self.reader.pieces)
+        crops += [crop for c in sorted(unchanged) for crop in tiles[c].crops]
         others = [candidate for cell, tile in tiles.items() if cell not in fit.tiles for candidate in tile.candidates]
         crops, candidates, contents = self.reader.read_contents(picture, fit, crops, others)
         rooms = {cell: room for cell in contents.rooms if (room := self._accepted(cell, contents, time))}

@@ -1,0 +1,1 @@
+"""Learns the owner's colours and pieces."""
