@@ -98,7 +98,7 @@ def main() -> int:
     times, jpegs, moving = film(path, arguments.seconds)
     application = QApplication([])
     window = MainWindow(ENGLISH)
-    window.context._store.now = Settings(characters_asked=True)  # not saved
+    window.context._store.now = Settings()  # not saved
     window.show()
     session = Session.new(keep=Keep.TEMPORARY, profile=Profile())
     camera = FilmCamera(times, jpegs)

@@ -1,12 +1,14 @@
 """Opens the dialogs that fit cakeref to the camera and the pieces, and applies their results."""
 
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from cakeref.gui.context import WindowContext
 from cakeref.gui.dialogs.form import present
-from cakeref.gui.setup import ColoursDialog, LensDialog, PinsDialog
+from cakeref.gui.setup import ColoursDialog, LensDialog, PiecesDialog, PinsDialog
 from cakeref.gui.widgets import ask
+from cakeref.message import Message
 from cakeref.profile import Profile
 from cakeref_calibration.palette import Palette
 
@@ -36,6 +38,25 @@ def teach_colours(context: WindowContext) -> None:
     context.run_on_session(tr("Teach your colours"), lambda session, _: session.feeder.profile, offer)
 
 
+def teach_pieces(context: WindowContext) -> None:
+    tr, controller = context.translator, context.controller
+
+    def offer(profile: Profile) -> None:
+        if controller is not context.game.controller:
+            return
+        context.banner.withdraw("pieces")
+        dialog = PiecesDialog(tr, controller, profile, context.dialog_parent)
+        if controller.pause_for_teaching():
+            dialog.finished.connect(lambda: offer_to_resume() if dialog.pieces_moved else controller.resume())
+        present(dialog, lambda: _change_profile(context, palette=dialog.taught.palette, pieces=dialog.taught.pieces))
+
+    def offer_to_resume() -> None:
+        text = Message("The game is paused. Put the pieces back where they belong, and then resume.")
+        context.banner.say(text, {Message("Resume"): controller.resume}, topic="paused")
+
+    context.run_on_session(tr("Teach your pieces"), lambda session, _: session.feeder.profile, offer)
+
+
 def calibrate_lens(context: WindowContext) -> None:
     controller = context.controller
     dialog = LensDialog(context.translator, lambda: controller.image, context.dialog_parent)
@@ -44,12 +65,14 @@ def calibrate_lens(context: WindowContext) -> None:
 
 def forget_calibration(context: WindowContext) -> None:
     tr = context.translator
-    question = tr("Forget the colours and the lens that were learnt for this camera?")
-    answers = {tr("Forget them"): lambda: _change_profile(context, palette=Palette(), lens=None), tr("Cancel"): None}
+    question = tr("Forget the colours, the pieces and the lens that were learnt for this camera?")
+    forget = partial(_change_profile, context, palette=Palette(), lens=None, pieces=None)
+    answers = {tr("Forget them"): forget, tr("Cancel"): None}
     ask(context.dialog_parent, "cakeref", question, answers)
 
 
 def _change_profile(context: WindowContext, **changes: Any) -> None:
+    context.profile_replaced.emit()
     context.controller.loop.look_again(
         lambda session: session.feeder.set_profile(replace(session.feeder.profile, **changes))
     )

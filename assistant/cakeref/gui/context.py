@@ -7,6 +7,7 @@ from typing import TypeVar
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
 
+from cakeref.deck import Deck
 from cakeref.errors import CakerefError
 from cakeref.gui.current_game import CurrentGame
 from cakeref.gui.game_controller import GameController
@@ -16,9 +17,9 @@ from cakeref.gui.views.banner import Banner
 from cakeref.i18n import LANGUAGES, Translator
 from cakeref.message import Message
 from cakeref.profile import ProfileStore
-from cakeref.rules import HouseRules
 from cakeref.session import Session
-from cakeref.session.usual_house import load_usual_house, usual_house_path
+from cakeref.session.usual_deck import load_usual_deck
+from cakeref.session.usual_house import FIRST_HOUSE, load_usual_house, usual_house_path
 from cakeref.sources import source_files
 
 T = TypeVar("T")
@@ -26,6 +27,7 @@ T = TypeVar("T")
 
 class WindowContext(QObject):
     settings_changed = Signal(object)  # a dict of the changes
+    profile_replaced = Signal()  # by the user, for the open camera
 
     def __init__(self, tr: Translator, dialog_parent: QWidget) -> None:
         """`tr` serves unless the settings choose a language."""
@@ -35,11 +37,17 @@ class WindowContext(QObject):
         self._default_translator = tr
         self.banner = Banner(self.translator)
         self.game = CurrentGame(self)
-        self.usual_house = HouseRules()
+        self.usual_house = FIRST_HOUSE
         try:
             self.usual_house = load_usual_house()
         except CakerefError as error:
             self.banner.warn_until_closed(Message("{reason} The default rules are used.", reason=error.args[0]))
+        self.usual_deck: Deck = ()
+        try:
+            self.usual_deck = load_usual_deck()
+        except CakerefError as error:
+            self.banner.warn_until_closed(Message("{reason} Your cards are not recognised.", reason=error.args[0]))
+        self.game.opened.connect(lambda controller: controller.bundled or controller.set_deck(self.usual_deck))
         if self._store.error:
             self.banner.warn_until_closed(self._store.error)
 
@@ -60,7 +68,7 @@ class WindowContext(QObject):
 
     def files_in_use(self) -> list[Path]:
         """What the window reads, and so must not save over."""
-        source = self.controller.source
+        source = self.game.controller and self.game.controller.source
         opened = source_files(source.name) if source and not source.live else []
         return [*opened, self._store.path, usual_house_path(), *ProfileStore().folder.glob("*.json")]
 

@@ -7,11 +7,13 @@ from typing import Any
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
+from cakeref.deck import Deck
 from cakeref.i18n import Translator
 from cakeref.presenters import clicks
+from cakeref.presenters.character import question_id
 from cakeref.presenters.legal_actions import pays_unknown
 from cakeref.presenters.view_state import Selection, ViewState
-from cakeref.referee import Answer, Event
+from cakeref.referee import Answer, CharacterNamed, CharacterQuestion, Event
 from cakeref.rules import Action, Activate, Cell, Colour
 from cakeref.session import Snapshot, StoredPicture
 from cakeref.session.live_loop import FULL_SPEED, LiveLoop, LoopCallbacks, SourceStatus
@@ -91,6 +93,11 @@ class GameController(QObject):
 
     def set_translator(self, tr: Translator) -> None:
         self.view_state = replace(self.view_state, tr=tr)
+
+    def set_deck(self, deck: Deck) -> None:
+        self.view_state = replace(self.view_state, deck=deck)
+        self.loop.call(lambda session: session.feeder.set_deck(deck))
+        self.changed.emit()
 
     # Looking
 
@@ -180,6 +187,13 @@ class GameController(QObject):
             self.set_selection(selection)
             self.tell(event)
 
+    def name_character(self, question: CharacterQuestion, name: str | None) -> None:
+        self.select(naming=None)
+        self.tell(CharacterNamed(name, question.reading))
+
+    def leave_character_unnamed(self) -> None:
+        self.select(naming=None, dismissed=self.selection.dismissed | {question_id(self.view_state)})
+
     def undo(self) -> None:
         self.select(dismissed=frozenset())
         self.loop.change(lambda session: session.editor.undo())
@@ -193,6 +207,15 @@ class GameController(QObject):
     def toggle_pause(self) -> None:
         paused = self.snapshot.verdict.paused
         self.loop.change(lambda session: session.feeder.resume() if paused else session.feeder.pause())
+
+    def pause_for_teaching(self) -> bool:
+        """What is shown to the camera is no part of the game. True if there was a game to pause."""
+        if running := self.in_progress and self.source_status.live and not self.snapshot.verdict.paused:
+            self.loop.change(lambda session: session.feeder.pause())
+        return running
+
+    def resume(self) -> None:
+        self.loop.change(lambda session: session.feeder.resume())
 
     def rename(self, names: Mapping[Colour, str]) -> None:
         self.loop.change(lambda session: session.editor.set_names(names))

@@ -35,6 +35,7 @@ class Menus(QObject):
         self._window, self._context, self._starting, self._saving = window, context, starting, saving
         self._tr = tr = context.translator
         self._conditions: dict[QAction, Condition] = {}
+        self._switches: dict[str, QAction] = {}
         self._menus: list[QMenu] = []
         self._game(self._menu(tr.within("menu", "&Game")))
         self._referee(self._menu(tr.within("menu", "&Referee")))
@@ -52,6 +53,8 @@ class Menus(QObject):
         controller = self._context.game.controller
         for action, condition in self._conditions.items():
             action.setEnabled(bool(controller and condition(controller)))
+        for setting, action in self._switches.items():
+            action.setChecked(bool(getattr(self._context.settings, setting)))
 
     def _menu(self, title: str) -> QMenu:
         menu = QMenu(title, self._window)
@@ -91,6 +94,7 @@ class Menus(QObject):
             lambda controller: controller.judging,
         )
         self._add(menu, tr("House rules…"), partial(game_actions.edit_house, self._context), "Ctrl+Shift+H")
+        self._add(menu, tr("Characters…"), partial(game_actions.edit_characters, self._context), "Ctrl+K")
         menu.addSeparator()
         self._add(menu, tr("Save a report…"), saving.save_report, "Ctrl+R", _has_game)
         self._add(menu, tr("Save the record as…"), saving.save_record, "Ctrl+S", _has_game)
@@ -166,6 +170,8 @@ class Menus(QObject):
         self._add(
             menu, tr("Teach your colours…"), partial(camera_actions.teach_colours, self._context), "", _has_source
         )
+        self._add(menu, tr("Teach your pieces…"), partial(camera_actions.teach_pieces, self._context), "", _is_live)
+        self._switch(menu, tr("Learn from corrections"), "learn_from_corrections")
         self._add(
             menu, tr("Calibrate the lens…"), partial(camera_actions.calibrate_lens, self._context), "", _has_source
         )
@@ -174,7 +180,7 @@ class Menus(QObject):
             tr("Forget what was learnt…"),
             partial(camera_actions.forget_calibration, self._context),
             "",
-            lambda controller: controller.source_status.live,
+            _is_live,
         )
 
     def _settings(self, menu: QMenu) -> None:
@@ -187,12 +193,12 @@ class Menus(QObject):
         self._add(menu, tr("Add to the system's menu"), self._add_to_system_menu)
         self._add(menu, tr("About cakeref"), self._about).setMenuRole(QAction.MenuRole.AboutRole)
 
-    def _switch(self, menu: QMenu, text: str, setting: str, keys: str) -> None:
+    def _switch(self, menu: QMenu, text: str, setting: str, keys: str = "") -> None:
         action: QAction = self._add(
             menu, text, lambda: self._context.change_settings(**{setting: action.isChecked()}), keys
         )
         action.setCheckable(True)
-        action.setChecked(getattr(self._context.settings, setting))
+        self._switches[setting] = action
 
     def _choices(self, menu: QMenu, setting: str, choices: Mapping[str, str]) -> None:
         group = QActionGroup(menu)
@@ -242,6 +248,10 @@ def _has_game(controller: GameController) -> bool:
 
 def _has_source(controller: GameController) -> bool:
     return controller.source is not None
+
+
+def _is_live(controller: GameController) -> bool:
+    return controller.source_status.live
 
 
 def _at(stage: Stage, controller: GameController) -> bool:

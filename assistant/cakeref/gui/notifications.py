@@ -1,11 +1,8 @@
 """What the window tells the players by itself as a game goes on, in the banner and aloud."""
 
-from dataclasses import replace
-
 from PySide6.QtCore import QObject, QTimer
 
 from cakeref.gui.context import WindowContext
-from cakeref.gui.game_actions import use_house
 from cakeref.gui.game_controller import GameController
 from cakeref.gui.save_actions import SaveActions
 from cakeref.gui.screens import Screens
@@ -53,11 +50,12 @@ class Notifier(QObject):
             self._tell_of_waiting()
         if now.verdict.may_be_over != before.verdict.may_be_over:
             self._tell_of_ending()
+        if not now.verdict.paused:
+            self._banner.withdraw("paused")
         if now.verdict.over:
             self._banner.withdraw("count")
         self._tell_of_warnings()
         self._announce()
-        self._ask_about_characters()
         self._tell_of_gap(before.verdict)
 
     def _tell_of_gap(self, before: Verdict) -> None:
@@ -135,17 +133,3 @@ class Notifier(QObject):
         too_fast = controller.source and not controller.source_status.live and controller.loop.speed == FULL_SPEED
         if self._context.settings.speak and not too_fast:
             self._speaker.say(text, self._context.translator.language)
-
-    def _ask_about_characters(self) -> None:
-        context, controller, snapshot = self._context, self._controller, self._controller.snapshot
-        own_game = not controller.bundled and (snapshot.by_hand or controller.source)  # neither the demo nor a replay
-        if context.settings.characters_asked or snapshot.house.use_characters or not own_game:
-            return
-
-        def use_characters() -> None:
-            use_house(context, replace(controller.snapshot.house, use_characters=True))
-
-        if any(turn.cards for turn in snapshot.verdict.all_turns):
-            context.change_settings(characters_asked=True)
-            text = Message("A card was played. Do you use the characters on the backs of the cards?")
-            self._banner.say(text, {Message("Yes, we do"): use_characters, Message("No, we do not"): lambda: None})

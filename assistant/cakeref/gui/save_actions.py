@@ -5,7 +5,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QUrl
 from PySide6.QtGui import QDesktopServices
-from PySide6.QtWidgets import QFileDialog
+from PySide6.QtWidgets import QFileDialog, QWidget
 
 from cakeref.gui.context import WindowContext
 from cakeref.gui.jobs import Progress
@@ -15,6 +15,15 @@ from cakeref.outputs import claim
 from cakeref.presenters.library import MOST_LISTED
 from cakeref.session import Session
 from cakeref.storage import RECORD_SUFFIX
+
+
+def ask_for_path(parent: QWidget, title: str, name: str, suffix: str) -> Path | None:
+    chosen = QFileDialog.getSaveFileName(parent, title, str(Path.home() / f"{name}{suffix}"), f"*{suffix}")[0]
+    if not chosen:
+        return None
+    # Not every system's dialog adds the suffix, and then it has not asked about overwriting that name.
+    completed = Path(chosen + suffix)
+    return Path(chosen) if Path(chosen).suffix or completed.exists() else completed
 
 
 class SaveActions:
@@ -86,13 +95,7 @@ class SaveActions:
 
     def _ask_for_path(self, title: str, suffix: str) -> Path | None:
         started = self._context.controller.snapshot.started.astimezone()
-        offered = Path.home() / f"cakeref {started:%Y-%m-%d %H.%M}{suffix}"
-        chosen = QFileDialog.getSaveFileName(self._context.dialog_parent, title, str(offered), f"*{suffix}")[0]
-        if not chosen:
-            return None
-        # Not every system's dialog adds the suffix, and then it has not asked about overwriting that name.
-        completed = Path(chosen + suffix)
-        return Path(chosen) if Path(chosen).suffix or completed.exists() else completed
+        return ask_for_path(self._context.dialog_parent, title, f"cakeref {started:%Y-%m-%d %H.%M}", suffix)
 
     def _offer_to_open(self, text: str, path: Path) -> None:
         self._context.banner.say(text, {Message("Open"): lambda: QDesktopServices.openUrl(QUrl.fromLocalFile(path))})

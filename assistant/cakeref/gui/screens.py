@@ -13,6 +13,7 @@ class Screens(QStackedWidget):
     home_wanted = Signal()
     rematch_wanted = Signal()
     report_wanted = Signal()
+    characters_wanted = Signal()
 
     def __init__(self, context: WindowContext) -> None:
         super().__init__()
@@ -42,6 +43,7 @@ class Screens(QStackedWidget):
             self.play = PlayScreen(context.translator, context.controller, context.settings.overlay)
             self.play.header.home_wanted.connect(self.home_wanted)
             self.play.header.result_wanted.connect(self.show_end)
+            self.play.character.teaching_wanted.connect(self.characters_wanted)
         self.show_screen(self.play)
 
     def show_end(self) -> None:

@@ -10,7 +10,7 @@ from cakeref.errors import CakerefError
 from cakeref.message import Message
 from cakeref.storage import data_folder, decode_text, read_limited, write_atomically
 
-FORMAT = 1
+FORMAT = 2
 MAX_MEGABYTES = 4
 
 
@@ -23,7 +23,7 @@ class Settings(msgspec.Struct, frozen=True):
     camera: str = ""  # the id of the one last used
     stream: str = ""  # the address last used, without its password
     names: dict[str, str] = {}
-    characters_asked: bool = False
+    learn_from_corrections: bool | None = None  # None until the user has been asked
     opened: list[str] = []  # records from outside the data folder, newest first
 
 
@@ -67,4 +67,5 @@ def _load(path: Path) -> Settings:
         raise CakerefError(Message("{file}: save this file as UTF-8.", file=path)) from None
     except (msgspec.DecodeError, RecursionError) as error:
         raise CakerefError(Message("{file}: cannot be read ({cause}).", file=path, cause=error)) from None
-    return msgspec.structs.replace(settings, opened=[record for record in settings.opened if "\0" not in record])
+    opened = [record for record in settings.opened if "\0" not in record]
+    return msgspec.structs.replace(settings, format=FORMAT, opened=opened)

@@ -13,7 +13,7 @@ from cakeref.gui.context import WindowContext
 from cakeref.gui.dialogs.form import present
 from cakeref.gui.dialogs.players import PlayersDialog
 from cakeref.gui.dialogs.stream import StreamDialog
-from cakeref.gui.game_actions import edit_house
+from cakeref.gui.game_actions import edit_characters, edit_house
 from cakeref.gui.game_controller import GameController
 from cakeref.gui.jobs import run_job
 from cakeref.gui.save_actions import SaveActions
@@ -56,6 +56,7 @@ class StartController(QObject):
         screen.folder_wanted.connect(self.ask_for_folder)
         screen.by_hand_wanted.connect(self.ask_for_players)
         screen.house_wanted.connect(partial(edit_house, self._context))
+        screen.characters_wanted.connect(partial(edit_characters, self._context))
         screen.game_chosen.connect(self._open_past_game)
         return screen
 

@@ -95,8 +95,9 @@ QPushButton[role="phase"]:hover, QPushButton[role="phase"]:focus { border-color:
 QPushButton[role="phase"]:checked { background: $text; color: $window; }
 QPushButton[role="entry"] { border-color: transparent; background: none; text-align: left; }
 QPushButton[role="entry"]:hover, QPushButton[role="entry"]:focus { background: $raised; }
-QLineEdit { background: $card; border: 1px solid $line; border-radius: 7px; padding: 5px 8px; }
-QLineEdit:focus { border-color: $accent; }
+QLineEdit, QPlainTextEdit {
+    background: $card; border: 1px solid $line; border-radius: 7px; padding: 5px 8px; }
+QLineEdit:focus, QPlainTextEdit:focus, QListWidget:focus { border-color: $accent; }
 QComboBox { background: $card; border: 1px solid $line; border-radius: 8px; padding: 5px 26px 5px 10px; }
 QComboBox:focus { border-color: $accent; }
 QComboBox:disabled { color: $faint; }
@@ -122,6 +123,9 @@ QListWidget::item { padding: 6px; border-radius: 5px; }
 QListWidget[role="choices"] { border: 0; padding: 0; }
 QListWidget[role="choices"]::item { background: $window; padding: 4px 6px; }
 QListWidget[role="choices"]::item:hover, QListWidget[role="choices"]::item:focus { background: $accent_wash; }
+QListWidget[role="cards"] { background: transparent; border-color: transparent; padding: 0; font-size: 13px; }
+QListWidget[role="cards"]::item { padding: 0; }
+QListWidget[role="cards"]::item:hover, QListWidget[role="cards"]::item:focus { background: $accent_wash; }
 QListWidget::item:selected { background: $accent_wash; color: $text; }
 """)
 

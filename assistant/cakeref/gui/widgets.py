@@ -9,6 +9,7 @@ from PySide6.QtWidgets import (
     QBoxLayout,
     QCheckBox,
     QComboBox,
+    QDialog,
     QFrame,
     QHBoxLayout,
     QLabel,
@@ -23,6 +24,7 @@ from PySide6.QtWidgets import (
 
 from cakeref.gui import glyphs, theme
 from cakeref.gui.glyphs import Glyph
+from cakeref.i18n import Translator
 
 Item = QWidget | QLayout | None  # None is a stretch
 
@@ -148,6 +150,16 @@ def ask(parent: QWidget, title: str, text: str, answers: Mapping[str, Callable[[
     return box
 
 
+def ask_to_discard(tr: Translator, dialog: QDialog) -> None:
+    """For a dialog that is being closed with work in it."""
+    answers = {
+        tr("Keep them"): dialog.accept,
+        tr("Discard them"): lambda: dialog.done(QDialog.DialogCode.Rejected),
+        tr("Go back"): None,
+    }
+    ask(dialog, dialog.windowTitle(), tr("Do you want to keep your changes?"), answers)
+
+
 class GlyphIcon(QWidget):
     """A glyph as a widget."""
 
@@ -210,10 +222,10 @@ class Stepper(QWidget):
 
     changed = Signal(int)
 
-    def __init__(self, name: str, most: int) -> None:
+    def __init__(self, name: str, most: int, least: int = 0) -> None:
         super().__init__()
         self.value = 0
-        self._most = most
+        self._least, self._most = least, most
         self._count = label()
         self._count.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self._count.setFixedWidth(20)
@@ -230,7 +242,7 @@ class Stepper(QWidget):
         self.value = value
         self._count.setNum(value)
         set_role(self._count, "strong" if value else "muted")
-        self.minus.setEnabled(value > 0)
+        self.minus.setEnabled(value > self._least)
         self.plus.setEnabled(value < self._most)
 
     def _step(self, by: int) -> None:

@@ -1,6 +1,7 @@
 """The main window, which builds the other parts and connects them."""
 
 from collections.abc import Mapping
+from functools import partial
 
 from PySide6.QtCore import QCoreApplication, QLibraryInfo, QSize, QTranslator
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication
@@ -8,10 +9,13 @@ from PySide6.QtWidgets import QDialog, QMainWindow
 
 from cakeref.gui import theme
 from cakeref.gui.context import WindowContext
+from cakeref.gui.correction_learner import CorrectionLearner
+from cakeref.gui.game_actions import edit_characters
 from cakeref.gui.game_controller import GameController
 from cakeref.gui.jobs import stop_jobs
 from cakeref.gui.menus import Menus
 from cakeref.gui.notifications import Notifier
+from cakeref.gui.pieces_offer import PiecesOffer
 from cakeref.gui.save_actions import SaveActions
 from cakeref.gui.screens import Screens
 from cakeref.gui.start_controller import StartController
@@ -39,8 +43,10 @@ class MainWindow(QMainWindow):
         self.menus = Menus(self, context, self.start_controller, self._saving)
         self.screens.home_wanted.connect(self.start_controller.enter)
         self.screens.rematch_wanted.connect(self.start_controller.rematch)
+        self.screens.characters_wanted.connect(partial(edit_characters, context))
         self.screens.report_wanted.connect(self._saving.save_report)
         context.settings_changed.connect(self._settings_changed)
+        self._learner = CorrectionLearner(context)
         context.game.opened.connect(self._game_opened)
         context.game.closing.connect(self._game_closing)
         context.game.changed.connect(self._game_changed)
@@ -52,6 +58,7 @@ class MainWindow(QMainWindow):
 
     def _game_opened(self, controller: GameController) -> None:
         Notifier(self.context, controller, self.screens, self.speaker, self._saving)
+        PiecesOffer(self.context, controller)
 
     def _game_closing(self, controller: GameController) -> None:
         if controller.judging:
@@ -65,6 +72,7 @@ class MainWindow(QMainWindow):
 
     def _settings_changed(self, changes: Mapping[str, object]) -> None:
         tr = self.context.translator
+        self.menus.refresh()
         if changes.keys() & {"language", "theme", "overlay"}:
             self._rebuild()
         if changes.get("speak") and not self.speaker.say(tr("I will announce the turns and the fouls."), tr.language):
@@ -118,6 +126,7 @@ class MainWindow(QMainWindow):
         self.start_controller.stop_looking_for_cameras()
         stop_jobs(self)
         for dialog in self.findChildren(QDialog):
-            dialog.reject()
+            dialog.done(QDialog.DialogCode.Rejected)  # `reject` might ask about unsaved work
+        self._learner.stop()
         self.context.game.close()
         self.wake_lock.close()

@@ -20,7 +20,7 @@ from cakeref.session import Snapshot
 
 def with_panels_closed(selection: Selection) -> Selection:
     """The same place on the timeline, with nothing open."""
-    return replace(selection, room=None, target=None, adding_tile=False, correcting=None, ruling=None)
+    return replace(selection, room=None, target=None, adding_tile=False, correcting=None, ruling=None, naming=None)
 
 
 def after_new_reading(view_state: ViewState, now: Snapshot) -> Selection:
@@ -28,6 +28,8 @@ def after_new_reading(view_state: ViewState, now: Snapshot) -> Selection:
     before, selection = view_state.snapshot, view_state.selection
     if selection.position is not None or len(now.observations) <= len(before.observations):
         return selection
+    if now.verdict.character_question not in (None, before.verdict.character_question):
+        selection = replace(selection, naming=None)
     known = {ruling.id for ruling in before.verdict.rulings}
     if any(ruling.id not in known for ruling in now.verdict.open_rulings):
         return with_panels_closed(selection)

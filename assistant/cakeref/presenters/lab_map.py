@@ -1,12 +1,15 @@
 """The drawn map of the lab."""
 
+from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from cakeref.i18n.names import rewards_text
+from cakeref.i18n import Translator
+from cakeref.i18n.names import piece_name, rewards_text
+from cakeref.i18n.wording import Wording
 from cakeref.presenters.legal_actions import LegalActions
 from cakeref.presenters.view_state import ViewState
-from cakeref.rules import Cell, Colour, Game, Prize, Token, layout
+from cakeref.rules import Cell, Colour, Game, Lab, Prize, Room, Token, layout
 from cakeref.rules.parts import ROWS
 from cakeref.vision import Observation
 
@@ -61,6 +64,35 @@ def lab_map(view_state: ViewState, legal: LegalActions, observation: Observation
         places=_free_places(game) if view_state.selection.adding_tile else legal.places if show_actions else (),
         arrows=legal.arrows if show_actions else (),
     )
+
+
+def plain_map(tr: Translator, lab: Lab, forward: int, observation: Observation | None) -> LabMap:
+    """A lab that is no part of a game, so it has no majorities and no old edge."""
+    words = Wording(tr, oldest=max((cell.x * forward for cell in lab), default=0), forward=forward)
+    rooms = (
+        MapRoom(
+            cell=cell,
+            name=words.room(cell),
+            subjects=room.subject_counts,
+            cakes=room.cake_counts,
+            tokens=room.tokens,
+            rewards=tuple(zip(Prize, room.rewards or (), strict=False)),
+            majority=None,
+            old=False,
+            sure=True,
+            covered=False,
+            description=f"{words.room(cell)}: {_contents(tr, room)}",
+        )
+        for cell, room in sorted(lab.items())
+    )
+    return LabMap(tuple(rooms), _turned(observation), bool(observation and observation.view.mirrored))
+
+
+def _contents(tr: Translator, room: Room) -> str:
+    pieces = Counter(piece_name(tr, "subject", colour) for colour in room.subjects)
+    pieces.update(piece_name(tr, "cake", colour) for colour in room.cakes)
+    pieces.update(piece_name(tr, token) for token in sorted(room.tokens))
+    return ", ".join(f"{name} ×{count}" if count > 1 else name for name, count in pieces.items()) or tr("nothing")
 
 
 def _turned(observation: Observation | None) -> float:

@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 
 from cakeref.i18n import Translator
-from cakeref.i18n.names import answer_name, card_name, clock, distrust_text, gap_text, notice_text
+from cakeref.i18n.names import answer_name, clock, distrust_text, gap_text, notice_text
 from cakeref.presenters.view_state import ViewState
-from cakeref.referee import CharacterNamed, NoCardPlayed, Ruling, Turn
+from cakeref.referee import CharacterQuestion, NoCardPlayed, Ruling, Turn
 from cakeref.rules import CardAction, Colour
 from cakeref.session import Snapshot
 
@@ -19,10 +19,11 @@ class LogRuling:
 
 
 @dataclass(frozen=True, slots=True)
-class CharacterChoice:
-    prompt: str
-    options: tuple[tuple[str, CharacterNamed], ...]
-    named: CharacterNamed | None
+class LogCharacter:
+    """The character on a card that was played, which a click names or corrects."""
+
+    text: str
+    question: CharacterQuestion
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,7 +37,7 @@ class LogEntry:
     position: int | None = None
     flags: tuple[LogRuling, ...] = ()
     no_card: NoCardPlayed | None = None
-    characters: tuple[CharacterChoice, ...] = ()
+    characters: tuple[LogCharacter, ...] = ()
     chosen: bool = False
     doubtful: bool = False  # a gap, or a turn that was guessed
 
@@ -75,21 +76,18 @@ def _flag(view_state: ViewState, ruling: Ruling) -> LogRuling:
     return LogRuling(ruling.id, view_state.words.title(ruling) + answer, ruling.question is None, ruling.waived)
 
 
-def _characters(tr: Translator, snapshot: Snapshot, turn: Turn) -> tuple[CharacterChoice, ...]:
-    """One choice for each reading that showed a card. By hand there are none, so only the latest card has one."""
-    cards = {step.reading: step.action.kind for step in turn.steps if isinstance(step.action, CardAction)}
-    if None in cards and turn is not [one for one in snapshot.verdict.all_turns if one.cards][-1]:
+def _characters(tr: Translator, snapshot: Snapshot, turn: Turn) -> tuple[LogCharacter, ...]:
+    """One for each reading that showed a card. By hand there are none, so only the latest card can be named."""
+    names = {step.reading: step.character for step in turn.steps if isinstance(step.action, CardAction)}
+    if None in names and turn is not [one for one in snapshot.verdict.all_turns if one.cards][-1]:
         return ()
-    choices = []
-    for reading, card in cards.items():
-        options = [(one.name, CharacterNamed(one.name, reading)) for one in snapshot.house.characters]
-        options.append((tr("Another"), CharacterNamed(None, reading)))
-        game = snapshot.verdict.game if reading is None else snapshot.verdict.game_at(reading)
-        named = CharacterNamed(game.character.name, reading) if game and game.character else None
-        choices.append(
-            CharacterChoice(tr("The character behind {card}:", card=card_name(tr, card)), tuple(options), named)
+    return tuple(
+        LogCharacter(
+            tr("Change the character…") if name else tr("Name the character…"),
+            CharacterQuestion(reading),
         )
-    return tuple(choices)
+        for reading, name in names.items()
+    )
 
 
 def announcements(view_state: ViewState) -> dict[object, str]:

@@ -106,8 +106,6 @@ def headline(view_state: ViewState, finished: bool = False) -> Headline:
     if verdict.over and not view_state.past:
         return Headline(tr("Game over"), words.result(verdict))
     standing = words.standing(game, False) if any(game.cakes.values()) else tr("No cake in the lab yet.")
-    if game.character:
-        standing += " " + tr("Character: {name}.", name=game.character.name)
     if verdict.paused and not view_state.past:
         return Headline(tr("Paused"), tr("Nothing is judged until you resume."))
     if verdict.may_be_over and not view_state.past:

@@ -5,9 +5,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
+from cakeref.deck import Deck
 from cakeref.i18n import Translator
 from cakeref.i18n.wording import Wording
-from cakeref.referee import Ruling, Stage, Turn
+from cakeref.referee import CharacterQuestion, Ruling, Stage, Turn
 from cakeref.rules import Card, Cell, Colour, Game, Phase
 from cakeref.session import Snapshot
 from cakeref.session.timeline import game_shown_at
@@ -28,7 +29,8 @@ class Selection:
     adding_tile: bool = False
     correcting: Colour | None = None
     ruling: str | None = None  # one opened from the log
-    dismissed: frozenset[str] = frozenset()  # rulings closed without an answer
+    naming: CharacterQuestion | None = None  # the card whose character the players have chosen to name
+    dismissed: frozenset[str] = frozenset()  # rulings and questions closed without an answer
 
 
 @dataclass(frozen=True)
@@ -39,6 +41,7 @@ class ViewState:
     snapshot: Snapshot
     selection: Selection = Selection()
     single_picture: bool = False  # a single picture, which has no turns
+    deck: Deck = ()
 
     @cached_property
     def words(self) -> Wording:

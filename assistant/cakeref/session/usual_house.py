@@ -9,9 +9,11 @@ from cakeref.message import Message
 from cakeref.rules import HouseRules
 from cakeref.storage import data_folder
 
+FIRST_HOUSE = HouseRules(use_characters=True)  # until the user saves their own
+
 
 def load_usual_house() -> HouseRules:
-    return load_house_rules(usual_house_path()) if os.path.lexists(usual_house_path()) else HouseRules()
+    return load_house_rules(usual_house_path()) if os.path.lexists(usual_house_path()) else FIRST_HOUSE
 
 
 def save_usual_house(house: HouseRules) -> None:

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QDialog, QWidget
 
 from cakeref.error_messages import explain
 from cakeref.errors import CakerefError
-from cakeref.gui.widgets import Item, button, column, label, row
+from cakeref.gui.widgets import Item, ask_to_discard, button, column, label, row
 from cakeref.i18n import Translator
 
 
@@ -30,6 +30,10 @@ class FormDialog(QDialog):
     def collect(self) -> None:
         """Gather the answer, or raise CakerefError."""
 
+    def has_changes(self) -> bool:
+        """Whether closing would lose work, and so needs asking about."""
+        return False
+
     def attempt(self, step: Callable[[], object]) -> bool:
         try:
             step()
@@ -43,6 +47,12 @@ class FormDialog(QDialog):
     def accept(self) -> None:
         if self.attempt(self.collect):
             super().accept()
+
+    def reject(self) -> None:
+        if self.has_changes():
+            ask_to_discard(self._tr, self)
+        else:
+            super().reject()
 
 
 def present(dialog: QDialog, then: Callable[[], object]) -> None:

@@ -1,13 +1,13 @@
-"""House options and characters."""
+"""The house options. The characters go with them to and from a file, but are edited in their own dialog."""
 
 from dataclasses import fields, replace
 from functools import partial
+from typing import Any
 
-from PySide6.QtWidgets import QFileDialog, QGridLayout, QTabWidget, QWidget
+from PySide6.QtWidgets import QFileDialog, QGridLayout, QWidget
 
-from cakeref.gui.dialogs.characters import CharactersPage
 from cakeref.gui.dialogs.form import FormDialog
-from cakeref.gui.widgets import CheckBox, button, column, label, literal, scrolling
+from cakeref.gui.widgets import CheckBox, ask, button, column, label, literal, scrolling
 from cakeref.house_file import load_house_rules, save_house_rules
 from cakeref.i18n import Translator
 from cakeref.i18n.house import option_help, option_label, preset_name
@@ -18,21 +18,17 @@ from cakeref.rules.house import PRESETS
 class HouseDialog(FormDialog):
     def __init__(self, tr: Translator, parent: QWidget, house: HouseRules) -> None:
         super().__init__(tr, parent, tr("House rules"), tr("Use these rules"))
-        self.house = house
+        self.house = self._before = house
         names = [field.name for field in fields(house) if isinstance(field.default, bool)]
         names.sort(key=lambda name: name != "use_characters")
         self.options = {name: CheckBox(literal(option_label(tr, name))) for name in names}
-        self.characters = CharactersPage(tr)
         grid = QGridLayout()
         grid.setSpacing(12)
-        grid.setContentsMargins(0, 12, 8, 0)
+        grid.setContentsMargins(0, 0, 8, 0)
         for index, (name, box) in enumerate(self.options.items()):
             help_text = label(option_help(tr, name), "small", wrap=True)
             help_text.setIndent(26)
             grid.addLayout(column(box, help_text, None, spacing=0), *divmod(index, 2))
-        self.tabs = QTabWidget()
-        self.tabs.addTab(scrolling(grid), tr("Options"))
-        self.tabs.addTab(self.characters, option_label(tr, "characters"))
         presets = [
             button(preset_name(tr, name), partial(self._take_preset, preset)) for name, preset in PRESETS.items()
         ]
@@ -41,18 +37,21 @@ class HouseDialog(FormDialog):
             "These rules are unconfirmed, or differ from table to table. "
             "If you change one, cakeref judges the whole game again."
         )
-        self.lay_out(label(why, "muted", wrap=True), self.tabs, extras=(*presets, *files))
+        self.lay_out(label(why, "muted", wrap=True), scrolling(grid), extras=(*presets, *files))
         self.resize(980, 620)
         self._show(house)
 
     def collect(self) -> None:
-        ticked = {name: box.isChecked() for name, box in self.options.items()}
-        self.house = replace(self.house, **ticked, characters=self.characters.characters())
+        ticked: dict[str, Any] = {name: box.isChecked() for name, box in self.options.items()}
+        self.house = replace(self.house, **ticked)
+
+    def has_changes(self) -> bool:
+        self.collect()
+        return self.house != self._before
 
     def _show(self, house: HouseRules) -> None:
         for name, box in self.options.items():
             box.setChecked(getattr(house, name))
-        self.characters.show_characters(house.characters)
 
     def _take_preset(self, preset: HouseRules) -> None:
         """The characters, and which way the table plays, are no part of a preset."""
@@ -62,7 +61,20 @@ class HouseDialog(FormDialog):
 
     def _load(self) -> None:
         if path := QFileDialog.getOpenFileName(self, self.windowTitle(), "", "TOML (*.toml);;*")[0]:
-            self.attempt(lambda: self._show(load_house_rules(path)))
+            self.attempt(lambda: self._take_file(load_house_rules(path)))
+
+    def _take_file(self, loaded: HouseRules) -> None:
+        tr = self._tr
+
+        def take_characters() -> None:
+            self.house = replace(self.house, characters=loaded.characters)
+
+        self._show(loaded)
+        if set(self.house.characters) <= {*loaded.characters, *HouseRules().characters}:
+            take_characters()
+        else:
+            question = tr("This file has other characters than the ones that you have described. Which do you want?")
+            ask(self, self.windowTitle(), question, {tr("Those in the file"): take_characters, tr("My own"): None})
 
     def _save(self) -> None:
         if self.attempt(self.collect) and (

@@ -2,6 +2,7 @@
 
 from cakeref.gui.setup.colours import ColoursDialog
 from cakeref.gui.setup.lens import LensDialog
+from cakeref.gui.setup.pieces import PiecesDialog
 from cakeref.gui.setup.pins import PinsDialog
 
-__all__ = ["ColoursDialog", "LensDialog", "PinsDialog"]
+__all__ = ["ColoursDialog", "LensDialog", "PiecesDialog", "PinsDialog"]

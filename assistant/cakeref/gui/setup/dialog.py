@@ -35,12 +35,13 @@ class SetupDialog(QDialog):
     def busy(self) -> bool:
         return self._work is not None
 
-    def lay_out(self, *items: Item) -> None:
+    def lay_out(self, *items: Item, main: Item = None) -> None:
+        """`main` takes the place of the picture, and should hold it."""
         heading = label(self.windowTitle(), "title", wrap=True)
         ending = row(None, button(self._tr("Cancel"), self.reject), self.use)
         panel = frame(column(heading, *items, None, self.status, ending, spacing=12))
         panel.setFixedWidth(PANEL_WIDTH)
-        self.setLayout(row(self.picture, panel, spacing=20, margin=20))
+        self.setLayout(row(main or self.picture, panel, spacing=20, margin=20))
 
     def tell(self, text: str, role: str | None = "strong") -> None:
         self.status.setText(text)

@@ -3,21 +3,20 @@
 from collections.abc import Sequence
 from functools import partial
 
-from PySide6.QtCore import Qt, QTimer, Signal
-from PySide6.QtWidgets import QFrame, QLayout, QMenu, QWidget
+from PySide6.QtCore import QTimer, Signal
+from PySide6.QtWidgets import QFrame, QLayout, QWidget
 
 from cakeref.gui import glyphs
-from cakeref.gui.widgets import ElidedLabel, GlyphIcon, button, clear, column, frame, label, literal, row, scrolling
+from cakeref.gui.widgets import ElidedLabel, GlyphIcon, button, clear, column, frame, label, row, scrolling
 from cakeref.i18n import Translator
-from cakeref.presenters.log import CharacterChoice, LogEntry, LogRuling
-
-CHARACTER_BUTTONS = 3  # more go into a menu
+from cakeref.presenters.log import LogEntry, LogRuling
 
 
 class LogView(QFrame):
     seek_wanted = Signal(int)
     ruling_opened = Signal(str)
     event_chosen = Signal(object)
+    naming_wanted = Signal(object)  # a CharacterQuestion
 
     def __init__(self, tr: Translator) -> None:
         super().__init__()
@@ -76,8 +75,9 @@ class LogView(QFrame):
         body.addWidget(label(entry.text, role, wrap=True))
         for flag in entry.flags:
             body.addLayout(self._flag(flag))
-        for choice in entry.characters:
-            body.addLayout(self._characters(choice))
+        for character in entry.characters:
+            naming = partial(self.naming_wanted.emit, character.question)
+            body.addLayout(row(button(character.text, naming, "link"), None))
         return frame(body, "chosen" if entry.chosen else None)
 
     def _flag(self, flag: LogRuling) -> QLayout:
@@ -85,26 +85,4 @@ class LogView(QFrame):
         layout = row(GlyphIcon(glyphs.foul if flag.foul else glyphs.question_mark, 14), spacing=6)
         layout.addWidget(text, 1)
         layout.addWidget(button(self._tr("Ruling"), lambda: self.ruling_opened.emit(flag.ruling), "link"))
-        return layout
-
-    def _characters(self, choice: CharacterChoice) -> QLayout:
-        layout = column(label(choice.prompt, "muted", wrap=True), spacing=2)
-        chips = row(spacing=4)
-        for text, event in choice.options[:CHARACTER_BUTTONS]:
-            chip = button(text, partial(self.event_chosen.emit, event), "chip")
-            chip.setCheckable(True)
-            chip.setChecked(event == choice.named)
-            chip.setMinimumWidth(40)
-            chips.addWidget(chip)
-        if rest := choice.options[CHARACTER_BUTTONS:]:
-            more = button("…", lambda: None, "chip", tip=self._tr("More characters"))
-            menu = QMenu(more)
-            for text, event in rest:
-                item = menu.addAction(literal(text), partial(self.event_chosen.emit, event))
-                item.setCheckable(True)
-                item.setChecked(event == choice.named)
-            more.setMenu(menu)
-            chips.addWidget(more)
-        layout.addLayout(chips)
-        layout.setAlignment(chips, Qt.AlignmentFlag.AlignLeft)
         return layout

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QSizePolicy, QStackedWidget, QWidget
 
 from cakeref.gui import theme
 from cakeref.gui.game_controller import GameController
+from cakeref.gui.views.character import CharacterView
 from cakeref.gui.views.header import Header
 from cakeref.gui.views.lab_map import MapView
 from cakeref.gui.views.legal_actions import LegalActionsView, OldEdgeView
@@ -24,6 +25,7 @@ from cakeref.gui.views.timeline import TimelineBar
 from cakeref.gui.widgets import column, frame, row
 from cakeref.i18n import Translator
 from cakeref.presenters import clicks
+from cakeref.presenters.character import character_panel
 from cakeref.presenters.lab_map import lab_map
 from cakeref.presenters.legal_actions import actions_to_show
 from cakeref.presenters.log import log
@@ -71,6 +73,7 @@ class PlayScreen(QWidget):
             RoomEditor(tr),
         )
         self.ruling, self.player_editor = RulingView(tr, controller), PlayerEditor(tr, controller)
+        self.character = CharacterView(tr, controller)
         self._lay_out()
         self._connect()
         self.refresh()
@@ -94,7 +97,7 @@ class PlayScreen(QWidget):
         layout = column(self.header, spacing=6)
         layout.setContentsMargins(12, 2, 12, 12)
         layout.addWidget(self.scoreboard)
-        layout.addWidget(SideBySide(self.picture, frame(row(self.map, margin=2), "card")), 1)
+        layout.addLayout(row(SideBySide(self.picture, frame(row(self.map, margin=2), "card")), self.character), 1)
         strip = row(spacing=16)
         strip.addWidget(self.timeline, 1)
         strip.addWidget(self.progress)
@@ -107,6 +110,7 @@ class PlayScreen(QWidget):
         # Shares that depend on the window alone, so that nothing jumps as the panels' contents change.
         self._bottom.setFixedHeight(max(PANELS_HEIGHT, round(0.265 * self.height())))
         self.scoreboard.setFixedHeight(max(SCORE_HEIGHT, round(0.118 * self.height())))
+        self.character.setFixedWidth(round(0.21 * self.width()))
         sheet = theme.LARGER_TEXT if self.width() >= ROOMY[0] and self.height() >= ROOMY[1] else ""
         if sheet != self.styleSheet():
             self.setStyleSheet(sheet)
@@ -124,6 +128,7 @@ class PlayScreen(QWidget):
         self.log.seek_wanted.connect(controller.seek)
         self.log.ruling_opened.connect(lambda ruling: controller.open_panel(ruling=ruling))
         self.log.event_chosen.connect(controller.tell)
+        self.log.naming_wanted.connect(lambda question: controller.open_panel(naming=question))
         editor.pieces_changed.connect(partial(self._correct_room, clicks.pieces))
         editor.token_toggled.connect(partial(self._correct_room, clicks.token))
         editor.rewards_changed.connect(partial(self._correct_room, clicks.rewards))
@@ -145,6 +150,7 @@ class PlayScreen(QWidget):
         self.map.show_map(lab_map(view_state, legal, self._observation))
         self.timeline.show_timeline(timeline(view_state))
         self.log.show_entries(log(view_state))
+        self.character.show_panel(character_panel(view_state))
         self.progress.refresh()
         self.picture.setVisible(not view_state.snapshot.by_hand)
         self.timeline.setVisible(not view_state.single_picture)

@@ -45,6 +45,7 @@ class StartScreen(QWidget):
     folder_wanted = Signal()
     by_hand_wanted = Signal()
     house_wanted = Signal()
+    characters_wanted = Signal()
     game_chosen = Signal(object, bool)  # a PastGame, and whether to go on with it
 
     def __init__(self, tr: Translator, names: Mapping[str, str]) -> None:
@@ -80,6 +81,7 @@ class StartScreen(QWidget):
         choice.addWidget(self.cameras, 1)
         choice.addWidget(button(tr("Use a phone…"), self.stream_wanted.emit))
         choice.addWidget(button(tr("House rules…"), self.house_wanted.emit))
+        choice.addWidget(button(tr("Characters…"), self.characters_wanted.emit))
         players = row(label(tr("Names, if you like"), "muted"), spacing=6)
         for colour, field in self.fields.items():
             players.addSpacing(6)

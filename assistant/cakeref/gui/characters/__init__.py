@@ -1,0 +1,1 @@
+"""The dialogs in which owners show cakeref their character cards, and say what each does."""
