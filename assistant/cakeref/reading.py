@@ -22,12 +22,23 @@ class Cause(StrEnum):
     UNEXPLAINED = "unexplained"
 
 
+StoredPiece = tuple[str, Colour | None]  # msgspec cannot decode the union in `Piece.kind`
+
+
 @dataclass(frozen=True, slots=True)
 class Piece:
     """A subject or a cake of some colour, or a token. A `colour` of None on a subject or cake means any."""
 
     kind: Literal["subject", "cake"] | Token
     colour: Colour | None = None
+
+    def stored(self) -> StoredPiece:
+        return str(self.kind), self.colour
+
+    @classmethod
+    def load(cls, stored: StoredPiece) -> "Piece":
+        kind, colour = stored
+        return cls("subject" if kind == "subject" else "cake" if kind == "cake" else Token(kind), colour)
 
 
 @dataclass(frozen=True, slots=True)

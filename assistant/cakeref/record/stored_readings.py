@@ -6,7 +6,7 @@ from typing import Annotated, Literal, Self
 
 from msgspec import Meta, Struct, field
 
-from cakeref.reading import Cause, Doubt, Piece, Reading, RoomReading, TopCard
+from cakeref.reading import Cause, Doubt, Piece, Reading, RoomReading, StoredPiece, TopCard
 from cakeref.rules.parts import Cell, Colour, Rewards, Token
 from cakeref.vision.observation import Advice, DetectedPiece, Observation
 from cakeref_calibration.view import View
@@ -15,7 +15,6 @@ Count = Annotated[int, Meta(ge=0, le=999)]
 Side = Annotated[int, Meta(ge=1, le=1_000_000)]
 StoredCell = tuple[Annotated[int, Meta(ge=-99, le=99)], Annotated[int, Meta(ge=-99_999, le=99_999)]]
 StoredRewards = dict[Literal["subject", "card", "cake", "turret", "cube"], Count]
-StoredPiece = tuple[str, Colour | None]
 StoredDoubt = tuple[StoredPiece | None, StoredPiece | None, float]
 
 
@@ -44,17 +43,8 @@ def load_rewards(stored: StoredRewards | None) -> Rewards | None:
     return None if stored is None else Rewards(**{str(name): n for name, n in stored.items()})
 
 
-def _store_piece(piece: Piece) -> StoredPiece:
-    return str(piece.kind), piece.colour
-
-
-def _load_piece(stored: StoredPiece) -> Piece:
-    kind, colour = stored
-    return Piece("subject" if kind == "subject" else "cake" if kind == "cake" else Token(kind), colour)
-
-
 def _store_doubt(doubt: Doubt) -> StoredDoubt:
-    seen, instead = (_store_piece(piece) if piece else None for piece in (doubt.seen, doubt.instead))
+    seen, instead = (piece.stored() if piece else None for piece in (doubt.seen, doubt.instead))
     return seen, instead, _number(doubt.chance)
 
 
@@ -102,7 +92,7 @@ class StoredRoom(Struct, omit_defaults=True):
             rewards_sure=self.rewards_sure,
             sure=self.sure,
             doubts=tuple(
-                Doubt(_load_piece(seen) if seen else None, _load_piece(instead) if instead else None, chance)
+                Doubt(Piece.load(seen) if seen else None, Piece.load(instead) if instead else None, chance)
                 for seen, instead, chance in self.doubts
             ),
             in_view=self.in_view,
@@ -121,11 +111,11 @@ class StoredDetectedPiece(Struct, array_like=True):
     @classmethod
     def of(cls, detected: DetectedPiece) -> Self:
         (x, y), (light, green_red, blue_yellow) = map(_number, detected.foot), map(_number, detected.shade)
-        piece, cell = _store_piece(detected.piece), store_cell(detected.cell)
+        piece, cell = detected.piece.stored(), store_cell(detected.cell)
         return cls(piece, cell, (x, y), _number(detected.chance), (light, green_red, blue_yellow))
 
     def load(self) -> DetectedPiece:
-        return DetectedPiece(_load_piece(self.piece), Cell(*self.cell), self.foot, self.chance, self.shade)
+        return DetectedPiece(Piece.load(self.piece), Cell(*self.cell), self.foot, self.chance, self.shade)
 
 
 class StoredTopCard(Struct, array_like=True):

@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from cakeref.reading import Piece
+from cakeref.reading import Piece, StoredPiece
 from cakeref.sources.frame import Image
 from cakeref_calibration.view import View
 
@@ -21,7 +21,7 @@ class TaughtRoom:
 
     jpeg: bytes
     view: View
-    pieces: tuple[Piece, ...]
+    listed: tuple[StoredPiece, ...]
 
     def __post_init__(self) -> None:
         if any((piece.kind in ("subject", "cake")) != (piece.colour is not None) for piece in self.pieces):
@@ -30,6 +30,10 @@ class TaughtRoom:
             raise ValueError("a room's view needs an invertible homography")
         if not self.jpeg or np.shape(self.image) != (PICTURE_SIDE, PICTURE_SIDE, 3):
             raise ValueError("a room's picture cannot be read")
+
+    @cached_property
+    def pieces(self) -> tuple[Piece, ...]:
+        return tuple(map(Piece.load, self.listed))
 
     @cached_property
     def image(self) -> Image:

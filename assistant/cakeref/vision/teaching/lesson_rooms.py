@@ -34,7 +34,7 @@ def cut_rooms(picture: Pyramid, fit: LabFit, rooms: tuple[RoomReading, ...]) -> 
         jpeg = cv2.imencode(".jpg", cv2.transform(part, np.diag(ROOM_WHITE / whites[room.cell])), _JPEG)[1]
         corners = np.c_[fit.view.to_pixels(plane_point(room.cell) + SQUARE), np.ones(4)] @ np.linalg.inv(transform).T
         view = View.of(cv2.getPerspectiveTransform(SQUARE, corners[:, :2].astype(np.float32)), size)
-        kept.append(TaughtRoom(jpeg.tobytes(), view, pieces_of(room)))
+        kept.append(TaughtRoom(jpeg.tobytes(), view, tuple(piece.stored() for piece in pieces_of(room))))
     return kept
 
 
