@@ -81,3 +81,8 @@ class Head:
 class TaughtPieces:
     rooms: tuple[TaughtRoom, ...]  # oldest first
     head: Head
+
+
+def has_own_figures(taught: TaughtPieces | None) -> bool:
+    """Whether the subjects or the cakes look unlike the box's."""
+    return taught is not None and not {"subject", "cake"}.isdisjoint(taught.head.custom_kinds)

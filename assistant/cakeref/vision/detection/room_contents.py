@@ -19,7 +19,7 @@ from cakeref.vision.detection.occlusion import BLIND_SPOT_STEP, blind_spots, hal
 from cakeref.vision.detection.piece_detection import PieceCandidate
 from cakeref.vision.detection.tile_detection import TileDetection
 from cakeref.vision.observation import DetectedPiece
-from cakeref.vision.taught_pieces import TaughtPieces
+from cakeref.vision.taught_pieces import TaughtPieces, has_own_figures
 from cakeref_calibration.palette import Palette
 from cakeref_calibration.view import hex_norm
 from cakeref_models.outputs import COLOURS, KINDS
@@ -125,7 +125,7 @@ def _blind_spot_chances(fit: LabFit, candidates: Sequence[PieceCandidate]) -> di
 
 def _rooms_under_glare(covers: dict[Cell, RoomCover], palette: Palette, taught: TaughtPieces | None) -> set[Cell]:
     """Glare on the tiles alone hides nothing. It hides pieces only if it makes their dark parts pale too."""
-    if not palette.matches_defaults or (taught and {"subject", "cake"} & {*taught.head.custom_kinds}):
+    if not palette.matches_defaults or has_own_figures(taught):
         return set()  # such pieces may be pale anyway
     widespread = sum(cover.pale_pieces for cover in covers.values()) >= MIN_PALE_PIECES
     return {cell for cell, cover in covers.items() if cover.washed_out and (widespread or cover.pale_pieces)}

@@ -36,6 +36,7 @@ _KERNEL = np.ones((3, 3), np.uint8)
 class _CellState:
     known: bool = False  # whether `ChangeDetector.known` shows this cell
     readable: bool = False  # whether it could be read when it was last examined
+    handled: bool = False  # whether a hand has been over it since then
     examined_at: float = -math.inf
     unchanged_at: float = -math.inf
     moved_at: float = -math.inf
@@ -57,8 +58,10 @@ class _CellState:
 
 
 class ChangeDetector:
-    def __init__(self, top: TopView) -> None:
-        self.top = top
+    """With `faint_pieces`, a room is read again after every hand, because a pale piece may go and leave no trace."""
+
+    def __init__(self, top: TopView, faint_pieces: bool = False) -> None:
+        self.top, self.faint_pieces = top, faint_pieces
         self.known = top.detail.copy()  # each cell as it was last read
         self._examined = top.detail.copy()  # each cell as it was last examined, even if it could not be read
         self._latest = top.detail
@@ -117,7 +120,10 @@ class ChangeDetector:
                 self.touched.add(cell)
             empty = cell not in top.tiles
             noise, hand_edge = (EMPTY_NOISE_SHARE, EMPTY_HAND_EDGE_SHARE) if empty else (NOISE_SHARE, HAND_EDGE_SHARE)
-            if state.known and change - hand <= noise and hand <= hand_edge:
+            state.handled |= self.faint_pieces and not empty and hand > HAND_EDGE_SHARE
+            if state.handled and state.readable and hand <= NOISE_SHARE and motion <= MAX_MOTION_SHARE:
+                self.due.add(cell)
+            elif state.known and change - hand <= noise and hand <= hand_edge:
                 self.unchanged.add(cell)
                 state.unchanged_at, state.hand_wait = time, HAND_WAIT_SECONDS
             elif state.readable and new <= (HAND_EDGE_SHARE if hand else NOISE_SHARE):
@@ -145,6 +151,7 @@ class ChangeDetector:
         mask = (self.top.labels(cells) == cells.index(cell)).view(np.uint8)
         cv2.copyTo(self._latest, mask, self._examined)
         self._examined_at, state.examined_at, state.readable = time, time, readable
+        state.handled &= cell in self.touched
         longer_wait = min(HAND_WAIT_GROWTH * state.hand_wait, RETRY_SECONDS)
         state.hand_wait = HAND_WAIT_SECONDS if readable and remember else longer_wait
         (self.unchanged.add if readable else self.unchanged.discard)(cell)

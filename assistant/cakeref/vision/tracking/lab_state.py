@@ -15,6 +15,7 @@ from cakeref.vision.detection.networks import LIKELY
 from cakeref.vision.detection.picture_reader import Reader
 from cakeref.vision.detection.tile_detection import CLEARLY_PRESENT, TileDetection, detect_tiles
 from cakeref.vision.observation import Observation
+from cakeref.vision.taught_pieces import has_own_figures
 from cakeref.vision.tracking.bare_table import BareTable
 from cakeref.vision.tracking.change_detection import ChangeDetector
 from cakeref.vision.tracking.room_reader import RoomReader
@@ -79,7 +80,7 @@ class LabState:
 
     def reset_view(self, top: TopView) -> None:
         """Forgets how the cells looked, because the view or the light has changed."""
-        self.changes = ChangeDetector(top)
+        self.changes = ChangeDetector(top, faint_pieces=has_own_figures(self.reader.pieces))
         self.room_reader, self._table = RoomReader(self.reader, self.tiles, self.changes), BareTable(self.changes)
 
     def examine(
