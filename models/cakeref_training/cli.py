@@ -9,7 +9,9 @@ import platformdirs
 import typer
 
 import cakeref_models
+from cakeref.vision.teaching.distractors import DISTRACTORS
 from cakeref_training import taught_sets
+from cakeref_training.distractors import write_distractors
 from cakeref_training.evaluate import evaluate as evaluate_folder
 from cakeref_training.evaluate import evaluate_teaching
 from cakeref_training.evenings.presets import FILMED, FROM_READINGS, score_films, score_readings
@@ -91,6 +93,12 @@ def pieces(
         scores = [taught_sets.score_set(work / "sets", chosen, first_seed + copy) for copy in range(copies)]
         before, after = (sum(column, Counter[str]()) for column in zip(*scores, strict=True))
         print(chosen, json.dumps({"before teaching": before, "after teaching": after}), flush=True)
+
+
+@app.command()
+def distractors(out: Annotated[Path, typer.Option(help="Folder for the picture.")] = WEIGHTS) -> None:
+    """Draw the rooms without subjects or cakes that teaching adds to the owner's lessons."""
+    write_distractors(out / DISTRACTORS.name)
 
 
 @app.command()

@@ -92,6 +92,13 @@ def _machine(rng: Rng) -> Mesh:
     return join([*parts, ball(joint, head, pale), eye])
 
 
+def glados_chip(rng: Rng) -> tuple[Mesh, float]:
+    radius = rng.uniform(0.22, 0.45)
+    chip = _printed_card(rng, circle(pick(rng, [4, 6, 16, 16])) * radius)
+    chip = placed(chip, np.diag([1, 1, rng.uniform(1, 2)]))
+    return placed(chip, None, (0, 0, -chip[..., 2].min())), radius
+
+
 def glados(rng: Rng) -> tuple[Mesh, float]:
     form = pick(rng, ["standee", "standee", "standee", "standee", "chip", "pawn", "machine", "block"])
     colour = pick(rng, [grey(rng, 150, 240), grey(rng, 150, 240), grey(rng, 20, 150), any_colour(rng)])
@@ -100,10 +107,7 @@ def glados(rng: Rng) -> tuple[Mesh, float]:
     if form == "machine":
         return _on_base(rng, _machine(rng), colour)
     if form == "chip":
-        radius = rng.uniform(0.22, 0.45)
-        chip = _printed_card(rng, circle(pick(rng, [4, 6, 16, 16])) * radius)
-        chip = placed(chip, np.diag([1, 1, rng.uniform(1, 2)]))
-        return placed(chip, None, (0, 0, -chip[..., 2].min())), radius
+        return glados_chip(rng)
     width, height = rng.uniform(0.35, 1), rng.uniform(0.6, 1.55)
     outlines = [rectangle(width, height), rectangle(width, height, rng.uniform(0.01, 0.45) * min(width, height))]
     cut_to_shape = circle(12) * rng.uniform(0.7, 1.1, (12, 1)) * (width / 2, height / 2)

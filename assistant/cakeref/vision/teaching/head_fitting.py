@@ -11,6 +11,7 @@ from cakeref.vision.detection import networks
 from cakeref.vision.detection.networks import LIKELY, sigmoid, softmax
 from cakeref.vision.detection.taught_maps import CORRECTED, Floats, Maps, similarities
 from cakeref.vision.taught_pieces import Head, Matrix
+from cakeref.vision.teaching.distractors import distractor_entries
 from cakeref.vision.teaching.lesson_rooms import random_cut
 from cakeref.vision.teaching.matching import MatchedRoom
 from cakeref.vision.teaching.sightings import MAP_PIXELS, foot_distances
@@ -19,6 +20,8 @@ from cakeref_models.outputs import COLOURS, KINDS, SHAPES, CustomOutput
 
 CROPS, MAX_CROPS_EACH = 1000, 32  # in all, and of one room with pieces; an empty room gets a third as many
 MAX_EXAMPLES, MAX_CENTRES = 30_000, 400
+DISTRACTOR_SHARE, MIN_DISTRACTORS = 0.3, 500  # of the examples from the lessons, and in addition
+DISTRACTOR_INTEREST = 0.1
 KERNEL_WIDTH = 1.0  # the squared distance at which a similarity falls to 1/e, as a share of the mean one
 PENALTY = 0.003  # on the size of the corrections, against the loss of one crop of each room
 STEPS, RATE = 200, 0.5
@@ -94,20 +97,26 @@ def _descend(inputs: Floats, logits: Floats, targets: Floats, penalty: float) ->
     return weights
 
 
+def _with_distractors(rng: np.random.Generator, maps: Maps, targets: Floats) -> tuple[Maps, Floats]:
+    others = distractor_entries()
+    chosen = rng.permutation(len(others.room))[: round(DISTRACTOR_SHARE * len(targets)) + MIN_DISTRACTORS]
+    neither = np.full((len(chosen), len(CORRECTED)), np.nan, np.float32)
+    neither[:, [KINDS.index("subject"), KINDS.index("cake")]] = 0
+    both = Maps(np.r_[maps.room, others.room[chosen]], np.r_[maps.custom, others.custom[chosen]])
+    return both, np.r_[targets, neither]
+
+
 def fit_head(rooms: Sequence[MatchedRoom], progress: Callable[[float], None]) -> Head:
     rng, kinds = np.random.default_rng(0), custom_kinds(rooms)
     crops = min(MAX_CROPS_EACH, max(3, round(CROPS / sum(1 if each.room.pieces else 1 / 3 for each in rooms))))
     maps, targets = _examples(rng, rooms, crops, progress)
-    logits, features = maps.combined(kinds)[:, CORRECTED], maps.custom[:, CustomOutput.FEATURES]
-    if not len(targets):
-        return Head(
-            networks.digest(), kinds, Matrix.of(np.ones((1, features.shape[1]))), Matrix.of(features), Matrix.of(logits)
-        )
     chosen = rng.permutation(len(targets))[:MAX_EXAMPLES]
-    penalty = PENALTY * crops * len(chosen) / len(targets)
-    logits, features, targets = logits[chosen], features[chosen], targets[chosen]
+    penalty = PENALTY * crops * (len(chosen) + 1) / (len(targets) + 1)
+    maps, targets = _with_distractors(rng, Maps(maps.room[chosen], maps.custom[chosen]), targets[chosen])
+    logits, features = maps.combined(kinds)[:, CORRECTED], maps.custom[:, CustomOutput.FEATURES]
     # The centres are drawn mostly from the pieces and from the networks' mistakes.
     interest = 0.02 + np.abs(_errors(logits, targets)).sum(1) + 0.3 * (targets == 1).any(1)
+    interest[len(chosen) :] += DISTRACTOR_INTEREST
     drawn = rng.choice(len(targets), min(MAX_CENTRES, len(targets) // 8 + 1), False, interest / interest.sum())
     deviations = features[drawn].std(0)
     scales = Matrix.of((np.ones_like(deviations) / np.sqrt(2 * KERNEL_WIDTH * (deviations**2).sum() + 1e-3))[None])

@@ -1,0 +1,25 @@
+"""Drawn rooms with tokens, hands and hard shadows, but no subjects or cakes.
+
+Lessons seldom show such things. Without these examples, the head would take anything that stands out for a piece.
+"""
+
+from functools import cache
+
+import cv2
+import numpy as np
+
+from cakeref.vision.detection.crops import ROOM_SIDE
+from cakeref.vision.detection.networks import WEIGHTS
+from cakeref.vision.detection.taught_maps import Maps
+from cakeref_models.outputs import RoomOutput
+
+DISTRACTORS = WEIGHTS / "distractors.jpg"
+MIN_LOGIT = -5.0  # fainter entries are too many, and teach little
+
+
+@cache
+def distractor_entries() -> Maps:
+    """The entries of these rooms' maps where the custom network sees something."""
+    picture = np.asarray(cv2.imdecode(np.frombuffer(DISTRACTORS.read_bytes(), np.uint8), cv2.IMREAD_COLOR))
+    maps = Maps.of(picture.reshape(-1, ROOM_SIDE, ROOM_SIDE, 3))
+    return maps.at(np.asarray(maps.custom[..., RoomOutput.KIND].max(-1) > MIN_LOGIT))
