@@ -3,7 +3,7 @@
 import io
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from pathlib import Path
 
 import msgspec
@@ -39,15 +39,26 @@ class _DeckVersion(msgspec.Struct):
     cakeref_deck: int
 
 
+class _WrittenCharacters(msgspec.Struct):
+    characters: list[dict[str, msgspec.Raw]]
+
+
 def load_deck(path: Path) -> DescribedDeck:
     data = read_limited(path, MAX_MEGABYTES)
     if (version := _version(data)) is None and b'"cakeref_deck"' not in data:
         raise CakerefError(Message("{file}: not a cakeref deck.", file=path))
     _refuse_newer(version, path)
     try:
-        deck = msgspec.json.decode(decode_text(data), type=DescribedDeck)
-    except (UnicodeDecodeError, msgspec.DecodeError, RecursionError, CakerefError) as error:
+        text = decode_text(data)
+        deck = msgspec.json.decode(text, type=DescribedDeck)
+        written = msgspec.json.decode(text, type=_WrittenCharacters).characters
+    except UnicodeDecodeError:
+        raise CakerefError(Message("{file}: save this file as UTF-8.", file=path)) from None
+    except (msgspec.DecodeError, RecursionError, CakerefError) as error:
         raise CakerefError(Message("{file}: the deck is damaged ({cause}).", file=path, cause=error)) from None
+    # Passing over a misspelt rule would give fouls for what the card allows.
+    if unknown := {key for character in written for key in character} - {field.name for field in fields(Character)}:
+        raise CakerefError(Message("{file}: a character has no rule “{name}”.", file=path, name=_quoted(min(unknown))))
     _check(deck, path)
     return deck
 
@@ -58,8 +69,8 @@ def save_deck(deck: DescribedDeck, path: Path) -> None:
     with writing(path):
         if path.is_file():
             _refuse_newer(_version(read_limited(path, MAX_MEGABYTES)), path)
-    fields = {"cakeref_deck": FORMAT} | msgspec.to_builtins(deck)
-    write_atomically(path, msgspec.json.format(msgspec.json.encode(fields)) + b"\n")
+    content = {"cakeref_deck": FORMAT} | msgspec.to_builtins(deck)
+    write_atomically(path, msgspec.json.format(msgspec.json.encode(content)) + b"\n")
 
 
 def _version(data: bytes) -> int | None:

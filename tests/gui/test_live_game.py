@@ -30,7 +30,6 @@ from cakeref.rules import (
     Token,
 )
 from cakeref.session import live_loop, recent_games
-from cakeref.session.usual_house import load_usual_house
 from cakeref.vision import Advice
 from tests.session.table import jumped, recorded, rewrite_verdict
 
@@ -190,20 +189,6 @@ def test_no_card_was_played_judges_the_turn_again(players):
     players.do(Activate(Cell(1, 9)), Recycle(Cell(1, -1), FACE))
     players.do(Move(Cell(0, 0), Cell(0, 2), 1), TakeBonus())
     assert not app.verdict.turns[2].cards and app.verdict.rulings
-
-
-def test_characters_are_asked_about_once_and_named_in_one_click(players, launch):
-    app = players.app
-    first_round(players)
-    assert not app.window.context.banner.texts
-    players.do(PlayCake(Cell(1, 1)))
-    app.click("Yes, we do")
-    app.click("Atlas & P-body")
-    assert app.verdict.game.character.name == "Atlas & P-body"
-    assert "Atlas & P-body" in app.play.header.detail.text()
-    players.do(Move(Cell(0, 0), Cell(0, 2), 1), TakeBonus())
-    assert not app.window.context.banner.texts
-    assert load_usual_house().use_characters and launch().window.context.settings.characters_asked
 
 
 def test_turns_fouls_and_the_result_are_spoken_once_and_endings_never(players, monkeypatch):

@@ -5,9 +5,20 @@ import pytest
 from cakeref.gui.settings import Settings, SettingsStore
 
 
-def test_the_first_format_is_still_read():
-    now = SettingsStore(Path(__file__).with_name("data") / "settings-1.json").now
-    assert (now.language, now.theme, now.speak, now.names) == ("cs", "dark", True, {"red": "Žofie"})
+@pytest.mark.parametrize("name, learning", [("settings-1.json", None), ("settings-2.json", True)])
+def test_every_format_is_read_whole(name, learning):
+    store = SettingsStore(Path(__file__).with_name("data") / name)
+    assert store.error is None
+    assert store.now == Settings(
+        language="cs",
+        theme="dark",
+        speak=True,
+        overlay=False,
+        camera="camera:Table cam",
+        stream="rtsp://ada:***@phone.invalid/live",
+        names={"red": "Žofie"},
+        learn_from_corrections=learning,
+    )
 
 
 def test_changes_last():
@@ -18,7 +29,7 @@ def test_changes_last():
 @pytest.mark.parametrize(
     "content, cause",
     [
-        (b'{"format": 2, "theme": 7}', "newer"),
+        (b'{"format": 3, "theme": 7}', "newer"),
         (b"{", "cannot be read"),
         ('{"names": {"red": "Žofie"}}'.encode("cp1250"), "UTF-8"),
         (b'{"format": 1, "theme": 7}', "cannot be read"),

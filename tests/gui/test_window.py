@@ -13,7 +13,7 @@ from cakeref.gui.dialogs.players import PlayersDialog
 from cakeref.gui.dialogs.stream import StreamDialog
 from cakeref.gui.jobs import Job, run_job
 from cakeref.i18n import ENGLISH
-from cakeref.rules import SUMMARY_ONLY, Cell, Colour, Game, Move, Prize
+from cakeref.rules import SUMMARY_ONLY, Cell, Colour, Game, Move
 from cakeref.session.open_game import SAMPLE
 from cakeref.session.usual_house import load_usual_house, save_usual_house
 from cakeref.sources import ConnectionState, SourceKind, save_picture
@@ -168,24 +168,14 @@ def test_players_are_chosen_and_ordered(launch, watcher):
     assert app.verdict.players == (Colour.YELLOW, Colour.BLUE)
 
 
-def test_house_options_and_characters_are_edited_checked_and_remembered(by_hand):
+def test_house_options_are_remembered_and_not_lost_by_cancelling(by_hand):
     app = by_hand
     app.menu("House rules…")
-    dialog = app.dialog(HouseDialog)
     app.click("Summary only")
-    dialog.tabs.setCurrentIndex(1)
-    app.click("Add")
-    fields = dialog.characters.fields
-    fields["name"].put("Bird")
-    app.click("Use these rules")
-    assert "Bird" in dialog.problem.text()
-    fields["name"].put("Wheatley")
-    fields["move_distance"].put(2)
-    fields["rewards_added"].put((Prize.CAKE,))
-    app.click("Use these rules")
+    app.click("Cancel", app.dialog(HouseDialog))
+    app.click("Keep them")
     house = app.controller.snapshot.house
     assert not house.move_some and house == load_usual_house()
-    assert (house.character("Wheatley").move_distance, house.character("Wheatley").rewards_added) == (2, (Prize.CAKE,))
 
 
 def test_a_broken_file_of_house_rules_is_reported_and_never_replaced(launch, watcher):

@@ -10,6 +10,7 @@ from cakeref.gui.context import WindowContext
 from cakeref.gui.game_controller import GameController
 from cakeref.message import Message
 from cakeref.presenters.piece_layouts import start_reads_badly
+from cakeref.referee import is_start_position
 
 SETTING_UP_MS = 12_000  # A start position that is only half laid out reads badly too, for a while.
 
@@ -28,6 +29,8 @@ class PiecesOffer(QObject):
 
     def _check(self) -> None:
         status, verdict = self._controller.source_status, self._controller.snapshot.verdict
+        if verdict.turns or (status.observation and is_start_position(status.observation.reading)):
+            self._context.banner.withdraw("pieces")  # The pieces were only slow to be set up.
         if not status.live or verdict.turns or not start_reads_badly(status.observation):
             self._waiting.stop()
         elif not self._offered and not self._waiting.isActive():

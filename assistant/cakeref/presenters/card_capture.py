@@ -19,6 +19,7 @@ class SeenCard:
     corners: np.ndarray  # where it came to rest
     since: float
     name: str | None = None  # None until it has been steady for long enough
+    removed: bool = False  # Its picture was not wanted, and is not taken again until it moves.
 
     def lies_at(self, corners: np.ndarray) -> bool:
         """The corners may begin at either end of the card."""
@@ -41,7 +42,12 @@ class CardCapture:
             if seen.name is None and time - seen.since >= STEADY_SECONDS:
                 seen.name = cards.same_card(found.image, (*self._known, *self.taken)) or self._take(found.image)
             self._seen.append(seen)
-        return self._seen
+        return [seen for seen in self._seen if not seen.removed]
+
+    def remove(self, at: int) -> None:
+        name = self.taken.pop(at).name
+        for seen in self._seen:
+            seen.removed |= seen.name == name
 
     def _take(self, image: Image) -> str:
         self.taken.append(cards.card_picture(next(self._names), image))

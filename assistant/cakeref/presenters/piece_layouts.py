@@ -9,7 +9,7 @@ from cakeref.message import Message
 from cakeref.reading import Cause, RoomReading
 from cakeref.referee import lab_of, reading_of
 from cakeref.rules import Cell, Colour, Lab, Room, Token, layout
-from cakeref.rules.parts import ROOMS_IN_LAB, ROWS, START_SUBJECTS
+from cakeref.rules.parts import PORTALS, ROOMS_IN_LAB, ROWS, START_SUBJECTS
 from cakeref.vision import Observation
 
 SCATTERED_LAYOUTS = 2
@@ -71,7 +71,10 @@ def misread_rooms(taught: Sequence[RoomReading], observation: Observation) -> tu
 
 
 def start_reads_badly(observation: Observation | None) -> bool:
-    """Whether something stands in the three rooms at one end and nowhere else, but does not read as a start."""
+    """Whether something stands in the three rooms at one end, but does not read as a start.
+
+    The portals may start anywhere, and the owner's may be taken for pieces.
+    """
     try:
         shape = whole_lab(observation).shape
     except CakerefError:
@@ -81,7 +84,7 @@ def start_reads_badly(observation: Observation | None) -> bool:
     occupied = {cell for cell, room in rooms.items() if room.subjects or room.cakes or room.covered or not room.sure}
     for outward in (-1, 1):
         edge = layout.edge(shape, outward)
-        if len(occupied.intersection(edge)) >= len(ROWS) - 1 and len(occupied.difference(edge)) <= 1:
+        if len(occupied.intersection(edge)) >= len(ROWS) - 1 and len(occupied.difference(edge)) <= len(PORTALS):
             return _start_mistakes([rooms[cell] for cell in edge]) > MOST_START_MISTAKES
     return False
 

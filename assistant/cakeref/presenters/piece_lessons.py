@@ -34,6 +34,11 @@ def learnt_text(tr: Translator, result: vision.TeachingResult) -> str:
     counts = {"now": result.rooms_right, "before": result.rooms_right_before, "rooms": result.rooms}
     if result.improved:
         return tr("cakeref now reads {now} of the {rooms} rooms right. Before, it read {before}.", **counts)
+    if result.rooms_right_before < result.rooms / 2:
+        return tr(
+            "cakeref could not learn from these pictures, and nothing was changed. "
+            "If the pieces did not stand as the maps showed, go back and take the pictures again."
+        )
     return tr(
         "cakeref already read {before} of the {rooms} rooms right, and teaching did no better. Nothing was changed.",
         **counts,

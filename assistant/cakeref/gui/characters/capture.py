@@ -120,5 +120,5 @@ class CaptureDialog(SetupDialog):
 
     def _remove_chosen(self) -> None:
         self.drop_work()
-        del self._capture.taken[self.taken.currentRow()]
+        self._capture.remove(self.taken.currentRow())
         self._show_taken()

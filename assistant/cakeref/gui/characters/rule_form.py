@@ -48,8 +48,8 @@ class RuleForm(QWidget):
             column(
                 row(label(option_label(tr, "name"), "strong"), self.name),
                 column(label(option_label(tr, "text"), "strong"), self.text, spacing=3),
-                label(tr("What does it do?"), "strong"),
-                scrolling(column(*self.sentences.values(), row(more, None), None, spacing=3)),
+                row(label(tr("What does it do?"), "strong"), None, more),
+                scrolling(column(*self.sentences.values(), None, spacing=3)),
                 frame(column(self.summary, margin=8), "chosen"),
                 row(judge, None, self.next),
                 spacing=6,

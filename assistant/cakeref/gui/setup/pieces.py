@@ -25,6 +25,8 @@ from cakeref.referee import lab_of
 from cakeref.rules import Cell, Colour, Lab, Token
 from cakeref.rules.parts import MIN_PLAYERS
 
+MOST_WARNINGS = 2  # More would not fit.
+
 
 class PiecesDialog(SetupDialog):
     """`taught` is the profile to keep. The steps are choosing the pieces, one for each layout, and the result."""
@@ -189,8 +191,10 @@ class PiecesDialog(SetupDialog):
         self.picture.show_observation(seen)
         self.picture.show_caption(lesson.name)
         self.picture.mark(wrong)
+        notes = [tr.say(warning) for warning in learnt.result.warnings[:MOST_WARNINGS]]
         if wrong:
-            self.tell(tr("The outlined rooms do not read as they were to be laid out."), "muted")
+            notes.append(tr("In the outlined rooms, cakeref sees something other than what it asked for."))
+        self.tell("\n".join(notes), "muted")
         return tr("Use these pieces") if learnt.result.improved else tr("Close")
 
     def _show_map(self, lab: Lab, seen: vision.Observation | None, flagged: tuple[Cell, ...] = ()) -> None:

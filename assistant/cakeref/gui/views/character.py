@@ -20,7 +20,7 @@ class CharacterView(QFrame):
         self.shown: CharacterPanel | None = None
         self.title, self.card, self.rule = ElidedLabel(role="heading"), CardView(), label(role="lead", wrap=True)
         self.change = button(tr("Change…"), self._name, "link", tip=tr("Choose the character"))
-        self._close = button("", controller.leave_character_unnamed, "link", glyphs.symbol("close"), tr("Decide later"))
+        self.later = button("", controller.leave_character_unnamed, "link", glyphs.symbol("close"), tr("Decide later"))
         self.choices = CardGrid(tr("Which character?"), columns=3)
         self.choices.setSelectionMode(CardGrid.SelectionMode.NoSelection)
         self.choices.viewport().setCursor(Qt.CursorShape.PointingHandCursor)
@@ -36,7 +36,7 @@ class CharacterView(QFrame):
         self._teach = button(tr("Teach cakeref your cards…"), self.teaching_wanted.emit, "link")
         head = row(spacing=4)
         head.addWidget(self.title, 1)
-        head.addLayout(row(self.change, self._close))
+        head.addLayout(row(self.change, self.later))
         self.setLayout(column(head, self._showing, self._asking, self._teach, spacing=6, margin=10))
         self.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Ignored)
         self.hide()
@@ -58,7 +58,7 @@ class CharacterView(QFrame):
         if panel.choices is not None and (before is None or panel.choices != before.choices):
             self.choices.show_cards((card.name, card.jpeg) for card in panel.choices)
         self._asking.setVisible(asking)
-        self._close.setVisible(asking)
+        self.later.setVisible(asking)
         self._showing.setVisible(not asking)
         self.change.setVisible(not asking and panel.can_name)
         self._teach.setVisible(not panel.deck_taught)
