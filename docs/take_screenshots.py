@@ -4,20 +4,25 @@ import os
 import tempfile
 import time
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 
 import PIL.Image
 from PySide6.QtCore import QEvent
 from PySide6.QtWidgets import QApplication, QWidget
 
+from cakeref.deck_file import load_deck
+from cakeref.gui.characters.dialog import CharactersDialog
 from cakeref.gui.dialogs.house import HouseDialog
+from cakeref.gui.setup import PiecesDialog
 from cakeref.gui.window import MainWindow
 from cakeref.i18n import ENGLISH
+from cakeref.profile import Profile
 from cakeref.referee import Answer
-from cakeref.rules import HouseRules
 from cakeref.session.open_game import SAMPLE
 
 IMAGES = Path(__file__).with_name("images")
+OUR_DECK = Path(__file__).parents[1] / "tests" / "deck_file" / "deck-1.cakedeck"  # has none of the game's artwork
 SIZE = 1280, 720
 MID_GAME_TURNS = 7
 
@@ -33,6 +38,25 @@ def take(widget: QWidget, name: str) -> None:
     drawn = time.monotonic() + 0.7
     wait(lambda: time.monotonic() > drawn)
     PIL.Image.fromqpixmap(widget.grab()).convert("RGB").save(IMAGES / name, optimize=True, quality=88)
+
+
+def take_characters(window: MainWindow) -> None:
+    context, deck, usual = window.context, load_deck(OUR_DECK), window.context.usual_house
+    context.usual_house, context.usual_deck = replace(usual, characters=deck.characters), deck.pictures
+    dialog = CharactersDialog(context, lambda *_: None)
+    context.usual_house, context.usual_deck = usual, ()
+    dialog.show()
+    take(dialog, "characters.png")
+    dialog.close()
+
+
+def take_pieces(window: MainWindow) -> None:
+    dialog = PiecesDialog(ENGLISH, window.context.controller, Profile(), window)
+    dialog.show()
+    dialog.accept()  # Begin
+    dialog.accept()  # Take the first picture.
+    take(dialog, "own-pieces.jpg")
+    dialog.done(0)
 
 
 def take_demo_game(window: MainWindow) -> None:
@@ -67,13 +91,15 @@ def main() -> None:
     window.start_controller.enter()
     wait(lambda: window.context.controller.source_status.finished)
     take(window, "start.jpg")
-    dialog = HouseDialog(ENGLISH, window, HouseRules())
+    dialog = HouseDialog(ENGLISH, window, window.context.usual_house)
     dialog.show()
     take(dialog, "house-rules.png")
     dialog.close()
+    take_characters(window)
     window.start_controller.open_file(SAMPLE)
     wait(lambda: window.screens.play and window.screens.play.map.shown.rooms)
     take(window, "photo.jpg")
+    take_pieces(window)
     take_demo_game(window)
     window.close()
     application.quit()
