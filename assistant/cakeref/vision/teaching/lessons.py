@@ -1,6 +1,7 @@
 """A picture with the contents of its rooms, and the checks that those can be what it shows."""
 
 from collections import Counter
+from collections.abc import Container
 from dataclasses import dataclass
 
 from cakeref.errors import CakerefError, NoLabError
@@ -43,10 +44,13 @@ class LocatedLesson:
     listed: tuple[RoomReading, ...]
     rooms: list[TaughtRoom]
 
-    def rooms_right(self, reader: Reader) -> int:
+    def rooms_right(self, reader: Reader, left_out: Container[TaughtRoom]) -> int:
+        if not self.rooms:
+            return 0
         crops = detect_in_rooms(self.picture, self.fit, self.fit.rooms, reader.pieces)
         read = reader.read_contents(self.picture, self.fit, crops)[2].rooms
-        return sum(pieces_of(read[room.cell]) == pieces_of(room) for room in self.listed)
+        pairs = zip(self.listed, self.rooms, strict=True)
+        return sum(pieces_of(read[listed.cell]) == room.pieces for listed, room in pairs if room not in left_out)
 
 
 def locate(lesson: Lesson, reader: Reader, whole: bool) -> LocatedLesson:

@@ -30,8 +30,7 @@ class Match:
     sighting: Sighting
     piece: Piece | None  # None for a thing that the room's list does not account for
     likeness: float  # to the same piece in other rooms, from 0 to 1
-    most_like: Piece | None  # the piece of other rooms that it is most like
-    best_likeness: float
+    best_likeness: float  # to any piece in other rooms
 
 
 @dataclass(frozen=True)
@@ -75,7 +74,7 @@ def match_rooms(rooms: Sequence[TaughtRoom], sightings: Sequence[Sequence[Sighti
     owners = np.repeat(np.arange(len(rooms)), [len(found) for found in sightings])
     if not things or not pieces:
         return [
-            MatchedRoom(room, tuple(Match(each, None, 0, None, 0) for each in found))
+            MatchedRoom(room, tuple(Match(each, None, 0, 0) for each in found))
             for room, found in zip(rooms, sightings, strict=True)
         ]
     looks, shades = np.array([each.look for each in things]), np.array([each.candidate.shade for each in things])
@@ -104,7 +103,6 @@ def match_rooms(rooms: Sequence[TaughtRoom], sightings: Sequence[Sequence[Sighti
                 things[row],
                 pieces[pairs[row]] if row in pairs else None,
                 float(closeness[row, pairs[row]]) if row in pairs else 0,
-                pieces[int(closeness[row].argmax())],
                 float(closeness[row].max()),
             )
             for row in rows

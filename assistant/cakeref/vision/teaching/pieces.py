@@ -11,7 +11,7 @@ from cakeref.vision.detection.networks import LIKELY, digest
 from cakeref.vision.detection.picture_reader import Reader
 from cakeref.vision.detection.piece_detection import detect_pieces, merge_crops
 from cakeref.vision.taught_pieces import TaughtPieces, TaughtRoom
-from cakeref.vision.teaching.contradictions import is_doubtful, refuse_contradictions
+from cakeref.vision.teaching.contradictions import check_lists, refuse_unusable
 from cakeref.vision.teaching.head_fitting import fit_head
 from cakeref.vision.teaching.lesson_rooms import plain_cuts
 from cakeref.vision.teaching.lessons import Lesson, LocatedLesson, locate
@@ -29,7 +29,7 @@ LOCATED, SIGHTED, FITTED = 0.05, 0.15, 0.85  # fractions of the work
 
 @dataclass(frozen=True)
 class TeachingResult:
-    """The counts are of the rooms just shown. Unless `improved`, `palette` and `pieces` are the reader's old ones."""
+    """The counts are of the new rooms that were used. Unless `improved`, `palette` and `pieces` are the old ones."""
 
     palette: Palette
     pieces: TaughtPieces | None
@@ -47,15 +47,16 @@ def _ignore(_: float) -> None:
 def teach_pieces(lessons: Sequence[Lesson], reader: Reader, progress: Progress = _ignore) -> TeachingResult:
     """Raises CakerefError for lessons that cannot be right. Earlier rooms are kept only for pieces that these lack."""
     located = _locate(lessons, reader, progress, whole=True)
+    refuse_unusable(located)
     shown = {piece for lesson in located for room in lesson.rooms for piece in room.pieces}
     earlier = [room for room in (reader.pieces.rooms if reader.pieces else ()) if {*room.pieces} - shown]
-    return _teach(located, earlier, reader, progress, strict=True)
+    return _teach(located, earlier, reader, progress, check=True)
 
 
 def teach_corrections(corrections: Sequence[Lesson], reader: Reader, progress: Progress = _ignore) -> TeachingResult:
     """Adds rooms that the players have corrected to those that the reader was taught from."""
     located = _locate(corrections, reader, progress, whole=False)
-    return _teach(located, reader.pieces.rooms if reader.pieces else (), reader, progress, strict=False)
+    return _teach(located, reader.pieces.rooms if reader.pieces else (), reader, progress, check=False)
 
 
 def refitted(pieces: TaughtPieces) -> TaughtPieces:
@@ -63,7 +64,7 @@ def refitted(pieces: TaughtPieces) -> TaughtPieces:
     if pieces.head.networks == digest():
         return pieces
     matched = match_rooms(pieces.rooms, [sight(room) for room in pieces.rooms])
-    return TaughtPieces(pieces.rooms, fit_head(_trusted(matched), _ignore))
+    return TaughtPieces(pieces.rooms, fit_head(matched, _ignore))
 
 
 def _locate(lessons: Sequence[Lesson], reader: Reader, progress: Progress, whole: bool) -> list[LocatedLesson]:
@@ -74,36 +75,34 @@ def _locate(lessons: Sequence[Lesson], reader: Reader, progress: Progress, whole
     return located
 
 
-def _trusted(matched: Sequence[MatchedRoom]) -> list[MatchedRoom]:
-    return [room for room in matched if not is_doubtful(room)]
-
-
 def _teach(
-    lessons: Sequence[LocatedLesson], earlier: Sequence[TaughtRoom], reader: Reader, progress: Progress, strict: bool
+    lessons: Sequence[LocatedLesson], earlier: Sequence[TaughtRoom], reader: Reader, progress: Progress, check: bool
 ) -> TeachingResult:
+    """Corrections are not checked, because they are just the rooms in which the networks disagree with the list."""
     new = [room for lesson in lessons for room in lesson.rooms]
-    before = sum(lesson.rooms_right(reader) for lesson in lessons)
-    unchanged = TeachingResult(reader.palette, reader.pieces, before, before, len(new), improved=False)
     surplus = sorted(earlier, key=lambda room: bool(room.pieces))[: max(0, len(earlier) + len(new) - MAX_KEPT_ROOMS)]
     earlier = [room for room in earlier if room not in surplus and room not in new]
-    rooms, sightings = (*earlier, *new), []
-    for number, room in enumerate(rooms):
-        progress(LOCATED + (SIGHTED - LOCATED) * number / len(rooms))
-        sightings.append(sight(room))
-    if strict:
-        refuse_contradictions(lessons, match_rooms(new, sightings[len(earlier) :]))
-    trusted = _trusted(match_rooms(rooms, sightings))
-    if before == len(new) or not trusted:
+    sightings = {}
+    for number, room in enumerate((*earlier, *new)):
+        progress(LOCATED + (SIGHTED - LOCATED) * number / (len(earlier) + len(new)))
+        sightings[room] = sight(room)
+    left_out = check_lists(lessons, match_rooms(new, [sightings[room] for room in new])) if check else {}
+    before, warnings = sum(lesson.rooms_right(reader, left_out) for lesson in lessons), tuple(left_out.values())
+    count = sum(room not in left_out for room in new)
+    unchanged = TeachingResult(reader.palette, reader.pieces, before, before, count, False, warnings)
+    if before == count:
         return unchanged
-    head = fit_head(trusted, lambda done: progress(SIGHTED + (FITTED - SIGHTED) * done))
+    rooms = tuple(room for room in sightings if room not in left_out)
+    matched = match_rooms(rooms, [sightings[room] for room in rooms])
+    head = fit_head(matched, lambda done: progress(SIGHTED + (FITTED - SIGHTED) * done))
     progress(FITTED)
-    taught = Reader(reader.palette.retaught(_swatches(trusted)), reader.lens, TaughtPieces(rooms, head))
-    after = sum(lesson.rooms_right(taught) for lesson in lessons)
+    taught = Reader(reader.palette.retaught(_swatches(matched)), reader.lens, TaughtPieces(rooms, head))
+    after = sum(lesson.rooms_right(taught, left_out) for lesson in lessons)
     gain = after - before + sum(_reads_right(taught, room) - _reads_right(reader, room) for room in earlier)
     progress(1.0)
     if after <= before or gain <= 0:
         return unchanged
-    return TeachingResult(taught.palette, taught.pieces, before, after, len(new), improved=True)
+    return TeachingResult(taught.palette, taught.pieces, before, after, count, True, warnings)
 
 
 def _swatches(rooms: Sequence[MatchedRoom]) -> list[Swatch]:
