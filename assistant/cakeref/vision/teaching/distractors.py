@@ -11,10 +11,11 @@ import numpy as np
 from cakeref.vision.detection.crops import ROOM_SIDE
 from cakeref.vision.detection.networks import WEIGHTS
 from cakeref.vision.detection.taught_maps import Maps
-from cakeref_models.outputs import RoomOutput
+from cakeref_models.outputs import KINDS, RoomOutput
 
 DISTRACTORS = WEIGHTS / "distractors.jpg"
 MIN_LOGIT = -5.0  # fainter entries are too many, and teach little
+MAX_PIECE_LOGIT = -1.0  # a token that looks so much like a subject or a cake might be one in the owner's set
 
 
 @cache
@@ -22,4 +23,6 @@ def distractor_entries() -> Maps:
     """The entries of these rooms' maps where the custom network sees something."""
     picture = np.asarray(cv2.imdecode(np.frombuffer(DISTRACTORS.read_bytes(), np.uint8), cv2.IMREAD_COLOR))
     maps = Maps.of(picture.reshape(-1, ROOM_SIDE, ROOM_SIDE, 3))
-    return maps.at(np.asarray(maps.custom[..., RoomOutput.KIND].max(-1) > MIN_LOGIT))
+    kinds = maps.custom[..., RoomOutput.KIND]
+    like_piece = kinds[..., [KINDS.index("subject"), KINDS.index("cake")]].max(-1) > MAX_PIECE_LOGIT
+    return maps.at((kinds.max(-1) > MIN_LOGIT) & ~like_piece)

@@ -21,7 +21,8 @@ from cakeref_models.outputs import COLOURS, KINDS, SHAPES, CustomOutput
 CROPS, MAX_CROPS_EACH = 1000, 32  # in all, and of one room with pieces; an empty room gets a third as many
 MAX_EXAMPLES, MAX_CENTRES = 30_000, 400
 DISTRACTOR_SHARE, MIN_DISTRACTORS = 0.3, 500  # of the examples from the lessons, and in addition
-DISTRACTOR_INTEREST = 0.1
+DISTRACTOR_INTEREST = 0.1  # added to their weight in the draw of the centres
+PIECE_WEIGHT = 4  # of a missed piece against a phantom, because the entries on pieces are far fewer
 KERNEL_WIDTH = 0.5  # the squared distance at which a similarity falls to 1/e, as a share of the mean one
 PENALTY = 0.001  # on the size of the corrections, against the loss of one crop of each room
 STEPS, RATE = 200, 0.5
@@ -83,7 +84,9 @@ def _examples(
 def _errors(logits: Floats, targets: Floats) -> Floats:
     """The gradient of the cross-entropy."""
     chances = np.c_[sigmoid(logits[:, : len(KINDS)]), softmax(logits[:, len(KINDS) :])]
-    return np.asarray(np.nan_to_num(chances - targets), np.float32)
+    errors = np.nan_to_num(chances - targets)
+    errors[:, : len(KINDS)] *= np.where(targets[:, : len(KINDS)] == 1, PIECE_WEIGHT, 1)
+    return np.asarray(errors, np.float32)
 
 
 def _descend(inputs: Floats, logits: Floats, targets: Floats, penalty: float) -> Floats:
