@@ -8,6 +8,7 @@ import platform
 import sys
 import tempfile
 from collections.abc import Iterator
+from functools import partial
 from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
@@ -15,7 +16,7 @@ from typing import NamedTuple
 from benchmarks import jobs
 
 SAMPLES = Path(__file__).parent.parent / "assistant" / "cakeref" / "demo"
-PARTS = ("read", "replay", "still", "long", "evening", "hour", "turns")
+PARTS = ("read", "replay", "still", "long", "evening", "cards", "hour", "turns")
 STILL_SECONDS = 60
 LONGER = 10
 FEW_TURNS, MANY_TURNS = 25, 250
@@ -77,6 +78,12 @@ def measure_evenings(parts: list[str], folder: Path | None, scratch: Path) -> It
         game, decoded = jobs.alone(jobs.replay, film), jobs.alone(jobs.decode, film)
         yield Figure("`replay` of a busy evening, against decoding", game.seconds, decoded.seconds, "s", 5)
         yield Figure("peak memory for that evening", game.peak_megabytes, None, "MB", 600)
+    if "cards" in parts:
+        film, rules, profile = films.evening_with_cards(folder)
+        options = ["--rules", str(rules)]
+        without = jobs.alone(partial(jobs.replay, options=options), film)
+        watched = jobs.alone(partial(jobs.replay, options=[*options, "--profile", str(profile)]), film)
+        yield Figure("`replay` with a taught deck, against none", watched.seconds, without.seconds, "s", 1.33)
     if "hour" in parts:
         film = films.busy_evening_1080p(folder)
         seconds = json.loads(film.with_suffix(".json").read_text())["seconds"]

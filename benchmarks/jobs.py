@@ -7,7 +7,7 @@ import multiprocessing
 import statistics
 import sys
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from pathlib import Path
@@ -59,7 +59,7 @@ def decode(video: Path) -> Cost:
     return _cost(work)
 
 
-def replay(video: Path) -> Cost:
+def replay(video: Path, options: Sequence[str] = ()) -> Cost:
     """`cakeref replay --json`, with its start-up."""
 
     def work() -> None:
@@ -67,7 +67,7 @@ def replay(video: Path) -> Cost:
 
         try:
             with contextlib.redirect_stdout(io.TextIOWrapper(io.BytesIO())):
-                main(["replay", str(video), "--json"])
+                main(["replay", str(video), "--json", *options])
         except SystemExit as ending:
             if ending.code:
                 raise RuntimeError(f"cakeref replay failed on {video}") from None

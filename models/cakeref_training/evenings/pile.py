@@ -34,7 +34,7 @@ class SimulatedPile:
                 clear = rng.random() >= self.covered
             if not clear or any(abs(time - laid) < HAND_SECONDS for laid, _ in evening.discards):
                 continue
-            names = [name for laid, name in evening.discards if laid < time]
+            names = evening.pile(time)
             if len(names) > cards_seen:
                 top = TopCard(None if rng.random() < self.unknown else names[-1], (names[-1],), last_look, time, time)
             last_look, cards_seen = time, len(names)

@@ -3,12 +3,15 @@
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import replace
+from itertools import count
 from pathlib import Path
 
 import cakeref
+from cakeref.presenters.card_photos import cards_in_photos
+from cakeref.profile import Profile, save_profile
 from cakeref.referee import Event, Referee
 from cakeref.rules import HouseRules
-from cakeref_training.evenings.films import FIXED, HAND_HELD, LAPTOP, FilmSetup, write_film
+from cakeref_training.evenings.films import FIXED, HAND_HELD, LAPTOP, FilmSetup, write_deck, write_film
 from cakeref_training.evenings.habits import BUSY, TIDY, WITH_CHARACTERS, Habits
 from cakeref_training.evenings.pile import SimulatedPile
 from cakeref_training.evenings.readings import NOISY, SimulatedCamera
@@ -41,6 +44,8 @@ FILMED: dict[str, tuple[Habits, FilmSetup]] = {
     "laptop": (BUSY, LAPTOP),
     "time-lapse": (TIME_LAPSE, replace(FIXED, strays=0)),
     "slow": (SLOW, FIXED),
+    "characters": (WITH_CHARACTERS, FIXED),
+    "characters-hand-held": (WITH_CHARACTERS, HAND_HELD),
 }
 
 
@@ -60,5 +65,15 @@ def score_films(preset: str, seeds: range, folder: Path) -> Counter[str]:
     total = Counter[str]()
     for seed in seeds:
         evening = simulate(seed, habits)
-        total.update(score(evening, cakeref.replay(write_film(evening, shot, folder / f"{preset}-{seed}.mp4"))))
+        film = write_film(evening, shot, folder / f"{preset}-{seed}.mp4")
+        profile = teach_deck(evening, folder) if habits.house.use_characters else None
+        total.update(score(evening, cakeref.replay(film, house=habits.house, profile=profile)))
     return total
+
+
+def teach_deck(evening: Evening, folder: Path) -> Path:
+    """The profile that `cakeref calibrate cards` makes from photographs of the evening's deck."""
+    photos = write_deck(evening, folder / f"deck-{evening.seed}")
+    found = cards_in_photos([photos], (), map(str, count()), lambda _: None)
+    save_profile(Profile(deck=tuple(found.pictures)), path := photos.with_suffix(".json"))
+    return path

@@ -53,6 +53,10 @@ class Evening:
     def end(self) -> Game:
         return self.turns[-1].game
 
+    def pile(self, time: float) -> tuple[str, ...]:
+        """The characters that have been discarded by then, the oldest first."""
+        return tuple(name for laid, name in self.discards if laid < time)
+
     def spans(self) -> list[tuple[TableState, float]]:
         """Each state, and when it ends."""
         return list(zip(self.states, [*(state.time for state in self.states[1:]), self.seconds], strict=True))
@@ -86,7 +90,7 @@ def simulate(seed: int, habits: Habits = TIDY) -> Evening:
         tuple(Arm(arm.shoulder, tuple(w._replace(time=w.time * pace) for w in arm.waypoints)) for arm in arms),
         tuple((time * pace, what) for time, what in sorted(events)),
         (schedule.now + CLOSING) * pace,
-        tuple((time * pace, name) for time, name in sorted(schedule.discards)),
+        tuple((time * pace, name) for time, name in schedule.discards),
     )
 
 
@@ -119,7 +123,8 @@ class _Schedule:
             self._stay(grip)
             done = self.now + HAND_GONE
             if touch.character:
-                self.discards.append((self.now + self.rng.uniform(-1.5, 1.0), touch.character))
+                earliest = self.discards[-1][0] + 0.5 if self.discards else 0.0
+                self.discards.append((max(earliest, self.now + self.rng.uniform(-1.5, 1.0)), touch.character))
             if touch.event:
                 self.events.append((done, touch.event))
             if touch.pause:

@@ -28,9 +28,9 @@ def pose_of(corners: Points) -> Pose:
     return np.asarray(cv2.getPerspectiveTransform(UNIT_CORNERS.astype(np.float32), corners.astype(np.float32)), float)
 
 
-def mapped(homography: Pose, points: Points) -> Points:
+def mapped(homography: Array, points: Points) -> Points:
     projected = points @ homography[:, :2].T + homography[:, 2]
-    return projected[..., :2] / projected[..., 2:]
+    return np.asarray(projected[..., :2] / projected[..., 2:])
 
 
 def corners_of(pose: Pose) -> Points:

@@ -14,7 +14,8 @@ _AROUND = np.indices((3, 3)).reshape(2, -1).T - 1
 class CameraMotion:
     def __init__(self) -> None:
         self._key: Array = np.zeros((0, 0), np.uint8)  # the picture in which the camera last moved
-        self._key_detail = self._corners = np.zeros((0, 2), np.float32)
+        self._key_detail: Array = np.zeros((0, 0), np.float32)
+        self._corners: Array = np.zeros((0, 2), np.float32)
 
     def since_last(self, grey: Array, detail: Array, lab: Array) -> Pose | None:
         """From the last small picture to this one, or None if they cannot be matched. `lab` masks the tiles."""
@@ -37,8 +38,8 @@ class CameraMotion:
 
     def _followed(self, grey: Array) -> Pose | None:
         key = cv2.convertScaleAbs(self._key, alpha=cv2.mean(grey)[0] / (cv2.mean(self._key)[0] + 1e-6))
-        moved, found, _ = cv2.calcOpticalFlowPyrLK(key, grey, self._corners, self._corners.copy(), winSize=(13, 13))
-        found = found.ravel() > 0
+        moved, status, _ = cv2.calcOpticalFlowPyrLK(key, grey, self._corners, self._corners.copy(), winSize=(13, 13))
+        found = np.asarray(status.ravel() > 0)
         if found.sum() < MIN_FOLLOWED:
             return None
         matrix, agree = cv2.estimateAffinePartial2D(self._corners[found], moved[found], ransacReprojThreshold=0.8)

@@ -16,6 +16,7 @@ MAX_LENGTH = 640  # of a straightened card, in pixels
 ASPECTS = (1.18, 1.62)  # of a straightened card
 SUPPORT_POWER = 3  # how much a whole outline counts against a larger one
 MAX_OUTLINES = 400
+MAX_BORDER, MAX_BORDER_LAG = 1.25, 0.08  # by which a border adds to the area, and takes from the support
 MAX_OVERLAP = 0.25  # of the smaller outline, between two cards
 MIN_PRINT_SPREAD = 0.45  # of each side, over which a card has print
 MIN_AREA_SHARE = 0.35  # of the largest card; smaller things lie in the background
@@ -58,8 +59,15 @@ def _cards_among(image: Image, outlines: list[Outline]) -> list[Outline]:
         if any(overlap(outline.corners, card.corners) > MAX_OVERLAP for card in cards):
             continue
         if _print_spread(image, outline.corners) > MIN_PRINT_SPREAD and not _holds_cards(image, outline, ranked):
-            cards.append(outline)
+            cards.append(_with_border(outline, ranked))
     return cards
+
+
+def _with_border(inner: Outline, outlines: list[Outline]) -> Outline:
+    """A border gives each side two edges, and the table's grain can make the outer ones count for a little less."""
+    near = (each for each in outlines if inner.area <= each.area < MAX_BORDER * inner.area)
+    whole = (each for each in near if each.support > inner.support - MAX_BORDER_LAG)
+    return max((each for each in whole if overlap(each.corners, inner.corners) > 0.95), key=lambda each: each.area)
 
 
 def _holds_cards(image: Image, outer: Outline, ranked: list[Outline]) -> bool:

@@ -6,10 +6,10 @@ import cv2
 import numpy as np
 
 from cakeref.sources.frame import Image
-from cakeref.vision.cards.appearance import Array, Pose, centre_of, corners_of, length_of, mapped, overlap
+from cakeref.vision.cards.appearance import HALF_TURN, Array, Pose, centre_of, corners_of, length_of, mapped, overlap
 from cakeref.vision.cards.deck_model import DeckModel, grey_of
 from cakeref.vision.cards.frame_search import LENGTH, Candidate, FrameSearch, GreyLevels, best_first
-from cakeref.vision.cards.recognition import Sighting, recognise
+from cakeref.vision.cards.recognition import PARTLY_LIKE, Sighting, recognise
 from cakeref.vision.cards.table_changes import TableChanges
 from cakeref_calibration.view import Points, View
 
@@ -43,7 +43,11 @@ class CardSpotter:
 
     def at(self, pose: Pose) -> Sighting | None:
         self.work += 500
-        return recognise(self._model, self.image, self.grey, pose)
+        seen = recognise(self._model, self.image, self.grey, pose)
+        if seen and not seen.name:  # A frame can be nearly the same both ways round.
+            turned = recognise(self._model, self.image, self.grey, seen.pose @ HALF_TURN)
+            return turned if turned and turned.likeness > max(seen.likeness, PARTLY_LIKE) else seen
+        return seen
 
     def around(self, pose: Pose) -> list[Sighting]:
         """The cards that lie on or against one whose size is known."""
@@ -61,7 +65,8 @@ class CardSpotter:
         ).max()
         held = HELD_LENGTHS * self._short_side
         held = held[held > side * (HELD_RATIO * length if length else TABLE_LENGTHS[-1])]
-        beside_lab, candidates = table.detailed & ~table.lab, []
+        beside_lab = table.detailed & ~table.lab
+        candidates: list[Candidate] = []
         for plane, detailed, sizes in ((self._table, beside_lab, lengths), (np.eye(3), table.detailed, held)):
             for size in sizes:
                 centres = _centres(np.linalg.inv(plane) @ table.to_pixels, size, new, detailed, (x, y, width, height))

@@ -5,7 +5,7 @@ frame's lines survive both.
 """
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import cv2
@@ -21,9 +21,10 @@ LENGTH = 18  # of a card, in steps of the search
 RADIUS = 11  # steps from a card's centre that hold all of it
 ANGLES = 32
 MAX_STEPS = 400  # along a side of the searched area, which near the horizon would have no end
-MIN_SCORE = 0.36
+MIN_SCORE, MIN_NEIGHBOUR_SCORE = 0.36, 0.27
 MIN_SPACING = 0.3  # card lengths between two candidates that lie the same way round
-BATCH = 512  # places
+SAME_PLACE = 0.15  # card lengths
+BATCH = 256  # places
 
 
 class Candidate(NamedTuple):
@@ -78,12 +79,7 @@ class FrameSearch:
         features = _features(levels.warped(to_pixels @ scaling(0.5, 0.5), (2 * width, 2 * height), step / 2))
         places = np.zeros((height, width), bool)
         places[steps[:, 1] - origin[1], steps[:, 0] - origin[0]] = True
-        ys, xs = np.nonzero(places)
-        windows = sliding_window_view(features, (2 * RADIUS + 1, 2 * RADIUS + 1, 3))[:, :, 0]
-        batches = (windows[ys[k : k + BATCH] - RADIUS, xs[k : k + BATCH] - RADIUS] for k in range(0, len(ys), BATCH))
-        scores = np.concatenate([batch.reshape(len(batch), -1) @ self._templates for batch in batches])
-        energy = cv2.blur(np.einsum("ijk,ijk->ij", features, features), (LENGTH - 1, LENGTH - 1))[ys, xs]
-        scores /= np.sqrt(self._area * (energy + 0.1))[:, None]
+        ys, xs, scores = self._scores_at_likely(features, places)
         good = np.argwhere(scores > MIN_SCORE)
         good = good[np.argsort(-scores[good[:, 0], good[:, 1]], kind="stable")]
         found = []
@@ -95,18 +91,33 @@ class FrameSearch:
             good = good[~(near & (np.cos((good[:, 1] - angle) * 2 * math.pi / ANGLES) > 0.9))]
         return found
 
+    def _scores_at_likely(self, features: Array, places: Array) -> tuple[Array, Array, Array]:
+        """Tries a quarter of the places, and then the neighbours of the better ones. Each gets a score by angle."""
+        windows = sliding_window_view(features, (2 * RADIUS + 1, 2 * RADIUS + 1, 3))[:, :, 0]
+        energy = cv2.blur(np.einsum("ijk,ijk->ij", features, features), (LENGTH - 1, LENGTH - 1))
 
-def best_first(candidates: Sequence[Candidate]) -> list[Candidate]:
+        def scored(ys: Array, xs: Array) -> Array:
+            scores = np.empty((len(ys), ANGLES), np.float32)
+            for part in (slice(k, k + BATCH) for k in range(0, len(ys), BATCH)):
+                batch = windows[ys[part] - RADIUS, xs[part] - RADIUS]
+                # numpy would share the product among threads, which then spin while the networks need the cores.
+                scores[part] = cv2.gemm(batch.reshape(len(batch), -1), self._templates, 1, np.empty(0), 0)
+            return np.asarray(scores / np.sqrt(self._area * (energy[ys, xs] + 0.1))[:, None])
+
+        ys, xs = 2 * np.array(np.nonzero(places[::2, ::2]))
+        likely = np.zeros(places.shape, np.uint8)
+        likely[ys, xs] = scored(ys, xs).max(1) > MIN_NEIGHBOUR_SCORE
+        ys, xs = np.nonzero(places & (cv2.dilate(likely, np.ones((3, 3), np.uint8)) > 0))
+        return ys, xs, scored(ys, xs)
+
+
+def best_first(candidates: Sequence[Candidate]) -> Iterator[Candidate]:
     """Leaves out those that are only a neighbouring size of a better one."""
     kept: list[Candidate] = []
     for candidate in sorted(candidates, key=lambda each: -each.score):
-        if not any(_alike(candidate.pose, better.pose) for better in kept):
+        if all(distance(candidate.pose, better.pose) > SAME_PLACE for better in kept):
             kept.append(candidate)
-    return kept
-
-
-def _alike(one: Pose, other: Pose) -> bool:
-    return distance(one, other) < 0.15
+            yield candidate
 
 
 def _on_table(grey: Image, width: float, table: int) -> Array:
@@ -119,7 +130,7 @@ def _on_table(grey: Image, width: float, table: int) -> Array:
 
 def _features(grey: Array) -> Array:
     """At half the size: the direction of lines, whichever side is the darker, and then light against dark."""
-    values = grey.astype(np.float32)
+    values: Array = grey.astype(np.float32)
     x, y = cv2.Sobel(values, -1, 1, 0), cv2.Sobel(values, -1, 0, 1)
     size = cv2.magnitude(x, y) + 1
     half = grey.shape[1] // 2, grey.shape[0] // 2
@@ -129,7 +140,7 @@ def _features(grey: Array) -> Array:
     )
     contrast = cv2.GaussianBlur(size, (9, 9), 2) + 16
     light = 4 * (values - cv2.GaussianBlur(values, (9, 9), 2))
-    return cv2.GaussianBlur(cv2.merge([level / contrast, slant / contrast, light / contrast]), (3, 3), 0.6)
+    return cv2.GaussianBlur(np.dstack([level, slant, light]) / contrast[..., None], (3, 3), 0.6)
 
 
 def _rotation(angle: float) -> Pose:

@@ -21,11 +21,13 @@ from cakeref.vision.cards.seen_card import SeenCard
 from cakeref.vision.cards.table_changes import TableChanges
 from cakeref_calibration.view import HEXAGON, Coords, View, plane_points
 
-SAMPLE_SECONDS = 0.15
+SAMPLE_SECONDS, QUIET_SAMPLE_SECONDS = 0.15, 0.35  # the second while nothing happens to the pile
 UNCHANGED = 0.9  # the correlation of two looks at a place where nothing has happened
 MIN_STILL_SHARE = 0.6  # of the pile, for it to be searched
 SEARCH_SECONDS = 0.55  # between searches of the rest of the picture
-WORK_PER_SECOND, MAX_SAVED_WORK = 2500, 25000  # of those searches, in places
+# The allowance for those searches, in places. Once the pile is in sight, they only find cards that are held up.
+WORK_PER_SECOND, WORK_BESIDE_PILE, MAX_SAVED_WORK = 2500, 600, 25000
+PILE_LOST_SECONDS = 4.0
 MIN_NEW_AREA = 40  # pixels of a thumbnail
 
 # How long a card must be at rest. One in a hand is seldom still for long, and is seldom whole.
@@ -72,7 +74,7 @@ class PileWatcher:
         if deck is not self._deck:
             self._learn(deck)
         model, passed = self._model, time - self._time
-        if model is None or (passed <= 0 if photograph else 0 <= passed < SAMPLE_SECONDS):
+        if model is None or (passed <= 0 if photograph else 0 <= passed < self._sample_seconds()):
             return
         self._start, self._time = time if self._start == -math.inf else self._start, time
         view = view and view.resized(image.shape[1::-1])
@@ -84,6 +86,11 @@ class PileWatcher:
             self._take(model, spotter, sighting, photograph)
         self._settle(photograph)
         self._pile.refresh()
+
+    def _sample_seconds(self) -> float:
+        stack = self._pile.stack
+        arriving = any(self._time - card.seen < FOLLOW_SECONDS for card in self._arriving)
+        return SAMPLE_SECONDS if arriving or (stack and stack.card.seen < self._time) else QUIET_SAMPLE_SECONDS
 
     def _learn(self, deck: Deck) -> None:
         self._deck, model = deck, model_of(deck)
@@ -129,7 +136,9 @@ class PileWatcher:
     def _search_changes(self, spotter: CardSpotter, passed: float, photograph: bool) -> list[Sighting]:
         """Busy hands could keep this going all the time, so it has an allowance, and the rest waits its turn."""
         survey = photograph or self._saved_work == math.inf
-        self._saved_work = min(self._saved_work + WORK_PER_SECOND * abs(passed), MAX_SAVED_WORK)
+        stack = self._pile.stack
+        rate = WORK_BESIDE_PILE if stack and self._time - stack.card.seen < PILE_LOST_SECONDS else WORK_PER_SECOND
+        self._saved_work = min(self._saved_work + rate * abs(passed), MAX_SAVED_WORK)
         if not survey and (self._saved_work <= 0 or 0 <= self._time - self._searched_at < SEARCH_SECONDS):
             return []
         table, sightings, self._searched_at = self._table, [], self._time
@@ -157,15 +166,15 @@ class PileWatcher:
             near = distance(card.pose, sighting.pose) < (1 if card.held else 0.3)
             if near and card.is_shown_by(sighting.name, sighting.cells):
                 if card.seen < self._time or photograph or card in lying:
-                    card.add(model, sighting, self._time, photograph)
+                    card.add(sighting, self._time, photograph)
                 return
-        if any(card.may_be(sighting) for card in lying):
+        if any(card.may_be(sighting) or (card.seen == self._time and card.hides(sighting)) for card in lying):
             return
         length = self._card_length(spotter)
         held = spotter.table_length(sighting.pose) > (HELD_RATIO * length if length else TABLE_LENGTHS[-1] * 1.07)
         card = SeenCard(model, sighting, self._time, held)
         if photograph:
-            card.add(model, sighting, self._time, photograph)
+            card.add(sighting, self._time, photograph)
         self._arriving = [*(old for old in self._arriving if distance(old.pose, card.pose) > 0.1), card]
 
     def _settle(self, photograph: bool) -> None:

@@ -13,7 +13,7 @@ MIN_COARSE_MATCH, MIN_FINE_MATCH = 0.45, 0.3  # with the frame
 MIN_FRAME_SHOWN, WHOLE_FRAME = 0.5, 0.85
 CONTENDERS, MAX_LAG = 2, 0.25  # the pose is fitted to so many cards, unless they are so far behind the first
 MIN_LIKENESS, MAX_CONFLICT = 0.42, 0.15
-MIN_PREFERENCE = 0.4
+MIN_PREFERENCE, PARTLY_LIKE = 0.4, 0.3
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -43,9 +43,11 @@ def recognise(model: DeckModel, image: Image, grey: Image, pose: Pose) -> Sighti
             fitted_cells = cells_of(image, fitted)
             if (likeness := model.cards.compare(fitted_cells).likeness[card]) > max(best, MIN_LIKENESS / 2):
                 pose, cells, best = fitted, fitted_cells, likeness
-    if (shown := frame_shown(model.frame, cells)) < MIN_FRAME_SHOWN:
+    shown = frame_shown(model.frame, cells)
+    # Any printed rectangle shows some of the frame. A card shows all of it, or is like a taught one.
+    if shown < (MIN_FRAME_SHOWN if best > PARTLY_LIKE else WHOLE_FRAME):
         return None
-    return Sighting(pose, cells, shown > WHOLE_FRAME, float(best), name_of(model, cells))
+    return Sighting(pose, cells, shown >= WHOLE_FRAME, float(best), name_of(model, cells))
 
 
 def name_of(model: DeckModel, cells: Array) -> str | None:
@@ -56,6 +58,12 @@ def name_of(model: DeckModel, cells: Array) -> str | None:
         return None
     clear = all(_preference(cells, model.cells[best], model.cells[rival]) > MIN_PREFERENCE for rival in rivals)
     return model.names[best] if clear else None
+
+
+def resembles(model: DeckModel, cells: Array, name: str) -> bool:
+    """Whether a look is more like that card than any other, though perhaps too poor to name it."""
+    likeness = model.cards.compare(cells).likeness
+    return bool(model.names[likeness.argmax()] == name and likeness.max() > PARTLY_LIKE)
 
 
 def likeliest(model: DeckModel, cells: Array, count: int) -> tuple[str, ...]:

@@ -61,9 +61,6 @@ class TableChanges:
         np.copyto(self._searched, self.detail, where=where)
         np.copyto(self._searched_table, self.detail, where=where & self._bare)
 
-    def search_again(self) -> None:
-        self._searched, self._searched_table = np.zeros_like(self.detail), np.zeros_like(self.detail)
-
     def still_share(self, pose: Pose) -> float:
         return float(self._under(self.still, pose).mean())
 
@@ -84,7 +81,7 @@ class TableChanges:
         self._first = self.detail = detail
         self._table = level.copy()
         self._bare_at, self._moved_at = np.full(level.shape, time), np.full(level.shape, time)
-        self.search_again()
+        self._searched, self._searched_table = np.zeros_like(detail), np.zeros_like(detail)
 
     def _compare(self, level: Array, detail: Array, time: float, photograph: bool) -> None:
         moved = _differs(detail, self.detail, MIN_MOVEMENT)

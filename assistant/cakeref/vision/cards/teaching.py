@@ -1,5 +1,7 @@
 """Turns straightened cards into a deck."""
 
+from itertools import product
+
 import cv2
 import numpy as np
 
@@ -11,6 +13,7 @@ from cakeref.vision.cards.deck_model import grey_of, model_of, whole_pose
 from cakeref.vision.cards.recognition import recognise
 
 JPEG_QUALITY = 88
+BORDERS = (0, 0.045, -0.045)  # shares of the width, as one picture of a card may take in its border and another not
 
 
 def card_picture(name: str, image: Image) -> CardPicture:
@@ -21,8 +24,10 @@ def card_picture(name: str, image: Image) -> CardPicture:
 def same_card(image: Image, deck: Deck) -> str | None:
     """The name of the taught card that a straightened picture shows, either way up."""
     if model := model_of(deck):
-        for turn in (np.eye(3), HALF_TURN):
-            seen = recognise(model, image, grey_of(image), whole_pose(image) @ turn)
+        grey = grey_of(image)
+        for turn, border in product((np.eye(3), HALF_TURN), BORDERS):
+            inset = np.array([(1 - 2 * border, 0, border), (0, 1 - 1.4 * border, 0.7 * border), (0, 0, 1)])
+            seen = recognise(model, image, grey, whole_pose(image) @ turn @ inset)
             if seen and seen.name:
                 return seen.name
     return None

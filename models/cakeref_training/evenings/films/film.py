@@ -9,12 +9,14 @@ import av
 import cv2
 import numpy as np
 
+from cakeref.sources import save_picture
 from cakeref_training.evenings.films.answers import answers
 from cakeref_training.evenings.films.film_setup import FilmSetup
 from cakeref_training.evenings.films.hands import HandPainter
 from cakeref_training.evenings.films.stray_objects import strays
 from cakeref_training.evenings.films.table import TableRenderer
 from cakeref_training.evenings.timeline import Evening
+from cakeref_training.scenes.character_cards import draw_deck, photograph
 from cakeref_training.scenes.random_draws import Array
 
 SLIDE_STEPS = 8  # pictures of a lab on its way back
@@ -43,7 +45,7 @@ def frames(evening: Evening, shot: FilmSetup, hands: bool = True) -> Iterator[Ar
 
 def _tables(evening: Evening, shot: FilmSetup, table: TableRenderer, switched: float) -> Iterator[tuple[float, Array]]:
     """The time of each frame and its table, which is rendered again only when it changes."""
-    foreign = strays(evening, shot.strays)
+    foreign, deck, discarded = strays(evening, shot.strays), _deck(evening), 0
     for number, (state, until) in enumerate(evening.spans()):
         shown = None
         for frame in range(int(np.ceil(state.time * shot.rate)), int(np.ceil(until * shot.rate))):
@@ -55,11 +57,27 @@ def _tables(evening: Evening, shot: FilmSetup, table: TableRenderer, switched: f
             if time >= switched:
                 table.switch_light()
                 shown, switched = None, np.inf
+            for name in evening.pile(time)[discarded:]:
+                table.ground.discard(deck[name])
+                shown, discarded = None, discarded + 1
             if now != shown:
                 shown = now
                 picture = table.picture(now, [stray for stray in foreign if number in stray.states])
                 picture = cv2.GaussianBlur(picture, (3, 3), 0.55)
             yield time, picture
+
+
+def _deck(evening: Evening) -> dict[str, Array]:
+    return draw_deck(evening.seed, [character.name for character in evening.habits.house.characters])
+
+
+def write_deck(evening: Evening, folder: Path) -> Path:
+    """Writes a photograph of each of the evening's character cards, named after it."""
+    rng = np.random.default_rng([33, evening.seed])
+    folder.mkdir(parents=True, exist_ok=True)
+    for name, card in _deck(evening).items():
+        save_picture(folder / f"{name}.jpg", photograph(rng, card))
+    return folder
 
 
 def write_film(evening: Evening, shot: FilmSetup, path: Path, quality: int = 25) -> Path:

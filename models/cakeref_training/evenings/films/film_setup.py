@@ -6,11 +6,12 @@ import cv2
 import numpy as np
 
 from cakeref_calibration.view import HEXAGON
-from cakeref_training.evenings.timeline import Evening
+from cakeref_training.evenings.timeline import MIDDLE, Evening
 from cakeref_training.scenes.camera import PinholeCamera, webcam
 from cakeref_training.scenes.random_draws import Array, Rng
 
 MOST_ASKEW = np.radians(25)  # people set a camera up facing the rows, where the lab fills the picture best
+PILE = MIDDLE + (2.6, -4.2)  # between two players' supplies
 SWAY_HERTZ = np.array([0.07, 0.19, 0.45, 1.1, 2.9])
 SWAY_SHARES = np.array([0.45, 0.3, 0.15, 0.07, 0.03])
 
@@ -26,6 +27,8 @@ class FilmSetup:
     def camera(self, rng: Rng, evening: Evening) -> PinholeCamera:
         """One that sees the lab all evening. Its picture has a margin for the sway."""
         centres = np.concatenate([state.places(sorted(state.lab)) for state in evening.states])
+        if evening.discards:
+            centres = np.r_[centres, PILE + HEXAGON]
         outline = cv2.convexHull((centres[:, None] + HEXAGON * 0.3).reshape(-1, 2).astype(np.float32))[:, 0]
         while True:
             camera = webcam(rng, outline, self.elevations, self.size)

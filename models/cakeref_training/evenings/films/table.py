@@ -6,6 +6,7 @@ import numpy as np
 from cakeref.rules import Cell, Prize, Rewards
 from cakeref_calibration.view import HEXAGON
 from cakeref_training.evenings.films.box import Box
+from cakeref_training.evenings.films.film_setup import PILE
 from cakeref_training.evenings.films.stray_objects import StrayObject
 from cakeref_training.evenings.timeline import MIDDLE, Evening, TableState
 from cakeref_training.scenes import props, small_things, tabletops
@@ -21,7 +22,7 @@ NEAREST = 0.7  # to the lens, of what is drawn
 LIT_AREA = MIDDLE + np.array([(-5.0, -3.0), (5.0, 3.0)])  # shadows are worked out a little beyond this
 CARDS = MIDDLE + np.array([(-2.7, -6.4), (2.7, -6.4), (-2.7, 6.3), (2.7, 6.3)])
 SPARE_TILES = MIDDLE + np.array([(-8.6, -3.4), (8.6, 3.4), (8.6, -3.4)])
-MUG_RADIUS = 0.8
+MUG_RADIUS, CARD_LENGTH = 0.8, 2.6
 
 
 def projected(mesh: Mesh, camera: PinholeCamera) -> tuple[Array, Array]:
@@ -46,10 +47,15 @@ class _TiledGround(Ground):
         self.press, self.board = TilePrinter(rng), near(rng, (80, 68, 60), 0.25)
         self.tiles: dict[Cell, tuple[Array, Array, int]] = {}
         for at in CARDS[rng.random(len(CARDS)) < 0.7]:
-            self.lay(tabletops.card(rng), at + rng.normal(0, 0.3, 2), 2.6)
+            self.lay(tabletops.card(rng), at + rng.normal(0, 0.3, 2), CARD_LENGTH)
         for at in SPARE_TILES[rng.random(len(SPARE_TILES)) < 0.7]:
             pose = np.r_[np.c_[turn(rng.uniform(0, 2 * np.pi)), at], [(0, 0, 1)]]
             self._lay_tiles([(self.press.print(printed(Rewards(1, 0, 1))), pose, 1)])
+        self.bare = self.albedo.copy(), self.material.copy()
+
+    def discard(self, card: Array) -> None:
+        self.albedo[:], self.material[:] = self.bare
+        self.lay(card, PILE + self.rng.normal(0, 0.15, 2), CARD_LENGTH)
         self.bare = self.albedo.copy(), self.material.copy()
 
     def lay_lab(self, state: TableState) -> None:
