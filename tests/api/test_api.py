@@ -50,7 +50,7 @@ def test_the_parameters(name, parameters):
     [
         ("Table", "game centres unsure warnings covered colours_known"),
         ("Replay", "players turns cakes game_over winners warnings trusted gaps"),
-        ("PlayedTurn", "player time majority cards game fouls questions guessed"),
+        ("PlayedTurn", "player time majority cards game fouls questions guessed character"),
         ("Gap", "start end cause message"),
         ("CalledFoul", "rule message rooms"),
     ],

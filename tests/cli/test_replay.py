@@ -120,7 +120,7 @@ def test_the_json_of_a_turn(cakeref, record):
         "gaps",
     }
     assert (game["players"], game["game_over"], game["winners"]) == (["red", "blue"], False, [])
-    assert turn.keys() == {"player", "time", "majority", "cards", "rooms", "fouls", "questions", "guessed"}
+    assert " ".join(sorted(turn)) == "cards character fouls guessed majority player questions rooms time"
     assert (turn["player"], turn["time"], min(room["x"] for room in turn["rooms"])) == ("red", 10.0, 0)
     (foul,) = turn["fouls"]
     names = {(room["row"], room["x"]): room["name"] for room in turn["rooms"]}

@@ -16,7 +16,7 @@ def evenings():
 def test_busy_players_have_every_habit_and_finish_their_games(evenings):
     turns = [turn for evening in evenings for turn in evening.turns]
     assert {a.kind for turn in turns for a in turn.actions if isinstance(a, CardAction)} == set(Card)
-    assert {turn.foul for turn in turns} == {None, *FOUL_RULES}
+    assert {turn.foul for turn in turns} == {None, *FOUL_RULES} - {"against_character"}
     events = {what for evening in evenings for _, what in evening.events}
     assert events == {"lab slid back", "light switched", "move taken back", "piece put back"}
     assert all(evening.end.over for evening in evenings)

@@ -28,6 +28,12 @@ def test_format_1_still_opens():
     assert load_house_rules(FORMAT_1) == FRIDAY
 
 
+def test_format_2_still_opens():
+    judged = Character("Moth", text="Swap two rooms.\nThen draw a card.", judged_by_players=True)
+    rules = load_house_rules(FORMAT_1.with_name("house-2.toml"))
+    assert rules == HouseRules(use_characters=True, characters=(*HouseRules().characters, judged))
+
+
 def test_what_is_left_out_has_its_default():
     assert parse_house_rules("# format = 9\n") == HouseRules()
 
@@ -120,12 +126,12 @@ def test_an_old_code_page_passes_in_comments_but_is_not_guessed_in_names(tmp_pat
 
 def test_a_newer_file_is_refused_and_left_untouched(tmp_path):
     path = tmp_path / "house.toml"
-    path.write_text("format = 2\nnew_option = true\n")
+    path.write_text("format = 3\nnew_option = true\n")
     with pytest.raises(CakerefError, match="newer cakeref"):
         load_house_rules(path)
     with pytest.raises(CakerefError, match="newer cakeref"):
         save_house_rules(HouseRules(), path)
-    assert path.read_text() == "format = 2\nnew_option = true\n"
+    assert path.read_text() == "format = 3\nnew_option = true\n"
 
 
 def test_other_files_are_refused(tmp_path, demo):
@@ -145,7 +151,7 @@ def test_other_files_are_refused(tmp_path, demo):
 def test_the_manual_has_a_working_example_and_every_key():
     manual = (Path(__file__).parents[2] / "docs/reference/house-rules.md").read_text(encoding="utf-8")
     assert parse_house_rules(manual.split("```toml")[1].split("```")[0]).use_characters
-    assert format_house_rules(HouseRules()).startswith("format = 1\n")
+    assert format_house_rules(HouseRules()).startswith("format = 2\n")
     assert [field.name for field in (*fields(HouseRules), *fields(Character)) if field.name not in manual] == []
 
 

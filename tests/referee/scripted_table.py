@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from cakeref.reading import TopCard
 from cakeref.referee import CountsCorrected, Referee, Seen, SourceEnded, TurnCorrected, reading_of
 from cakeref.rules import Cell, Game, HouseRules, Phase, Rewards, Room
 from tests.rules.positions import BLUE, RED, cell, position, room
@@ -16,7 +17,7 @@ class ScriptedTable:
 
     def __init__(self, rooms=None, cards=0, face=Rewards(), colours=(RED, BLUE), given=True, **house):  # noqa: B008
         self.referee, self.face, self.time = Referee(HouseRules(**house), colours if given else ()), face, 0.0
-        self.seen = {}
+        self.seen, self.pile, self.pile_in_view = {}, None, True
         if rooms is None:
             self.lab = Game.start(colours, [face] * 15, self.referee.house).lab
             self.look()
@@ -68,7 +69,15 @@ class ScriptedTable:
         }
         self.seen = rooms | {at: replace(room, covered=True) for at, room in self.seen.items() if at in covered}
         hidden = frozenset(covered - self.seen.keys())
-        return self.tell(Seen(replace(reading, rooms=tuple(self.seen.values()), hidden=hidden, **flags)))
+        if self.pile and self.pile_in_view:
+            self.pile = replace(self.pile, seen=self.time)
+        rooms = tuple(self.seen.values())
+        return self.tell(Seen(replace(reading, rooms=rooms, hidden=hidden, pile=self.pile, **flags)))
+
+    def discard(self, name, likeliest=()):
+        """A card is laid on the pile before the next reading."""
+        self.pile = TopCard(name, likeliest, self.time + 3, self.time + 4, self.time + 4)
+        return self
 
     def wait(self, **flags):
         """Nothing happens for longer than anybody holds a piece."""

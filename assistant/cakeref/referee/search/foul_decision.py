@@ -30,6 +30,7 @@ _CHARACTER_MAY_ALLOW = frozenset(
         Rule.REWARD_MISSING,
         Rule.TURRET_SURVIVED,
         Rule.CARD_NOT_HELD,
+        Rule.OUT_OF_TURN,
     }
 )
 # Breaking these cannot be known unless the whole turn was seen.
@@ -110,7 +111,7 @@ def _reason_to_ask(hypothesis: Hypothesis, foul: Foul, context: Context) -> Ques
     by_card = _may_have_played_card(hypothesis, game.turn, hypothesis.turn.number, context)
     if foul.rule in (Rule.MOVE_MISSING, Rule.CARD_NOT_HELD) and by_card:
         return QuestionKind.UNSEEN_PLAY  # A card and the move can cancel out, and hands are only inferred.
-    if foul.rule is Rule.SECOND_MOVE and by_card:
+    if foul.rule is Rule.SECOND_MOVE and game.turn in hypothesis.cards.holders:
         return QuestionKind.UNCLEAR_TABLE  # The player's card may have been used up to explain a misreading.
     if foul.rule is Rule.PIECE_MOVED and any(
         _may_have_played_card(hypothesis, earned.player, earned.turn, context) for earned in hypothesis.rewards[:1]
