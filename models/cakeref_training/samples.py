@@ -9,6 +9,7 @@ from typing import Any
 import cv2
 import numpy as np
 
+from cakeref_training import taught_sets
 from cakeref_training.evaluate import true_pieces
 from cakeref_training.evenings import BUSY, TIDY, Evening, simulate
 from cakeref_training.evenings.films import FIXED, FilmSetup, write_film
@@ -39,10 +40,23 @@ def write_samples(checkout: Path) -> None:
     for kind, numbers in TEST_TABLES.items():
         for number in numbers:
             _write_picture(*_validation_table(kind, number), tables / f"{kind}-{number:02}.jpg", tables)
+    write_lessons(checkout / "tests/vision/lessons")
 
     evening = simulate(18, replace(BUSY, players=(4,), turns=3, most_turns=5))
     _write_film(evening, FIXED, samples / "evening.mp4", samples)
     _write_film(_with_look(simulate(736, DEMO_HABITS), 155), DEMO_SHOT, demo / "demo.mp4", demo_answers)
+
+
+def write_lessons(folder: Path) -> None:
+    """Three lessons on a set of miniatures, and a fourth picture to read afterwards."""
+    folder.mkdir(parents=True, exist_ok=True)
+    for number in range(taught_sets.LESSONS + 1):
+        image, label = taught_sets.scene("miniatures", 0, number)
+        rooms = [
+            {**room.cell._asdict(), "subjects": room.subjects, "cakes": room.cakes, "tokens": sorted(room.tokens)}
+            for room in taught_sets.true_rooms(label)
+        ]
+        _write_picture(image, rooms, folder / f"{number}.jpg", folder)
 
 
 def _with_look(evening: Evening, seed: int) -> Evening:

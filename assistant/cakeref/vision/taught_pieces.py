@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from cakeref.reading import Piece, StoredPiece
 from cakeref.sources.frame import Image
 from cakeref_calibration.view import View
+from cakeref_models.outputs import KINDS
 
 PICTURE_SIDE = 176  # pixels
 PICTURE_ZOOM = 1.5  # pixels of a kept picture to one of a room's crop, so that cutting it again loses no sharpness
@@ -71,16 +72,21 @@ class Head:
     weights: Matrix  # a row for each centre
 
     def __post_init__(self) -> None:
-        if self.scales.values.shape != (1, self.centres.columns) or len(self.centres.values) != len(
-            self.weights.values
-        ):
+        rows, columns = self.centres.values.shape
+        if self.scales.values.shape != (1, columns) or len(self.weights.values) != rows:
             raise ValueError("the head's matrices do not fit each other")
+        if not {*self.custom_kinds} <= {*KINDS}:
+            raise ValueError("the head names an unknown kind of piece")
 
 
 @dataclass(frozen=True)
 class TaughtPieces:
     rooms: tuple[TaughtRoom, ...]  # oldest first
     head: Head
+
+    def __post_init__(self) -> None:
+        if not self.rooms:
+            raise ValueError("the taught pieces have no rooms")
 
 
 def has_own_figures(taught: TaughtPieces | None) -> bool:

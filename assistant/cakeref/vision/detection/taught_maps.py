@@ -65,6 +65,11 @@ def similarities(features: Floats, centres: Floats) -> Floats:
     return np.asarray(np.exp(-squared), np.float32)
 
 
+def suits_networks(head: Head) -> bool:
+    sizes = (head.centres.columns, head.weights.columns)
+    return head.networks == networks.digest() and sizes == (FEATURE_COUNT, len(CORRECTED))
+
+
 def taught_maps(crops: Image, head: Head) -> Floats:
     both = Maps.of(crops)
     active, maps = both.active(), both.room.copy()

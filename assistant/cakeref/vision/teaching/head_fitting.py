@@ -4,6 +4,7 @@ Its corrections fade with the distance from the examples, so whatever no lesson 
 """
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -130,3 +131,9 @@ def fit_head(rooms: Sequence[MatchedRoom], progress: Callable[[float], None]) ->
     basis = axes / np.sqrt(sizes.clip(0) + 1e-3)
     weights = basis @ _descend(similarities(features, centres.values) @ basis, logits, targets, penalty)
     return Head(networks.digest(), kinds, scales, centres, Matrix.of(weights))
+
+
+def for_tokens_only(head: Head) -> Head:
+    """The head without its changes to subjects, cakes and colours."""
+    kept = [kind not in ("subject", "cake") for kind in KINDS] + [False] * len(COLOURS)
+    return replace(head, weights=Matrix.of(head.weights.values * kept))

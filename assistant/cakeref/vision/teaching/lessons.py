@@ -44,13 +44,15 @@ class LocatedLesson:
     listed: tuple[RoomReading, ...]
     rooms: list[TaughtRoom]
 
-    def rooms_right(self, reader: Reader, left_out: Container[TaughtRoom]) -> int:
+    def mistakes(self, reader: Reader, left_out: Container[TaughtRoom]) -> list[set[Piece]]:
+        """For each room that is misread, the pieces whose counts are wrong."""
         if not self.rooms:
-            return 0
+            return []
         crops = detect_in_rooms(self.picture, self.fit, self.fit.rooms, reader.pieces)
         read = reader.read_contents(self.picture, self.fit, crops)[2].rooms
         pairs = zip(self.listed, self.rooms, strict=True)
-        return sum(pieces_of(read[listed.cell]) == room.pieces for listed, room in pairs if room not in left_out)
+        counts = ((Counter(pieces_of(read[a.cell])), Counter(b.pieces)) for a, b in pairs if b not in left_out)
+        return [{*(seen - true), *(true - seen)} for seen, true in counts if seen != true]
 
 
 def locate(lesson: Lesson, reader: Reader, whole: bool) -> LocatedLesson:

@@ -7,12 +7,13 @@ from dataclasses import dataclass
 from cakeref.message import Message
 from cakeref.rules.parts import Colour
 from cakeref.vision.detection.colour_classification import classify_colours
-from cakeref.vision.detection.networks import LIKELY, digest
+from cakeref.vision.detection.networks import LIKELY
 from cakeref.vision.detection.picture_reader import Reader
 from cakeref.vision.detection.piece_detection import detect_pieces, merge_crops
-from cakeref.vision.taught_pieces import TaughtPieces, TaughtRoom
+from cakeref.vision.detection.taught_maps import suits_networks
+from cakeref.vision.taught_pieces import TaughtPieces, TaughtRoom, has_own_figures
 from cakeref.vision.teaching.contradictions import check_lists, refuse_unusable
-from cakeref.vision.teaching.head_fitting import fit_head
+from cakeref.vision.teaching.head_fitting import fit_head, for_tokens_only
 from cakeref.vision.teaching.lesson_rooms import plain_cuts
 from cakeref.vision.teaching.lessons import Lesson, LocatedLesson, locate
 from cakeref.vision.teaching.matching import MatchedRoom, match_rooms
@@ -61,7 +62,7 @@ def teach_corrections(corrections: Sequence[Lesson], reader: Reader, progress: P
 
 def refitted(pieces: TaughtPieces) -> TaughtPieces:
     """The same pieces, fitted again if they were taught with other networks than today's."""
-    if pieces.head.networks == digest():
+    if suits_networks(pieces.head):
         return pieces
     matched = match_rooms(pieces.rooms, [sight(room) for room in pieces.rooms])
     return TaughtPieces(pieces.rooms, fit_head(matched, _ignore))
@@ -87,17 +88,21 @@ def _teach(
         progress(LOCATED + (SIGHTED - LOCATED) * number / (len(earlier) + len(new)))
         sightings[room] = sight(room)
     left_out = check_lists(lessons, match_rooms(new, [sightings[room] for room in new])) if check else {}
-    before, warnings = sum(lesson.rooms_right(reader, left_out) for lesson in lessons), tuple(left_out.values())
-    count = sum(room not in left_out for room in new)
+    mistakes = [each for lesson in lessons for each in lesson.mistakes(reader, left_out)]
+    count, warnings = sum(room not in left_out for room in new), tuple(left_out.values())
+    before = count - len(mistakes)
     unchanged = TeachingResult(reader.palette, reader.pieces, before, before, count, False, warnings)
-    if before == count:
+    if not mistakes:
         return unchanged
     rooms = tuple(room for room in sightings if room not in left_out)
     matched = match_rooms(rooms, [sightings[room] for room in rooms])
     head = fit_head(matched, lambda done: progress(SIGHTED + (FITTED - SIGHTED) * done))
     progress(FITTED)
     taught = Reader(reader.palette.retaught(_swatches(matched)), reader.lens, TaughtPieces(rooms, head))
-    after = sum(lesson.rooms_right(taught, left_out) for lesson in lessons)
+    if not (reader.pieces or has_own_figures(taught.pieces) or any(p.colour for each in mistakes for p in each)):
+        # The box's subjects and cakes were read right, so only the tokens are learnt.
+        taught = Reader(reader.palette, reader.lens, TaughtPieces(rooms, for_tokens_only(head)))
+    after = count - sum(len(lesson.mistakes(taught, left_out)) for lesson in lessons)
     gain = after - before + sum(_reads_right(taught, room) - _reads_right(reader, room) for room in earlier)
     progress(1.0)
     if after <= before or gain <= 0:
