@@ -174,7 +174,7 @@ def _is_unlisted(match: Match) -> bool:
 
 def _has_other_paint(match: Match, shades: Shades) -> bool:
     thing = match.sighting.candidate
-    if match.piece not in shades or thing.chance < CLEAR_CHANCE:
+    if not match.piece or match.piece not in shades or thing.chance < CLEAR_CHANCE:
         return False
     own = shade_distances(shades[match.piece], thing.shade)
     return bool(own > max(OTHER_PAINT, OTHER_PAINT_RATIO * shade_distances([*shades.values()], thing.shade).min()))

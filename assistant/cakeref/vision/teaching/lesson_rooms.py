@@ -14,8 +14,6 @@ from cakeref_calibration.view import View, plane_point
 
 Cut = tuple[NDArray[np.float64], Image]  # the matrix from a crop to the room's picture, and the crop
 
-SHADOWS = 6  # at most, in one crop
-
 _JPEG = (cv2.IMWRITE_JPEG_QUALITY, 90, cv2.IMWRITE_JPEG_SAMPLING_FACTOR, cv2.IMWRITE_JPEG_SAMPLING_FACTOR_444)
 _SHIFT = ((PICTURE_SIDE - 1) - PICTURE_ZOOM * (ROOM_SIDE - 1)) / 2
 _CROP_TO_KEPT = np.array([[PICTURE_ZOOM, 0, _SHIFT], [0, PICTURE_ZOOM, _SHIFT], [0, 0, 1]])
@@ -50,33 +48,21 @@ def plain_cuts(room: TaughtRoom) -> list[Cut]:
     return [_cut(room, variant) for variant in (*FIRST_VARIANTS, *RECHECK_VARIANTS)]
 
 
-def _relit(rng: np.random.Generator, crop: Image) -> Image:
-    """With the hard shadows and the glare that a lamp may bring."""
-    light = np.ones(crop.shape[:2], np.float32)
-    for _ in range(rng.integers(SHADOWS + 1) if rng.random() < 0.6 else 0):
-        start = rng.uniform(0.15, 0.85, 2) * ROOM_SIDE
-        ends = np.array([start, start + rng.normal(0, 12, 2)]).astype(int).tolist()
-        cv2.line(light, ends[0], ends[1], (rng.uniform(0.4, 0.8),), int(rng.integers(2, 10)))
-    lit = crop * cv2.GaussianBlur(light, (0, 0), rng.uniform(0.6, 2))[..., None]
-    if rng.random() < 0.3:
-        lit = lit * rng.uniform(0.9, 1.3) + rng.uniform(0, 40)
-    return np.asarray(lit.clip(0, 255), np.uint8)
-
-
 def random_cut(rng: np.random.Generator, room: TaughtRoom) -> Cut:
     """The room as it might look in another place, light or frame of video."""
     middle = (ROOM_SIDE - 1) / 2
-    turned = cv2.getRotationMatrix2D((middle, middle), rng.normal(0, 20), float(np.exp(rng.normal(0, 0.09))))
-    turned[:, 2] += rng.normal(0, 4, 2)
+    angle, scale = rng.normal(0, 12), float(np.exp(rng.normal(0, 0.07)))
+    turned = np.asarray(cv2.getRotationMatrix2D((middle, middle), angle, scale), np.float64)
+    turned[:, 2] += rng.normal(0, 2.5, 2)
     mirror = np.array([[-1, 0, 2 * middle], [0, 1, 0], [0, 0, 1]]) if rng.random() < 0.5 else np.eye(3)
     matrix, crop = _cut(room, np.r_[turned, [(0, 0, 1)]] @ mirror)
-    crop = _relit(rng, crop)
-    saturation, gains = np.exp(rng.normal(-0.1, 0.2)), np.exp(rng.normal(0, 0.12) + rng.normal(0, 0.03, 3))
-    crop = cv2.transform(crop, gains[:, None] * (saturation * np.eye(3) + (1 - saturation) / 3))
-    crop = cv2.LUT(crop, (255 * np.linspace(0, 1, 256) ** np.exp(rng.normal(0, 0.12))).astype(np.uint8))
+    saturation, gains = np.exp(rng.normal(0, 0.15)), np.exp(rng.normal(0, 0.1) + rng.normal(0, 0.03, 3))
+    tinted = cv2.transform(crop, gains[:, None] * (saturation * np.eye(3) + (1 - saturation) / 3))
+    curve = (255 * np.linspace(0, 1, 256) ** np.exp(rng.normal(0, 0.12))).astype(np.uint8)
+    crop = np.asarray(cv2.LUT(tinted, curve), np.uint8)
     if rng.random() < 0.5:
-        crop = cv2.GaussianBlur(crop, (0, 0), rng.uniform(0.3, 0.8))
+        crop = np.asarray(cv2.GaussianBlur(crop, (0, 0), rng.uniform(0.3, 0.8)), np.uint8)
     if rng.random() < 0.5:
-        jpeg = cv2.imencode(".jpg", crop, (cv2.IMWRITE_JPEG_QUALITY, int(rng.integers(40, 95))))[1]
+        jpeg = cv2.imencode(".jpg", crop, (cv2.IMWRITE_JPEG_QUALITY, int(rng.integers(60, 95))))[1]
         crop = np.asarray(cv2.imdecode(jpeg, cv2.IMREAD_COLOR))
     return matrix, crop

@@ -84,7 +84,10 @@ def match_rooms(rooms: Sequence[TaughtRoom], sightings: Sequence[Sequence[Sighti
     same_colour = np.array([[a.colour == b.colour for b in pieces] for a in pieces])
     coloured, others = np.array([piece.colour is not None for piece in pieces]), owners[:, None] != owners
     priors = np.array([[_prior(each, piece) for piece in pieces] for each in things])
-    places = [(np.flatnonzero(owners == k), [pieces.index(p) for p in room.pieces]) for k, room in enumerate(rooms)]
+    places = [
+        (np.flatnonzero(owners == k), np.array([pieces.index(piece) for piece in room.pieces], np.intp))
+        for k, room in enumerate(rooms)
+    ]
     likeness = np.ones_like(priors)
     for _ in range(ROUNDS):
         members = np.zeros_like(priors)

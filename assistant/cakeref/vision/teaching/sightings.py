@@ -67,7 +67,7 @@ def _described(view: View, cuts: list[Cut], maps: Maps, candidate: PieceCandidat
 def sight(room: TaughtRoom) -> list[Sighting]:
     cuts = plain_cuts(room)
     maps = Maps.of(np.array([crop for _, crop in cuts]))
-    either = maps.custom[..., : RoomOutput.WIDTH].copy()
-    candidates = merge_crops(decode_crops(room.view, [((0, 0), *cut) for cut in cuts], either))
+    found = maps.custom[..., : RoomOutput.WIDTH].copy()
+    candidates = merge_crops(decode_crops(room.view, [((0, 0), *cut) for cut in cuts], found))
     inside = [candidate for candidate in candidates if hex_norm(candidate.foot) < MAX_EXTENT]
     return [_described(room.view, cuts, maps, candidate) for candidate in _distinct(inside)]
