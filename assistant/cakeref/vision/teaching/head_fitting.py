@@ -21,8 +21,8 @@ from cakeref_models.outputs import COLOURS, KINDS, SHAPES, CustomOutput
 
 CROPS, MAX_CROPS_EACH = 1000, 32  # in all, and of one room with pieces; an empty room gets a third as many
 MAX_EXAMPLES, MAX_CENTRES = 30_000, 400
-DISTRACTOR_SHARE, MIN_DISTRACTORS = 0.3, 500  # of the examples from the lessons, and in addition
-DISTRACTOR_INTEREST = 0.1  # added to their weight in the draw of the centres
+DISTRACTOR_SHARE, MIN_DISTRACTORS = 0.5, 500  # of the examples from the lessons, and in addition
+DISTRACTOR_INTEREST = 0.3  # added to their weight in the draw of the centres
 PIECE_WEIGHT = 4  # of a missed piece against a phantom, because the entries on pieces are far fewer
 KERNEL_WIDTH = 0.5  # the squared distance at which a similarity falls to 1/e, as a share of the mean one
 PENALTY = 0.001  # on the size of the corrections, against the loss of one crop of each room
@@ -103,7 +103,7 @@ def _descend(inputs: Floats, logits: Floats, targets: Floats, penalty: float) ->
 
 def _with_distractors(rng: np.random.Generator, maps: Maps, targets: Floats) -> tuple[Maps, Floats]:
     others = distractor_entries()
-    chosen = rng.permutation(len(others.room))[: round(DISTRACTOR_SHARE * len(targets)) + MIN_DISTRACTORS]
+    chosen = rng.integers(len(others.room), size=round(DISTRACTOR_SHARE * len(targets)) + MIN_DISTRACTORS)
     neither = np.full((len(chosen), len(CORRECTED)), np.nan, np.float32)
     neither[:, [KINDS.index("subject"), KINDS.index("cake")]] = 0
     both = Maps(np.r_[maps.room, others.room[chosen]], np.r_[maps.custom, others.custom[chosen]])
