@@ -3,6 +3,7 @@
 import difflib
 import re
 import tomllib
+import unicodedata
 import typing
 from collections.abc import Collection, Iterable
 from dataclasses import fields, replace
@@ -55,7 +56,7 @@ def save_house_rules(rules: HouseRules, path: str | Path) -> None:
 
 def parse_house_rules(text: str, name: str = UNNAMED) -> HouseRules:
     """A setting that the text leaves out keeps its default. Raises CakerefError with the line and the cause."""
-    text = text.lstrip("\ufeff").replace("\r\n", "\n")
+    text = unicodedata.normalize("NFC", text.lstrip("\ufeff").replace("\r\n", "\n"))  # as the cards' names are
     _refuse_newer(text, name)
     return _HouseRulesParser(text, name).rules()
 

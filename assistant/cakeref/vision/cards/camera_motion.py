@@ -42,7 +42,7 @@ class CameraMotion:
         found = np.asarray(status.ravel() > 0)
         if found.sum() < MIN_FOLLOWED:
             return None
-        matrix, agree = cv2.estimateAffinePartial2D(self._corners[found], moved[found], ransacReprojThreshold=0.8)
+        matrix, agree = cv2.findHomography(self._corners[found], moved[found], cv2.RANSAC, 0.6)
         if matrix is None or agree.sum() < max(MIN_FOLLOWED, MIN_FOLLOWED_SHARE * len(found)):
             return None
-        return np.vstack([matrix, (0, 0, 1)])
+        return np.asarray(matrix, float)

@@ -1,6 +1,6 @@
 """Looks for cards in one picture, where it has changed or where one is expected."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 import cv2
 import numpy as np
@@ -55,24 +55,26 @@ class CardSpotter:
         centres = mapped(self._table, centre + _AROUND * length)
         return self._checked([*self._candidates(self._table, length, centres)], 1)
 
-    def within(self, table: TableChanges, new: Array, length: float | None, most_failures: int) -> list[Sighting]:
+    def on_table(self, table: TableChanges, new: Array, length: float | None, most_failures: int) -> list[Sighting]:
         """The cards on which some of `new` lies. `length` is that of a card on the table, if it is known."""
         lengths = TABLE_LENGTHS if length is None else [length]
-        x, y, width, height = cv2.boundingRect(new.view(np.uint8))
-        middle = mapped(np.linalg.inv(self._table) @ table.to_pixels, np.array([x + width / 2, y + height / 2]))
-        side = np.linalg.norm(
-            mapped(self._table, middle + [(1, 0), (0, 1)]) - mapped(self._table, middle), axis=1
-        ).max()
-        held = HELD_LENGTHS * self._short_side
-        held = held[held > side * (HELD_RATIO * length if length else TABLE_LENGTHS[-1])]
-        beside_lab = table.detailed & ~table.lab
+        return self._within(table, new, table.detailed & ~table.lab, self._table, lengths, most_failures)
+
+    def held_up(self, table: TableChanges, new: Array, length: float | None, most_failures: int) -> list[Sighting]:
+        middle = mapped(np.linalg.inv(self._table), np.array(self.image.shape[1::-1]) / 2)
+        side = np.linalg.norm(mapped(self._table, middle + np.eye(2)) - mapped(self._table, middle), axis=1).max()
+        lengths = HELD_LENGTHS * self._short_side
+        lengths = lengths[lengths > side * (HELD_RATIO * length if length else TABLE_LENGTHS[-1])]
+        return self._within(table, new, table.detailed, np.eye(3), lengths, most_failures)
+
+    def _within(
+        self, table: TableChanges, new: Array, detailed: Array, plane: Pose, lengths: Iterable[float], failures: int
+    ) -> list[Sighting]:
         candidates: list[Candidate] = []
-        for plane, detailed, sizes in ((self._table, beside_lab, lengths), (np.eye(3), table.detailed, held)):
-            for size in sizes:
-                centres = _centres(np.linalg.inv(plane) @ table.to_pixels, size, new, detailed, (x, y, width, height))
-                if len(centres):
-                    candidates += self._candidates(plane, size, mapped(plane, centres))
-        return self._checked(candidates, most_failures)
+        for length in lengths:
+            if len(centres := _centres(np.linalg.inv(plane) @ table.to_pixels, length, new, detailed)):
+                candidates += self._candidates(plane, length, mapped(plane, centres))
+        return self._checked(candidates, failures)
 
     def _candidates(self, plane: Pose, length: float, centres: Points) -> Iterator[Candidate]:
         for mirror in self._mirrors:
@@ -101,8 +103,9 @@ def _rank(sighting: Sighting) -> tuple[bool, bool, float]:
     return sighting.whole, sighting.name is not None, sighting.likeness
 
 
-def _centres(to_plane: Pose, length: float, new: Array, detailed: Array, box: tuple[int, int, int, int]) -> Points:
-    """The steps of the search at which a card would lie on detail, some of it new. `box` holds all that is new."""
+def _centres(to_plane: Pose, length: float, new: Array, detailed: Array) -> Points:
+    """The steps of the search at which a card would lie on detail, some of it new."""
+    box = cv2.boundingRect(new.view(np.uint8))
     to_steps = np.diag([LENGTH / length, LENGTH / length, 1]) @ to_plane
     corners = mapped(to_steps, np.array(box[:2]) + np.array([(0, 0), (1, 0), (1, 1), (0, 1)]) * box[2:])
     origin = np.floor(corners.min(0)) - LENGTH // 2

@@ -4,7 +4,6 @@ import math
 from collections.abc import Sequence
 from dataclasses import replace
 
-import cv2
 import numpy as np
 
 from cakeref.deck import Deck
@@ -24,11 +23,10 @@ from cakeref_calibration.view import HEXAGON, Coords, View, plane_points
 SAMPLE_SECONDS, QUIET_SAMPLE_SECONDS = 0.15, 0.35  # the second while nothing happens to the pile
 UNCHANGED = 0.9  # the correlation of two looks at a place where nothing has happened
 MIN_STILL_SHARE = 0.6  # of the pile, for it to be searched
-SEARCH_SECONDS = 0.55  # between searches of the rest of the picture
+SEARCH_SECONDS, HELD_SEARCH_SECONDS = 0.55, 2.0  # between searches of the rest of the table, and for a card held up
 # The allowance for those searches, in places. Once the pile is in sight, they only find cards that are held up.
 WORK_PER_SECOND, WORK_BESIDE_PILE, MAX_SAVED_WORK = 2500, 600, 25000
 PILE_LOST_SECONDS = 4.0
-MIN_NEW_AREA = 40  # pixels of a thumbnail
 
 # How long a card must be at rest. One in a hand is seldom still for long, and is seldom whole.
 ON_PILE_SECONDS, ELSEWHERE_SECONDS, UNNAMED_SECONDS, HELD_SECONDS = 0.3, 0.9, 1.5, 0.7
@@ -43,7 +41,7 @@ class PileWatcher:
         self._pile, self._table = DiscardPile(), TableChanges()
         self._arriving: list[SeenCard] = []
         self._searched_pile: Array | None = None  # how the pile's place looked when it was last searched
-        self._start = self._time = self._searched_at = self._set_up_at = -math.inf
+        self._start = self._time = self._searched_at = self._held_searched_at = self._set_up_at = -math.inf
         self._saved_work = 0.0
 
     @property
@@ -141,17 +139,20 @@ class PileWatcher:
         self._saved_work = min(self._saved_work + rate * abs(passed), MAX_SAVED_WORK)
         if not survey and (self._saved_work <= 0 or 0 <= self._time - self._searched_at < SEARCH_SECONDS):
             return []
-        table, sightings, self._searched_at = self._table, [], self._time
-        new = table.unsearched()
-        count, labels = cv2.connectedComponents(cv2.dilate(new.view(np.uint8), np.ones((5, 5), np.uint8)))
-        areas = np.bincount(labels[new], minlength=count)
-        interest = np.bincount(labels[new], np.abs(table.detail[new]), count) / (areas + MIN_NEW_AREA)
-        for label in np.argsort(-interest, kind="stable"):
-            if areas[label] >= MIN_NEW_AREA and (survey or self._saved_work > 0):
-                where, spotter.work = labels == label, 0
-                sightings += spotter.within(table, new & where, self._card_length(spotter), 12 if survey else 2)
-                table.mark_searched(where)
-                self._saved_work -= 0 if survey else spotter.work
+        table, length, sightings = self._table, self._card_length(spotter), []
+        self._searched_at, spotter.work, failures = self._time, 0, 4 if survey else 1
+        for place in table.unsearched_places(
+            with_lab=survey or abs(self._time - self._held_searched_at) > HELD_SEARCH_SECONDS
+        ):
+            if spotter.work > self._saved_work and not survey:
+                break
+            if place.large:
+                sightings += spotter.held_up(table, place.new, length, failures)
+                self._held_searched_at = self._time
+            else:
+                sightings += spotter.on_table(table, place.new, length, failures)
+            table.mark_searched(place)
+        self._saved_work -= 0 if survey else spotter.work
         return sightings
 
     def _card_length(self, spotter: CardSpotter) -> float | None:
@@ -168,7 +169,7 @@ class PileWatcher:
                 if card.seen < self._time or photograph or card in lying:
                     card.add(sighting, self._time, photograph)
                 return
-        if any(card.may_be(sighting) or (card.seen == self._time and card.hides(sighting)) for card in lying):
+        if any(card.may_be(sighting) for card in lying):
             return
         length = self._card_length(spotter)
         held = spotter.table_length(sighting.pose) > (HELD_RATIO * length if length else TABLE_LENGTHS[-1] * 1.07)
@@ -180,6 +181,9 @@ class PileWatcher:
     def _settle(self, photograph: bool) -> None:
         pile, table = self._pile, self._table
         self._arriving = [card for card in self._arriving if 0 <= self._time - card.seen < FORGET_SECONDS]
+        cards = [*self._arriving, *(stack.card for stack in pile.stacks)]
+        named = [card for card in cards if card.name and card.seen == self._time]
+        self._arriving = [one for one in self._arriving if one.name or not any(c.hides(one.latest) for c in named)]
         ready = [card for card in self._arriving if card.seen == self._time and self._is_at_rest(card, photograph)]
         for card in sorted(ready, key=self._precedence):
             surveyed = card.since - self._set_up_at < (1e-9 if photograph else SURVEY_SECONDS)

@@ -1,5 +1,8 @@
 """Notices where something with fine detail has come to rest, so that only those places are searched for cards."""
 
+from collections.abc import Iterator
+from typing import NamedTuple
+
 import cv2
 import numpy as np
 
@@ -11,11 +14,22 @@ from cakeref_calibration.view import Points
 # Levels are logarithms of brightness, so that exposure and shadows change them little.
 _LEVELS = np.log(np.arange(256, dtype=np.float32) + 20)
 MIN_DETAIL, MIN_CHANGE, MIN_MOVEMENT = 0.022, 0.022, 0.035
+SWAY_SHARE = 0.3  # of its contrast, by which a thing at rest may differ between two pictures
 BARE_LEVEL = 0.13  # by which the table may differ from how it looked
 BACKGROUND_SECONDS = 12.0  # what lies still for so long is part of the table
 MAX_DRIFT = 0.08  # of the picture's width, after which the camera counts as set up anew
 MIN_FIRST_MATCH = 0.45
+CARD_SHARE, HELD_SHARE = 0.17, 0.4  # of the picture's shorter side, that a card on the table or held up may span
+MIN_INTEREST, OLD_DETAIL_SHARE, HELD_WEIGHT = 0.003, 0.1, 1.5
 _WINDOW = (5, 5)
+
+
+class Place(NamedTuple):
+    """Masks of the small maps."""
+
+    new: Array
+    covers: Array  # what need not be searched again afterwards
+    large: bool  # True for a card that may be held up
 
 
 class TableChanges:
@@ -40,7 +54,7 @@ class TableChanges:
             self._drift = np.eye(3)
         elif (self._drift != np.eye(3)).any():
             flags, border = cv2.INTER_CUBIC | cv2.WARP_INVERSE_MAP, cv2.BORDER_REPLICATE
-            level = cv2.warpAffine(level, self._drift[:2], small.shape[::-1], flags=flags, borderMode=border)
+            level = cv2.warpPerspective(level, self._drift, small.shape[::-1], flags=flags, borderMode=border)
             detail = level - cv2.blur(level, _WINDOW)
         self.to_pixels = enlarge @ self._drift
         self.lab = _filled(small, mapped(np.linalg.inv(self.to_pixels), lab))
@@ -50,16 +64,32 @@ class TableChanges:
         self._compare(level, detail, time, photograph)
         return None if motion is None else enlarge @ motion @ np.linalg.inv(enlarge)
 
-    def unsearched(self) -> Array:
-        """Where the picture is still, and shows detail that it did not show when it was last searched."""
-        new = _differs(self.detail, self._searched, MIN_CHANGE) & _differs(
-            self.detail, self._searched_table, MIN_CHANGE
-        )
-        return new & self.detailed
+    def unsearched_places(self, with_lab: bool) -> Iterator[Place]:
+        """Where the picture is still, and shows detail that it did not when last searched. The likeliest come first."""
+        earlier = (self._searched, self._searched_table)
+        new = np.all([self.detailed, *(_differs(self.detail, old, MIN_CHANGE) for old in earlier)], axis=0)
+        # A swaying camera makes old edges seem new, but only a new thing has more detail than was near there.
+        size = np.abs(self.detail)
+        gain = np.min([size - cv2.dilate(np.abs(old), np.ones((3, 3))) for old in earlier], axis=0).clip(0)
+        novelty = (gain + OLD_DETAIL_SHARE * size) * new
+        small, large = (round(share * min(size.shape)) for share in (CARD_SHARE, HELD_SHARE))
+        held = cv2.blur(gain * new, (large, large)).max() * HELD_WEIGHT if with_lab else 0
+        interest = cv2.blur(novelty * ~self.lab, (small, small))
+        while max(held, interest.max()) > MIN_INTEREST:
+            if held > interest.max():
+                held = 0
+                yield Place(new, self.lab, large=True)
+                continue
+            y, x = divmod(int(interest.argmax()), interest.shape[1])
+            square = np.zeros_like(new)
+            square[max(0, y - small // 2) : y + small // 2 + 1, max(0, x - small // 2) : x + small // 2 + 1] = True
+            yield Place(new & square, square, large=False)
+            novelty[square] = 0
+            interest = cv2.blur(novelty * ~self.lab, (small, small))
 
-    def mark_searched(self, where: Array) -> None:
-        np.copyto(self._searched, self.detail, where=where)
-        np.copyto(self._searched_table, self.detail, where=where & self._bare)
+    def mark_searched(self, place: Place) -> None:
+        np.copyto(self._searched, self.detail, where=place.covers)
+        np.copyto(self._searched_table, self.detail, where=place.covers & self._bare)
 
     def still_share(self, pose: Pose) -> float:
         return float(self._under(self.still, pose).mean())
@@ -84,7 +114,7 @@ class TableChanges:
         self._searched, self._searched_table = np.zeros_like(detail), np.zeros_like(detail)
 
     def _compare(self, level: Array, detail: Array, time: float, photograph: bool) -> None:
-        moved = _differs(detail, self.detail, MIN_MOVEMENT)
+        moved = _differs(detail, self.detail, MIN_MOVEMENT + SWAY_SHARE * cv2.blur(np.abs(detail), _WINDOW))
         self.still = ~moved | photograph
         self.detailed = _differs(detail, 0, MIN_DETAIL) & self.still
         self._level, self.detail = level, detail
@@ -101,7 +131,7 @@ class TableChanges:
 _INSIDE = (np.indices((16, 20)).reshape(2, -1).T + 0.5) / (16, 20)
 
 
-def _differs(one: Array, other: Array | float, level: float) -> Array:
+def _differs(one: Array, other: Array | float, level: Array | float) -> Array:
     return cv2.blur(np.abs(one - other), _WINDOW) > level
 
 
