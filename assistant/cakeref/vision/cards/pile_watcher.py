@@ -22,6 +22,7 @@ from cakeref_calibration.view import HEXAGON, Coords, View, plane_points
 
 SAMPLE_SECONDS, QUIET_SAMPLE_SECONDS = 0.15, 0.35  # the second while nothing happens to the pile
 UNCHANGED = 0.9  # the correlation of two looks at a place where nothing has happened
+SAME_LOOK = 0.97  # the correlation from which another look can tell nothing new
 MIN_STILL_SHARE = 0.6  # of the pile, for it to be searched
 SEARCH_SECONDS, HELD_SEARCH_SECONDS = 0.55, 2.0  # between searches of the rest of the table, and for a card held up
 # The allowance for those searches, in places. Once the pile is in sight, they only find cards that are held up.
@@ -111,9 +112,10 @@ class PileWatcher:
             return sightings
         card = self._pile.stack.card
         cells = cells_of(spotter.image, card.pose)
-        if card.latest.whole and correlation(cells, card.latest.cells) > UNCHANGED and card.is_shown_by(None, cells):
-            card.seen, self._searched_pile = self._time, None
-            if card.name or correlation(cells, card.latest.cells) > 0.97:
+        if card.is_shown_by(None, cells):  # A hand may rest on part of it.
+            card.seen = self._time
+            if card.latest.whole and correlation(cells, card.latest.cells) > (UNCHANGED if card.name else SAME_LOOK):
+                self._searched_pile = None
                 return sightings
         searched = self._searched_pile is not None and correlation(cells, self._searched_pile) > UNCHANGED
         if (searched and not photograph) or self._table.still_share(card.pose) < MIN_STILL_SHARE:
@@ -127,7 +129,7 @@ class PileWatcher:
     @staticmethod
     def _look_again(spotter: CardSpotter, card: SeenCard) -> Sighting | None:
         cells = cells_of(spotter.image, card.pose)
-        if correlation(cells, card.latest.cells) > 0.97:
+        if correlation(cells, card.latest.cells) > SAME_LOOK:
             return replace(card.latest, pose=card.pose)
         return spotter.at(card.pose)
 
