@@ -3,8 +3,8 @@
 import difflib
 import re
 import tomllib
-import unicodedata
 import typing
+import unicodedata
 from collections.abc import Collection, Iterable
 from dataclasses import fields, replace
 from enum import StrEnum
