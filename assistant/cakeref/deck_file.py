@@ -11,7 +11,7 @@ import PIL.Image
 
 from cakeref.deck import CardPicture, Deck
 from cakeref.errors import CakerefError
-from cakeref.message import Message, shortened
+from cakeref.message import Message, newer_format, shortened
 from cakeref.player_names import LONGEST_NAME
 from cakeref.rules import Character
 from cakeref.storage import decode_text, read_limited, write_atomically, writing
@@ -82,9 +82,7 @@ def _version(data: bytes) -> int | None:
 
 def _refuse_newer(version: int | None, path: Path) -> None:
     if version and version > FORMAT:
-        raise CakerefError(
-            Message("{file}: made by a newer cakeref (format {found}). Update cakeref.", file=path, found=version)
-        )
+        raise CakerefError(newer_format(path, version))
 
 
 def _check(deck: DescribedDeck, path: Path) -> None:

@@ -15,7 +15,7 @@ from typing import Any
 import tomli_w
 
 from cakeref.errors import CakerefError
-from cakeref.message import Message, shortened
+from cakeref.message import Message, newer_format, shortened
 from cakeref.rules.house import PRESETS, Character, HouseRules
 from cakeref.storage import as_path, decode_text, read_limited, write_atomically, writing
 
@@ -81,9 +81,7 @@ def _read(path: Path) -> str:
 
 def _refuse_newer(text: str, name: str) -> None:
     if (line := _FORMAT_LINE.search(text)) and int(line[1]) > FORMAT:
-        raise CakerefError(
-            Message("{file}: made by a newer cakeref (format {found}). Update cakeref.", file=name, found=line[1])
-        )
+        raise CakerefError(newer_format(name, line[1]))
 
 
 def _with_built_in(described: Iterable[Character]) -> tuple[Character, ...]:

@@ -48,3 +48,7 @@ def cannot_write(file: object, error: OSError) -> Message:
     if isinstance(error, FileNotFoundError | NotADirectoryError):
         return Message("{file}: cannot be saved, because its folder does not exist.", file=file)
     return Message("{file}: cannot be saved ({cause}).", file=file, cause=error.strerror or error)
+
+
+def newer_format(file: object, found: int | str) -> Message:
+    return Message("{file}: made by a newer cakeref (format {found}). Update cakeref.", file=file, found=found)

@@ -4,17 +4,20 @@ import hashlib
 import re
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import msgspec
 
 from cakeref.deck import Deck
 from cakeref.errors import CakerefError
-from cakeref.message import Message
+from cakeref.message import Message, newer_format
 from cakeref.storage import data_folder, decode_text, read_limited, write_atomically, writing
-from cakeref.vision.taught_pieces import TaughtPieces
-from cakeref.vision.teaching.pieces import refitted
+from cakeref.taught_pieces import TaughtPieces
 from cakeref_calibration.lens import Lens
 from cakeref_calibration.palette import Palette
+
+if TYPE_CHECKING:
+    from cakeref.vision import Reader
 
 FORMAT = 2
 MAX_MEGABYTES = 32
@@ -30,6 +33,11 @@ class Profile:
     deck: Deck = ()
     pieces: TaughtPieces | None = None
 
+    def reader(self) -> "Reader":
+        from cakeref import vision  # here, because measuring a lens needs none of it
+
+        return vision.Reader(self.palette, self.lens, self.pieces)
+
 
 class _ProfileVersion(msgspec.Struct):
     cakeref_profile: int
@@ -41,7 +49,11 @@ def load_profile(path: str | Path) -> Profile:
         profile = msgspec.json.decode(text, type=Profile)
     except msgspec.DecodeError as error:
         raise CakerefError(Message("{file}: the profile is damaged ({cause}).", file=path, cause=error)) from None
-    return replace(profile, pieces=refitted(profile.pieces)) if profile.pieces else profile
+    if profile.pieces is None:
+        return profile
+    from cakeref.vision.teaching.pieces import refitted
+
+    return replace(profile, pieces=refitted(profile.pieces))
 
 
 def save_profile(profile: Profile, path: str | Path, make_folder: bool = False) -> None:
@@ -73,9 +85,7 @@ def _read(path: Path) -> str:
             raise CakerefError(Message("{file}: the profile is damaged ({cause}).", file=path, cause=error)) from None
         raise CakerefError(Message("{file}: not a cakeref profile.", file=path)) from None
     if version > FORMAT:
-        raise CakerefError(
-            Message("{file}: made by a newer cakeref (format {found}). Update cakeref.", file=path, found=version)
-        )
+        raise CakerefError(newer_format(path, version))
     return text
 
 

@@ -52,9 +52,9 @@ class Driver:
         self.qtbot.mouseClick(self.play.map, Qt.MouseButton.LeftButton, pos=self.play.map.centre(cell).toPoint())
         self.settle()
 
-    def choose(self, text):
-        """An action in the list of a game kept by hand."""
-        choices = self.play.legal_actions.choices
+    def choose(self, text, choices=None):
+        """An item of a list. Unless another is given, that is the list of actions in a game kept by hand."""
+        choices = self.play.legal_actions.choices if choices is None else choices
         (item,) = choices.findItems(text, Qt.MatchFlag.MatchExactly)
         choices.scrollToItem(item)
         self.qtbot.mouseClick(choices.viewport(), Qt.MouseButton.LeftButton, pos=choices.visualItemRect(item).center())

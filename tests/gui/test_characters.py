@@ -51,11 +51,7 @@ def choices(app):
 
 
 def tap(app, name):
-    grid = app.play.character.choices
-    (item,) = grid.findItems(name, Qt.MatchFlag.MatchExactly)
-    grid.scrollToItem(item)
-    app.qtbot.mouseClick(grid.viewport(), Qt.MouseButton.LeftButton, pos=grid.visualItemRect(item).center())
-    app.settle()
+    app.choose(name, app.play.character.choices)
 
 
 def play_a_card(players, name=None, likeliest=()):

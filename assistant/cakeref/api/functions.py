@@ -3,7 +3,6 @@
 from collections.abc import Mapping, Sequence
 from os import PathLike
 
-from cakeref import vision
 from cakeref.api.replay_result import Replay, replay_of
 from cakeref.api.table_result import Table, table_of
 from cakeref.house_file import load_house_rules
@@ -25,7 +24,7 @@ File = str | PathLike[str]
 def read_picture(path: File, *, house: HouseRules | File | None = None, profile: File | None = None) -> Table:
     """The lab in a picture. Raises NoLabError if it shows none."""
     image, taught = load_picture(as_path("path", path)), _profile(profile) or Profile()
-    return table_of(ENGLISH, vision.Reader(taught.palette, taught.lens, taught.pieces).read(image), _house(house))
+    return table_of(ENGLISH, taught.reader().read(image), _house(house))
 
 
 def replay(

@@ -19,7 +19,7 @@ def learn_pieces(tr: Translator, pictures: Sequence[str], out: str) -> None:
     profile = earlier_profile(out, [*pictures, *(str(rooms_file(picture)) for picture in pictures)])
     lessons = [vision.Lesson(picture, load_picture(picture), load_rooms(rooms_file(picture))) for picture in pictures]
     with progress_bar(tr("Learning your pieces")) as advance:
-        result = vision.teach_pieces(lessons, vision.Reader(profile.palette, profile.lens, profile.pieces), advance)
+        result = vision.teach_pieces(lessons, profile.reader(), advance)
     save_profile(replace(profile, palette=result.palette, pieces=result.pieces), out)
     counts = {"file": out, "right": result.rooms_right, "rooms": result.rooms}
     if result.improved:

@@ -30,7 +30,7 @@ def read_pictures(
 ) -> bool:
     """False if any failed. The others are still read."""
     profile = profile or Profile()
-    reader = vision.Reader(profile.palette, profile.lens, profile.pieces)
+    reader = profile.reader()
     failures = 0
     for number, picture in enumerate(pictures):
         try:

@@ -7,7 +7,7 @@ from typing import Literal
 import msgspec
 
 from cakeref.errors import CakerefError
-from cakeref.message import Message
+from cakeref.message import Message, newer_format
 from cakeref.storage import data_folder, decode_text, read_limited, write_atomically
 
 FORMAT = 2
@@ -59,9 +59,7 @@ def _load(path: Path) -> Settings:
     try:
         text = decode_text(read_limited(path, MAX_MEGABYTES)).strip() if os.path.lexists(path) else ""
         if (version := msgspec.json.decode(text or "{}", type=_SettingsVersion, strict=False).format) > FORMAT:
-            raise CakerefError(
-                Message("{file}: made by a newer cakeref (format {found}). Update cakeref.", file=path, found=version)
-            )
+            raise CakerefError(newer_format(path, version))
         settings = msgspec.json.decode(text or "{}", type=Settings, strict=False)
     except UnicodeDecodeError:
         raise CakerefError(Message("{file}: save this file as UTF-8.", file=path)) from None

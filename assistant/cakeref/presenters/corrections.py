@@ -40,7 +40,7 @@ def learn_corrections(
     lessons: Sequence[vision.Lesson], profile: Profile, progress: Callable[[float], None]
 ) -> Callable[[Profile], Profile] | None:
     """Returns what to do to the camera's profile as it is by then, or None if it would be no better."""
-    result = vision.teach_corrections(lessons, vision.Reader(profile.palette, profile.lens, profile.pieces), progress)
+    result = vision.teach_corrections(lessons, profile.reader(), progress)
 
     def improve(now: Profile) -> Profile:
         palette = result.palette if now.palette == profile.palette else now.palette  # keeps what was taught meanwhile

@@ -31,6 +31,11 @@ class DraftCard:
         return DraftCard(other.character if other.described else self.character, other.jpeg or self.jpeg)
 
 
+def numbered_names(tr: Translator) -> Iterator[str]:
+    """For cards that come with no name."""
+    return (tr("Character {number}", number=number) for number in count(1))
+
+
 def cards_of(deck: DescribedDeck) -> list[DraftCard]:
     pictures = {picture.name.casefold(): picture for picture in deck.pictures if picture.name.strip()}
     cards = []
@@ -66,8 +71,7 @@ class DeckDraft:
         )
 
     def free_names(self, tr: Translator) -> Iterator[str]:
-        names = (tr("Character {number}", number=number) for number in count(1))
-        return (name for name in names if self.find(name) is None)
+        return (name for name in numbered_names(tr) if self.find(name) is None)
 
     def would_replace(self, coming: Iterable[DraftCard]) -> list[DraftCard]:
         """Those of the cards that would cost the draft a picture or a rule."""

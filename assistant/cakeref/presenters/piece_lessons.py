@@ -17,7 +17,7 @@ class LearntPieces:
 
 
 def learn_pieces(lessons: Sequence[vision.Lesson], profile: Profile, progress: Callable[[float], None]) -> LearntPieces:
-    result = vision.teach_pieces(lessons, vision.Reader(profile.palette, profile.lens, profile.pieces), progress)
+    result = vision.teach_pieces(lessons, profile.reader(), progress)
     reader = vision.Reader(result.palette, profile.lens, result.pieces)
     return LearntPieces(result, lessons, [_read(reader, lesson) for lesson in lessons])
 

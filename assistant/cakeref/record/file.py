@@ -13,7 +13,7 @@ from typing import Self
 import filelock
 
 from cakeref.errors import CakerefError
-from cakeref.message import Message, cannot_read, cannot_write
+from cakeref.message import Message, cannot_read, cannot_write, newer_format
 from cakeref.storage import SQLITE_MAGIC, first_bytes, replacing, too_large
 
 FORMAT = 2
@@ -222,9 +222,7 @@ def _check_header(path: Path) -> None:
     if not header.startswith(SQLITE_MAGIC) or int.from_bytes(header[68:72]) != APPLICATION_ID:
         raise RecordError(Message("{file}: not a cakeref record.", file=path))
     if (version := int.from_bytes(header[60:64])) > FORMAT:
-        raise RecordError(
-            Message("{file}: made by a newer cakeref (format {found}). Update cakeref.", file=path, found=version)
-        )
+        raise RecordError(newer_format(path, version))
     if version < 1:
         raise damaged(path)
     if size > MAX_FILE_MEGABYTES * 10**6:

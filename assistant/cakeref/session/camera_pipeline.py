@@ -64,9 +64,7 @@ class CameraPipeline:
             if self._given_watcher:
                 self._watcher = self._given_watcher
             else:
-                self._reader = self._reader or vision.Reader(
-                    self.profile.palette, self.profile.lens, self.profile.pieces
-                )
+                self._reader = self._reader or self.profile.reader()
                 self._watcher = vision.Watcher(self._reader, right_to_left)
             self._watcher.deck = self.deck
             if last:

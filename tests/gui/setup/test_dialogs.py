@@ -88,7 +88,7 @@ def test_rooms_are_added_removed_and_nudged(qtbot, show):
 
 
 def test_a_lens_is_measured_from_boards_held_still(qtbot, show, monkeypatch):
-    monkeypatch.setattr(lens, "TICK_MS", 5)
+    monkeypatch.setattr("cakeref.gui.setup.live_dialog.TICK_MS", 5)
     monkeypatch.setattr(lens, "WANTED_VIEWS", 7)
     dialog = show(LensDialog(ENGLISH, lambda: photograph(POSES[len(dialog.view.taken)]).copy()))
     assert not dialog.use.isEnabled()

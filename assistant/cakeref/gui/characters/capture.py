@@ -1,15 +1,14 @@
 """Takes the cards' pictures with the camera, as they are held up or laid on the table."""
 
 import time
-from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import QPointF, Qt, QTimer
+from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QPainter, QPolygonF
 from PySide6.QtWidgets import QWidget
 
 from cakeref.gui import glyphs
-from cakeref.gui.setup.dialog import SetupDialog
+from cakeref.gui.setup.live_dialog import Frames, LiveDialog
 from cakeref.gui.views.card import CardGrid
 from cakeref.gui.views.picture import BACKDROP, SURE, UNSURE, PictureView
 from cakeref.gui.widgets import ask_to_discard, button, label, row
@@ -17,8 +16,6 @@ from cakeref.i18n import Translator
 from cakeref.message import shortened
 from cakeref.presenters.card_capture import CardCapture, SeenCard
 from cakeref.sources import Image
-
-TICK_MS = 66
 
 
 class OutlinesView(PictureView):
@@ -41,22 +38,17 @@ class OutlinesView(PictureView):
                 glyphs.draw(painter, glyphs.symbol("tick", BACKDROP), middle, 28)
 
 
-class CaptureDialog(SetupDialog):
-    """`frames` gives the camera's newest picture. With `only_one`, the first new card closes the dialog."""
+class CaptureDialog(LiveDialog):
+    """With `only_one`, the first new card closes the dialog."""
 
-    def __init__(
-        self, tr: Translator, frames: Callable[[], Image | None], capture: CardCapture, only_one: bool, parent: QWidget
-    ) -> None:
+    def __init__(self, tr: Translator, frames: Frames, capture: CardCapture, only_one: bool, parent: QWidget) -> None:
         view = OutlinesView()
         title = tr("Show the card") if only_one else tr("Show your cards")
-        super().__init__(tr, parent, title, view, tr("Add these cards"))
-        self.view, self._frames, self._capture, self._only_one = view, frames, capture, only_one
-        self._looked_at: Image | None = None
+        super().__init__(tr, parent, title, view, tr("Add these cards"), frames)
+        self.view, self._capture, self._only_one = view, capture, only_one
         self.taken = CardGrid(tr("New cards"), columns=4)
         self._count = label(role="muted")
         self._remove = button(tr("Remove"), self._remove_chosen, "link")
-        self._ticker = QTimer(self, interval=TICK_MS)
-        self._ticker.timeout.connect(self._tick)
         if only_one:
             self.lay_out(
                 label(tr("Hold the card still in front of the camera, with its character showing."), "lead", True)
@@ -72,8 +64,7 @@ class CaptureDialog(SetupDialog):
                 label(how, "lead", True), label(hint, "muted", True), row(self._count, None, self._remove), self.taken
             )
         self._show_taken()
-        self.tell(tr("Waiting for the camera…"))
-        self._ticker.start()
+        self.start_looking()
 
     def reject(self) -> None:
         if self._capture.taken:
@@ -81,16 +72,8 @@ class CaptureDialog(SetupDialog):
         else:
             super().reject()
 
-    def done(self, result: int) -> None:
-        self._ticker.stop()
-        super().done(result)
-
-    def _tick(self) -> None:
-        image = self._frames()
-        self.view.show_picture(image)
-        if image is not None and image is not self._looked_at and not self.busy:
-            self._looked_at = image
-            self.run(partial(self._capture.look, image, time.monotonic()), self._show_seen)
+    def look_at(self, image: Image) -> None:
+        self.run(partial(self._capture.look, image, time.monotonic()), self._show_seen)
 
     def _show_seen(self, seen: list[SeenCard]) -> None:
         tr, taken = self._tr, self._capture.taken

@@ -1,18 +1,17 @@
 """Lens calibration from live views of a printed chessboard."""
 
 import math
-from collections.abc import Callable
 from functools import partial
 
 import cv2
 import numpy as np
-from PySide6.QtCore import QLocale, QRect, Qt, QTimer
+from PySide6.QtCore import QLocale, QRect, Qt
 from PySide6.QtGui import QColor, QImage, QPagedPaintDevice, QPageLayout, QPainter, QPolygonF
 from PySide6.QtWidgets import QDialog, QFileDialog, QProgressBar, QWidget
 
 from cakeref.errors import CakerefError
 from cakeref.gui import glyphs
-from cakeref.gui.setup.dialog import SetupDialog
+from cakeref.gui.setup.live_dialog import Frames, LiveDialog
 from cakeref.gui.views.picture import UNSURE, PictureView
 from cakeref.gui.widgets import ask, button, label, row
 from cakeref.i18n import Translator
@@ -23,7 +22,6 @@ from cakeref_calibration.lens import Lens
 
 BOARD = Board()
 WANTED_VIEWS = 12
-TICK_MS = 66
 STILL, NEW = 0.004, 0.02  # shares of the picture's diagonal: between two looks, and from every view taken
 PREVIEW_WIDTH = 800
 
@@ -51,20 +49,16 @@ class BoardsView(PictureView):
         return QPolygonF([self.to_widget(point) for point in pixels.tolist()])
 
 
-class LensDialog(SetupDialog):
-    """`frames` gives the camera's newest picture. A view is taken whenever the board is held still in a new place."""
+class LensDialog(LiveDialog):
+    """A view is taken whenever the board is held still in a new place."""
 
-    def __init__(self, tr: Translator, frames: Callable[[], Image | None], parent: QWidget | None = None) -> None:
+    def __init__(self, tr: Translator, frames: Frames, parent: QWidget | None = None) -> None:
         view = BoardsView()
-        super().__init__(tr, parent, tr("Calibrate the lens"), view, tr("Use this lens"))
+        super().__init__(tr, parent, tr("Calibrate the lens"), view, tr("Use this lens"), frames)
         self.view = view
         self.lens: Lens | None = None
-        self._frames = frames
-        self._looked_at: Image | None = None
         self._bar = QProgressBar(textVisible=False, maximum=WANTED_VIEWS)
         self._count = label(role="muted")
-        self._ticker = QTimer(self, interval=TICK_MS)
-        self._ticker.timeout.connect(self._tick)
         self.lay_out(
             label(tr("You need this only if a wide-angle camera makes straight lines look bent."), "muted", True),
             label(tr("1. Print the chessboard, and fix it to something flat."), "lead", True),
@@ -81,13 +75,12 @@ class LensDialog(SetupDialog):
 
     def start_again(self) -> None:
         self.drop_work()
-        self.lens = self._looked_at = self.view.seen = None
+        self.lens = self.view.seen = None
         self.view.taken, self.view.overlay = [], True
         self.view.show_caption("")
         self.use.setEnabled(False)
-        self.tell(self._tr("Waiting for the camera…"))
         self._show_count()
-        self._ticker.start()
+        self.start_looking()
 
     def save_board(self, path: str) -> None:
         try:
@@ -95,16 +88,8 @@ class LensDialog(SetupDialog):
         except CakerefError as error:
             ask(self, self.windowTitle(), self._tr.say(error), {self._tr("Close"): None})
 
-    def done(self, result: int) -> None:
-        self._ticker.stop()
-        super().done(result)
-
-    def _tick(self) -> None:
-        image = self._frames()
-        self.view.show_picture(image)
-        if image is not None and image is not self._looked_at and not self.busy:
-            self._looked_at = image
-            self.run(partial(find_board, image, BOARD, quick=True), partial(self._consider, image))
+    def look_at(self, image: Image) -> None:
+        self.run(partial(find_board, image, BOARD, quick=True), partial(self._consider, image))
 
     def _consider(self, image: Image, seen: BoardView | None) -> None:
         tr = self._tr
@@ -120,7 +105,7 @@ class LensDialog(SetupDialog):
             self.view.taken = [view for view in self.view.taken if view.size == seen.size] + [seen]
             self._show_count()
             if len(self.view.taken) >= WANTED_VIEWS:
-                self._ticker.stop()
+                self.stop_looking()
                 self.tell(tr("Measuring the lens…"))
                 self.run(partial(_measure, self.view.taken, image), self._show_lens)
         self.view.update()

@@ -21,18 +21,19 @@ PILE_REACH = 0.6  # card lengths from the top card within which the next is look
 MIN_PIXELS = 45  # of a card's length
 MIN_DETAILED, MIN_NEW = 0.6, 0.15  # shares of the middle of a place, for it to be searched
 MAX_LAG = 0.12  # by which a candidate's score may be behind that of one that it overlaps
-MAX_FAILURES = 3
 
 _AROUND = np.indices((2 * LENGTH + 1,) * 2).reshape(2, -1).T / LENGTH - 1
 _AROUND = _AROUND[np.linalg.norm(_AROUND, axis=1) < PILE_REACH]
 
 
 class CardSpotter:
+    """`view` must be of the same size as `image`."""
+
     def __init__(self, model: DeckModel, search: FrameSearch, image: Image, view: View | None) -> None:
         self._model, self._search, self.image, self.grey = model, search, image, grey_of(image)
         self._levels, self._short_side = GreyLevels(self.grey), min(image.shape[:2])
         side = TILE_SIDE * self._short_side
-        self._table = view.resized(image.shape[1::-1]).matrix if view else np.diag([side, side, 1])
+        self._table = view.matrix if view else np.diag([side, side, 1])
         # Cards that were taught by a camera that mirrors are mirrored too, and those from photographs are not.
         self._mirrors = [np.eye(3), np.diag([-1.0, 1, 1])][: 2 if view and view.mirrored else 1]
         self.work = 0.0  # in searched places

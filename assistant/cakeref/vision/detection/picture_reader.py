@@ -9,6 +9,7 @@ from cakeref.errors import NoLabError
 from cakeref.reading import Cause, Reading
 from cakeref.rules.parts import ROWS, Cell
 from cakeref.sources.frame import Image
+from cakeref.taught_pieces import TaughtPieces
 from cakeref.vision.detection.camera_advice import advise_on_picture, advise_on_space
 from cakeref.vision.detection.colourfulness import MIN_COLOURFULNESS, colourfulness
 from cakeref.vision.detection.crops import Pyramid, wall_whites
@@ -22,7 +23,6 @@ from cakeref.vision.detection.room_contents import MAX_SURE_DOUBT, LabContents, 
 from cakeref.vision.detection.room_crops import RECHECK_VARIANTS, detect_in_rooms
 from cakeref.vision.detection.tile_detection import detect_tiles
 from cakeref.vision.observation import COLOUR_ADVICE, Advice, Observation
-from cakeref.vision.taught_pieces import TaughtPieces
 from cakeref_calibration.lattice import fit_pins, lens_distortion
 from cakeref_calibration.lens import Lens
 from cakeref_calibration.palette import Palette

@@ -7,11 +7,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cakeref.sources.frame import Image
+from cakeref.taught_pieces import TaughtPieces
 from cakeref.vision.detection import networks
 from cakeref.vision.detection.crops import ROOM_SIDE, room_input
 from cakeref.vision.detection.networks import LIKELY
 from cakeref.vision.detection.taught_maps import taught_maps
-from cakeref.vision.taught_pieces import TaughtPieces
 from cakeref_calibration.view import Coords, Points, View, hex_norm, plane_points
 from cakeref_models.outputs import COLOURS, KINDS, LOG_ERROR_OFFSET, STANDING_KINDS, RoomOutput, grid
 

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from cakeref.reading import Doubt, Piece, RoomReading
 from cakeref.rules.parts import CAKES_EACH, PORTALS, SUBJECTS_EACH, Cell, Colour, Token
+from cakeref.taught_pieces import TaughtPieces, has_own_figures
 from cakeref.vision.detection.colour_classification import classify_colours
 from cakeref.vision.detection.cover_detection import COVERED, SLIGHTLY_COVERED, RoomCover, shares_in_view
 from cakeref.vision.detection.lab_detection import LabFit
@@ -19,7 +20,6 @@ from cakeref.vision.detection.occlusion import BLIND_SPOT_STEP, blind_spots, hal
 from cakeref.vision.detection.piece_detection import PieceCandidate
 from cakeref.vision.detection.tile_detection import TileDetection
 from cakeref.vision.observation import DetectedPiece
-from cakeref.vision.taught_pieces import TaughtPieces, has_own_figures
 from cakeref_calibration.palette import Palette
 from cakeref_calibration.view import hex_norm
 from cakeref_models.outputs import COLOURS, KINDS

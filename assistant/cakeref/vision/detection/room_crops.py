@@ -5,10 +5,10 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
+from cakeref.taught_pieces import TaughtPieces
 from cakeref.vision.detection.crops import ROOM_SIDE, Pyramid, room_crop, room_transforms, wall_whites
 from cakeref.vision.detection.lab_detection import LabFit
 from cakeref.vision.detection.piece_detection import RoomCrop, detect_pieces
-from cakeref.vision.taught_pieces import TaughtPieces
 from cakeref_calibration.view import Coords
 
 

@@ -7,9 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cakeref.sources.frame import Image
+from cakeref.taught_pieces import Head
 from cakeref.vision.detection import networks
 from cakeref.vision.detection.crops import room_input
-from cakeref.vision.taught_pieces import Head
 from cakeref_models.outputs import KINDS, STANDING_KINDS, CustomOutput, RoomOutput
 
 Floats = NDArray[np.float32]

@@ -12,7 +12,7 @@ from cakeref.errors import CakerefError
 from cakeref.message import Message
 from cakeref.reading import Piece
 from cakeref.rules.parts import Cell
-from cakeref.vision.taught_pieces import TaughtRoom
+from cakeref.taught_pieces import TaughtRoom
 from cakeref.vision.teaching.lesson_rooms import pieces_of
 from cakeref.vision.teaching.lessons import LocatedLesson
 from cakeref.vision.teaching.matching import Match, MatchedRoom

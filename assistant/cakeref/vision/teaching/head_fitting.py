@@ -8,10 +8,10 @@ from dataclasses import replace
 
 import numpy as np
 
+from cakeref.taught_pieces import Head, Matrix
 from cakeref.vision.detection import networks
 from cakeref.vision.detection.networks import LIKELY, sigmoid, softmax
 from cakeref.vision.detection.taught_maps import CORRECTED, Floats, Maps, similarities
-from cakeref.vision.taught_pieces import Head, Matrix
 from cakeref.vision.teaching.distractors import distractor_entries
 from cakeref.vision.teaching.lesson_rooms import random_cut
 from cakeref.vision.teaching.matching import MatchedRoom

@@ -6,10 +6,10 @@ from numpy.typing import NDArray
 
 from cakeref.reading import Piece, RoomReading
 from cakeref.sources.frame import Image
+from cakeref.taught_pieces import PICTURE_SIDE, PICTURE_ZOOM, TaughtRoom
 from cakeref.vision.detection.crops import ROOM_SIDE, ROOM_WHITE, SQUARE, Pyramid, room_transforms, wall_whites
 from cakeref.vision.detection.lab_detection import LabFit
 from cakeref.vision.detection.room_crops import FIRST_VARIANTS, RECHECK_VARIANTS
-from cakeref.vision.taught_pieces import PICTURE_SIDE, PICTURE_ZOOM, TaughtRoom
 from cakeref_calibration.view import View, plane_point
 
 Cut = tuple[NDArray[np.float64], Image]  # the matrix from a crop to the room's picture, and the crop

@@ -9,6 +9,7 @@ from cakeref.message import Message
 from cakeref.reading import Piece, RoomReading
 from cakeref.rules.parts import CAKES_EACH, SUBJECTS_EACH
 from cakeref.sources.frame import Image
+from cakeref.taught_pieces import TaughtRoom
 from cakeref.vision.detection.colourfulness import MIN_COLOURFULNESS, colourfulness
 from cakeref.vision.detection.cover_detection import MIN_IN_VIEW, shares_in_view
 from cakeref.vision.detection.crops import Pyramid, wall_whites
@@ -17,7 +18,6 @@ from cakeref.vision.detection.picture_reader import Reader
 from cakeref.vision.detection.picture_shape import restore_shape
 from cakeref.vision.detection.room_crops import detect_in_rooms
 from cakeref.vision.detection.tile_detection import detect_tiles
-from cakeref.vision.taught_pieces import TaughtRoom
 from cakeref.vision.teaching.lesson_rooms import cut_rooms, pieces_of
 from cakeref_calibration.view import View
 

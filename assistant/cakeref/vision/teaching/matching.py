@@ -7,9 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cakeref.reading import Piece
+from cakeref.taught_pieces import TaughtRoom
 from cakeref.vision.detection.networks import sigmoid
 from cakeref.vision.detection.room_contents import FOOT_ERROR
-from cakeref.vision.taught_pieces import TaughtRoom
 from cakeref.vision.teaching.sightings import Sighting
 from cakeref_calibration.palette import shade_distances
 from cakeref_calibration.view import hex_norm

@@ -6,12 +6,12 @@ from dataclasses import dataclass
 
 from cakeref.message import Message
 from cakeref.rules.parts import Colour
+from cakeref.taught_pieces import TaughtPieces, TaughtRoom, has_own_figures
 from cakeref.vision.detection.colour_classification import classify_colours
 from cakeref.vision.detection.networks import LIKELY
 from cakeref.vision.detection.picture_reader import Reader
 from cakeref.vision.detection.piece_detection import detect_pieces, merge_crops
 from cakeref.vision.detection.taught_maps import suits_networks
-from cakeref.vision.taught_pieces import TaughtPieces, TaughtRoom, has_own_figures
 from cakeref.vision.teaching.contradictions import check_lists, refuse_unusable
 from cakeref.vision.teaching.head_fitting import fit_head, for_tokens_only
 from cakeref.vision.teaching.lesson_rooms import plain_cuts

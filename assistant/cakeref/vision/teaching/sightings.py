@@ -5,11 +5,11 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import NDArray
 
+from cakeref.taught_pieces import TaughtRoom
 from cakeref.vision.detection.crops import ROOM_SIDE
 from cakeref.vision.detection.networks import sigmoid, softmax
 from cakeref.vision.detection.piece_detection import PieceCandidate, decode_crops, merge_crops
 from cakeref.vision.detection.taught_maps import Maps
-from cakeref.vision.taught_pieces import TaughtRoom
 from cakeref.vision.teaching.lesson_rooms import Cut, plain_cuts
 from cakeref_calibration.view import Points, View, hex_norm
 from cakeref_models.outputs import CustomOutput, RoomOutput, grid

@@ -7,6 +7,7 @@ import numpy as np
 
 from cakeref.reading import Reading, RoomReading
 from cakeref.rules.parts import ROOMS_IN_LAB, ROWS, Cell
+from cakeref.taught_pieces import has_own_figures
 from cakeref.vision.cells import ROW_NEIGHBOUR_STEPS, neighbours
 from cakeref.vision.detection.cover_detection import COVERED, MIN_IN_VIEW, SLIGHTLY_COVERED, shares_in_view
 from cakeref.vision.detection.crops import Pyramid, wall_whites
@@ -15,7 +16,6 @@ from cakeref.vision.detection.networks import LIKELY
 from cakeref.vision.detection.picture_reader import Reader
 from cakeref.vision.detection.tile_detection import CLEARLY_PRESENT, TileDetection, detect_tiles
 from cakeref.vision.observation import Observation
-from cakeref.vision.taught_pieces import has_own_figures
 from cakeref.vision.tracking.bare_table import BareTable
 from cakeref.vision.tracking.change_detection import ChangeDetector
 from cakeref.vision.tracking.room_reader import RoomReader
