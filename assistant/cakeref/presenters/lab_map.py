@@ -8,12 +8,11 @@ from cakeref.i18n import Translator
 from cakeref.i18n.names import piece_name, rewards_text
 from cakeref.i18n.wording import Wording
 from cakeref.presenters.legal_actions import LegalActions
+from cakeref.presenters.map_turn import map_turn
 from cakeref.presenters.view_state import ViewState
 from cakeref.rules import Cell, Colour, Game, Lab, Prize, Room, Token, layout
 from cakeref.rules.parts import ROWS
 from cakeref.vision import Observation
-
-LEVEL_WITHIN = 25  # degrees; a level map is much larger than a slanting one
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,7 +54,7 @@ def lab_map(view_state: ViewState, legal: LegalActions, observation: Observation
     show_actions = ruling is None and not view_state.selection.adding_tile
     return LabMap(
         rooms=tuple(_room(view_state, game, cell, cell in covered) for cell in sorted(game.lab)),
-        turned=_turned(observation),
+        turned=map_turn(observation),
         mirrored=bool(observation and observation.view.mirrored),
         old_side=game.forward,
         selected=view_state.room,
@@ -85,7 +84,7 @@ def plain_map(tr: Translator, lab: Lab, forward: int, observation: Observation |
         )
         for cell, room in sorted(lab.items())
     )
-    return LabMap(tuple(rooms), _turned(observation), bool(observation and observation.view.mirrored))
+    return LabMap(tuple(rooms), map_turn(observation), bool(observation and observation.view.mirrored))
 
 
 def _contents(tr: Translator, room: Room) -> str:
@@ -93,14 +92,6 @@ def _contents(tr: Translator, room: Room) -> str:
     pieces.update(piece_name(tr, "cake", colour) for colour in room.cakes)
     pieces.update(piece_name(tr, token) for token in sorted(room.tokens))
     return ", ".join(f"{name} ×{count}" if count > 1 else name for name, count in pieces.items()) or tr("nothing")
-
-
-def _turned(observation: Observation | None) -> float:
-    if observation is None or not observation.reading.rooms:
-        return 0
-    bearing = observation.view.bearing(observation.reading.rooms[len(observation.reading.rooms) // 2].cell)
-    level = 180 * round(bearing / 180)
-    return (level if abs(bearing - level) <= LEVEL_WITHIN else 30 * round(bearing / 30)) % 360
 
 
 def _free_places(game: Game) -> tuple[Cell, ...]:
