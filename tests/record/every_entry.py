@@ -94,6 +94,10 @@ ENTRIES_2 = (
     referee.HouseChanged(OWN_HOUSE),
     *(replace(OBSERVATION, reading=reading) for reading in (PARTIAL, PILE)),
     referee.SourceEnded(),
+    *(referee.Answered("ruling", referee.Answer(answer)) for answer in ("foul", "fair", "mended")),
+    referee.FoulCalled(referee.TurnPlace(0, 1), RED, rules.Rule.SECOND_MOVE, (HERE, THERE)),
+    referee.FoulCalled(None, BLUE, rules.Rule.MOVE_MISSING),
+    referee.TurnEntered(referee.TurnPlace(0, 1), BLUE, tuple(map(referee.Played.of, ACTIONS))),
 )
 GAME = rules.Game(
     lab=rules.Lab(
@@ -125,7 +129,7 @@ TURN = referee.Turn(
     majority=RED,
     game=GAME,
     rulings=(
-        referee.Ruling("ruling", BLUE, FOUL, None, (THERE,), 4.5, 0, 1, referee.Answer.LET_STAND),
+        referee.Ruling("ruling", BLUE, FOUL, None, (THERE,), 4.5, 0, 1, referee.Answer.LET_STAND, RED),
         *(
             referee.Ruling(question, RED, None, referee.QuestionKind(question), (), 4.5, None, None)
             for question in QUERIES
@@ -137,6 +141,9 @@ TURN = referee.Turn(
     guessed=True,
     new_character=True,
     character_question=referee.CharacterQuestion(None),
+    place=referee.TurnPlace(0, 1),
+    start=GAME,
+    entered=True,
 )
 VERDICT = referee.Verdict(
     stage=referee.Stage.PLAYING,
@@ -144,7 +151,7 @@ VERDICT = referee.Verdict(
     start=rules.Game.start([RED, BLUE], house=HOUSE),
     turns=(TURN,),
     current=replace(TURN, number=2, steps=(), rulings=(), guessed=False),
-    notices=tuple(referee.Notice(referee.NoticeKind(kind), 1.5, 0) for kind in NOTICE_KINDS),
+    notices=tuple(referee.Notice(referee.NoticeKind(kind), 1.5, 0, FOUL, RED) for kind in NOTICE_KINDS),
     turn_known=True,
     character_question=referee.CharacterQuestion(1, ("Bird",)),
     paused=True,

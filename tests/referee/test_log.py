@@ -11,6 +11,7 @@ from cakeref.referee import (
     CharacterNamed,
     CountsCorrected,
     EndedNow,
+    FoulCalled,
     HouseChanged,
     NoCardPlayed,
     NotOverYet,
@@ -26,9 +27,11 @@ from cakeref.referee import (
     Seen,
     SourceEnded,
     TurnCorrected,
+    TurnEntered,
+    TurnPlace,
     reading_of,
 )
-from cakeref.rules import SUMMARY_ONLY, Activate, Move, Phase, PlayFunnel, Prize, Recycle, Rewards, TakeReward
+from cakeref.rules import SUMMARY_ONLY, Activate, Move, Phase, PlayFunnel, Prize, Recycle, Rewards, Rule, TakeReward
 from tests.referee.scripted_table import MIDDLE, ScriptedTable
 from tests.rules.positions import BLUE, RED, cell, holds, position
 
@@ -45,6 +48,8 @@ def test_every_event_but_those_with_rooms_is_plain_data():
         *(RoomCorrected(cell(0), {RED: 1}), RewardsCorrected(cell(0), Rewards(1)), PortalsCorrected(cell(0), None)),
         *(TurnCorrected(RED, Phase.MOVE), CountsCorrected(RED, 1, 2), PlayersGiven((RED, BLUE))),
         *(HouseChanged(SUMMARY_ONLY), PositionSet((RED, BLUE), reading.rooms), Played.of(PlayFunnel((cell(0),)))),
+        FoulCalled(TurnPlace(1), RED, Rule.SECOND_MOVE, (cell(0),)),
+        TurnEntered(TurnPlace(1, 2), RED, (Played.of(Activate(cell(0))),)),
         *(Paused(), Resumed(), EndedNow(), NotOverYet(), SourceEnded()),
     ]
     assert {event.kind for event in events} == set(EVENT_TYPES)

@@ -45,7 +45,7 @@ def replay_json(verdict: Verdict, words: Wording, warnings: tuple[str, ...] = ()
             "cards": played.cards,
             "character": played.character,
             "rooms": _rooms_json(turn.game, words),
-            "fouls": [{"rule": foul.rule, "message": foul.message, "rooms": foul.rooms} for foul in played.fouls],
+            "fouls": [asdict(foul) for foul in played.fouls],
             "questions": played.questions,
             "guessed": played.guessed,
         }
@@ -58,6 +58,7 @@ def replay_json(verdict: Verdict, words: Wording, warnings: tuple[str, ...] = ()
         "cakes": replay.cakes,
         "game_over": replay.game_over,
         "winners": replay.winners,
+        "ending": replay.ending,
         "notices": [
             {"kind": notice.kind, "time": round(notice.time, 2), "message": notice_text(words.tr, notice.kind)}
             for notice in verdict.notices

@@ -7,7 +7,7 @@ from cakeref.i18n.names import cause_text
 from cakeref.i18n.wording import Wording
 from cakeref.reading import Cause
 from cakeref.referee import Turn, Verdict
-from cakeref.rules import Card, Cell, Colour, Game, Rule
+from cakeref.rules import Card, Cell, Colour, Ending, Game, Rule
 
 
 @dataclass(frozen=True, slots=True)
@@ -15,6 +15,8 @@ class CalledFoul:
     rule: Rule
     message: str  # what happened, and how to put it right
     rooms: tuple[Cell, ...]  # in the cells of its turn's `game`; a room that was recycled lies outside that lab
+    player: Colour | None = None  # who is to blame; every foul in a `Replay` has one
+    called: bool = False  # True if the players called it themselves
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,6 +54,7 @@ class Replay:
     warnings: tuple[str, ...]
     trusted: bool = True  # False: turns may be missing or the count may be wrong
     gaps: tuple[Gap, ...] = ()
+    ending: Ending | None = None  # None while the game goes on, and if the players simply stopped
 
 
 def listed_turns(verdict: Verdict) -> tuple[Turn, ...]:
@@ -66,13 +69,21 @@ def replay_of(verdict: Verdict, words: Wording, warnings: tuple[str, ...] = ()) 
         Gap(round(gap.start, 2), round(gap.end, 2), gap.cause, cause_text(words.tr, gap.cause)) for gap in verdict.gaps
     )
     trusted = verdict.trusted and verdict.game is not None
-    return Replay(verdict.players, turns, verdict.cakes, verdict.over, verdict.winners, warnings, trusted, gaps)
+    return Replay(
+        verdict.players, turns, verdict.cakes, verdict.over, verdict.winners, warnings, trusted, gaps, verdict.ending
+    )
 
 
 def _played(turn: Turn, words: Wording) -> PlayedTurn:
     shift = x_shift(turn.game)
     fouls = tuple(
-        CalledFoul(ruling.foul.rule, words.ruling(ruling), tuple(Cell(row, x + shift) for row, x in ruling.rooms))
+        CalledFoul(
+            ruling.foul.rule,
+            words.ruling(ruling),
+            tuple(Cell(row, x + shift) for row, x in ruling.rooms),
+            ruling.culprit,
+            ruling.called,
+        )
         for ruling in turn.fouls
         if ruling.foul
     )

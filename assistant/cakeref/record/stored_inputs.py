@@ -10,11 +10,12 @@ import msgspec
 from msgspec import Meta, Struct
 
 from cakeref.record.stored_readings import Count, StoredCell, StoredRewards, StoredRoom, load_rewards, store_rewards
-from cakeref.referee import EVENT_TYPES, Event, Played, PositionSet, RewardsCorrected
-from cakeref.rules import Colour, Token
+from cakeref.referee import EVENT_TYPES, Event, Played, PositionSet, RewardsCorrected, TurnEntered
+from cakeref.rules import Colour, Rule, Token
 from cakeref.rules.parts import MAX_PLAYERS
 
 ReadingNumber = Annotated[int, Meta(ge=0)]
+StoredTurnPlace = tuple[Annotated[int, Meta(ge=-1)], ReadingNumber]  # since, order
 Players = Annotated[list[Colour], Meta(max_length=MAX_PLAYERS)]
 
 
@@ -24,7 +25,7 @@ class _Input(Struct, forbid_unknown_fields=True, tag_field="type", kw_only=True,
 
 class _Answered(_Input, tag="answered"):
     ruling: str
-    answer: Literal["will-fix", "let-stand", "character-allows", "camera-wrong"]
+    answer: Literal["will-fix", "let-stand", "character-allows", "camera-wrong", "foul", "fair", "mended"]
 
 
 class _NoCardPlayed(_Input, tag="no-card-played"):
@@ -91,6 +92,25 @@ class _Played(_Input, tag="played"):
     time: float
 
 
+class _FoulCalled(_Input, tag="foul-called"):
+    turn: StoredTurnPlace | None
+    culprit: Colour
+    rule: Rule
+    rooms: list[StoredCell]
+
+
+class _EnteredAction(Struct, forbid_unknown_fields=True):
+    action_kind: str
+    details: dict[str, Any]
+    time: float
+
+
+class _TurnEntered(_Input, tag="turn-entered"):
+    turn: StoredTurnPlace
+    player: Colour
+    played: list[_EnteredAction]
+
+
 class _Paused(_Input, tag="paused"):
     pass
 
@@ -124,6 +144,8 @@ StoredInput = (
     | _HouseChanged
     | _PositionSet
     | _Played
+    | _FoulCalled
+    | _TurnEntered
     | _Paused
     | _Resumed
     | _EndedNow
@@ -152,4 +174,6 @@ def load_input(stored: StoredInput) -> Event:
     event = msgspec.convert(fields, EVENT_TYPES[fields["type"]])
     if isinstance(event, Played):
         return Played.of(event.action, event.time)
+    if isinstance(event, TurnEntered):
+        return TurnEntered(event.turn, event.player, tuple(map(Played.of, event.actions)))
     return event

@@ -12,7 +12,7 @@ import msgspec
 from msgspec import Struct, field
 
 from cakeref.reading import Cause
-from cakeref.record.stored_inputs import ReadingNumber
+from cakeref.record.stored_inputs import ReadingNumber, StoredTurnPlace
 from cakeref.record.stored_readings import StoredCell, store_cell
 from cakeref.referee import (
     Answer,
@@ -27,6 +27,7 @@ from cakeref.referee import (
     Step,
     TrackingGap,
     Turn,
+    TurnPlace,
     Verdict,
 )
 from cakeref.rules import (
@@ -170,15 +171,38 @@ class StoredRuling(Struct):
     before: ReadingNumber | None
     after: ReadingNumber | None
     answer: Answer | None
+    called_on: Colour | None = None
 
     @classmethod
     def of(cls, one: Ruling) -> Self:
         foul, rooms = StoredFoul.of(one.foul) if one.foul else None, list(map(store_cell, one.rooms))
-        return cls(one.id, one.player, foul, one.question, rooms, float(one.time), one.before, one.after, one.answer)
+        return cls(
+            one.id,
+            one.player,
+            foul,
+            one.question,
+            rooms,
+            float(one.time),
+            one.before,
+            one.after,
+            one.answer,
+            one.called_on,
+        )
 
     def load(self) -> Ruling:
         foul, rooms = self.foul.load() if self.foul else None, _load_cells(self.rooms)
-        return Ruling(self.id, self.player, foul, self.question, rooms, self.time, self.before, self.after, self.answer)
+        return Ruling(
+            self.id,
+            self.player,
+            foul,
+            self.question,
+            rooms,
+            self.time,
+            self.before,
+            self.after,
+            self.answer,
+            self.called_on,
+        )
 
 
 class StoredTurn(Struct):
@@ -196,6 +220,9 @@ class StoredTurn(Struct):
     guessed: bool
     new_character: bool = False
     character_question: StoredCharacterQuestion | None = None
+    place: StoredTurnPlace | None = None
+    start: StoredGame | None = None
+    entered: bool = False
 
     @classmethod
     def of(cls, turn: Turn) -> Self:
@@ -214,9 +241,13 @@ class StoredTurn(Struct):
             guessed=turn.guessed,
             new_character=turn.new_character,
             character_question=StoredCharacterQuestion.of(turn.character_question),
+            place=turn.place,
+            start=StoredGame.of(turn.start) if turn.start else None,
+            entered=turn.entered,
         )
 
     def load(self, houses: Houses) -> Turn:
+        likely_place = (-1, self.number - 1) if self.before is None else (self.before, 0)
         return Turn(
             number=self.number,
             player=self.player,
@@ -232,6 +263,9 @@ class StoredTurn(Struct):
             guessed=self.guessed,
             new_character=self.new_character,
             character_question=self.character_question.load() if self.character_question else None,
+            place=TurnPlace(*(self.place or likely_place)),
+            start=self.start.load(houses) if self.start else None,
+            entered=self.entered,
         )
 
 
@@ -239,13 +273,16 @@ class StoredNotice(Struct):
     kind: NoticeKind = field(name="news")
     time: float
     reading: ReadingNumber | None
+    foul: StoredFoul | None = None
+    player: Colour | None = None
 
     @classmethod
     def of(cls, notice: Notice) -> Self:
-        return cls(notice.kind, float(notice.time), notice.reading)
+        foul = StoredFoul.of(notice.foul) if notice.foul else None
+        return cls(notice.kind, float(notice.time), notice.reading, foul, notice.player)
 
     def load(self) -> Notice:
-        return Notice(self.kind, self.time, self.reading)
+        return Notice(self.kind, self.time, self.reading, self.foul.load() if self.foul else None, self.player)
 
 
 class StoredTrackingGap(Struct):

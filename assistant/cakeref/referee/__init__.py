@@ -13,6 +13,7 @@ from cakeref.referee.model.events import (
     CountsCorrected,
     EndedNow,
     Event,
+    FoulCalled,
     HouseChanged,
     NoCardPlayed,
     NotOverYet,
@@ -27,6 +28,8 @@ from cakeref.referee.model.events import (
     Seen,
     SourceEnded,
     TurnCorrected,
+    TurnEntered,
+    TurnPlace,
 )
 from cakeref.referee.model.game_boundaries import is_start_position
 from cakeref.referee.model.piece_counts import lab_of, reading_of
@@ -44,6 +47,7 @@ from cakeref.referee.model.verdict import (
 )
 from cakeref.referee.referee import Referee
 from cakeref.referee.search.corrections import with_rooms_corrected
+from cakeref.rules import Ending
 
 __all__ = [
     "Answer",
@@ -53,7 +57,9 @@ __all__ = [
     "CountsCorrected",
     "EVENT_TYPES",
     "EndedNow",
+    "Ending",
     "Event",
+    "FoulCalled",
     "TrackingGap",
     "HouseChanged",
     "NoticeKind",
@@ -77,6 +83,8 @@ __all__ = [
     "Step",
     "Turn",
     "TurnCorrected",
+    "TurnEntered",
+    "TurnPlace",
     "Verdict",
     "is_start_position",
     "lab_of",

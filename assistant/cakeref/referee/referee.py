@@ -1,6 +1,7 @@
 """The referee takes a log of events and gives a verdict."""
 
 from collections.abc import Iterable, Sequence
+from copy import copy
 from dataclasses import replace
 
 from cakeref.referee.model.checkpoints import recyclings
@@ -66,6 +67,12 @@ class Referee:
             log.add(event)
         self._start_over(log, events)
         return self.verdict
+
+    def verdict_on(self, events: Iterable[Event]) -> Verdict:
+        """The verdict on another log. It reuses the search as far as the logs agree, and changes nothing here."""
+        other = copy(self)
+        other._judged = dict(self._judged)
+        return other.judge(events)
 
     def _start_over(self, log: EventLog, events: list[Event]) -> None:
         self._log, self._events = log, events

@@ -22,7 +22,7 @@ from cakeref.rules.cards import (
     PlayTurret,
 )
 from cakeref.rules.fouls import Foul, IllegalActionError, Rule
-from cakeref.rules.game import Due, Game, Player
+from cakeref.rules.game import Due, Ending, Game, Player
 from cakeref.rules.house import SUMMARY_ONLY, BonusFor, Character, HouseRules, TieGoesTo
 from cakeref.rules.lab import Lab, Room
 from cakeref.rules.parts import Card, Cell, Colour, Phase, Prize, Rewards, Token
@@ -39,6 +39,7 @@ __all__ = [
     "Character",
     "Colour",
     "Due",
+    "Ending",
     "FirePortals",
     "Foul",
     "Game",

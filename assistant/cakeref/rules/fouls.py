@@ -59,6 +59,10 @@ class Foul:
     colour: Colour | None = None  # whose piece or turn is concerned
     piece: str | None = None  # "subject", "cake", "card" or a token's name
 
+    def culprit(self, player: Colour) -> Colour:
+        """Who is to blame for it in this player's turn. An unearned reward is the fault of whoever took it."""
+        return self.colour if self.colour and self.rule is Rule.REWARD_NOT_EARNED else player
+
 
 class IllegalActionError(CakerefError):
     """An action that the rules forbid. `fouls` names every rule that it breaks."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from enum import StrEnum
 from typing import Any, NamedTuple
 
 from cakeref.errors import CakerefError
@@ -42,6 +43,14 @@ class Due(NamedTuple):
 
     colour: Colour
     prize: Prize
+
+
+class Ending(StrEnum):
+    """Why a game is over."""
+
+    NO_SUBJECTS = "no-subjects"
+    CAKES_BURNT = "cakes-burnt"
+    CHARACTER = "character"
 
 
 def _house_or_default(house: HouseRules | None) -> HouseRules:
@@ -254,16 +263,32 @@ class Game:
 
     @property
     def over(self) -> bool:
-        if self.play_on:
-            return False
-        for player in self.players:
-            if not self.lab.subjects(player.colour) or (player.burnt >= CAKES_EACH and self.house.burnt_cakes_end_game):
-                return True
-        return bool(self._outright_winners())
+        return self._end()[0] is not None
+
+    @property
+    def ending(self) -> Ending | None:
+        """Why the game is over, or None if it goes on."""
+        return self._end()[0]
+
+    @property
+    def ended_by(self) -> tuple[Colour, ...]:
+        """Who has won by the character, has no subject left, or has had every cake burnt, as `ending` says."""
+        return self._end()[1]
 
     @property
     def winners(self) -> tuple[Colour, ...]:
         return self.leaders if self.over else ()
+
+    def _end(self) -> tuple[Ending | None, tuple[Colour, ...]]:
+        """Where several endings hold, the character's comes first, because it also decides the winner."""
+        if self.play_on:
+            return None, ()
+        if outright := self._outright_winners():
+            return Ending.CHARACTER, outright
+        if out := [player.colour for player in self.players if not self.lab.subjects(player.colour)]:
+            return Ending.NO_SUBJECTS, tuple(out)
+        burnt = [player.colour for player in self.players if player.burnt >= CAKES_EACH]
+        return (Ending.CAKES_BURNT, tuple(burnt)) if burnt and self.house.burnt_cakes_end_game else (None, ())
 
     def _outright_winners(self) -> tuple[Colour, ...]:
         if self.character is None:

@@ -1,5 +1,6 @@
 """Where a session's verdict comes from: the record for what was judged before, and the referee for what is new."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
@@ -44,6 +45,14 @@ class Judging:
         referee = self._referee
         return _continued(self._recorded, referee.verdict, referee.events) if self._recorded else referee.verdict
 
+    def verdict_with(self, *events: Event) -> Verdict:
+        """The verdict that these events would give. Nothing changes."""
+        referee = self._referee
+        log = (*referee.events, *events)
+        fresh = referee.verdict_on(log)
+        keeps_recorded = not any(map(is_correction, events))
+        return _continued(self._recorded, fresh, log) if self._recorded and keeps_recorded else fresh
+
     def feed(self, event: Event) -> None:
         self._referee.feed(event)
         self._unchanged = False
@@ -71,9 +80,12 @@ class Judging:
 
 def _continued(recorded: Verdict, fresh: Verdict, events: Sequence[Event]) -> Verdict:
     """The recorded turns, followed by those that today's referee finds after them."""
-    answers = {event.ruling: event.answer for event in events if isinstance(event, Answered)}
+    answers = defaultdict(list)
+    for event in events:
+        if isinstance(event, Answered):
+            answers[event.ruling].append(event.answer)
     kept = tuple(
-        replace(turn, rulings=tuple(replace(one, answer=answers.get(one.id, one.answer)) for one in turn.rulings))
+        replace(turn, rulings=tuple(one.with_answers(answers[one.id]) for one in turn.rulings))
         for turn in recorded.turns
     )
     if recorded.over:

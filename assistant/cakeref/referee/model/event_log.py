@@ -1,6 +1,7 @@
 """The events, sorted into what the camera saw and what the players said."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from cakeref.errors import CakerefError
 from cakeref.referee.model.events import (
@@ -8,6 +9,7 @@ from cakeref.referee.model.events import (
     CharacterNamed,
     CountsCorrected,
     Event,
+    FoulCalled,
     HouseChanged,
     NoCardPlayed,
     Paused,
@@ -21,11 +23,21 @@ from cakeref.referee.model.events import (
     Seen,
     SourceEnded,
     TurnCorrected,
+    TurnEntered,
+    TurnPlace,
 )
 from cakeref.referee.model.reading_history import ReadingHistory
 from cakeref.rules import Cell, Colour, HouseRules, Rewards
 
 Correction = CharacterNamed | RoomCorrected | RewardsCorrected | PortalsCorrected | TurnCorrected | CountsCorrected
+
+
+class Moment(NamedTuple):
+    """Where the log stood when the players said something."""
+
+    events: int  # how many came before
+    reading: int
+    by_hand: int  # how many positions and actions had been entered by hand
 
 
 def check_players(players: Sequence[Colour]) -> None:
@@ -47,6 +59,8 @@ class EventLog:
         self.faces: dict[tuple[Cell, int | None], Rewards] = {}  # entered by the players, by cell and tile
         self.answers: dict[str, Answered] = {}
         self.answered_at: dict[str, int] = {}
+        self.calls: list[tuple[Moment, FoulCalled]] = []
+        self.entered: dict[TurnPlace, TurnEntered] = {}
         self.no_cards: list[NoCardPlayed] = []
         self.resumed: list[int] = []  # the first reading after each pause
         self.paused = self.source_ended = self.out_of_order = self.by_hand = False
@@ -67,6 +81,10 @@ class EventLog:
                 self.out_of_order |= event.out_of_order
             case Answered(ruling=ruling):
                 self.answers[ruling], self.answered_at[ruling] = event, self.last
+            case FoulCalled():
+                self.calls.append((Moment(0, self.last, 0), event))
+            case TurnEntered():
+                self.entered[event.turn] = event
             case NoCardPlayed():
                 self.no_cards.append(event)
             case HouseChanged():

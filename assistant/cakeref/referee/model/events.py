@@ -5,16 +5,19 @@ stands in the log. With a number it takes effect at that earlier reading, in tha
 is judged again. Each class has a stable `kind`. `cakeref.record` decides how an event is stored.
 """
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
-from typing import Any, ClassVar, get_args
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, get_args
 
 import msgspec
 
 from cakeref import rules
 from cakeref.reading import Reading, RoomReading
-from cakeref.rules import Action, Cell, Colour, HouseRules, Phase, Rewards, Token
+from cakeref.rules import Action, Cell, Colour, HouseRules, Phase, Rewards, Rule, Token
+
+if TYPE_CHECKING:
+    from cakeref.referee.model.verdict import Turn
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,6 +33,9 @@ class Answer(StrEnum):
     LET_STAND = "let-stand"
     CHARACTER_ALLOWS = "character-allows"
     CAMERA_WRONG = "camera-wrong"
+    FOUL = "foul"
+    FAIR = "fair"
+    MENDED = "mended"  # The foul was put right, whether or not the camera saw that.
 
 
 @dataclass(frozen=True, slots=True)
@@ -168,6 +174,47 @@ class Played:
         return msgspec.convert(self.details, _ACTIONS[self.action_kind])
 
 
+class TurnPlace(NamedTuple):
+    """Where a turn lies in the log. Unlike its number, this stays the same when earlier turns are judged again."""
+
+    since: int  # the reading of the last recycling that was seen before it, or of the game's start; -1 with no camera
+    order: int = 0  # how many other turns have ended since then
+
+
+@dataclass(frozen=True, slots=True)
+class FoulCalled:
+    """The players call a foul; build it with `FoulCalled.of`."""
+
+    kind: ClassVar[str] = "foul-called"
+    turn: TurnPlace | None  # None for the turn that is being played, or is about to be
+    culprit: Colour
+    rule: Rule
+    rooms: tuple[Cell, ...] = ()
+
+    @classmethod
+    def of(cls, turn: "Turn | None", culprit: Colour, rule: Rule, rooms: tuple[Cell, ...] = ()) -> "FoulCalled":
+        return cls(turn.place if turn else None, culprit, rule, tuple(rooms))
+
+
+@dataclass(frozen=True, slots=True)
+class TurnEntered:
+    """All that was done in a turn; build it with `TurnEntered.of`. A later entry replaces an earlier one."""
+
+    kind: ClassVar[str] = "turn-entered"
+    turn: TurnPlace
+    player: Colour
+    played: tuple[Played, ...]
+
+    @classmethod
+    def of(cls, turn: "Turn", player: Colour, actions: Sequence[Action]) -> "TurnEntered":
+        """The actions are a whole turn, played from `Verdict.game_before(turn).begin_turn(player)`."""
+        return cls(turn.place, player, tuple(map(Played.of, actions)))
+
+    @property
+    def actions(self) -> tuple[Action, ...]:
+        return tuple(played.action for played in self.played)
+
+
 @dataclass(frozen=True, slots=True)
 class Paused:
     """Readings are not judged until `Resumed`."""
@@ -218,6 +265,8 @@ Event = (
     | HouseChanged
     | PositionSet
     | Played
+    | FoulCalled
+    | TurnEntered
     | Paused
     | Resumed
     | EndedNow

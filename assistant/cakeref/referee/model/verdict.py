@@ -1,11 +1,12 @@
 """What the referee reports about a game so far. It is all data with stable ids; `cakeref.i18n` puts it in words."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from enum import StrEnum
 
 from cakeref.reading import Cause
-from cakeref.referee.model.events import Answer, Answered
-from cakeref.rules import Action, Card, CardAction, Cell, Colour, Foul, Game, Lab
+from cakeref.referee.model.events import Answer, Answered, TurnPlace
+from cakeref.rules import Action, Card, CardAction, Cell, Colour, Ending, Foul, Game, Lab
 
 
 def character_name(game: Game | None) -> str | None:
@@ -42,10 +43,32 @@ class Ruling:
     before: int | None  # the readings just before and just after it; None with no camera
     after: int | None
     answer: Answer | None = None
+    called_on: Colour | None = None  # whom the players blamed, if they called this foul themselves
+
+    @property
+    def called(self) -> bool:
+        return self.called_on is not None
+
+    @property
+    def culprit(self) -> Colour:
+        return self.called_on or (self.foul.culprit(self.player) if self.foul else self.player)
 
     @property
     def waived(self) -> bool:
-        return self.answer in (Answer.CHARACTER_ALLOWS, Answer.CAMERA_WRONG)
+        return self.answer in (Answer.CHARACTER_ALLOWS, Answer.CAMERA_WRONG, Answer.FAIR, Answer.MENDED)
+
+    @property
+    def settled(self) -> bool:
+        """False while it awaits an answer, or the mending that was promised."""
+        return self.answer not in (None, Answer.FOUL, Answer.WILL_FIX)
+
+    def with_answers(self, answers: Sequence[Answer]) -> "Ruling":
+        """The last answer counts, but a question that was once confirmed as a foul stays a foul."""
+        if not answers:
+            return self
+        return replace(
+            self, answer=answers[-1], question=None if self.foul and Answer.FOUL in answers else self.question
+        )
 
 
 @dataclass(frozen=True, slots=True)
@@ -85,6 +108,9 @@ class Turn:
     guessed: bool = False  # True if it was not seen, and is only the likeliest way from one table to the next
     new_character: bool = False  # True if `character` was turned up in this turn
     character_question: CharacterQuestion | None = None  # if one was turned up that is not known
+    place: TurnPlace = TurnPlace(-1)
+    start: Game | None = None  # before its first action; use `Verdict.game_before`
+    entered: bool = False  # True if the players entered its actions
 
     @property
     def character(self) -> str | None:
@@ -130,6 +156,8 @@ class Notice:
     kind: NoticeKind
     time: float
     reading: int | None
+    foul: Foul | None = None  # the one that was put right
+    player: Colour | None = None  # its culprit
 
 
 @dataclass(frozen=True, slots=True)
@@ -178,6 +206,11 @@ class Verdict:
                     game = step.game or game
         return game
 
+    def game_before(self, turn: Turn) -> Game:
+        """The game at the start of a turn, with that turn's player on turn."""
+        game = turn.start or (self.turns[turn.number - 2].game if turn.number > 1 else self.start) or turn.game
+        return game.begin_turn(turn.player)
+
     @property
     def character(self) -> str | None:
         """The active one's name, even if the house rules do not describe it."""
@@ -191,6 +224,16 @@ class Verdict:
     @property
     def over(self) -> bool:
         return self.stage is Stage.OVER
+
+    @property
+    def ending(self) -> Ending | None:
+        """Why the game is over. It is None while the game goes on, and if the players simply stopped."""
+        return self.game.but(play_on=False).ending if self.game and self.over else None
+
+    @property
+    def ended_by(self) -> tuple[Colour, ...]:
+        """The players whom the `ending` concerns."""
+        return self.game.but(play_on=False).ended_by if self.game and self.over else ()
 
     @property
     def cakes(self) -> dict[Colour, int]:
@@ -210,5 +253,5 @@ class Verdict:
 
     @property
     def open_rulings(self) -> tuple[Ruling, ...]:
-        """Those of this turn and the last two that nobody has answered. Play has let older ones stand."""
-        return tuple(ruling for turn in self.all_turns[-3:] for ruling in turn.rulings if ruling.answer is None)
+        """All that are not settled, the oldest first."""
+        return tuple(ruling for ruling in self.rulings if not ruling.settled)
