@@ -11,6 +11,7 @@ from cakeref.cli.console import show, show_json, tell
 from cakeref.cli.drawings import is_drawing, save_drawing
 from cakeref.errors import CakerefError, NoLabError
 from cakeref.i18n import Translator
+from cakeref.i18n.names import listed
 from cakeref.i18n.wording import Wording
 from cakeref.profile import Profile
 from cakeref.rules import Cell, Colour, Game, HouseRules, moves
@@ -75,16 +76,21 @@ def _show_table(tr: Translator, title: str | None, table: Table, player: Colour 
     show()
     show(tr("Majorities:"))
     for colour in table.cakes:
-        held = [cell for cell in sorted(game.lab) if game.majority(cell) == colour]
-        show(f"  {words.player(colour)}: {words.rooms(held) or '-'}")
+        held = (cell for cell in sorted(game.lab) if game.majority(cell) == colour)
+        rooms = (words.room(cell) + (f" ({tr('unsure')})" if cell in table.unsure else "") for cell in held)
+        show(f"  {words.player(colour)}: {listed(tr, rooms) or '-'}")
     show(tr("On the old edge:"))
     for cell in game.old_edge:
-        payout = tr("This room is covered.") if cell in table.covered else words.payout(game, cell)
-        show(f"  {words.room(cell)}: {payout}")
+        payout = words.payout(game, cell, sure=cell not in table.unsure)
+        show(f"  {words.room(cell)}: {tr('This room is covered.') if cell in table.covered else payout}")
     if table.cakes:
         show(tr("Cakes: {counts}", counts=", ".join(f"{words.player(c)} {n}" for c, n in table.cakes.items())))
     if table.leaders:
         show(words.standing(game, table.game_over))
+        if table.unsure:
+            show(
+                tr("cakeref is unsure of {rooms}, so this count may be wrong.", rooms=words.rooms(sorted(table.unsure)))
+            )
     if player:
         _show_moves(Game.of(game.lab, player, game.house), words)
     if title:

@@ -10,13 +10,13 @@ from cakeref.api.replay_result import listed_turns
 from cakeref.cli.console import progress_bar, show, show_json, tell
 from cakeref.errors import CakerefError
 from cakeref.i18n import Translator
-from cakeref.i18n.names import clock, distrust_text, gap_announcement, gap_text, notice_text
+from cakeref.i18n.names import at_least, clock, distrust_text, gap_announcement
 from cakeref.i18n.wording import Wording
 from cakeref.outputs import refuse_existing
-from cakeref.presenters.warnings import playback_warnings
-from cakeref.referee import Notice, NoticeKind, TrackingGap, Turn, Verdict
+from cakeref.presenters.warnings import playback_warnings, remarks
+from cakeref.referee import Turn, Verdict
 from cakeref.rules import Game
-from cakeref.session import Session
+from cakeref.session import Session, Snapshot
 from cakeref.session.playback import Playback
 from cakeref.sources import redact
 
@@ -73,7 +73,7 @@ def _finish(tr: Translator, session: Session, playback: Playback, as_json: bool,
         if as_json:
             show_json(replay_json(session.verdict, words, warnings))
         else:
-            _show_log(session.verdict, words)
+            _show_log(snapshot, words)
     finally:
         if report:
             from cakeref.report.page import write_report  # Jinja2 is slow to load
@@ -83,22 +83,19 @@ def _finish(tr: Translator, session: Session, playback: Playback, as_json: bool,
         raise session.save_error
 
 
-def _show_log(verdict: Verdict, words: Wording) -> None:
-    tr = words.tr
-    notices = [notice for notice in verdict.notices if notice.kind is not NoticeKind.STARTED]
-    items: list[Notice | TrackingGap | Turn] = [*notices, *verdict.gaps, *listed_turns(verdict)]
-    for item in sorted(items, key=lambda item: item.start if isinstance(item, TrackingGap) else item.time):
+def _show_log(snapshot: Snapshot, words: Wording) -> None:
+    tr, verdict = words.tr, snapshot.verdict
+    items: list[tuple[float, str | Turn]] = [*remarks(words, snapshot), *((t.time, t) for t in listed_turns(verdict))]
+    for time, item in sorted(items, key=lambda pair: pair[0]):
         if isinstance(item, Turn):
             _show_turn(item, words)
-        elif isinstance(item, TrackingGap):
-            show(f"{clock(item.start):>7}  {gap_text(tr, item)}")
         else:
-            show(f"{clock(item.time):>7}  {notice_text(tr, item.kind)}")
+            show(f"{clock(time):>7}  {item}")
     if verdict.game:
         show()
         _show_scores(verdict.game, words)
         show()
-        show(tr("The game is over.") if verdict.over else tr("The game is not over."))
+        show(words.ending(verdict) or tr("The game is not over."))
     show(words.result(verdict))
     if verdict.game and not verdict.trusted:
         show(distrust_text(tr))
@@ -115,7 +112,7 @@ def _show_turn(turn: Turn, words: Wording) -> None:
 
 def _show_scores(game: Game, words: Wording) -> None:
     tr = words.tr
-    headings = tr.within("scores", "Cakes"), tr.within("scores", "Burnt"), tr.within("scores", "In supply")
+    headings = tr.within("scores", "Cakes"), tr.within("scores", "Burnt"), tr.within("scores", "Cakes in supply")
     rows = [("", *headings, tr.within("scores", "Subjects"), tr.within("scores", "Cards"))]
     for player in game.players:
         colour, known = player.colour, player.burnt_known
@@ -123,10 +120,10 @@ def _show_scores(game: Game, words: Wording) -> None:
             (
                 words.player(colour),
                 str(game.lab.cakes(colour)),
-                f"{player.burnt}{'' if known else '+'}",
+                at_least(player.burnt, known),
                 str(game.cake_supply(colour)) if known else "?",
                 str(game.lab.subjects(colour)),
-                f"{player.cards}{'+' if player.maybe_cards else ''}",
+                at_least(player.cards, not player.maybe_cards),
             )
         )
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]

@@ -130,7 +130,7 @@ def choice_name(tr: Translator, choice: BonusFor | TieGoesTo | Prize | Phase) ->
         return phase_name(tr, choice)
     return {
         BonusFor.SINGLE: tr.within("bonus for", "Moving one subject"),
-        BonusFor.NONE: tr.within("bonus for", "No move"),
+        BonusFor.NONE: tr.within("bonus for", "Nothing"),
         BonusFor.ANY: tr.within("bonus for", "Any move"),
         TieGoesTo.NOBODY: tr.within("tie pays", "Nobody"),
         TieGoesTo.PLAYER_ON_TURN: tr.within("tie pays", "The player on turn, if among the tied"),
@@ -139,7 +139,10 @@ def choice_name(tr: Translator, choice: BonusFor | TieGoesTo | Prize | Phase) ->
 
 
 def preset_name(tr: Translator, preset: str) -> str:
-    return {"default": tr.within("preset", "Default"), "summary only": tr.within("preset", "Summary only")}[preset]
+    return {
+        "default": tr.within("preset", "Default"),
+        "summary only": tr.within("preset", "Strict rules"),
+    }[preset]
 
 
 def character_rule(tr: Translator, character: Character) -> str:

@@ -45,15 +45,20 @@ def card_name(tr: Translator, card: Card) -> str:
 
 
 _CARD_HELP = {
-    Card.TURRET: mark("Put the turret on the new edge or, if it is in the lab, move it to an adjacent room."),
+    Card.TURRET: mark(
+        "Put the turret on the new edge or, if it is in the lab, move it to an adjacent room. "
+        "It destroys every subject in its room, yours too."
+    ),
     Card.CAKE: mark("Put one of your cakes on the new edge."),
     Card.FUNNEL: mark("Any number of your subjects in one row each go one room toward the old edge."),
     Card.GEL: mark("All subjects in one room, of every colour, go to one adjacent room."),
-    Card.CUBE: mark("Put the cube in any room."),
+    Card.CUBE: mark("Put the cube in any room. That room then pays nobody, unless the house rules say otherwise."),
     Card.INCINERATOR: mark("Burn one cake of a player who has more cakes in the lab than you."),
     Card.PLATE: mark("One subject of any colour goes to an adjacent room."),
     Card.REDIRECTION: mark("Destroy one subject, the turret or the cube, anywhere."),
-    Card.PORTALS: mark("Put the portals in two different rooms, neither on the old edge."),
+    Card.PORTALS: mark(
+        "Put the portals in two different rooms, neither on the old edge. Those rooms then count as adjacent."
+    ),
 }
 
 
@@ -109,6 +114,19 @@ def piece_object(tr: Translator, piece: str | None, colour: Colour | None = None
     }.get(piece) or piece_name(tr, piece, colour)
 
 
+def pieces_text(tr: Translator, kind: Prize, colour: Colour, count: int) -> str:
+    """So many subjects or cakes of one colour: "2 red cakes". In Czech the colour follows the count too."""
+    adjective = {
+        Colour.RED: tr.plural("red", "red", count),
+        Colour.BLUE: tr.plural("blue", "blue", count),
+        Colour.YELLOW: tr.plural("yellow", "yellow", count),
+        Colour.PURPLE: tr.plural("purple", "purple", count),
+    }[colour]
+    if kind is Prize.CAKE:
+        return tr.plural("{n} {colour} cake", "{n} {colour} cakes", count, colour=adjective)
+    return tr.plural("{n} {colour} subject", "{n} {colour} subjects", count, colour=adjective)
+
+
 def prizes_text(tr: Translator, prize: Prize, count: int) -> str:
     """So many of one reward, as the object of a sentence."""
     match prize:
@@ -122,11 +140,12 @@ def prizes_text(tr: Translator, prize: Prize, count: int) -> str:
 
 
 def rewards_text(tr: Translator, rewards: Rewards | None) -> str:
-    """What a tile prints, as a label."""
+    """What a tile prints, as a label that cannot be taken for the pieces on it."""
     if rewards is None:
         return tr("rewards not seen")
     printed = [(prize_name(tr, prize).lower(), count) for prize, count in zip(Prize, rewards, strict=True) if count]
-    return ", ".join(f"{count}× {name}" if count > 1 else name for name, count in printed) or tr("no rewards")
+    icons = ", ".join(f"{count}× {name}" if count > 1 else name for name, count in printed)
+    return tr("rewards: {rewards}", rewards=icons) if icons else tr("no rewards")
 
 
 def answer_name(tr: Translator, answer: Answer) -> str:
@@ -135,6 +154,9 @@ def answer_name(tr: Translator, answer: Answer) -> str:
         Answer.LET_STAND: tr.within("answer", "Let it stand"),
         Answer.CHARACTER_ALLOWS: tr.within("answer", "The character allows it"),
         Answer.CAMERA_WRONG: tr.within("answer", "The camera is wrong"),
+        Answer.FOUL: tr.within("answer", "That was a foul"),
+        Answer.FAIR: tr.within("answer", "That was fair"),
+        Answer.MENDED: tr.within("answer", "It is put right"),
     }[answer]
 
 
@@ -237,6 +259,15 @@ def listed(tr: Translator, items: Iterable[str]) -> str:
     """Commas between the items, and "and" before the last."""
     *first, last = list(items) or [""]
     return tr("{first} and {last}", first=", ".join(first), last=last) if first else last
+
+
+def capital(text: str) -> str:
+    return text[:1].upper() + text[1:]
+
+
+def at_least(count: int, known: bool) -> str:
+    """A count that cannot be known is shown as the least that it can be, or as a question."""
+    return str(count) if known else f"{count}+" if count else "?"
 
 
 def clock(seconds: float) -> str:

@@ -4,12 +4,13 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from cakeref.i18n import Translator
-from cakeref.i18n.names import advice_text, answer_name, cause_text, clock, distrust_text, gap_text, notice_text
+from cakeref.i18n.names import advice_text, answer_name, cause_text, clock, distrust_text, gap_text, listed, notice_text
 from cakeref.i18n.rulings import rule_title
 from cakeref.i18n.wording import Wording
 from cakeref.record import GameSummary
-from cakeref.referee import Answered, NoticeKind, lab_of
-from cakeref.rules import Colour, Rule
+from cakeref.record.pictures import clearest_after_turns
+from cakeref.referee import Answered, NoticeKind, Turn, lab_of
+from cakeref.rules import Cell, Colour, Rule
 from cakeref.session import Snapshot
 from cakeref.session.playback import Playback
 from cakeref.vision.observation import COLOUR_ADVICE, TWO_LABS_ADVICE, Advice
@@ -49,13 +50,65 @@ def result_warnings(words: Wording, snapshot: Snapshot) -> tuple[str, ...]:
     )
 
 
+def doubts(words: Wording, snapshot: Snapshot) -> tuple[str, ...]:
+    """Every ruling, turn and count that is still in doubt. `result_warnings` has what concerns the game as a whole."""
+    tr, verdict = words.tr, snapshot.verdict
+    found = [doubt for turn in verdict.all_turns for doubt in _doubts_of_turn(words, turn)]
+    if guessed := [str(turn.number) for turn in verdict.all_turns if turn.guessed]:
+        found.append(
+            tr.plural(
+                "Turn {numbers} was not seen, so its actions are a guess.",
+                "Turns {numbers} were not seen, so their actions are a guess.",
+                len(guessed),
+                numbers=listed(tr, guessed),
+            )
+        )
+    if verdict.game and (unknown := [player.colour for player in verdict.game.players if not player.burnt_known]):
+        found.append(tr("The number of burnt cakes is not known for {players}.", players=words.players(unknown)))
+    if verdict.game and (unsure := _unsure_at_the_end(snapshot) & verdict.game.lab.shape):
+        found.append(tr("Check the pieces in {rooms}.", rooms=words.rooms(sorted(unsure))))
+    return tuple(found)
+
+
+def _doubts_of_turn(words: Wording, turn: Turn) -> Iterator[str]:
+    tr = words.tr
+    questions = [words.character_question(turn)]
+    for ruling in turn.rulings:
+        if ruling.settled:
+            continue
+        if ruling.question:
+            questions.append(words.headline(ruling))
+        else:
+            yield tr("Turn {number}, foul not put right: {foul}.", number=turn.number, foul=words.headline(ruling))
+    for question in filter(None, questions):
+        yield tr("Turn {number}, not answered: {question}", number=turn.number, question=question)
+
+
+def _unsure_at_the_end(snapshot: Snapshot) -> frozenset[Cell]:
+    """While the game goes on, that is now. What the camera saw after its end does not matter."""
+    verdict, last = snapshot.verdict, len(snapshot.observations) - 1
+    if verdict.over and verdict.turns:
+        last = clearest_after_turns(verdict, snapshot.observations).get(verdict.turns[-1].number, -1)
+    return snapshot.unsure(last) if last >= 0 else frozenset()
+
+
+def remarks(words: Wording, snapshot: Snapshot) -> list[tuple[float, str]]:
+    """What a printed log tells between the turns, with the times: notices, gaps and the players' corrections."""
+    verdict, observations = snapshot.verdict, snapshot.observations
+    said = [(one.time, words.notice(one)) for one in verdict.notices if one.kind is not NoticeKind.STARTED]
+    said += [(gap.start, gap_text(words.tr, gap)) for gap in verdict.gaps]
+    corrections = words.corrections(snapshot.corrected)
+    said += [(observations[reading].reading.time, text) for reading, text in corrections if reading < len(observations)]
+    return sorted(said, key=lambda pair: pair[0])
+
+
 def playback_warnings(words: Wording, playback: Playback, snapshot: Snapshot) -> tuple[str, ...]:
     """For a source that was refereed with nobody watching."""
     return (
         *map(words.tr.say, playback.warnings),
         *record_warnings(words, snapshot),
         *_skipped_pictures(words.tr, snapshot),
-        *_doubts(words.tr, snapshot),
+        *_following_warnings(words.tr, snapshot),
         *_wrong_players(words.tr, snapshot, playback.players),
     )
 
@@ -72,7 +125,7 @@ def _skipped_pictures(tr: Translator, snapshot: Snapshot) -> Iterator[str]:
             yield f"{tr('Some pictures were skipped.')} {cause_text(tr, cause)}"
 
 
-def _doubts(tr: Translator, snapshot: Snapshot) -> Iterator[str]:
+def _following_warnings(tr: Translator, snapshot: Snapshot) -> Iterator[str]:
     if snapshot.verdict.game is None:
         causes = dict.fromkeys(observation.reading.trouble for observation in snapshot.observations)
         yield from (cause_text(tr, cause) for cause in causes if cause)
