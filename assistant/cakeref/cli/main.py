@@ -148,6 +148,15 @@ def cameras(
 
 
 @app.command()
+def history(json: Json = False, language: Language = None) -> None:
+    """List your games, and the wins and cakes of each name."""
+    with _command(language, json) as tr:
+        from cakeref.cli.history import print_history
+
+        print_history(tr, json)
+
+
+@app.command()
 def export(
     record: Annotated[str, typer.Argument(metavar="RECORD", show_default=False)],
     folder: Annotated[str, typer.Argument(metavar="FOLDER", show_default=False)],

@@ -12,9 +12,11 @@ from cakeref.gui.jobs import Progress
 from cakeref.gui.widgets import ask
 from cakeref.message import Message
 from cakeref.outputs import claim
-from cakeref.presenters.library import MOST_LISTED
+from cakeref.record.library import in_library
 from cakeref.session import Session
 from cakeref.storage import RECORD_SUFFIX
+
+MOST_REMEMBERED = 2000  # records from elsewhere, which keeps the settings well within their size limit
 
 
 def ask_for_path(parent: QWidget, title: str, name: str, suffix: str) -> Path | None:
@@ -78,10 +80,12 @@ class SaveActions:
             self._context.run_on_session(title, lambda session, progress: session.export(folder, progress), done)
 
     def list_among_recent(self, record: Path) -> None:
-        """The start screen finds the data folder's games by itself, but must be told of those elsewhere."""
+        """The history finds the data folder's games by itself, but must be told of those elsewhere."""
+        if in_library(record):
+            return
         others = [other for other in self._context.settings.opened if other != str(record)]
         if str(record).encode(errors="ignore").decode() == str(record):  # JSON cannot hold every file name
-            self._context.change_settings(opened=[str(record), *others][:MOST_LISTED])
+            self._context.change_settings(opened=[str(record), *others][:MOST_REMEMBERED])
 
     def leave_game(self, then: Callable[[], object]) -> None:
         """Does something that closes the open game, but asks first if its record could not be written."""

@@ -15,18 +15,22 @@ from cakeref.gui.dialogs.players import PlayersDialog
 from cakeref.gui.dialogs.stream import StreamDialog
 from cakeref.gui.game_actions import edit_characters, edit_house
 from cakeref.gui.game_controller import GameController
+from cakeref.gui.history_controller import HistoryController
 from cakeref.gui.jobs import run_job
+from cakeref.gui.own_camera import NO_CAMERA, OwnCamera, Target, Use
 from cakeref.gui.save_actions import SaveActions
 from cakeref.gui.screens import Screens
 from cakeref.gui.system.trust_offer import TrustOffer
-from cakeref.gui.views.start import StartScreen
+from cakeref.gui.views.start import USUAL_PLAYERS, StartScreen
 from cakeref.message import Message
 from cakeref.presenters.library import PastGame, past_games
+from cakeref.record.deleted_games import remove_expired
+from cakeref.referee import PlayersGiven
 from cakeref.rules import Colour
 from cakeref.session import Session
 from cakeref.session.live_loop import FULL_SPEED
-from cakeref.session.open_game import DEMO, SAMPLE, OpenedGame, is_file, open_bundled, open_target
-from cakeref.sources import Camera, list_cameras, open_source, redact
+from cakeref.session.open_game import DEMO, SAMPLE, OpenedGame, is_file, open_bundled, open_target, open_to_continue
+from cakeref.sources import list_cameras, open_source, redact
 from cakeref.sources.passwords import without_login
 
 CAMERA_POLL_MS = 2000
@@ -37,12 +41,18 @@ class StartController(QObject):
     def __init__(self, context: WindowContext, screens: Screens, saving: SaveActions) -> None:
         super().__init__(context)
         self._context, self._screens, self._saving = context, screens, saving
-        self._offered: dict[str, Camera | str] = {}
+        self._offered: dict[str, Target] = {}
         self._streams: dict[str, str] = {}  # addresses with their passwords live here alone, until the window closes
         self._previewed = ""
         self._poll = QTimer(self, interval=CAMERA_POLL_MS)
         self._poll.timeout.connect(self._find_cameras)
+        self._own_camera = OwnCamera(context, self._cameras_now, self._ask_for_stream)
         self.screen = self._build_screen()
+        self.history = HistoryController(context, screens, saving)
+        self.history.back_wanted.connect(self._leave_history)
+        self.history.replay_wanted.connect(self._replay)
+        self.history.continue_wanted.connect(self._continue)
+        self.history.rematch_wanted.connect(self._rematch_of)
         TrustOffer(context)
         context.game.closing.connect(lambda _: self.screen.show_preview(None))
 
@@ -57,16 +67,20 @@ class StartController(QObject):
         screen.by_hand_wanted.connect(self.ask_for_players)
         screen.house_wanted.connect(partial(edit_house, self._context))
         screen.characters_wanted.connect(partial(edit_characters, self._context))
-        screen.game_chosen.connect(self._open_past_game)
+        screen.history_wanted.connect(self.show_history)
+        screen.recent.replay_wanted.connect(self._replay)
+        screen.recent.continue_wanted.connect(self._continue)
         return screen
 
     def rebuild_screen(self) -> None:
         old, self.screen = self.screen, self._build_screen()
-        self.screen.show_names(old.names)
+        self.screen.show_players(old.names, old.order)
+        if self.history.showing:
+            QTimer.singleShot(0, self, self.show_history)  # after the window has shown its own choice of screen
         self._screens.drop_screen(old)
 
     def open_first(self, source: str | None) -> None:
-        """With nothing named, no camera and no earlier game, there is only the sample to show."""
+        remove_expired()
         if source is not None and not is_file(source):
             with self._context.banner.showing_errors():
                 self._open_camera(source)
@@ -74,8 +88,6 @@ class StartController(QObject):
             self.enter()
         if source is not None and is_file(source):
             self.open_file(source)
-        elif source is None and not self._offered and not self._past_games():
-            self._start_previewed()
 
     def enter(self) -> None:
         """Leaves the game, which is in its record, for the start screen."""
@@ -89,11 +101,24 @@ class StartController(QObject):
 
     def show_screen(self) -> None:
         self._screens.show_screen(self.screen)
-        self.screen.show_games(self._past_games())
+        self.screen.recent.show_games(past_games(self._context.translator, self._context.settings.opened))
         if controller := self._context.game.controller:
             self.screen.show_preview(controller)
         self._find_cameras()
         self._poll.start()
+        self.screen.focus_first()
+
+    def show_history(self) -> None:
+        self.history.show()
+
+    def _leave_history(self) -> None:
+        controller = self._context.game.controller
+        if controller is None or not controller.judging:
+            self.show_screen()
+        elif controller.snapshot.verdict.over and self._screens.end and not controller.view_state.past:
+            self._screens.show_end()
+        else:
+            self._screens.show_play()
 
     def stop_looking_for_cameras(self) -> None:
         self._poll.stop()
@@ -109,11 +134,12 @@ class StartController(QObject):
         if controller.source_status.live or controller.snapshot.by_hand:
             self._saving.leave_game(start)
         else:
-            self.screen.show_names(controller.snapshot.names)
+            self.screen.show_players(controller.snapshot.names, controller.snapshot.verdict.players)
             self.enter()
 
-    def _play(self, opened: OpenedGame, speed: float = FULL_SPEED) -> GameController:
-        controller = self._context.game.open(self._context.translator, opened, speed=speed)
+    def _play(self, opened: OpenedGame, speed: float = FULL_SPEED, judging: bool = True) -> GameController:
+        self._context.banner.withdraw(NO_CAMERA)
+        controller = self._context.game.open(self._context.translator, opened, judging, speed)
         if opened.warning:
             self._context.banner.warn(opened.warning)
         self.stop_looking_for_cameras()
@@ -134,12 +160,17 @@ class StartController(QObject):
         streams = {identity: redact(url) for identity, url in self._streams.items()}
         self.screen.show_cameras({camera.id: camera.name for camera in cameras} | streams, self._previewed)
 
+    def _cameras_now(self) -> dict[str, Target]:
+        """The previewed one first."""
+        cameras: dict[str, Target] = {camera.id: camera for camera in list_cameras()}
+        return dict(sorted((cameras | self._streams).items(), key=lambda item: item[0] != self._previewed))
+
     def _preview(self, identity: str, remember: bool = True) -> None:
         """Shows a camera, or with none the sample. Cameras open on this thread, where macOS can ask permission."""
         context = self._context
         context.game.close()
         self._previewed = identity
-        context.banner.withdraw("no camera")
+        context.banner.withdraw(NO_CAMERA)
         try:
             opened = open_target(self._offered[identity], context.usual_house) if identity else open_bundled(SAMPLE)
         except CakerefError as error:
@@ -150,15 +181,21 @@ class StartController(QObject):
             context.change_settings(camera=identity)
 
     def ask_for_stream(self) -> None:
+        def preview(url: Target) -> None:
+            self._preview(without_login(str(url)))
+            self.show_screen()
+
+        self._ask_for_stream(self._context.settings.stream, "", preview)
+
+    def _ask_for_stream(self, address: str, why: str, use: Use) -> None:
         context = self._context
-        dialog = StreamDialog(context.translator, context.dialog_parent, context.settings.stream)
+        dialog = StreamDialog(context.translator, context.dialog_parent, address, why)
 
         def connect() -> None:
             context.change_settings(stream=dialog.remembered)
             identity = without_login(dialog.url)
             self._streams[identity] = self._offered[identity] = dialog.url
-            self._preview(identity)
-            self.show_screen()
+            use(dialog.url)
 
         present(dialog, connect)
 
@@ -166,11 +203,14 @@ class StartController(QObject):
         controller, names = self._context.game.controller, self.screen.names
         if controller is None:
             return
+        live = controller.source_status.live
         self._remember(names)
-        controller.begin(names if controller.source_status.live else {})
+        if live and self.screen.order:
+            controller.tell(PlayersGiven(self.screen.order))
+        controller.begin(names if live else {})
         self.stop_looking_for_cameras()
         self._screens.show_play()
-        if not controller.source_status.live:
+        if not live:
             text = Message("No camera was found, so this is a computer-drawn sample. Click any room.")
             offers = {Message("Watch the demo game"): self.open_demo, Message("Start screen"): self.enter}
             self._context.banner.say(text, offers)
@@ -199,6 +239,7 @@ class StartController(QObject):
     def open_file(self, name: str | Path) -> None:
         path, controller = Path(name).absolute(), self._context.game.controller
         if controller and controller.snapshot.path == path:
+            self._screens.show_play()
             return
 
         def show(opened: OpenedGame) -> None:
@@ -216,40 +257,81 @@ class StartController(QObject):
 
     # Earlier games, and games with no camera
 
-    def _past_games(self) -> list[PastGame]:
-        return past_games(self._context.translator, self._context.settings.opened)
+    def _replay(self, game: PastGame) -> None:
+        self.open_file(game.entry.path)
 
-    def _open_past_game(self, game: PastGame, continuing: bool) -> None:
-        entry = game.entry
-        camera = self._offered.get(entry.camera) or self._offered.get(self._previewed)
-        if not continuing:
-            self.open_file(entry.path)
-            return
-        if camera is None and not entry.by_hand:
-            text = Message("Plug in a camera or connect a phone first, to go on with this game.")
-            offers = {Message("Use a phone…"): self.ask_for_stream}
-            self._context.banner.say(text, offers, warning=True, topic="no camera")
-            return
+    def _continue(self, game: PastGame) -> None:
+        controller, path = self._context.game.controller, game.entry.path
+        if controller and controller.snapshot.path == path and controller.in_progress:
+            self._screens.show_play()
+        elif game.entry.by_hand:
+            self._load(partial(open_to_continue, path), self._play)
+        else:
+            self._own_camera.find(game.entry, partial(self._continue_on, path))
 
+    def _continue_on(self, path: Path, camera: Target) -> None:
         def go_on(opened: OpenedGame) -> None:
-            self._context.game.close()  # the preview holds the camera
-            source = open_source(camera) if camera and not entry.by_hand else None
-            if source:
-                opened.session.feeder.attach(source)
-            self._play(OpenedGame(opened.session, source))
+            self._watch(opened.session, camera, partial(self._continue_on, path))
 
-        self._load(lambda: OpenedGame(Session.open(entry.path, write=True)), go_on)
+        def reopen() -> None:
+            self._context.game.close()
+            self.show_screen()
+            self._continue_on(path, camera)
+
+        controller = self._context.game.controller
+        if controller and controller.snapshot.path == path:  # this window holds the record's lock
+            self._saving.leave_game(reopen)
+        else:
+            self._load(partial(open_to_continue, path), go_on)
+
+    def _rematch_of(self, game: PastGame) -> None:
+        order, names = game.entry.players, game.names
+
+        def watch(camera: Target) -> None:
+            session = Session.new(house=self._context.usual_house, players=order, names=names)
+            if controller := self._watch(session, camera, use, judging=False):
+                # The table may still show the last game.
+                controller.loop.change(lambda _: setattr(session.feeder, "awaiting_set_up", True))
+                controller.begin(names)
+
+        def use(camera: Target) -> None:
+            self._saving.leave_game(partial(watch, camera))
+
+        if game.entry.camera:
+            self._own_camera.find(game.entry, use)
+        else:
+            self._saving.leave_game(partial(self._play_by_hand, order, names))
+
+    def _watch(self, session: Session, camera: Target, retry: Use, judging: bool = True) -> GameController | None:
+        """None if the camera cannot be opened. `retry` starts afresh with another, should it not answer."""
+        self._context.game.close()  # the preview may hold the camera
+        try:
+            source = open_source(camera)
+        except CakerefError as error:
+            session.close()
+            self.show_screen()
+            self._context.banner.warn(explain(error))
+            return None
+        if isinstance(camera, str):
+            self._streams[source.identity] = camera
+        session.feeder.attach(source)
+        controller = self._play(OpenedGame(session, source), judging=judging)
+        self._own_camera.offer_others_while_lost(controller, retry)
+        return controller
 
     def ask_for_players(self) -> None:
         self._saving.leave_game(self._ask_for_players)
 
     def _ask_for_players(self) -> None:
         context, tr = self._context, self._context.translator
-        players = Colour.RED, Colour.BLUE
+        players = self.screen.order or USUAL_PLAYERS
         dialog = PlayersDialog(tr, context.dialog_parent, players, self.screen.names, tr("Start the game"))
 
         def begin() -> None:
             self._remember(dialog.names)
-            self._play(OpenedGame(Session.by_hand(dialog.players, house=context.usual_house, names=dialog.names)))
+            self._play_by_hand(dialog.players, dialog.names)
 
         present(dialog, begin)
+
+    def _play_by_hand(self, players: tuple[Colour, ...], names: dict[Colour, str]) -> None:
+        self._play(OpenedGame(Session.by_hand(players, house=self._context.usual_house, names=names)))

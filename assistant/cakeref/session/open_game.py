@@ -50,10 +50,15 @@ def open_bundled(path: Path) -> OpenedGame:
     return OpenedGame(Session.new(source, keep=Keep.TEMPORARY), source, bundled=True)
 
 
+def open_to_continue(path: Path) -> OpenedGame:
+    """Refuses a record that cannot be written, since the new turns would be lost."""
+    return OpenedGame(Session.open(path, write=True))
+
+
 def _open_record(path: Path) -> OpenedGame:
     """A record that cannot be written, being read-only or in use, can still be looked at."""
     try:
-        return OpenedGame(Session.open(path, write=True))
+        return open_to_continue(path)
     except RecordError as error:
         warning = Message("{reason} Changes made here will not be saved.", reason=error.args[0])
         return OpenedGame(Session.open(path), warning=warning)

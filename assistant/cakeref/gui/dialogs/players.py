@@ -1,21 +1,15 @@
 """Who plays, by what name, and in which order."""
 
 from collections.abc import Mapping, Sequence
-from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
-from cakeref.errors import CakerefError
-from cakeref.gui import glyphs
 from cakeref.gui.dialogs.form import FormDialog
-from cakeref.gui.views.start import name_field
-from cakeref.gui.widgets import CheckBox, GlyphIcon, button, column, frame, label, row
+from cakeref.gui.views.player_list import PlayerList, check_enough, colour_badge, name_field, typed_names
+from cakeref.gui.widgets import label, row
 from cakeref.i18n import Translator
-from cakeref.i18n.names import colour_name
-from cakeref.message import Message
-from cakeref.presenters.scores import letter
+from cakeref.presenters.library import PastGame
 from cakeref.rules import Colour
-from cakeref.rules.parts import MIN_PLAYERS
 
 
 class PlayersDialog(FormDialog):
@@ -23,42 +17,37 @@ class PlayersDialog(FormDialog):
         self, tr: Translator, parent: QWidget, players: Sequence[Colour], names: Mapping[Colour, str], accept: str
     ) -> None:
         super().__init__(tr, parent, tr("Players"), accept)
-        self._order = [*players, *(colour for colour in Colour if colour not in players)]
         self._optional = not players
-        self.playing = {colour: CheckBox() for colour in Colour}
-        self.fields = {colour: name_field(tr, colour, names.get(colour, "")) for colour in Colour}
-        self.earlier = {
-            colour: button("", partial(self._move_up, colour), None, glyphs.symbol("up"), tr("Play earlier"))
-            for colour in Colour
-        }
-        self._list = column()
-        for colour in self._order:
-            self.playing[colour].setChecked(colour in players)
-            self.playing[colour].setAccessibleName(colour_name(tr, colour))
-            mark = GlyphIcon(glyphs.badge(colour, letter(tr, colour)), 24)
-            self._list.addWidget(frame(row(self.playing[colour], mark, self.fields[colour], self.earlier[colour])))
-        self.lay_out(
-            label(tr("Tick the colours in play, and put them in the order of their turns."), "muted"), self._list
-        )
-        self.earlier[self._order[0]].setEnabled(False)
+        self._list = PlayerList(tr, players, names)
+        self.playing, self.fields, self.earlier = self._list.playing, self._list.fields, self._list.earlier
+        how = tr("Tick the colours in play, and put them in the order of their turns.")
+        self.lay_out(label(how, "muted"), self._list)
         self.setMinimumWidth(440)
 
     @property
     def players(self) -> tuple[Colour, ...]:
-        return tuple(colour for colour in self._order if self.playing[colour].isChecked())
+        return self._list.players
 
     @property
     def names(self) -> dict[Colour, str]:
-        return {colour: field.text() for colour, field in self.fields.items() if field.text().strip()}
+        return self._list.names
 
     def collect(self) -> None:
-        if len(self.players) < MIN_PLAYERS and (self.players or not self._optional):
-            raise CakerefError(Message("A game needs at least two players."))
+        if self.players or not self._optional:
+            check_enough(self.players)
 
-    def _move_up(self, colour: Colour) -> None:
-        index = self._order.index(colour)
-        self._order.insert(index - 1, self._order.pop(index))
-        if (item := self._list.takeAt(index)) and (line := item.widget()):
-            self._list.insertWidget(index - 1, line)
-        for one, earlier in self.earlier.items():
-            earlier.setEnabled(one is not self._order[0])
+
+class RenameDialog(FormDialog):
+    """The names in an earlier game."""
+
+    def __init__(self, tr: Translator, parent: QWidget, game: PastGame) -> None:
+        super().__init__(tr, parent, tr("Rename the players"), tr("Save the names"))
+        self.fields = {colour: name_field(tr, colour, game.names.get(colour, "")) for colour in game.entry.players}
+        how = tr("This changes only the game of {when}. Wins are added up by name.", when=game.when)
+        lines = (row(colour_badge(tr, colour, 26), field) for colour, field in self.fields.items())
+        self.lay_out(label(how, "muted", wrap=True), *lines)
+        self.setMinimumWidth(440)
+
+    @property
+    def names(self) -> dict[Colour, str]:
+        return typed_names(self.fields)

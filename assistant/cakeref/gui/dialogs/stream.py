@@ -33,21 +33,26 @@ def _may_show_a_secret(address: str) -> bool:
 class StreamDialog(FormDialog):
     """`url` holds the password. `remembered` never does."""
 
-    def __init__(self, tr: Translator, parent: QWidget, remembered: str) -> None:
+    def __init__(self, tr: Translator, parent: QWidget, remembered: str, why: str = "") -> None:
+        """`why` replaces the usual instructions."""
         super().__init__(tr, parent, tr("Use a phone as the camera"), tr("Connect"))
         self.url = self.remembered = ""
         self.address = QLineEdit(placeholderText="http://192.168.1.20:8080/video")
         self.user = QLineEdit(placeholderText=tr("If the app asks for one"))
         self.password = QLineEdit(echoMode=QLineEdit.EchoMode.Password)
+        masked = re.search(rf"[?&]\w+=(?={re.escape(PASSWORD_MASK)})", remembered)
+        self._secret_parameter = masked[0] if masked else ""  # some cameras take the password in the query
         self.address.textChanged.connect(self._hide_password)
         self.address.setText(remembered.replace(PASSWORD_MASK, ""))
         form = QFormLayout(horizontalSpacing=12, verticalSpacing=8)
-        form.addRow(label(tr("Address")), self.address)
-        form.addRow(label(tr("User name")), self.user)
-        form.addRow(label(tr("Password")), self.password)
+        fields = {tr("Address"): self.address, tr("User name"): self.user, tr("Password"): self.password}
+        for name, field in fields.items():
+            field.setAccessibleName(name)
+            form.addRow(label(name), field)
         how = tr("Start an IP camera app on a phone in the same network, and enter the MJPEG or RTSP address it shows.")
-        self.lay_out(label(how, wrap=True), form, label(tr("The password is never shown or saved."), "muted"))
+        self.lay_out(label(why or how, wrap=True), form, label(tr("The password is never shown or saved."), "muted"))
         self.setMinimumWidth(520)
+        (self.password if PASSWORD_MASK in remembered else self.address).setFocus()
 
     def _hide_password(self, text: str) -> None:
         """A login in the address moves to its own fields. Until then, and with any other secret, it is masked."""
@@ -68,5 +73,8 @@ class StreamDialog(FormDialog):
         if "@" in rest.partition("/")[0] and password:  # the password went on after an @ and a dot
             more, _, rest = rest.rpartition("@")
             password += quote(f"@{more}", safe="")
+        if self._secret_parameter and password and not user:
+            rest, filled = re.subn(rf"(?<={re.escape(self._secret_parameter)})(?=&|$)", password, rest, count=1)
+            password = "" if filled else password
         self.url = f"{scheme}://{user}:{password}@{rest}" if user or password else f"{scheme}://{rest}"
         self.remembered = redact(self.url)

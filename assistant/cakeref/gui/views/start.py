@@ -1,39 +1,22 @@
-"""The start screen: aim a camera and play, or open something."""
+"""The start screen: what cakeref is, the camera, the players, and the other ways in."""
 
 from collections.abc import Mapping, Sequence
-from functools import partial
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QLineEdit, QPushButton, QSizePolicy, QWidget
+from PySide6.QtWidgets import QLayout, QSizePolicy, QWidget
 
+from cakeref.errors import CakerefError
 from cakeref.gui import glyphs
 from cakeref.gui.game_controller import GameController
 from cakeref.gui.views.picture import PictureView
-from cakeref.gui.widgets import (
-    Dropdown,
-    ElidedLabel,
-    GlyphIcon,
-    button,
-    clear,
-    column,
-    frame,
-    label,
-    row,
-    scrolling,
-    set_role,
-)
+from cakeref.gui.views.player_list import PlayerList, check_enough
+from cakeref.gui.views.recent_games import RecentGames
+from cakeref.gui.widgets import Dropdown, GlyphIcon, button, column, frame, label, row, set_role
 from cakeref.i18n import Translator
-from cakeref.i18n.names import colour_name
-from cakeref.player_names import LONGEST_NAME
-from cakeref.presenters.library import PastGame
-from cakeref.presenters.scores import camera_caption, letter
+from cakeref.presenters.scores import camera_caption
 from cakeref.rules import Colour
 
-
-def name_field(tr: Translator, colour: Colour, name: str) -> QLineEdit:
-    field = QLineEdit(name, placeholderText=colour_name(tr, colour), maxLength=LONGEST_NAME)
-    field.setAccessibleName(tr("The name of {player}", player=colour_name(tr, colour)))
-    return field
+USUAL_PLAYERS = Colour.RED, Colour.BLUE
 
 
 class StartScreen(QWidget):
@@ -46,7 +29,7 @@ class StartScreen(QWidget):
     by_hand_wanted = Signal()
     house_wanted = Signal()
     characters_wanted = Signal()
-    game_chosen = Signal(object, bool)  # a PastGame, and whether to go on with it
+    history_wanted = Signal()
 
     def __init__(self, tr: Translator, names: Mapping[str, str]) -> None:
         super().__init__()
@@ -58,57 +41,108 @@ class StartScreen(QWidget):
         self.cameras.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.cameras.activated.connect(lambda index: self.camera_chosen.emit(self.cameras.itemData(index)))
         self.advice = label(wrap=True)
-        self.advice.setMinimumHeight(46)
-        self.fields = {colour: name_field(tr, colour, names.get(colour, "")) for colour in Colour}
-        self.start = button(tr("Start refereeing"), self.start_wanted.emit, "hero")
-        self.demo = button(tr("Watch the demo game"), self.demo_wanted.emit)
+        self.advice.setMinimumHeight(42)
+        self.ordering = Dropdown()
+        self.ordering.setAccessibleName(tr("Turn order"))
+        self.ordering.addItems([tr("Work it out from the play"), tr("Choose the colours and order")])
+        self.ordering.currentIndexChanged.connect(self._offer_order)
+        self.players = PlayerList(tr, USUAL_PLAYERS, {colour: names.get(colour, "") for colour in Colour})
+        self.fields = self.players.fields
+        self._how = label(role="muted", wrap=True)
+        for box in self.players.playing.values():
+            box.toggled.connect(self._offer_order)
+        self.start = button(tr("Start refereeing"), self._start, "hero")
+        self.sample = button(tr("Look at the sample"), self.start_wanted.emit)
+        self.demo = button(tr("Watch the demo game"), self.demo_wanted.emit, "hero")
         self.by_hand = button(tr("Keep score with no camera"), self.by_hand_wanted.emit)
-        self.resume: QPushButton | None = None
-        self._games = column(spacing=2)
+        self.recent = RecentGames(tr)
         self._lay_out()
+        self._offer_order()
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
 
     @property
     def names(self) -> dict[Colour, str]:
-        return {colour: field.text() for colour, field in self.fields.items() if field.text().strip()}
+        return self.players.names
+
+    @property
+    def order(self) -> tuple[Colour, ...]:
+        """Empty if it is to be worked out from the play."""
+        return self.players.players if self.ordering.currentIndex() else ()
+
+    @property
+    def _live(self) -> bool:
+        return bool(self._controller and self._controller.source_status.live)
 
     def _lay_out(self) -> None:
+        """Tab goes through the controls in the order in which they are added here."""
+        body = row(spacing=14)
+        body.addWidget(self._card(self._camera_part()), 11)
+        body.addWidget(self._card(self._players_part()), 5)
+        others = column(self._card(self._no_camera_part()), spacing=14)
+        others.addWidget(self._card(self._games_part()), 1)
+        body.addLayout(others, 6)
+        layout = column(self._introduction(), spacing=12)
+        layout.addLayout(body, 1)
+        layout.setContentsMargins(20, 8, 20, 16)
+        self.setLayout(layout)
+
+    @staticmethod
+    def _card(layout: QLayout) -> QWidget:
+        layout.setContentsMargins(14, 12, 14, 14)
+        return frame(layout, "card")
+
+    def _introduction(self) -> QLayout:
         tr = self._tr
-        brand = column(
-            label("cakeref", "title"), label(tr("A camera referee for the Portal board game"), "muted"), spacing=0
+        text = tr(
+            "cakeref watches your game of Portal through a camera, keeps the score and tells you when a rule is "
+            "broken. To begin, point a camera at the tiles on your table and start refereeing. "
+            "If you are new here, watch the demo game first."
         )
-        choice = row(label(tr("Camera"), "strong"))
+        layout = row(GlyphIcon(glyphs.logo, 52), label("cakeref", "title"), spacing=12)
+        layout.addSpacing(10)
+        layout.addWidget(label(text, "lead", wrap=True), 1)
+        layout.addWidget(self.demo)
+        return layout
+
+    def _camera_part(self) -> QLayout:
+        tr = self._tr
+        choice = row(label(tr("Camera"), "heading"))
         choice.addWidget(self.cameras, 1)
         choice.addWidget(button(tr("Use a phone…"), self.stream_wanted.emit))
-        choice.addWidget(button(tr("House rules…"), self.house_wanted.emit))
-        choice.addWidget(button(tr("Characters…"), self.characters_wanted.emit))
-        players = row(label(tr("Names, if you like"), "muted"), spacing=6)
-        for colour, field in self.fields.items():
-            players.addSpacing(6)
-            players.addWidget(GlyphIcon(glyphs.badge(colour, letter(tr, colour)), 22))
-            players.addWidget(field)
-        going = row(spacing=16)
-        going.addWidget(self.advice, 1)
-        going.addWidget(self.start)
-        left = column(choice, self.preview, players, going, spacing=12)
+        foot = row()
+        foot.addWidget(self.advice, 1)
+        foot.addWidget(self.sample)
+        return column(choice, self.preview, foot, spacing=10)
+
+    def _players_part(self) -> QLayout:
+        tr = self._tr
+        rules = row(
+            button(tr("House rules…"), self.house_wanted.emit), button(tr("Characters…"), self.characters_wanted.emit)
+        )
+        order = column(label(tr("Turn order"), "strong"), self.ordering, spacing=4)
+        return column(label(tr("Players"), "heading"), order, self._how, self.players, None, rules, self.start)
+
+    def _no_camera_part(self) -> QLayout:
+        tr = self._tr
         opening = row(
             button(tr("Open a file…"), self.file_wanted.emit), button(tr("Open a folder…"), self.folder_wanted.emit)
         )
         drop = label(tr("Or drop a picture, a video, a folder or a record on this window."), "muted", wrap=True)
-        others = frame(
-            column(label(tr("No camera needed"), "heading"), self.demo, self.by_hand, opening, drop, margin=14), "card"
+        return column(label(tr("Without a camera"), "heading"), self.by_hand, opening, drop)
+
+    def _games_part(self) -> QLayout:
+        tr = self._tr
+        history = button(
+            tr("Game nights"), self.history_wanted.emit, "chip", tip=tr("All your games, and who won most")
         )
-        games = frame(
-            column(label(tr("Recent games"), "heading"), scrolling(column(self._games, None)), margin=14), "card"
-        )
-        right = column(others, spacing=12)
-        right.addWidget(games, 1)
-        body = row(spacing=20)
-        body.addLayout(left, 2)
-        body.addLayout(right, 1)
-        layout = column(row(GlyphIcon(glyphs.logo, 48), brand, None, spacing=12), body, spacing=14)
-        layout.setContentsMargins(24, 8, 24, 20)
-        self.setLayout(layout)
+        layout = column(row(label(tr("Recent games"), "heading"), None, history))
+        layout.addWidget(self.recent, 1)
+        return layout
+
+    def focus_first(self) -> None:
+        """On the likeliest next step."""
+        newcomer = not self.recent.games
+        (self.recent.resume or (self.start if self._live else self.demo if newcomer else self.by_hand)).setFocus()
 
     def show_cameras(self, cameras: Mapping[str, str], chosen: str) -> None:
         """`cameras` has a name for each id."""
@@ -121,9 +155,10 @@ class StartScreen(QWidget):
             self.cameras.setCurrentIndex(self.cameras.findData(chosen))
         self.cameras.setEnabled(bool(cameras))
 
-    def show_names(self, names: Mapping[Colour, str]) -> None:
-        for colour, name in names.items():
-            self.fields[colour].setText(name)
+    def show_players(self, names: Mapping[Colour, str], order: Sequence[Colour]) -> None:
+        self.players.show_names(names)
+        self.players.show_players(order or USUAL_PLAYERS)
+        self.ordering.setCurrentIndex(bool(order))
 
     def show_preview(self, controller: GameController | None) -> None:
         if controller and controller is not self._controller:
@@ -133,53 +168,43 @@ class StartScreen(QWidget):
         self._show_image()
         self._show_status()
 
-    def show_games(self, games: Sequence[PastGame]) -> None:
-        clear(self._games)
-        self.resume = None
-        if not games:
-            self._games.addWidget(
-                label(self._tr("Every game is recorded as you play, and listed here."), "muted", wrap=True)
-            )
-        for game in games:
-            self._games.addWidget(self._entry(game))
+    def _offer_order(self) -> None:
+        tr, chosen = self._tr, bool(self.ordering.currentIndex())
+        self.players.offer_order(chosen)
+        if chosen:
+            self._how.setText(tr("Tick the colours in play, and put them in the order of their turns."))
+        else:
+            self._how.setText(tr("Type names if you like. cakeref adds up the wins of each name."))
+        set_role(self._how, "muted")
 
-    def _entry(self, game: PastGame) -> QPushButton:
-        entry = button(
-            "", partial(self.game_chosen.emit, game, False), "entry", tip=self._tr("Replay {game}", game=game.title)
-        )
-        marks = [GlyphIcon(glyphs.badge(colour), 12) for colour in game.colours]
-        title = row(*marks, spacing=2)
-        title.addSpacing(4)
-        title.addWidget(ElidedLabel(game.title, "strong"), 1)
-        text = frame(column(title, ElidedLabel(game.detail, "small"), spacing=0))
-        text.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
-        layout = row(margin=6)
-        layout.addWidget(text, 1)
-        if game.resumable:
-            resume = button(
-                self._tr("Continue"), partial(self.game_chosen.emit, game, True), "chip" if self.resume else "primary"
-            )
-            self.resume = self.resume or resume
-            layout.addWidget(resume)
-        entry.setLayout(layout)
-        entry.setFixedHeight(52)
-        return entry
+    def _start(self) -> None:
+        try:
+            if self.ordering.currentIndex():
+                check_enough(self.order)
+        except CakerefError as error:
+            self._how.setText(self._tr.say(error))
+            set_role(self._how, "danger")
+        else:
+            self.start_wanted.emit()
 
     def _show_image(self) -> None:
         self.preview.show_picture(self._controller.image if self._controller else None)
 
     def _show_status(self) -> None:
-        tr = self._tr
+        tr, live = self._tr, self._live
         if not self._controller:
             return
         source_status = self._controller.source_status
-        trouble = camera_caption(tr, source_status, most=2) if source_status.live else ""
+        trouble = camera_caption(tr, source_status, most=2) if live else ""
         self.preview.show_observation(source_status.observation)
-        self.preview.show_caption("" if source_status.live else tr("A computer-drawn sample"))
-        self.start.setText(tr("Start refereeing") if source_status.live else tr("Look at the sample"))
-        if not source_status.live:
+        self.preview.show_caption("" if live else tr("A computer-drawn sample"))
+        self.preview.setAccessibleName(tr("The camera's picture") if live else tr("A computer-drawn sample"))
+        self.start.setEnabled(live)
+        self.sample.setVisible(not live)
+        set_role(self.demo, "hero" if not live or not self.recent.games else None)
+        if not live:
             good = tr("Plug in a camera, or use a phone as one. It will appear here.")
         else:
             good = tr("The view is good.") if source_status.observation else tr("Looking for the lab…")
         self.advice.setText(trouble or good)
-        set_role(self.advice, "warning" if trouble else "lead" if source_status.live else "muted")
+        set_role(self.advice, "warning" if trouble else "lead")
