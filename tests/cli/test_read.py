@@ -8,6 +8,7 @@ from cakeref.api import Table
 from cakeref.api.json_output import table_json
 from cakeref.api.table_result import table_of
 from cakeref.cli.lab_map import lab_map
+from cakeref.cli.read import show_table
 from cakeref.i18n import ENGLISH
 from cakeref.i18n.wording import Wording
 from cakeref.rules import Cell, Game, Lab, Room, Token
@@ -100,6 +101,15 @@ def test_a_part_of_the_lab_never_shows_the_end():
 def test_an_address_given_for_a_picture_loses_its_password(cakeref):
     ran = cakeref("read", "rtsp://ada:s3cret@127.0.0.1/live", "--json")
     assert ran.status == 1 and ran.json[0]["error"] and "s3cret" not in ran.out + ran.err
+
+
+def test_an_unsure_room_gets_an_unsure_verdict(capsys):
+    lab = START.lab.with_rooms({Cell(1, 9): Room.of({RED: 1})})
+    show_table(ENGLISH, None, Table(Game.of(lab), {}, frozenset({Cell(0, 8), Cell(1, 9)}), ()), None)
+    out = capsys.readouterr().out
+    assert "A1: cakeref is unsure of A1. If it is as read, no subject is there, so it pays nobody." in out
+    assert "C1: No subject is there" in out and "Red: B1 (unsure)" in out
+    assert "cakeref is unsure of A1 and B1, so this count may be wrong." in out
 
 
 def test_the_map_shows_shifted_rows_and_gaps():

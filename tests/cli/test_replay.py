@@ -12,7 +12,7 @@ from cakeref.referee import Answer, Answered, Notice, NoticeKind
 from cakeref.session import Session
 from cakeref.sources import load_picture, open_source, save_picture
 from cakeref_training.evenings.play import FOUL_RULES
-from tests.session.table import rewrite_verdict, with_a_gap
+from tests.session.table import recorded, rewrite_verdict, with_a_gap
 
 CLIP_SECONDS = 36
 
@@ -118,6 +118,7 @@ def test_the_json_of_a_turn(cakeref, record):
         "warnings",
         "trusted",
         "gaps",
+        "ending",
     }
     assert (game["players"], game["game_over"], game["winners"]) == (["red", "blue"], False, [])
     assert " ".join(sorted(turn)) == "cards character fouls guessed majority player questions rooms time"
@@ -132,6 +133,12 @@ def test_the_log_for_people(cakeref, record):
     assert lines[:2] == ["0:10  Turn 1: [bold]Ada=1", "Move 2 subjects from B5 to B2"]
     assert any(line.startswith("FOUL (Move too far): [bold]Ada=1 moved") for line in lines)
     assert lines[-2:] == ["The game is not over.", "[bold]Ada=1 and Blue are level with 0 cakes each."]
+
+
+def test_the_log_says_why_the_game_ended(cakeref, tmp_path):
+    verdict = recorded(tmp_path / "whole.cakeref")
+    out, (loser, *_) = cakeref("replay", "whole.cakeref").out, verdict.ended_by
+    assert f"{loser.title()}'s last subject is gone" in out and "The game ended because" in out
 
 
 def test_a_record_is_judged_again_in_a_copy_and_never_changed(cakeref, record):

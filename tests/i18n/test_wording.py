@@ -6,7 +6,7 @@ from cakeref.errors import CakerefError
 from cakeref.i18n import ENGLISH, LANGUAGES, Translator, house, names
 from cakeref.i18n.wording import Wording
 from cakeref.message import Message
-from cakeref.referee import Answer, NoticeKind, QuestionKind, Ruling
+from cakeref.referee import Answer, NoticeKind, QuestionKind, RoomCorrected, Ruling
 from cakeref.rules import (
     BonusFor,
     Card,
@@ -27,6 +27,7 @@ from cakeref.rules import (
 from cakeref.rules.house import PRESETS
 from cakeref.vision import Advice
 from tests.record.every_entry import ACTIONS
+from tests.rules.positions import room
 from tests.session.table import BLUE, RED, START, positions, watch, words_of
 
 WORDS = Wording.of_game(ENGLISH, START, {BLUE: "ada {0}"})
@@ -86,7 +87,7 @@ def test_a_foul_says_what_happened_and_how_to_put_it_right():
 
 def test_czech_declines_the_piece():
     assert words(CZECH).foul(Foul(Rule.REWARD_MISSING, WAY[:1], RED, "cube"), RED).endswith("Položte kostku teď.")
-    assert words(CZECH).foul(Foul(Rule.PIECE_REMOVED, WAY[:1], None, "cube"), RED).startswith("Kostka mizí z B5")
+    assert words(CZECH).foul(Foul(Rule.PIECE_REMOVED, WAY[:1], None, "cube"), RED).count("Kostka mizí z B5")
 
 
 def test_a_room_keeps_its_name_while_the_lab_crawls():
@@ -103,7 +104,49 @@ def test_a_payout_says_who_gets_what_and_whose_cakes_burn():
     cell = Cell(0, 8)
     game = START.but(lab=START.lab.with_rooms({cell: Room.of({RED: 1}, {RED: 2}, rewards=Rewards(2, 1, cube=1))}))
     assert WORDS.payout(game, cell) == "Red would get 2 subjects, a card and the cube. Red would lose 2 cakes."
-    assert WORDS.payout(game, Cell(1, 9)) == "Nobody would get anything."
+    assert WORDS.payout(game, Cell(1, 9)) == "No subject is there, so it pays nobody."
+
+
+@pytest.mark.parametrize(
+    ("room", "payout"),
+    [
+        (room("RB", Rewards(cake=1)), "Red and ada {0} tie, so it pays nobody."),
+        (room("B", Rewards(cake=1)), "ada {0} would get 1 cake."),
+        (room("B", Rewards()), "ada {0} would win it, but get nothing."),
+        (room("B"), "ada {0} would take its rewards, which are not known."),
+        (room("RB#", Rewards(cake=1)), "Red and ada {0} tie, so it pays nobody."),
+        (
+            room("B#", Rewards(cake=1)),
+            "The cube is there, so it pays nobody. "
+            "This rests on the unconfirmed house option “The cube blocks rewards”.",
+        ),
+    ],
+)
+def test_a_payout_says_why_and_is_unsure_of_an_unsure_room(room, payout):
+    cell = Cell(1, 9)
+    game = START.but(lab=START.lab.with_rooms({cell: room}))
+    assert WORDS.payout(game, cell) == payout
+    unsure = "cakeref is unsure of B1. If it is as read, " + payout.replace("The cube is", "the cube is")
+    assert WORDS.payout(game, cell, sure=False) == unsure
+
+
+def test_only_the_last_correction_of_a_room_at_a_reading_is_told():
+    cell, other = Cell(1, 7), Cell(0, 8)
+    clicks = [RoomCorrected(cell, {RED: 1}), RoomCorrected(other, present=False)]
+    clicks.append(RoomCorrected(cell, {RED: 2, BLUE: 0}, {BLUE: 1}, frozenset({Token.CUBE})))
+    assert WORDS.corrections({7: [RoomCorrected(cell)], 3: clicks}) == [
+        (3, "The players corrected B2: it holds 2 red subjects, 1 blue cake and the cube."),
+        (3, "The players corrected A1: no tile lies there."),
+        (7, "The players corrected B2: it is empty."),
+    ]
+
+
+def test_czech_declines_the_colour_with_the_count():
+    assert [names.counted(CZECH, Prize.CAKE, [RED] * count) for count in (1, 2, 5)] == [
+        ["1 červený dort"],
+        ["2 červené dorty"],
+        ["5 červených dortů"],
+    ]
 
 
 def test_errors_of_the_lower_layers_are_said_in_czech():

@@ -1,14 +1,22 @@
 import json
+import math
+import re
+from dataclasses import replace
 from html.parser import HTMLParser
 
+import numpy as np
 import pytest
 
 from cakeref.errors import CakerefError
 from cakeref.i18n import ENGLISH, Translator
-from cakeref.referee import Answer, Answered, RoomCorrected
+from cakeref.i18n.wording import Wording
+from cakeref.presenters.warnings import doubts
+from cakeref.referee import Answer, Answered, QuestionKind, RoomCorrected, Ruling
+from cakeref.report.lab_map import map_of
 from cakeref.report.page import write_report
-from cakeref.rules import SUMMARY_ONLY, Cell, Move
+from cakeref.rules import SUMMARY_ONLY, Activate, Cell, Foul, Move, Prize, Rule, TakeReward
 from cakeref.session import Keep, Session
+from cakeref_calibration.view import View
 from cakeref_training.labels import load as load_labelled
 from tests.session.table import BLUE, RED, START, Shown, jumped, observation_of, positions, watch, words_of
 
@@ -56,8 +64,63 @@ def test_a_ruling_shows_before_and_after_and_the_answer_in_czech(tmp_path):
         page = Page(session, tmp_path, Translator("cs"))
     assert page.all("html") == [{"lang": "cs"}]
     assert {"Před", "Po"} <= {image["alt"] for image in page.all("img")}
-    for words in ("Přesun příliš daleko", "Ať to tak zůstane", "Nedohraná hra", "Přesunout lze i část subjektů (ne)"):
+    for words in (
+        "Červený jde příliš daleko",
+        "Ať to tak zůstane",
+        "Nedohraná hra",
+        "Přesunout lze i část subjektů (ne)",
+    ):
         assert words in page.text
+
+
+@pytest.mark.parametrize(("turn", "mirror"), [(0, 1), (180, 1), (90, 1), (0, -1), (240, -1)])
+def test_a_map_lies_as_its_photo_does_with_both_edges_named(turn, mirror):
+    cos, sin = math.cos(math.radians(turn)), math.sin(math.radians(turn))
+    view = View.of([[40 * mirror * cos, -40 * sin, 0], [40 * mirror * sin, 40 * cos, 0], [0, 0, 1]], (320, 180))
+    drawn = map_of(START, Wording(ENGLISH), replace(observation_of(START.lab), view=view))
+    centres = [view.centre(cell) for cell in sorted(START.lab)]
+    assert np.allclose([(room.x, room.y) for room in drawn.rooms], centres, atol=0.1)
+    nearest = [min(drawn.rooms, key=lambda r: math.dist((r.x, r.y), at)) for at in (drawn.new_edge, drawn.old_edge)]
+    assert [room.name[1] for room in nearest] == ["5", "1"]
+
+
+def test_the_report_says_why_the_game_ended_and_draws_pieces_as_shapes(tmp_path):
+    page = Page(watch(positions()), tmp_path)
+    assert "had no subject left in the lab." in page.text and "last subject is gone" in page.text
+    assert {"#red", "#blue"} <= {use["href"] for use in page.all("use")}
+    assert "R2" not in page.text and "Still in doubt" not in page.text
+
+
+def test_the_report_blames_whoever_took_a_reward_and_lists_the_doubts(tmp_path):
+    session = Session.by_hand([RED, BLUE], keep=Keep.NOTHING)
+    for action in (Move(Cell(1, 1), Cell(1, 3), 2), Activate(Cell(1, 9)), TakeReward(BLUE, Prize.CAKE, Cell(0, 0))):
+        session.editor.play(action)
+    text = Page(session, tmp_path).text
+    assert re.findall(r"(Red|Blue)\s+\d\s+Cakes in the lab.*?Fouls(\d)", text, re.S) == [("Blue", "1"), ("Red", "0")]
+    assert "Turn 1, foul not put right: Blue took an unearned reward." in text
+
+
+def test_the_report_of_a_joined_game_admits_unknown_counts_and_tells_corrections(tmp_path):
+    session = watch(positions()[6:11])
+    session.editor.do(RoomCorrected(min(session.verdict.game.lab), cakes={BLUE: 1}))
+    text = Page(session, tmp_path).text
+    assert "Cakes burnt?" in text and "Cakes burnt0" not in text
+    assert "The number of burnt cakes is not known for" in text and ": it holds 1 blue cake." in text
+
+
+def test_every_open_question_and_guessed_turn_is_a_doubt():
+    session = watch(positions())
+    snapshot, question = session.snapshot(), QuestionKind.UNCLEAR_TABLE
+    asked = Ruling("", RED, Foul(Rule.MOVE_MISSING), question, (), 0, None, None)
+    turns = [replace(turn, rulings=(asked,), guessed=turn.number < 3) for turn in snapshot.verdict.turns]
+    turns[1] = replace(turns[1], rulings=(asked.with_answers([Answer.FAIR]), asked.with_answers([Answer.FOUL])))
+    found = doubts(words_of(session), replace(snapshot, verdict=replace(snapshot.verdict, turns=tuple(turns))))
+    assert len(found) == len(turns) + 1 > 4
+    assert (*found[:2], found[-1]) == (
+        "Turn 1, not answered: Did Red skip the move?",
+        "Turn 2, foul not put right: Red did not move.",
+        "Turns 1 and 2 were not seen, so their actions are a guess.",
+    )
 
 
 def test_games_without_pictures_or_without_a_start_have_reports(tmp_path):

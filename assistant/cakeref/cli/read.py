@@ -47,7 +47,7 @@ def read_pictures(
         if as_json:
             show_json({"source": picture} | table_json(tr, table, player))
         else:
-            _show_table(tr, picture if len(pictures) > 1 else None, table, player)
+            show_table(tr, picture if len(pictures) > 1 else None, table, player)
         if drawings:
             try:
                 outputs.claim(drawings[number], [*pictures, *other_inputs, *drawings[:number]])
@@ -60,7 +60,7 @@ def read_pictures(
     return not failures
 
 
-def _show_table(tr: Translator, title: str | None, table: Table, player: Colour | None) -> None:
+def show_table(tr: Translator, title: str | None, table: Table, player: Colour | None) -> None:
     from rich.console import Console  # slow to load, and JSON does not need it
 
     from cakeref.cli.lab_map import lab_map, legend

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from cakeref.i18n.names import piece_object
+from cakeref.i18n.names import piece_object, prizes_text
 from cakeref.i18n.naming import Naming
 from cakeref.i18n.room_wording import blocked_by_cube
 from cakeref.i18n.turn_facts import MadeAction, activation
@@ -76,7 +76,7 @@ def _no_reward(words: Naming, foul: Foul, culprit: Colour, game: Game) -> str | 
         return None
     prize = Prize(foul.piece)
     if due := game.payout(cell).count(Due(culprit, prize)):
-        return tr("{room} pays only {n} of those.", room=name, n=due)
+        return tr("{room} pays only {rewards}.", room=name, rewards=prizes_text(tr, prize, due))
     if not getattr(room.rewards, prize):
         return tr("The tile of {room} does not print {object}.", room=name, object=piece_object(tr, prize))
     if prize in game.rules.rewards_withheld or room.subjects.count(culprit) < game.rules.cake_reward_needs:

@@ -1,6 +1,6 @@
 """What the game's parts are called, and the short things that the referee says."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from cakeref.i18n.translator import Translator
 from cakeref.message import mark
@@ -114,8 +114,13 @@ def piece_object(tr: Translator, piece: str | None, colour: Colour | None = None
     }.get(piece) or piece_name(tr, piece, colour)
 
 
-def pieces_text(tr: Translator, kind: Prize, colour: Colour, count: int) -> str:
-    """So many subjects or cakes of one colour: "2 red cakes". In Czech the colour follows the count too."""
+def counted(tr: Translator, kind: Prize, colours: Sequence[Colour]) -> list[str]:
+    """Subjects or cakes, given as a colour for each piece, counted by colour: "2 red cakes"."""
+    return [_count_of(tr, kind, colour, colours.count(colour)) for colour in Colour if colour in colours]
+
+
+def _count_of(tr: Translator, kind: Prize, colour: Colour, count: int) -> str:
+    """In Czech the colour's form follows the count too."""
     adjective = {
         Colour.RED: tr.plural("red", "red", count),
         Colour.BLUE: tr.plural("blue", "blue", count),

@@ -3,11 +3,11 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 
-from cakeref.i18n.names import listed, piece_object, pieces_text, prizes_text
+from cakeref.i18n.names import counted, listed, piece_object, prizes_text
 from cakeref.i18n.naming import Naming
 from cakeref.i18n.unconfirmed import options_deciding, unconfirmed_text
 from cakeref.referee import RoomCorrected
-from cakeref.rules import Cell, Colour, Game, Prize, Token
+from cakeref.rules import Cell, Colour, Game, Prize, Room, Token
 
 
 class RoomWording(Naming):
@@ -56,20 +56,23 @@ class RoomWording(Naming):
             return tr("{player} would get {rewards}", player=player, rewards=rewards)
         return tr("{player} would win it, but get nothing", player=player)
 
+    def contents(self, cell: Cell, room: Room) -> str:
+        if pieces := self._held(room):
+            return self.tr("{room} holds {pieces}.", room=self.room(cell), pieces=pieces)
+        return self.tr("{room} is empty.", room=self.room(cell))
+
+    def _held(self, room: Room) -> str:
+        subjects, cakes = counted(self.tr, Prize.SUBJECT, room.subjects), counted(self.tr, Prize.CAKE, room.cakes)
+        tokens = (piece_object(self.tr, token) for token in Token if token in room.tokens)
+        return listed(self.tr, (*subjects, *cakes, *tokens))
+
     def correction(self, corrected: RoomCorrected) -> str:
         tr, room = self.tr, self.room(corrected.cell)
         if not corrected.present:
             return tr("The players corrected {room}: no tile lies there.", room=room)
-        pieces = [
-            pieces_text(tr, kind, colour, counts[colour])
-            for kind, counts in ((Prize.SUBJECT, corrected.subjects), (Prize.CAKE, corrected.cakes))
-            for colour in Colour
-            if counts.get(colour)
-        ]
-        pieces += [piece_object(tr, token) for token in Token if token in corrected.tokens]
-        if not pieces:
-            return tr("The players corrected {room}: it is empty.", room=room)
-        return tr("The players corrected {room}: it holds {pieces}.", room=room, pieces=listed(tr, pieces))
+        if pieces := self._held(Room.of(corrected.subjects, corrected.cakes, corrected.tokens)):
+            return tr("The players corrected {room}: it holds {pieces}.", room=room, pieces=pieces)
+        return tr("The players corrected {room}: it is empty.", room=room)
 
     def corrections(self, corrected: Mapping[int, Sequence[RoomCorrected]]) -> list[tuple[int, str]]:
         """Each with its reading. A room is corrected click by click, so only the last entry for it is told."""

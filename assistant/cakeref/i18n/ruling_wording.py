@@ -26,13 +26,13 @@ class RulingWording(TurnWording):
 
     def explanation(self, ruling: Ruling) -> str:
         """Why it is a foul or, for a question, why it may be one."""
-        tr = self.tr
+        tr, rooms = self.tr, self.rooms(ruling.rooms)
         if ruling.foul is None:
-            if rooms := self.rooms(ruling.rooms):
+            if rooms:
                 return tr(QUESTIONS[QuestionKind.UNEXPLAINED], rooms=rooms)
             return tr("cakeref could not work out which moves were made. Was that fair?")
         reason = self._reason(ruling, ruling.foul)
-        return tr(QUESTIONS[ruling.question], foul=reason) if ruling.question else reason
+        return tr(QUESTIONS[ruling.question], foul=reason, rooms=rooms) if ruling.question else reason
 
     def remedy(self, ruling: Ruling) -> str:
         """How to put it right."""
@@ -51,8 +51,8 @@ class RulingWording(TurnWording):
     def ruling(self, ruling: Ruling) -> str:
         """All of it, to be read with no headline above: a foul with its remedy, or a question."""
         said = [self.explanation(ruling), "" if ruling.question else self.remedy(ruling), self.unconfirmed(ruling)]
-        if ruling.foul and self._blamed(ruling) not in said[0]:
-            said.insert(0, self.headline(ruling) + ("" if ruling.question else "."))
+        if not ruling.question and self._blamed(ruling) not in said[0]:
+            said.insert(0, f"{self.headline(ruling)}.")
         return " ".join(filter(None, said))
 
     def foul(self, foul: Foul, player: Colour) -> str:

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from cakeref import rules
 from cakeref.i18n.action_wording import ActionWording
 from cakeref.i18n.house import character_rule
-from cakeref.i18n.names import capital, card_name, guess_text, listed, piece_name, pieces_text, prizes_text
+from cakeref.i18n.names import capital, card_name, counted, guess_text, listed, piece_name, prizes_text
 from cakeref.i18n.room_wording import RoomWording
 from cakeref.i18n.turn_facts import Losses, activation, losses, made_actions
 from cakeref.message import shortened
@@ -98,5 +98,4 @@ class TurnWording(ActionWording, RoomWording):
             yield tr("{piece} leaves the lab", piece=capital(piece_name(tr, token)))
 
     def _pieces(self, kind: Prize, colours: Sequence[Colour]) -> str:
-        counts = Counter(colours)
-        return listed(self.tr, (pieces_text(self.tr, kind, one, counts[one]) for one in Colour if one in counts))
+        return listed(self.tr, counted(self.tr, kind, colours))

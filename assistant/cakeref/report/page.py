@@ -1,6 +1,8 @@
 """Fills the report's template from a game and its pictures."""
 
 import base64
+import math
+from collections import Counter
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, fields
 from functools import cache
@@ -10,20 +12,20 @@ import jinja2
 
 from cakeref.i18n import Translator, names
 from cakeref.i18n.house import option_label
+from cakeref.i18n.rulings import blamed
 from cakeref.i18n.wording import Wording
-from cakeref.presenters.warnings import record_warnings
+from cakeref.presenters.warnings import doubts, record_warnings, remarks
 from cakeref.record.pictures import clearest_after_turns, to_jpeg
-from cakeref.referee import NoticeKind, Turn, Verdict
+from cakeref.referee import Turn, Verdict
 from cakeref.report.chart import chart_of
-from cakeref.rules import Cell, Colour, Game, HouseRules, Token
+from cakeref.report.lab_map import ReportMap, map_of, svg_points
+from cakeref.rules import Cell, HouseRules, Token
 from cakeref.session import Session, Snapshot
 from cakeref.storage import first_bytes, write_atomically
-from cakeref_calibration.view import HEXAGON, View, plane_point
+from cakeref_calibration.view import View
 
 PICTURE_SIDE = 960
 PICTURE_QUALITY = 72
-MAP_SCALE = 40  # SVG units in a tile's side
-PIECES_IN_A_LINE = 3
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,21 +33,6 @@ class Photo:
     data: str
     size: tuple[int, int]
     outlines: list[str]  # of the rooms to point at, as SVG points
-
-
-@dataclass(frozen=True, slots=True)
-class ReportRoom:
-    name: str
-    x: float
-    y: float
-    majority: Colour | None
-    pieces: list[tuple[str, Colour | None, int, float, float]]  # kind, colour, count and place
-
-
-@dataclass(frozen=True, slots=True)
-class ReportMap:
-    box: str
-    rooms: list[ReportRoom]
 
 
 def write_report(tr: Translator, session: Session, path: Path, progress: Callable[[float], None] | None = None) -> None:
@@ -61,6 +48,7 @@ def render_report(tr: Translator, session: Session, progress: Callable[[float], 
     snapshot = session.snapshot()
     verdict = snapshot.verdict
     words, turns = Wording.of(tr, verdict, snapshot.names), verdict.all_turns
+    clearest, said = clearest_after_turns(verdict, snapshot.observations), remarks(words, snapshot)
 
     @cache
     def encoded(reading: int, earlier: bool) -> tuple[str, View] | None:
@@ -76,7 +64,11 @@ def render_report(tr: Translator, session: Session, progress: Callable[[float], 
         if reading is None or not (found := encoded(reading, earlier)):
             return None
         data, view = found
-        return Photo(data, view.size, [_points(view.outline(cell)) for cell in rooms])
+        return Photo(data, view.size, [svg_points(view.outline(cell)) for cell in rooms])
+
+    def map_after(turn: Turn) -> ReportMap:
+        reading = clearest.get(turn.number)
+        return map_of(turn.game, words, snapshot.observation if reading is None else snapshot.observations[reading])
 
     environment = jinja2.Environment(
         loader=jinja2.FileSystemLoader(Path(__file__).with_name("templates")),
@@ -91,16 +83,17 @@ def render_report(tr: Translator, session: Session, progress: Callable[[float], 
         text=_labels(tr, snapshot),
         verdict=verdict,
         ranking=sorted(verdict.players, key=lambda colour: (colour not in verdict.winners, -verdict.cakes[colour])),
-        fouls={colour: sum(len(turn.fouls) for turn in turns if turn.player == colour) for colour in verdict.players},
+        fouls=Counter(blamed(ruling.foul, ruling.culprit) for turn in turns for ruling in turn.fouls),
         chart=chart_of(verdict),
         words=words,
         names=names,
         photo=photo,
-        clearest=clearest_after_turns(verdict, snapshot.observations),
-        map_of=lambda game: _map(game, words),
-        notices=lambda turn: _notices(tr, verdict, turn),
+        clearest=clearest,
+        map_after=map_after,
+        remarks_before=lambda turn: _remarks_before(turn, verdict, said),
         warnings=tuple(record_warnings(words, snapshot)),
-        hexagon=_points(HEXAGON * MAP_SCALE * 0.96),
+        doubts=doubts(words, snapshot),
+        tokens=[token for token in Token if any(turn.lab.find(token) for turn in turns)],
     )
 
 
@@ -122,7 +115,7 @@ def _labels(tr: Translator, snapshot: Snapshot) -> dict[str, object]:
         "unfinished": tr.within("report", "Unfinished game"),
         "winner": tr.within("report", "Winner"),
         "in_lab": tr.within("report", "Cakes in the lab"),
-        "burnt": tr.within("report", "Burnt"),
+        "burnt": tr.within("report", "Cakes burnt"),
         "subjects": tr.within("report", "Subjects"),
         "fouls": tr.within("report", "Fouls"),
         "chart": tr.within("report", "Cakes over the turns"),
@@ -135,6 +128,14 @@ def _labels(tr: Translator, snapshot: Snapshot) -> dict[str, object]:
         "after": tr.within("report", "After"),
         "picture": tr.within("report", "The table after the turn"),
         "map": tr.within("report", "The lab after the turn"),
+        "doubts": tr.within("report", "Still in doubt"),
+        "called": tr.within("report", "Called by the players"),
+        "entered": tr.within("report", "entered by the players"),
+        "new_edge": tr.within("report", "New edge"),
+        "old_edge": tr.within("report", "Old edge"),
+        "key_subjects": tr.within("report", "Subjects, and how many"),
+        "key_cakes": tr.within("report", "Cakes, with their owner's shape"),
+        "key_majority": tr.within("report", "Who has the majority"),
         "house": tr.within("report", "House rules"),
         "options": [
             (option_label(tr, name), tr.within("option", "yes") if getattr(house, name) else tr.within("option", "no"))
@@ -147,36 +148,8 @@ def _labels(tr: Translator, snapshot: Snapshot) -> dict[str, object]:
     }
 
 
-def _notices(tr: Translator, verdict: Verdict, turn: Turn) -> list[tuple[float, str]]:
-    """The notices and gaps since the turn before, with their times. The last turn also takes any that came after."""
-    turns = verdict.all_turns
-    since = max((other.time for other in turns if other.number < turn.number), default=float("-inf"))
-    until = float("inf") if turn is turns[-1] else turn.time
-    said = [
-        (one.time, names.notice_text(tr, one.kind)) for one in verdict.notices if one.kind is not NoticeKind.STARTED
-    ]
-    said += [(gap.start, names.gap_text(tr, gap)) for gap in verdict.gaps]
-    return sorted((time, text) for time, text in said if since < time <= until)
-
-
-def _map(game: Game, words: Wording) -> ReportMap:
-    rooms = []
-    for cell, room in sorted(game.lab.items()):
-        groups: list[tuple[str, Colour | None, int]] = [("subject", *group) for group in room.subject_counts.items()]
-        groups += [("cake", *group) for group in room.cake_counts.items()]
-        groups += [(token, None, 1) for token in Token if token in room.tokens]
-        lines = [groups[at : at + PIECES_IN_A_LINE] for at in range(0, len(groups), PIECES_IN_A_LINE)]
-        step = min(21, 46 / max(1, len(lines)))
-        pieces = [
-            (*group, (across - (len(line) - 1) / 2) * 21, 4 + (down - (len(lines) - 1) / 2) * step)
-            for down, line in enumerate(lines)
-            for across, group in enumerate(line)
-        ]
-        x, y = (plane_point(cell) * MAP_SCALE).round(1)
-        rooms.append(ReportRoom(words.room(cell), x, y, game.majority(cell), pieces))
-    xs = [room.x for room in rooms] or [0]
-    return ReportMap(f"{min(xs) - MAP_SCALE:.0f} -42 {max(xs) - min(xs) + 2 * MAP_SCALE:.0f} 204", rooms)
-
-
-def _points(corners: Iterable[Iterable[float]]) -> str:
-    return " ".join(",".join(f"{value:.1f}" for value in corner) for corner in corners)
+def _remarks_before(turn: Turn | None, verdict: Verdict, said: list[tuple[float, str]]) -> list[tuple[float, str]]:
+    """Those since the turn before. With no turn, those after the last one."""
+    earlier = verdict.all_turns[: turn.number - 1] if turn else verdict.all_turns
+    since, until = max((one.time for one in earlier), default=-math.inf), turn.time if turn else math.inf
+    return [(time, text) for time, text in said if since < time <= until]
