@@ -6,7 +6,7 @@ from datetime import timedelta
 
 import pytest
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QScrollArea
 
 from cakeref.gui.dialogs.players import RenameDialog
 from cakeref.gui.jobs import Job
@@ -82,7 +82,7 @@ def test_an_empty_history_says_so(launch):
     assert "No games yet" in app.text(history_of(app))
 
 
-def test_older_games_come_a_page_at_a_time_and_all_are_counted(launch):
+def test_older_games_come_a_page_at_a_time_and_a_deletion_keeps_the_place(launch):
     first = played(1)
     for number in range(1, PAGE + 3):
         record = Record.open(shutil.copy(first, first.with_stem(str(number))), write=True)
@@ -92,7 +92,13 @@ def test_older_games_come_a_page_at_a_time_and_all_are_counted(launch):
     app = launch()
     screen = history_of(app)
     assert len(screen.cards) == PAGE and f"Ada\n{PAGE + 3}\n" in app.text(screen)
-    click(app, "Show older games (3 more)")
+    bar = screen.findChild(QScrollArea).verticalScrollBar()
+    bar.setValue(300)
+    screen.cards[3].buttons[-1].setFocus()
+    press(app, Qt.Key.Key_Space)
+    app.settle()
+    assert "was deleted" in screen.said.text() and screen.undo.hasFocus() and bar.value() == 300
+    click(app, "Show older games (2 more)")
     assert listed(app)[-1] == first
 
 

@@ -92,6 +92,8 @@ class HistoryScreen(QWidget):
         tr, deleted = self._tr, self.deleted.isChecked()
         games = self._deleted if deleted else self._games
         self.pictures.stop()
+        if self._scroll.isAncestorOf(self.focusWidget() or self):
+            self.back.setFocus()  # or it would pass from card to card as they go, and scroll the list to its end
         clear(self._list)
         if deleted:
             text = tr("These games are deleted. Each is gone for good {days} days after its deletion.", days=DAYS_KEPT)

@@ -196,6 +196,8 @@ class StartScreen(QWidget):
             return
         source_status = self._controller.source_status
         trouble = camera_caption(tr, source_status, most=2) if live else ""
+        if source_status.connection_error:  # the usual caption speaks of a game, and none has begun
+            trouble = tr("{reason} cakeref keeps trying.", reason=tr.say(source_status.connection_error))
         self.preview.show_observation(source_status.observation)
         self.preview.show_caption("" if live else tr("A computer-drawn sample"))
         self.preview.setAccessibleName(tr("The camera's picture") if live else tr("A computer-drawn sample"))
