@@ -17,9 +17,10 @@ from cakeref.gui.views.banner import Banner
 from cakeref.i18n import LANGUAGES, Translator
 from cakeref.message import Message
 from cakeref.profile import ProfileStore
+from cakeref.rules import HouseRules
 from cakeref.session import Session
 from cakeref.session.usual_deck import load_usual_deck
-from cakeref.session.usual_house import FIRST_HOUSE, load_usual_house, usual_house_path
+from cakeref.session.usual_house import FIRST_HOUSE, load_usual_house, save_usual_house, usual_house_path
 from cakeref.sources import source_files
 
 T = TypeVar("T")
@@ -27,6 +28,7 @@ T = TypeVar("T")
 
 class WindowContext(QObject):
     settings_changed = Signal(object)  # a dict of the changes
+    usual_house_changed = Signal()
     profile_replaced = Signal()  # by the user, for the open camera
 
     def __init__(self, tr: Translator, dialog_parent: QWidget) -> None:
@@ -76,6 +78,13 @@ class WindowContext(QObject):
         if error := self._store.change(**changes):
             self.banner.warn(error)
         self.settings_changed.emit(changes)
+
+    def set_usual_house(self, house: HouseRules) -> None:
+        """If the file cannot be written, the banner says so, and the rules last until the window is closed."""
+        self.usual_house = house
+        with self.banner.showing_errors():
+            save_usual_house(house)
+        self.usual_house_changed.emit()
 
     def run_on_session(self, title: str, work: Callable[[Session, Progress], T], done: Callable[[T], object]) -> None:
         """Does long work with the open game on its own thread, with a progress dialog."""

@@ -1,7 +1,9 @@
 """The house rules that new games start with. They are kept in the user's data folder."""
 
 import os
+from dataclasses import fields
 from pathlib import Path
+from typing import Any
 
 from cakeref.errors import CakerefError
 from cakeref.house_file import load_house_rules, save_house_rules
@@ -26,6 +28,11 @@ def save_usual_house(house: HouseRules) -> None:
         )
         raise CakerefError(problem) from None
     save_house_rules(house, usual_house_path())
+
+
+def options_of(house: HouseRules) -> dict[str, Any]:
+    """Everything that can be switched on or off, which is all but the characters."""
+    return {field.name: getattr(house, field.name) for field in fields(house) if isinstance(field.default, bool)}
 
 
 def usual_house_path() -> Path:
