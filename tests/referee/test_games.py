@@ -14,6 +14,7 @@ from cakeref.referee import (
     CharacterNamed,
     CountsCorrected,
     EndedNow,
+    FoulCalled,
     NoCardPlayed,
     NotOverYet,
     Paused,
@@ -26,9 +27,23 @@ from cakeref.referee import (
     Seen,
     SourceEnded,
     TurnCorrected,
+    TurnEntered,
     lab_of,
 )
-from cakeref.rules import Activate, Cell, Colour, HouseRules, Move, Pass, Phase, Recycle, Rewards, Token, legal_actions
+from cakeref.rules import (
+    Activate,
+    Cell,
+    Colour,
+    HouseRules,
+    Move,
+    Pass,
+    Phase,
+    Recycle,
+    Rewards,
+    Rule,
+    Token,
+    legal_actions,
+)
 from cakeref_training.evenings import BUSY, NOISY, TIDY, SimulatedCamera, score, simulate
 
 FAIR = replace(BUSY, fouls=0)
@@ -165,8 +180,12 @@ def nonsense(rng, referee, reading):
     colour, when = rng.choice(list(Colour)), rng.choice([None, None, rng.randrange(12)])
     actions = legal_actions(verdict.game)[:30] if verdict.game else []
     stray = replace(rooms[0], cell=cell, tokens=frozenset(rng.sample(list(Token), 2)), rewards=None)
+    turn = rng.choice(verdict.all_turns or [None])
+    some_turn = rng.choice(verdict.all_turns).actions if turn else ()
     return rng.choice(
         [
+            FoulCalled.of(rng.choice([turn, None]), colour, rng.choice(list(Rule)), (cell,)),
+            TurnEntered.of(turn, rng.choice([turn.player, colour]), some_turn) if turn else Resumed(),
             Seen(replace(reading, rooms=tuple(rng.sample(rooms, rng.choice([0, 13, 14]))))),
             Seen(replace(reading, rooms=(*(room for room in rooms if room.cell != cell), stray))),
             Answered(rng.choice([ruling.id for ruling in verdict.rulings] or [""]), rng.choice(list(Answer))),

@@ -3,6 +3,8 @@
 from collections.abc import Iterable, Sequence
 from copy import copy
 from dataclasses import replace
+from itertools import takewhile
+from operator import eq
 
 from cakeref.referee.model.checkpoints import recyclings
 from cakeref.referee.model.costs import PROBABILITIES, Costs, Probabilities
@@ -36,7 +38,9 @@ class Referee:
         # For each game, its plan and the search state before the first item and after each item.
         self._judged: dict[int, tuple[GamePlan, list[SearchState]]] = {}
         self._verdict: Verdict | None = None
-        self._start_over(EventLog(*self._given), [])
+        self._events: list[Event] = []
+        self._earlier: dict[int, Verdict] = {}  # by the number of events that each is the verdict on
+        self._replace_log([])
 
     @property
     def events(self) -> tuple[Event, ...]:
@@ -62,23 +66,37 @@ class Referee:
 
     def judge(self, events: Iterable[Event]) -> Verdict:
         """Replace the log, as for undo and redo. If an event is refused with a `CakerefError`, nothing changes."""
-        events, log = list(events), EventLog(*self._given)
-        for event in events:
-            log.add(event)
-        self._start_over(log, events)
+        self._replace_log(list(events))
         return self.verdict
 
     def verdict_on(self, events: Iterable[Event]) -> Verdict:
         """The verdict on another log. It reuses the search as far as the logs agree, and changes nothing here."""
+        return self._copy_with(list(events)).verdict
+
+    def _copy_with(self, events: list[Event]) -> "Referee":
         other = copy(self)
         other._judged = dict(self._judged)
-        return other.judge(events)
+        other._replace_log(events)
+        return other
 
-    def _start_over(self, log: EventLog, events: list[Event]) -> None:
+    def _replace_log(self, events: list[Event]) -> None:
+        log = EventLog(*self._given)
+        for event in events:
+            log.add(event)
+        same = sum(1 for _ in takewhile(bool, map(eq, self._events, events))) if self._earlier else 0
+        self._earlier = {length: verdict for length, verdict in self._earlier.items() if length <= same}
         self._log, self._events = log, events
         self._starts, self._take_backs = GameStartFinder(), TakeBackFinder()
         self._verdict = None
         self._inputs_changed = True
+
+    def _earlier_verdict(self, length: int) -> Verdict:
+        """The verdict on the start of the log, which is what the players had before them when they next spoke."""
+        if length not in self._earlier:
+            other = self._copy_with(self._events[:length])
+            other._earlier = self._earlier
+            self._earlier[length] = other.verdict
+        return self._earlier[length]
 
     def _judge_games(self) -> Verdict:
         """The verdict on the first game that was finished, or on the last game if none was."""
@@ -119,4 +137,5 @@ class Referee:
         self._judged[number] = plan, states
         if not states[-1].hypotheses:
             return None
-        return build_verdict(states[-1], plan, self._log, self._take_backs.update(self._log.history), self._costs)
+        take_backs = self._take_backs.update(self._log.history)
+        return build_verdict(states[-1], plan, self._log, take_backs, self._costs, self._earlier_verdict)

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from cakeref.errors import CakerefError
 from cakeref.referee.model.events import (
+    Answer,
     Answered,
     CharacterNamed,
     CountsCorrected,
@@ -32,12 +33,20 @@ from cakeref.rules import Cell, Colour, HouseRules, Rewards
 Correction = CharacterNamed | RoomCorrected | RewardsCorrected | PortalsCorrected | TurnCorrected | CountsCorrected
 
 
-class Moment(NamedTuple):
-    """Where the log stood when the players said something."""
+class Answers(NamedTuple):
+    """All that the players have answered to one ruling."""
 
-    events: int  # how many came before
-    reading: int
-    by_hand: int  # how many positions and actions had been entered by hand
+    first: int  # how many events came before the first answer
+    given: list[Answer]
+
+
+class Call(NamedTuple):
+    """A foul that the players called."""
+
+    id: str  # of its ruling
+    event: FoulCalled
+    events: int  # how many events came before it
+    reading: int  # the latest at that time
 
 
 def check_players(players: Sequence[Colour]) -> None:
@@ -57,14 +66,15 @@ class EventLog:
         self.inputs: dict[int, list[Event]] = {}
         self.corrections: list[tuple[int, RoomCorrected | PortalsCorrected]] = []  # each with its reading
         self.faces: dict[tuple[Cell, int | None], Rewards] = {}  # entered by the players, by cell and tile
-        self.answers: dict[str, Answered] = {}
-        self.answered_at: dict[str, int] = {}
-        self.calls: list[tuple[Moment, FoulCalled]] = []
+        self.answers: dict[str, Answers] = {}  # by the id of the ruling
+        self.calls: list[Call] = []
         self.entered: dict[TurnPlace, TurnEntered] = {}
         self.no_cards: list[NoCardPlayed] = []
         self.resumed: list[int] = []  # the first reading after each pause
         self.paused = self.source_ended = self.out_of_order = self.by_hand = False
         self._watching = False  # True if nothing has been played by hand since the last reading
+        self._events = 0
+        self._corrected: list[tuple[int, int]] = []  # each correction's index, and the first reading that it concerns
 
     @property
     def last(self) -> int:
@@ -80,9 +90,9 @@ class EventLog:
                 self.source_ended = True
                 self.out_of_order |= event.out_of_order
             case Answered(ruling=ruling):
-                self.answers[ruling], self.answered_at[ruling] = event, self.last
+                self.answers.setdefault(ruling, Answers(self._events, [])).given.append(event.answer)
             case FoulCalled():
-                self.calls.append((Moment(0, self.last, 0), event))
+                self.calls.append(Call(f"called{len(self.calls)}:{event.rule}", event, self._events, self.last))
             case TurnEntered():
                 self.entered[event.turn] = event
             case NoCardPlayed():
@@ -105,6 +115,25 @@ class EventLog:
                 self.paused |= isinstance(event, Paused)
                 self.by_hand |= isinstance(event, PositionSet)
                 self._watching &= not isinstance(event, Played | PositionSet)
+        if (concerned := self._first_reading_corrected(event)) is not None:
+            self._corrected.append((self._events, concerned))
+        self._events += 1
+
+    def corrected_since(self, events: int, reading: int) -> bool:
+        """Whether the game up to this reading was corrected after the first so many events."""
+        return any(at >= events and concerned <= reading for at, concerned in self._corrected)
+
+    def _first_reading_corrected(self, event: Event) -> int | None:
+        match event:
+            case HouseChanged() | PlayersGiven():
+                return 0
+            case NoCardPlayed():
+                return event.first_reading
+            case TurnEntered():
+                return event.turn.since + 1
+        if isinstance(event, Correction):
+            return self.last if event.reading is None else event.reading
+        return None
 
     def _correct(self, event: Correction, reading: int) -> None:
         if not 0 <= reading <= self.last:
@@ -120,6 +149,11 @@ class EventLog:
 
 
 def reading_of_ruling(ruling: str) -> int | None:
-    """A ruling's id is `reading:rule:colour:piece`. One about an action entered by hand has no reading."""
+    """A ruling's id is `reading:rule:colour:piece`. An action entered by hand, or a called foul, has no reading."""
     head = ruling.partition(":")[0]
     return int(head) if head.isdecimal() else None
+
+
+def key_of_ruling(ruling: str) -> str:
+    """The part of a ruling's id that does not depend on the reading."""
+    return ruling.partition(":")[2]

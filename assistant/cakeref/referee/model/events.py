@@ -180,6 +180,10 @@ class TurnPlace(NamedTuple):
     since: int  # the reading of the last recycling that was seen before it, or of the game's start; -1 with no camera
     order: int = 0  # how many other turns have ended since then
 
+    def following(self, since: int) -> "TurnPlace":
+        """The place of the next turn, given the last recycling before that one."""
+        return TurnPlace(since, self.order + 1 if since == self.since else 0)
+
 
 @dataclass(frozen=True, slots=True)
 class FoulCalled:

@@ -1,6 +1,6 @@
 """A hypothesis is one possible account of the game so far. Its cost says how unlikely it is."""
 
-from collections.abc import Iterator, Mapping, Set
+from collections.abc import Iterable, Iterator, Mapping, Set
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -124,6 +124,11 @@ class Misreadings(NamedTuple):
 
     miscounts: Mapping[PieceAt, Miscount] = {}  # at the latest checkpoint
     disputed_turns: frozenset[int] = frozenset()  # the turns that ended with a subject or a cake miscounted
+    # Each count on which the players overruled the camera, with each turn in which the two still differed.
+    overruled: frozenset[tuple[int, PieceAt]] = frozenset()
+
+    def overruling(self, turn: int, pieces: Iterable[PieceAt]) -> "Misreadings":
+        return self._replace(overruled=self.overruled | {(turn, piece) for piece in pieces})
 
     def possible_readings(self, piece: PieceAt, count: int) -> tuple[int, ...]:
         """The true count, and what the camera would read if it went on making the same error."""
@@ -142,6 +147,7 @@ class Hypothesis:
     character: CharacterKnowledge = CharacterKnowledge()
     fouls: FoulHistory = FoulHistory()
     misreadings: Misreadings = Misreadings()
+    entered: frozenset[int] = frozenset()  # the turns that the players entered
 
     def but(self, **changes: Any) -> "Hypothesis":
         """A copy with some fields changed. The search makes very many, and `dataclasses.replace` is too slow."""

@@ -3,12 +3,15 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from cakeref.referee.model.evidence import Evidence
 from cakeref.referee.model.piece_counts import TILE, PieceAt, changes, count_of
-from cakeref.referee.model.verdict import CharacterQuestion, NoticeKind, QuestionKind
+from cakeref.referee.model.verdict import NoticeKind, QuestionKind
 from cakeref.rules import Action, Activate, Cell, Colour, Foul, Game, Recycle
+
+if TYPE_CHECKING:
+    from cakeref.referee.model.hypothesis import CharacterKnowledge
 
 
 class InferencePoint(NamedTuple):
@@ -27,6 +30,7 @@ class Finding(NamedTuple):
     foul: Foul | None
     question: QuestionKind | None = None
     rooms: tuple[Cell, ...] = ()  # the rooms concerned, if there is no foul to name them
+    admitted: bool = False  # True if the players confirmed it or promised to fix it
 
     @property
     def key(self) -> str:
@@ -45,11 +49,11 @@ class InferredAction:
     player: Colour | None  # None if the step does not show whose turn it is
     before: Game
     after: Game
+    character: "CharacterKnowledge"  # what is known of the one that is active after it
     action: Action | None = None
     findings: tuple[Finding, ...] = ()
     cancels: "InferredAction | None" = None  # an earlier step that this one undoes or puts right
     notice: NoticeKind | None = None
-    question: CharacterQuestion | None = None  # about the character that is active after it
 
     @cached_property
     def changes(self) -> dict[PieceAt, int]:

@@ -139,6 +139,10 @@ class Turn:
     def questions(self) -> tuple[Ruling, ...]:
         return tuple(ruling for ruling in self.rulings if ruling.question is not None and not ruling.waived)
 
+    def with_ruling(self, ruling: Ruling, instead_of: Ruling | None = None) -> "Turn":
+        rulings = tuple(ruling if old is instead_of else old for old in self.rulings)
+        return replace(self, rulings=rulings if instead_of else (*rulings, ruling))
+
 
 class NoticeKind(StrEnum):
     STARTED = "started"

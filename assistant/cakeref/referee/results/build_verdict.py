@@ -1,15 +1,17 @@
 """Builds the verdict from the hypotheses at the end of a log, and decides whether the game is over."""
 
 from itertools import takewhile
+from math import inf
 
 from cakeref.referee.model.checkpoints import LONGEST_IN_HAND
 from cakeref.referee.model.costs import Costs
-from cakeref.referee.model.event_log import EventLog, reading_of_ruling
-from cakeref.referee.model.events import Answer
+from cakeref.referee.model.event_log import EventLog
 from cakeref.referee.model.hypothesis import Hypothesis
 from cakeref.referee.model.inferred_action import InferredAction
 from cakeref.referee.model.piece_counts import CAKE, SUBJECT, count_of
 from cakeref.referee.model.verdict import Notice, NoticeKind, Stage, TrackingGap, Turn, Verdict
+from cakeref.referee.results.answers import AnsweredTurns, EarlierVerdict
+from cakeref.referee.results.called_fouls import with_called_fouls
 from cakeref.referee.results.tracking_gaps import find_gaps
 from cakeref.referee.results.transcript import Transcript
 from cakeref.referee.results.trust import count_is_sure, follows_every_turn
@@ -21,7 +23,12 @@ SECONDS_TO_RECOGNISE = 4.0
 
 
 def build_verdict(
-    search_state: SearchState, plan: GamePlan, log: EventLog, take_backs: list[Notice], costs: Costs
+    search_state: SearchState,
+    plan: GamePlan,
+    log: EventLog,
+    take_backs: list[Notice],
+    costs: Costs,
+    earlier: EarlierVerdict,
 ) -> Verdict:
     best, history = best_hypothesis(search_state, costs), log.history
     rivals = [rival for rival in search_state.hypotheses[1:] if rival.cost <= best.cost + costs.doubt_margin]
@@ -30,7 +37,11 @@ def build_verdict(
         ending is not None and (search_state.finished or _is_certain(ending, best, rivals, plan, log, costs))
     )
     transcript = Transcript(best, log, over)
-    turns = list(transcript.turns.values())
+    notices = _notices(transcript, take_backs, plan, over)
+    if search_state.house.right_to_left != log.house.right_to_left:
+        notices.append(Notice(NoticeKind.OTHER_DIRECTION, plan.initial.time, plan.initial.reading))
+    answered = AnsweredTurns(transcript.turns.values(), notices, plan, log, earlier)
+    turns = answered.turns
     current = turns.pop() if best.turn.number in transcript.turns and not over and ending is None else None
     game = best.game.but(play_on=True) if ending and not over else best.game
     gaps: tuple[TrackingGap, ...] = ()
@@ -49,30 +60,14 @@ def build_verdict(
     trusted = follows_every_turn(best, turns, gaps, plan) and not log.out_of_order
     if over or plan.closed:
         trusted = trusted and not may_be_over and count_is_sure(best, rivals, turns, costs)
-    since, ask_at = plan.initial.reading, _ask_character_at(best, log)
-    notices = [
-        *transcript.notices(),
-        *(
-            n
-            for n in take_backs
-            if since < (n.reading or 0) <= plan.last and not (over and turns and n.time > turns[-1].time)
-        ),
-    ]
-    if search_state.house.right_to_left != log.house.right_to_left:
-        notices.append(Notice(NoticeKind.OTHER_DIRECTION, plan.initial.time, since))
-    unmatched = [
-        a
-        for name, a in log.answers.items()
-        if name not in transcript.matched and (reading_of_ruling(name) or 0) <= log.last
-    ]
-    notices = _with_fixes_noticed(notices, [a.ruling for a in unmatched if a.answer is Answer.WILL_FIX], log)
-    return Verdict(
+    ask_at = _ask_character_at(best, log)
+    verdict = Verdict(
         Stage.OVER if over else Stage.PLAYING,
         _from_first_player(game, turns[0] if turns else current),
         transcript.steps[0].after,
         tuple(turns),
         current,
-        tuple(sorted(notices, key=lambda notice: notice.time)),
+        tuple(sorted(answered.notices, key=lambda notice: notice.time)),
         turn_known=_turn_known(best, search_state),
         character_question=None if over or (ask_at and not plan.closed) else best.character.question,
         paused=log.paused,
@@ -80,9 +75,16 @@ def build_verdict(
         gaps=gaps,
         may_be_over=may_be_over,
         look_again_at=None if over or plan.closed else _look_again_at(search_state, ending, transcript, log, ask_at),
-        first_reading=None if plan.initial.lab is None else since,
-        unmatched_answers=tuple(a for a in unmatched if a.answer not in (Answer.WILL_FIX, Answer.CAMERA_WRONG)),
+        first_reading=None if plan.initial.lab is None else plan.initial.reading,
+        unmatched_answers=tuple(answered.unmatched),
     )
+    return with_called_fouls(verdict, plan, log, earlier)
+
+
+def _notices(transcript: Transcript, take_backs: list[Notice], plan: GamePlan, over: bool) -> list[Notice]:
+    end = [*transcript.turns.values()][-1].time if over and transcript.turns else inf
+    in_game = (n for n in take_backs if plan.initial.reading < (n.reading or 0) <= plan.last and n.time <= end)
+    return [*transcript.notices(), *in_game]
 
 
 def _ending(hypothesis: Hypothesis) -> InferredAction | None:
@@ -151,19 +153,6 @@ def _look_again_at(
         if piece.colour and miscount.cost and (since := evidence.changed_at(piece, evidence.seen(piece))) is not None:
             times.append(readings[since].time + (LONGEST_IN_HAND if miscount.missed > 0 else SETTLE_SECONDS))
     return min((time for time in times if time > readings[-1].time), default=None)
-
-
-def _with_fixes_noticed(notices: list[Notice], promised: list[str], log: EventLog) -> list[Notice]:
-    """Adds a notice for each foul that the players promised to fix and that is no longer found."""
-    for ruling in promised:
-        number = min(log.answered_at[ruling] + 1, log.last)
-        if number >= 0 and not any(n.kind is NoticeKind.PUT_RIGHT and (n.reading or 0) >= number for n in notices):
-            undone = next((n for n in notices if n.kind is NoticeKind.TAKE_BACK and (n.reading or 0) >= number), None)
-            notices = [
-                *(n for n in notices if n is not undone),
-                Notice(NoticeKind.PUT_RIGHT, log.history.readings[number].time, number),
-            ]
-    return notices
 
 
 def _turn_known(hypothesis: Hypothesis, search_state: SearchState) -> bool:

@@ -5,13 +5,14 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import accumulate
 
-from cakeref.referee.model.event_log import EventLog, reading_of_ruling
-from cakeref.referee.model.events import Answered
+from cakeref.referee.model.event_log import EventLog
 from cakeref.referee.model.hypothesis import Hypothesis
 from cakeref.referee.model.inferred_action import Finding, InferredAction
-from cakeref.referee.model.piece_counts import with_piece
+from cakeref.referee.model.piece_counts import SUBJECT, TILE, with_piece
+from cakeref.referee.model.turn_steps import TurnStart, turn_places
 from cakeref.referee.model.verdict import Notice, NoticeKind, QuestionKind, Ruling, Step, Turn, character_name
-from cakeref.rules import Activate, CardAction, Cell, Colour, Game, Recycle, Rule, TakeBonus, TakeReward
+from cakeref.rules import Activate, CardAction, Cell, Colour, Foul, Game, Recycle, Rule, TakeBonus, TakeReward
+from cakeref.rules.parts import PORTALS
 
 SOON_AFTER = 8.0  # Players often finish a turn within this many seconds after laying the tile.
 TURNS_UNSEEN = 3  # A room that stays covered for this many recyclings is under more than a resting hand.
@@ -23,7 +24,7 @@ class Transcript:
     def __init__(self, hypothesis: Hypothesis, log: EventLog, over: bool) -> None:
         self._hypothesis, self._log = hypothesis, log
         self.steps = list(hypothesis.steps())[::-1]
-        self.matched: set[str] = set()  # the ids of the answers that found their ruling
+        self._places = turn_places(self.steps)
         self._cancelled = {step.cancels: step for step in self.steps if step.cancels}
         self._index = {step: at for at, step in enumerate(self.steps)}
         latest = accumulate((step.turn for step in self.steps), max)
@@ -45,8 +46,23 @@ class Transcript:
                 self.turns[turn] = self._turn(turn)
 
     def notices(self) -> list[Notice]:
-        found = (Notice(step.notice, self.time(step), self._reading(step)) for step in self.steps if step.notice)
-        return list(dict.fromkeys(found))
+        return list(dict.fromkeys(filter(None, map(self._notice, self.steps))))
+
+    def _notice(self, step: InferredAction) -> Notice | None:
+        if step.notice is None:
+            return None
+        notice = Notice(step.notice, self.time(step), self._reading(step))
+        if step.cancels is None:
+            return notice
+        finding, turn = step.cancels.findings[0], step.cancels.turn
+        if any(other.key == finding.key for _, other in self._findings(turn)):
+            return None  # Only some of the foul's pieces were put right.
+        culprit = finding.foul.culprit(self._player(turn)) if finding.foul else None
+        return replace(notice, foul=finding.foul, player=culprit)
+
+    def _player(self, turn: int) -> Colour:
+        steps = self._by_turn[turn]
+        return next((step.player for step in reversed(steps) if step.player), steps[0].before.turn)
 
     def time(self, step: InferredAction) -> float:
         return step.point.time if step.reading is None else self._log.history.readings[step.reading].time
@@ -56,8 +72,7 @@ class Transcript:
         return step.point.reading if step.reading is None else step.reading
 
     def _turn(self, turn: int) -> Turn:
-        steps = self._by_turn[turn]
-        player = next((step.player for step in reversed(steps) if step.player), steps[0].before.turn)
+        steps, player, entered = self._by_turn[turn], self._player(turn), turn in self._hypothesis.entered
         shown = any(step.player for step in steps) or not any(isinstance(step.action, Recycle) for step in steps)
         next_begins = min(
             (step.reading for step in self._by_turn.get(turn + 1, ()) if step.reading is not None), default=None
@@ -73,11 +88,12 @@ class Transcript:
         time = max(time, self.turns[turn - 1].time) if turn - 1 in self.turns else time
         activation = next((step for step in steps if isinstance(step.action, Activate)), None)
         cell = activation.action.rooms[0] if activation and activation.action else None
-        span = (first or 0, (self._log.last if next_begins is None else max(next_begins, last or 0)))
-        rulings = {finding.key: self._ruling(finding, step, player, span) for step, finding in self._findings(turn)}
+        rulings = {finding.key: self._ruling(finding, step, player) for step, finding in self._findings(turn)}
         game, earlier = self._game_after(turn), self.turns.get(turn - 1)
         asked = {one.character_question for one in self.turns.values()}
-        question = next((step.question for step in reversed(steps) if step not in self._late), None)
+        question = next((step.character.question for step in reversed(steps) if step not in self._late), None)
+        lost = any(step.notice is NoticeKind.LOST_TRACK and step.player for step in steps)
+        start = TurnStart.of(self.steps[self._index[steps[0]] :], turn)
         return Turn(
             len(self.turns) + 1,
             player,
@@ -90,10 +106,12 @@ class Transcript:
             first - 1 if first else None,
             first,
             last,
-            not shown
-            or any(self._is_guessed(step) or (step.notice is NoticeKind.LOST_TRACK and step.player) for step in steps),
+            not entered and (not shown or lost or any(map(self._is_guessed, steps))),
             game.character is not None and (earlier is None or earlier.game.character != game.character),
             None if question in asked else question,
+            self._places[turn],
+            start.games[-1] if start else None,
+            entered,
         )
 
     def _is_guessed(self, step: InferredAction) -> bool:
@@ -166,7 +184,7 @@ class Transcript:
                     game = game.but(lab=with_piece(game.lab, piece, delta))
         return game
 
-    def _ruling(self, finding: Finding, step: InferredAction, player: Colour, span: tuple[int, int]) -> Ruling:
+    def _ruling(self, finding: Finding, step: InferredAction, player: Colour) -> Ruling:
         reading = self._reading(step)
         name = f"{step.point.name if reading is None else reading}:{finding.key}"
         question = finding.question or (
@@ -175,12 +193,23 @@ class Transcript:
         rooms, before = finding.foul.rooms if finding.foul else finding.rooms, reading - 1 if reading else None
         if question is None and step.point.evidence and self._follows_unseen_play(step, rooms):
             question = QuestionKind.UNSEEN_PLAY
-        ruling = Ruling(name, player, finding.foul, question, rooms, self.time(step), before, reading)
-        answered = self._log.answers.get(name) or (None if reading is None else self._answer_nearby(finding, span))
-        if answered is None:
-            return ruling
-        self.matched.add(answered.ruling)
-        return replace(ruling, id=answered.ruling, answer=answered.answer)
+        if question is None and finding.foul and self._rests_on_overruled(step, finding.foul, player):
+            question = QuestionKind.UNCLEAR_TABLE
+        return Ruling(name, player, finding.foul, question, rooms, self.time(step), before, reading)
+
+    def _rests_on_overruled(self, step: InferredAction, foul: Foul, player: Colour) -> bool:
+        """Whether the foul concerns pieces about which the players overruled the camera, until a round ago.
+
+        If the camera was right after all, the table differs from the hypothesis, and legal play would look like a foul.
+        """
+        for turn, (cell, kind, colour) in self._hypothesis.misreadings.overruled:
+            if not 0 <= step.turn - turn <= len(step.before.players):
+                continue
+            alike = kind == foul.piece and colour in (None, foul.colour)
+            own = kind == SUBJECT and colour in (player, foul.colour)
+            if alike or own or cell in foul.rooms or kind in (TILE, *PORTALS):
+                return True
+        return False
 
     def _follows_unseen_play(self, step: InferredAction, rooms: Sequence[Cell]) -> bool:
         """Whether a turn of the last round was guessed, or a room at or beside these was hidden for two turns."""
@@ -193,11 +222,3 @@ class Transcript:
         near = {*rooms, *(cell for room in rooms if room in lab for cell in lab.touching(room))}
         seen_after = self._log.history.seen_after
         return len(ends) == TURNS_UNSEEN and not all(seen_after(cell, ends[0], ends[-1]) for cell in near)
-
-    def _answer_nearby(self, finding: Finding, span: tuple[int, int]) -> Answered | None:
-        """An answer to the same finding at another reading of its turn, since later evidence can move a ruling."""
-        for name, answered in self._log.answers.items():
-            reading = reading_of_ruling(name)
-            if name.partition(":")[2] == finding.key and reading is not None and span[0] <= reading <= span[1]:
-                return answered
-        return None

@@ -17,12 +17,18 @@ FEWEST_DISPUTED = 3
 def follows_every_turn(best: Hypothesis, turns: Sequence[Turn], gaps: Sequence[TrackingGap], plan: GamePlan) -> bool:
     def may_hide_turns(gap: TrackingGap) -> bool:
         before_joining = plan.initial.joined and gap.start <= plan.initial.time
-        played = any(gap.start < turn.time <= gap.end for turn in turns)
+        during = [turn for turn in turns if gap.start < turn.time <= gap.end]
+        played = bool(during) and not any(turn.entered for turn in during)  # The guessed ones count below.
         return gap.ongoing or gap.cause is Cause.UNEXPLAINED or played or before_joining
 
     left_out = not plan.initial.on_table.issubset(best.game.colours)
     disputed = len(best.misreadings.disputed_turns) >= max(FEWEST_DISPUTED, DISPUTED_SHARE * len(turns))
-    return not (left_out or disputed or any(map(may_hide_turns, gaps)) or any(turn.guessed for turn in turns))
+    return not (left_out or disputed or any(map(may_hide_turns, gaps)) or any(map(_is_in_doubt, turns)))
+
+
+def _is_in_doubt(turn: Turn) -> bool:
+    """Whether it was guessed, or the table contradicts what the players entered and they have not said why."""
+    return turn.guessed or (turn.entered and any(not one.foul and not one.settled for one in turn.rulings))
 
 
 def count_is_sure(best: Hypothesis, rivals: Sequence[Hypothesis], turns: Sequence[Turn], costs: Costs) -> bool:

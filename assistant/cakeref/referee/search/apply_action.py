@@ -33,9 +33,18 @@ def add_step(
     """The hypothesis with one more step, which leads to `game`."""
     turn = hypothesis.turn.number if turn is None else turn
     step = InferredAction(
-        hypothesis.last, context.point, turn, player, hypothesis.game, game, action, findings, cancels, notice
+        hypothesis.last,
+        context.point,
+        turn,
+        player,
+        hypothesis.game,
+        game,
+        hypothesis.character,
+        action,
+        findings,
+        cancels,
+        notice,
     )
-    step.question = hypothesis.character.question
     cards, fouls = hypothesis.cards.with_holders_in(game), hypothesis.fouls.after(step)
     return hypothesis.but(game=game, cost=hypothesis.cost + cost, last=step, cards=cards, fouls=fouls)
 

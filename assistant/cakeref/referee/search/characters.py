@@ -109,7 +109,7 @@ def after_card(before: Hypothesis, after: Hypothesis, context: Context) -> Hypot
         return after
     after = _with_character_of_card(before, after, after.last, context)
     assert after.last is not None
-    after.last.after, after.last.question = after.game, after.character.question  # No other hypothesis has it yet.
+    after.last.after, after.last.character = after.game, after.character  # No other hypothesis has it yet.
     return after
 
 

@@ -6,7 +6,7 @@ from itertools import takewhile
 
 from cakeref.referee.model.costs import Costs
 from cakeref.referee.model.discards import Discard
-from cakeref.referee.model.events import Answer, CharacterNamed
+from cakeref.referee.model.events import Answer, CharacterNamed, TurnEntered
 from cakeref.referee.model.evidence import IMPOSSIBLE, Evidence, Mismatch
 from cakeref.referee.model.hypothesis import Hypothesis
 from cakeref.referee.model.inferred_action import InferencePoint, InferredAction
@@ -29,6 +29,8 @@ class Context:
     recent_from: int | None = None  # If the turn is `in_progress`, a change since this reading may be half done.
     answers: Mapping[str, Answer] = field(default_factory=dict)  # the players' answers, by `Finding.key`
     camera_wrong_at: frozenset[int] = frozenset()  # readings at which the players say that the camera was wrong
+    denied: frozenset[str] = frozenset()  # the findings of this very turn that they said it of, by `Finding.key`
+    entered: tuple[TurnEntered, ...] = ()  # the turns that the players entered and that may end here, in order
     portals_seen: bool = True  # True once the camera has shown that it can see this set's portals
     after_gap: bool = False  # True if some of the play may have gone unseen
     no_fouls: bool = False  # True if the game was paused, or whole turns went unseen
@@ -81,9 +83,10 @@ class Context:
 
     def excused(self, piece: PieceAt) -> bool:
         """Whether the players have said that the camera is wrong about this piece."""
-        denied = (key for key, answer in self.answers.items() if answer is Answer.CAMERA_WRONG)
         changed = self.evidence.changed_at(piece, self.evidence.seen(piece))
-        return changed in self.camera_wrong_at or any(key.endswith(f":{piece.colour}:{piece.kind}") for key in denied)
+        return changed in self.camera_wrong_at or any(
+            key.endswith(f":{piece.colour}:{piece.kind}") for key in self.denied
+        )
 
     def is_recent(self, piece: PieceAt) -> bool:
         changed = self.evidence.changed_at(piece, self.evidence.seen(piece))

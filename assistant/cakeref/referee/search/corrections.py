@@ -42,14 +42,18 @@ def play_by_hand(hypothesis: Hypothesis, action: Action, context: Context) -> Hy
     """Plays an action entered by hand. One that cannot be carried out is recorded as a foul and changes nothing."""
     hypothesis = hypothesis if hypothesis.turn.begun else give_turn_to(hypothesis, hypothesis.game.turn, context)
     game, fouls = hypothesis.game, action.fouls(hypothesis.game)
-    no_place = isinstance(action, Recycle) and (
-        game.activated is None or action.target in game.lab.shape - {game.activated}
-    )
-    if no_place or any(foul.rule in _IMPOSSIBLE for foul in fouls):
+    if not can_be_carried_out(game, action):
         return add_step(
             hypothesis, context, game, player=game.turn, findings=judge_fouls(hypothesis, fouls, context)[1]
         )
     return _with_owed_from_game(play(hypothesis.with_turn(partly_seen=False), action, context))
+
+
+def can_be_carried_out(game: Game, action: Action) -> bool:
+    no_place = isinstance(action, Recycle) and (
+        game.activated is None or action.target in game.lab.shape - {game.activated}
+    )
+    return not no_place and not any(foul.rule in _IMPOSSIBLE for foul in action.fouls(game))
 
 
 def _with_owed_from_game(hypothesis: Hypothesis) -> Hypothesis:

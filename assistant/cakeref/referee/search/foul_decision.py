@@ -16,6 +16,8 @@ from cakeref.referee.search.context import TIE_BREAK, Context
 from cakeref.rules import Action, Colour, Foul, Game, Move, PlayIncinerator, PlayRedirection, Rule, Token
 from cakeref.rules.parts import PORTALS
 
+# With these answers, the players agree that the table shows what happened.
+_AGREED = frozenset({Answer.LET_STAND, Answer.CHARACTER_ALLOWS, Answer.FOUL, Answer.FAIR, Answer.WILL_FIX})
 # Some character could allow breaking these rules.
 _CHARACTER_MAY_ALLOW = frozenset(
     {
@@ -66,18 +68,17 @@ def judge_fouls(
         if (hypothesis.turn.partly_seen or context.point.guessed) and foul.rule in _NEEDS_WHOLE_TURN:
             foul_costs.append(costs.late if foul.rule is Rule.MOVE_MISSING else costs.excusable_foul)
             continue
-        if foul.rule in _ONE_FOUL_FOR_SEVERAL_PIECES and any(_same_foul(finding, other) for other in earlier):
+        repeated = foul.rule in _ONE_FOUL_FOR_SEVERAL_PIECES and any(_same_foul(finding, other) for other in earlier)
+        if repeated or answer in _AGREED:
             foul_costs.append(costs.unseen)
-        elif answer in (Answer.LET_STAND, Answer.CHARACTER_ALLOWS):
-            foul_costs.append(costs.unseen)  # The players have agreed that it happened.
         elif finding.question in (QuestionKind.CHARACTER, QuestionKind.UNSEEN_PORTALS):
             foul_costs.append(costs.excusable_foul)
         elif foul.rule in _RARE:
             foul_costs.append(costs.rare_foul)
         else:
             foul_costs.append(costs.foul + TIE_BREAK * (foul.rule not in _COMMON))
-        if not (context.no_fouls or hypothesis.turn.partly_seen or answer is Answer.CAMERA_WRONG):
-            findings.append(finding)
+        if not (context.no_fouls or hypothesis.turn.partly_seen):
+            findings.append(finding._replace(admitted=answer in (Answer.FOUL, Answer.WILL_FIX)))
     return max(foul_costs, default=0.0) + costs.late * max(0, len(foul_costs) - 1), tuple(findings)
 
 

@@ -11,7 +11,7 @@ from cakeref.referee.model.build_evidence import build_evidence
 from cakeref.referee.model.checkpoints import Checkpoint, Recycling, checkpoints, recyclings
 from cakeref.referee.model.costs import Costs
 from cakeref.referee.model.discards import discards_at, seen_cards
-from cakeref.referee.model.event_log import EventLog, reading_of_ruling
+from cakeref.referee.model.event_log import EventLog, key_of_ruling, reading_of_ruling
 from cakeref.referee.model.events import Answer, CharacterNamed, EndedNow, Event
 from cakeref.referee.model.game_boundaries import GameStart, possible_endings
 from cakeref.referee.model.hypothesis import CharacterKnowledge, Hypothesis, TurnProgress
@@ -50,6 +50,16 @@ class GamePlan:
     recyclings: list[Recycling]
     last: int
     closed: bool  # True if no more of this game will be seen
+
+    def turn_start(self, reading: int) -> int:
+        """The last recycling up to this reading, or the game's start. It is -1 with no camera."""
+        ends = (recycling.reading for recycling in self.recyclings if recycling.reading <= reading)
+        return max(ends, default=min(reading, self.initial.reading))
+
+    def next_turn_end(self, reading: int) -> int:
+        """The last reading of the turn that follows this reading's turn, as far as it has been seen."""
+        ends = [recycling.reading for recycling in self.recyclings if recycling.reading >= reading]
+        return ends[1] if len(ends) > 1 else self.last
 
 
 def plan_game(
@@ -143,12 +153,17 @@ def _context(log: EventLog, checkpoint: Checkpoint, costs: Costs) -> Context:
     guessed = checkpoint.recyclings > 1 or (
         checkpoint.recyclings > 0 and bool(troubles) and _ends_in_gap(log, checkpoint)
     )
-    answers, camera_wrong_at = {}, set()
-    for ruling, answered in log.answers.items():
-        at = reading_of_ruling(ruling)
+    turn_end = number if checkpoint.recyclings else checkpoint.late_until + 1
+    answers, camera_wrong_at, denied = {}, set(), set()
+    for ruling, (_, given) in log.answers.items():
+        at, key = reading_of_ruling(ruling), key_of_ruling(ruling)
         if at is not None and checkpoint.turn_start <= at <= checkpoint.late_until:
-            answers[ruling.partition(":")[2]] = answered.answer
-            camera_wrong_at |= {at} if answered.answer is Answer.CAMERA_WRONG else set()
+            answers[key] = given[-1]
+            if given[-1] is Answer.CAMERA_WRONG:
+                camera_wrong_at.add(at)
+                if checkpoint.turn_start < at <= turn_end or at == number:
+                    denied.add(key)
+    entered = [log.entered[place] for place in sorted(log.entered) if checkpoint.turn_start <= place.since < turn_end]
     recent_from = None
     if checkpoint.waited_until is not None:
         now = history.readings[checkpoint.waited_until].time
@@ -162,10 +177,12 @@ def _context(log: EventLog, checkpoint: Checkpoint, costs: Costs) -> Context:
         recent_from=recent_from,
         answers=answers,
         camera_wrong_at=frozenset(camera_wrong_at),
+        denied=frozenset(denied),
+        entered=tuple(entered),
         portals_seen=history.portals_seen is not None and history.portals_seen <= checkpoint.last_consulted,
         after_gap=bool(troubles),
         no_fouls=guessed or number in log.resumed,
-        no_cards=any(checkpoint.turn_start < denied.first_reading <= number for denied in log.no_cards),
+        no_cards=any(checkpoint.turn_start < said.first_reading <= number for said in log.no_cards),
         character_named=named[-1] if named else None,
     )
 

@@ -134,14 +134,7 @@ def without_cause(hypothesis: Hypothesis, piece: PieceAt, delta: int, context: C
 
 def put_right(hypothesis: Hypothesis, earlier: UnexplainedPiece, context: Context) -> Hypothesis:
     """Undoes an earlier change: a foul is put right, or a piece that seemed destroyed was only hidden."""
-    step, game = earlier.step, hypothesis.game
-    for piece, delta in step.changes.items():
-        game = _with(game, piece, -delta)
-    if isinstance(step.action, CardAction) and step.player is not None:
-        game = game.drawing(step.player, step.before.player(step.player).cards > 0)
-    rules = [finding.foul.rule for finding in step.findings if finding.foul]
-    if isinstance(step.action, PlayIncinerator) or Rule.CAKE_NOT_BURNT in rules:
-        game = _with_burnt(game, earlier.piece, earlier.delta)
+    step, game = earlier.step, without_change(hypothesis.game, earlier)
     promised = any(finding.key in context.answers for finding in step.findings)
     cost, notice = (
         context.costs.unseen if promised else context.costs.early,
@@ -149,6 +142,19 @@ def put_right(hypothesis: Hypothesis, earlier: UnexplainedPiece, context: Contex
     )
     hypothesis = hypothesis.but(fouls=hypothesis.fouls.undoing(step))
     return add_change(hypothesis, context, game, cost, turn=step.turn, cancels=step, notice=notice)
+
+
+def without_change(game: Game, earlier: UnexplainedPiece) -> Game:
+    """The game with all that the piece's step did undone."""
+    step = earlier.step
+    for piece, delta in step.changes.items():
+        game = _with(game, piece, -delta)
+    if isinstance(step.action, CardAction) and step.player is not None:
+        game = game.drawing(step.player, step.before.player(step.player).cards > 0)
+    rules = [finding.foul.rule for finding in step.findings if finding.foul]
+    if isinstance(step.action, PlayIncinerator) or Rule.CAKE_NOT_BURNT in rules:
+        game = _with_burnt(game, earlier.piece, earlier.delta)
+    return game
 
 
 def _with_foul(

@@ -3,6 +3,7 @@
 from cakeref.referee.model.evidence import IMPOSSIBLE, Mismatch
 from cakeref.referee.model.hypothesis import Hypothesis, Miscount, Misreadings
 from cakeref.referee.model.piece_counts import SUBJECT, PieceAt, count_of
+from cakeref.referee.search.apply_action import turn_of_change
 from cakeref.referee.search.context import Context
 from cakeref.referee.search.differences import mismatches
 
@@ -29,11 +30,18 @@ def with_misreadings(hypothesis: Hypothesis, context: Context) -> Hypothesis:
         p.colour and miscount.cost > costs.unseen for p, miscount in miscounts.items()
     ):
         disputed_turns |= {hypothesis.turn.number - 1}
+    known = Misreadings(miscounts, disputed_turns, hypothesis.misreadings.overruled)
+    if known.overruled or context.camera_wrong_at:
+        earlier = {piece for _, piece in known.overruled}
+        overruled = (
+            p for p, miscount in miscounts.items() if p in earlier or (not miscount.cost and context.excused(p))
+        )
+        known = known.overruling(turn_of_change(hypothesis, context), overruled)
     return hypothesis.but(
         game=game.but(play_on=False) if game.play_on and not game.but(play_on=False).over else game,
         cost=hypothesis.cost + sum([mismatch.cost for mismatch in found]) - _wrong_colour_discount(found, context),
         fouls=hypothesis.fouls.doubting(doubted),
-        misreadings=Misreadings(miscounts, disputed_turns),
+        misreadings=known,
     )
 
 

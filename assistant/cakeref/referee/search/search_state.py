@@ -9,10 +9,12 @@ from cakeref.referee.model.hypothesis import Hypothesis
 from cakeref.referee.model.inferred_action import InferencePoint
 from cakeref.referee.search import corrections
 from cakeref.referee.search.action_search import search_actions
+from cakeref.referee.search.admitted_fouls import with_admitted_fouls_put_right
 from cakeref.referee.search.apply_action import next_turn_if_done
 from cakeref.referee.search.beam import doubting, prune
 from cakeref.referee.search.context import Context
 from cakeref.referee.search.differences import mismatches
+from cakeref.referee.search.entered_turns import with_entered_turns
 from cakeref.referee.search.lost_track import accept_table_as_seen, clear_mismatches
 from cakeref.referee.search.unexplained_differences import MOST_UNEXPLAINED_PIECES
 from cakeref.rules import Colour, HouseRules
@@ -79,14 +81,15 @@ def _at_checkpoint(state: SearchState, context: Context) -> SearchState:
         # A single recycling is one more turn, which may show that the game was not over after all.
         if context.recyclings > 1 or (laid_again and not context.recyclings):
             return replace(state, finished=True)
-    found = search_actions(hypotheses, context) + [_after_the_end(h, context) for h in hypotheses if h.game.over]
+    origins = [origin for hypothesis in hypotheses for origin in with_admitted_fouls_put_right(hypothesis, context)]
+    found = search_actions(origins, context) + [_after_the_end(h, context) for h in hypotheses if h.game.over]
     if best.game.over and context.recyclings and (accepted := accept_table_as_seen(best, context)):
         found.append(accepted)
     # What the turn has shown so far may yet be taken back, or prove to be a card and not the move.
     if context.in_progress:
         least = min(hypothesis.cost for hypothesis in found)
         found.append(best.but(cost=least + context.costs.early))
-    found = prune(found, context.costs)
+    found = with_entered_turns(prune(found, context.costs), best, context)
     if context.recyclings > 1 and len(best.turn.order) < len(best.game.players) - 1:
         found = [hypothesis.with_turn(order=()) for hypothesis in found]  # Guessed turns say nothing about the order.
     return replace(
