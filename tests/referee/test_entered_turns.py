@@ -58,6 +58,12 @@ def test_the_next_guessed_turn_is_searched_again_and_a_later_entry_replaces_an_e
     assert (scene.verdict.rulings, scene.verdict.game.lab) == ((), scene.lab)
 
 
+def test_an_entry_that_leaves_more_turns_to_guess_is_asked_about():
+    scene = in_the_dark().reach(*REDS_NEXT_TURN)
+    enter(scene, 1, RED, (RED_PLAYS[0], Activate(cell(28)), Recycle(BOTTOM)))
+    assert (scene.verdict.turns[0].entered, scene.fouls, scene.questions[0]) == (True, [], "unexplained")
+
+
 def test_the_second_of_two_guessed_turns_is_entered_first():
     scene = in_the_dark()
     first, second = scene.verdict.turns

@@ -43,7 +43,7 @@ def with_entered_turns(found: list[Hypothesis], before: Hypothesis, context: Con
                 else:
                     finished.append(_compared_with_table(entered, hypothesis, turn, context))
         if unfinished:
-            finished += search_actions(prune(unfinished, context.costs), context)
+            finished += _searched_on(prune(unfinished, context.costs), found[0], context)
         found = prune(finished, context.costs) or found
     return found
 
@@ -106,6 +106,17 @@ def _played(hypothesis: Hypothesis, found: Hypothesis, entry: TurnEntered, conte
         return None
     # Nothing is left to be placed late. A rule that the actions seem to break is only asked about.
     return hypothesis.but(rewards=(), entered=hypothesis.entered | {turn}, fouls=hypothesis.fouls.doubting({turn}))
+
+
+def _searched_on(entered: list[Hypothesis], found: Hypothesis, context: Context) -> list[Hypothesis]:
+    """Finds the turns after the entered one. If the table now takes more turns to explain, it disagrees with it."""
+    results = search_actions(entered, context)
+    if results[0].turn.number <= found.turn.number:
+        return results
+    question = (Finding(None, QuestionKind.UNEXPLAINED),)
+    return search_actions(
+        [add_step(h, context, h.game, turn=max(h.entered), findings=question) for h in entered], context
+    )
 
 
 def _compared_with_table(entered: Hypothesis, found: Hypothesis, turn: int, context: Context) -> Hypothesis:
