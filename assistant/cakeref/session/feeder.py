@@ -25,6 +25,7 @@ class FrameFeeder:
         self._no_picture = False  # the live source has stopped sending, and the referee has been told
         self._looked_again_at: float | None = None
         self._judged_at = 0.0
+        self._time_before = 0.0  # added to the source's times, it gives the game's
         self._restart_clock()
 
     @property
@@ -52,7 +53,7 @@ class FrameFeeder:
 
     def feed(self, frame: Frame) -> bool:
         """Watches one frame. True if it brought a new reading."""
-        self._now, self._frame_came = frame.time + self._time_before, time.monotonic()
+        self._now, self._frame_came = max(0.0, frame.time + self._time_before), time.monotonic()
         if self._no_picture or self._time_to_look_again():
             self._no_picture = False
             self.watcher.look_again()
@@ -125,11 +126,18 @@ class FrameFeeder:
             capture = read_again(self.watcher, capture)
         if self._game.last_verdict.stage is Stage.SETTING_UP:
             capture = self._pipeline.learn_start(capture)
-        reading = _delayed(capture.observation.reading, self._time_before, self._pile_before)
+        if self._record.header.camera and not self._record.observations:
+            self._start_clock_at(capture.observation.reading.time)
+        reading = _on_game_clock(capture.observation.reading, self._time_before, self._pile_before)
         reading = replace(reading, after_gap=reading.after_gap or self._was_away)
         self._game.add_reading(replace(capture.observation, reading=reading), capture.image, photograph)
         self._was_away = False
         return True
+
+    def _start_clock_at(self, source_time: float) -> None:
+        """A camera's clock has run through the preview and any earlier games. A file's times stay its own."""
+        self._now = self._judged_at = 0.0
+        self._time_before = -source_time
 
     def _restart_clock(self) -> None:
         """A source's clock starts at 0, but a game that is continued goes on from where it stopped."""
@@ -139,13 +147,17 @@ class FrameFeeder:
         self._pile_before = self._record.observations[-1].reading.pile if self._was_away else None
 
 
-def _delayed(reading: Reading, seconds: float, pile_before: TopCard | None) -> Reading:
-    """Moves a reading to the game's clock. A top card from before the source began keeps its recorded times."""
+def _on_game_clock(reading: Reading, seconds: float, pile_before: TopCard | None) -> Reading:
+    """Adds `seconds` to its times. A top card from before the source began keeps its recorded ones."""
     if not seconds:
         return reading
+
+    def shifted(time: float) -> float:
+        return max(0.0, time + seconds)  # What was seen before the game began counts as seen at its start.
+
     if top := reading.pile:
-        top = replace(top, laid_after=top.laid_after + seconds, since=top.since + seconds, seen=top.seen + seconds)
+        top = replace(top, laid_after=shifted(top.laid_after), since=shifted(top.since), seen=shifted(top.seen))
         if pile_before and top.since < seconds:
             top = replace(top, laid_after=pile_before.laid_after, since=pile_before.since)
-    rooms = tuple(room if room.seen is None else replace(room, seen=room.seen + seconds) for room in reading.rooms)
-    return replace(reading, rooms=rooms, time=reading.time + seconds, pile=top)
+    rooms = tuple(room if room.seen is None else replace(room, seen=shifted(room.seen)) for room in reading.rooms)
+    return replace(reading, rooms=rooms, time=shifted(reading.time), pile=top)
