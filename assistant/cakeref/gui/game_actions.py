@@ -8,6 +8,7 @@ from cakeref.gui.context import WindowContext
 from cakeref.gui.dialogs.form import present
 from cakeref.gui.dialogs.house import HouseDialog
 from cakeref.gui.dialogs.players import PlayersDialog
+from cakeref.gui.house_undo import change_house, sets_usual_house
 from cakeref.message import Message
 from cakeref.referee import HouseChanged, PlayersGiven
 from cakeref.rules import HouseRules
@@ -21,19 +22,21 @@ def edit_house(context: WindowContext) -> None:
     if controller and controller.judging and not controller.bundled:
         house = controller.snapshot.house
     dialog = HouseDialog(context.translator, context.dialog_parent, house)
-    present(dialog, lambda: _use_house(context, dialog.house, dialog.house.characters != house.characters))
+    present(dialog, lambda: _use_house(context, dialog.house, house))
 
 
-def _use_house(context: WindowContext, house: HouseRules, new_characters: bool) -> None:
+def _use_house(context: WindowContext, house: HouseRules, before: HouseRules) -> None:
     """For this game and the next ones. A change to an old record is for that record alone."""
-    controller = context.game.controller
-    if controller and house != controller.snapshot.house:
-        controller.tell(HouseChanged(house))
-    if controller is None or controller.source or controller.snapshot.by_hand:
-        # A game that was continued may have fewer characters than have been described since.
-        context.usual_house = house if new_characters else replace(house, characters=context.usual_house.characters)
-        with context.banner.showing_errors():
-            save_usual_house(context.usual_house)
+    controller, usual = context.game.controller, context.usual_house
+    if controller is None or sets_usual_house(controller):
+        characters = usual.characters
+        if house.characters != before.characters:
+            # A game may lack characters that were described since it began. The dialog never asked about those.
+            unseen = (one for one in characters if not (before.character(one.name) or house.character(one.name)))
+            characters = (*house.characters, *unseen)
+        context.set_usual_house(replace(house, characters=characters))
+    if controller:
+        change_house(controller, house, usual)
 
 
 def edit_characters(context: WindowContext) -> None:
@@ -41,14 +44,16 @@ def edit_characters(context: WindowContext) -> None:
         house = replace(context.usual_house, characters=deck.characters, use_characters=in_use)
         save_usual_house(house)  # first, so that no picture is ever saved without its rule
         context.usual_house = house
+        context.usual_house_changed.emit()
         if deck.pictures != context.usual_deck:
             save_usual_deck(deck.pictures)
             context.usual_deck = deck.pictures
 
-    present(CharactersDialog(context, save), lambda: _use_characters(context))
+    before = context.usual_house
+    present(CharactersDialog(context, save), lambda: _use_characters(context, before))
 
 
-def _use_characters(context: WindowContext) -> None:
+def _use_characters(context: WindowContext, usual_before: HouseRules) -> None:
     """The demo keeps the default rules, and an old record keeps its own unless the user says otherwise."""
     controller, usual = context.game.controller, context.usual_house
     if controller is None or controller.bundled:
@@ -57,8 +62,8 @@ def _use_characters(context: WindowContext) -> None:
     house = replace(controller.snapshot.house, characters=usual.characters, use_characters=usual.use_characters)
     if house == controller.snapshot.house:
         return
-    if controller.source or controller.snapshot.by_hand:
-        controller.tell(HouseChanged(house))
+    if sets_usual_house(controller):
+        change_house(controller, house, usual_before)
     else:
         offers = {Message("Use them in this game too"): lambda: controller.tell(HouseChanged(house))}
         context.banner.say(Message("The characters are saved for your next games."), offers)

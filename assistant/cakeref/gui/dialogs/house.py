@@ -1,6 +1,6 @@
 """The house options. The characters go with them to and from a file, but are edited in their own dialog."""
 
-from dataclasses import fields, replace
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -13,14 +13,14 @@ from cakeref.i18n import Translator
 from cakeref.i18n.house import option_help, option_label, preset_name
 from cakeref.rules import HouseRules
 from cakeref.rules.house import PRESETS
+from cakeref.session.usual_house import options_of
 
 
 class HouseDialog(FormDialog):
     def __init__(self, tr: Translator, parent: QWidget, house: HouseRules) -> None:
         super().__init__(tr, parent, tr("House rules"), tr("Use these rules"))
         self.house = self._before = house
-        names = [field.name for field in fields(house) if isinstance(field.default, bool)]
-        names.sort(key=lambda name: name != "use_characters")
+        names = sorted(options_of(house), key=lambda name: name != "use_characters")
         self.options = {name: CheckBox(literal(option_label(tr, name))) for name in names}
         grid = QGridLayout()
         grid.setSpacing(12)
@@ -28,6 +28,7 @@ class HouseDialog(FormDialog):
         for index, (name, box) in enumerate(self.options.items()):
             help_text = label(option_help(tr, name), "small", wrap=True)
             help_text.setIndent(26)
+            box.setAccessibleDescription(help_text.text())
             grid.addLayout(column(box, help_text, None, spacing=0), *divmod(index, 2))
         presets = [
             button(preset_name(tr, name), partial(self._take_preset, preset)) for name, preset in PRESETS.items()
