@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from functools import partial
 
-from PySide6.QtCore import QCoreApplication, QLibraryInfo, QSize, QTranslator
+from PySide6.QtCore import QSize
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication
 from PySide6.QtWidgets import QDialog, QMainWindow
 
@@ -12,6 +12,7 @@ from cakeref.gui.context import WindowContext
 from cakeref.gui.correction_learner import CorrectionLearner
 from cakeref.gui.game_actions import edit_characters
 from cakeref.gui.game_controller import GameController
+from cakeref.gui.house_undo import HouseUndo
 from cakeref.gui.jobs import stop_jobs
 from cakeref.gui.menus import Menus
 from cakeref.gui.notifications import Notifier
@@ -19,6 +20,8 @@ from cakeref.gui.pieces_offer import PiecesOffer
 from cakeref.gui.save_actions import SaveActions
 from cakeref.gui.screens import Screens
 from cakeref.gui.start_controller import StartController
+from cakeref.gui.system.chime import Chime
+from cakeref.gui.system.qt_texts import QtTexts
 from cakeref.gui.system.speech import Speaker
 from cakeref.gui.system.wake_lock import WakeLock
 from cakeref.gui.widgets import column, frame
@@ -33,8 +36,8 @@ class MainWindow(QMainWindow):
     def __init__(self, tr: Translator) -> None:
         super().__init__()
         context = self.context = WindowContext(tr, self)
-        self.speaker, self.wake_lock = Speaker(self), WakeLock()
-        self._qt_translator = QTranslator(self)
+        self.speaker, self.chime, self.wake_lock = Speaker(self), Chime(self), WakeLock()
+        self._qt_texts = QtTexts(self)
         self._apply_language_and_theme()
         self.screens = Screens(context)
         self.setCentralWidget(frame(column(context.banner, self.screens, spacing=0)))
@@ -59,6 +62,7 @@ class MainWindow(QMainWindow):
     def _game_opened(self, controller: GameController) -> None:
         Notifier(self.context, controller, self.screens, self.speaker, self._saving)
         PiecesOffer(self.context, controller)
+        HouseUndo(self.context, controller)
 
     def _game_closing(self, controller: GameController) -> None:
         if controller.judging:
@@ -81,10 +85,7 @@ class MainWindow(QMainWindow):
             self.speaker.stop()
 
     def _apply_language_and_theme(self) -> None:
-        QCoreApplication.removeTranslator(self._qt_translator)
-        folder = QLibraryInfo.path(QLibraryInfo.LibraryPath.TranslationsPath)
-        if self._qt_translator.load(f"qtbase_{self.context.translator.language}", folder):
-            QCoreApplication.installTranslator(self._qt_translator)
+        self._qt_texts.use(self.context.translator)
         theme.apply(self.context.settings.theme)
 
     def _rebuild(self) -> None:
@@ -130,3 +131,5 @@ class MainWindow(QMainWindow):
         self._learner.stop()
         self.context.game.close()
         self.wake_lock.close()
+        self.chime.stop()
+        self._qt_texts.remove()
