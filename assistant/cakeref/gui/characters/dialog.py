@@ -100,8 +100,9 @@ class CharactersDialog(FormDialog):
         self._save(self.draft.deck, self.in_use.isChecked())
 
     def has_changes(self) -> bool:
-        self.attempt(self._rename)
-        return self.draft.changed
+        """A name that is refused was still typed, and counts."""
+        renamed = self.attempt(self._rename)
+        return not renamed or self.draft.changed or self.in_use.isChecked() != self._context.usual_house.use_characters
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         """Enter ends a name. It must not close the dialog with nineteen cards to go."""
