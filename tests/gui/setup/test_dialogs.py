@@ -80,7 +80,7 @@ def test_rooms_are_added_removed_and_nudged(qtbot, show):
     qtbot.mouseClick(dialog.view, LEFT, pos=place(dialog, dialog.view.grid.centre(Cell(1, -1))))
     qtbot.mouseClick(dialog.view, RIGHT, pos=place(dialog, first[Cell(1, 9)]))
     assert set(dialog.pins) ^ set(first) == {Cell(1, -1), Cell(1, 9)}
-    qtbot.keyClick(dialog.view, Qt.Key.Key_Space)
+    qtbot.mouseClick(dialog.view, LEFT, pos=place(dialog, first[Cell(0, 0)]))
     qtbot.keyClick(dialog.view, Qt.Key.Key_Right)
     assert dialog.pins[Cell(0, 0)][0] > first[Cell(0, 0)][0] + 1
     dialog.start_again()
@@ -142,3 +142,29 @@ def test_another_picture_teaches_nothing_and_says_why(qtbot, show, demo, cause):
     assert (dialog.use.isEnabled(), dialog.taught) == (False, profile.palette)
     dialog.forget.click()
     assert (dialog.result(), dialog.taught) == (QDialog.DialogCode.Accepted, Palette())
+
+
+def test_a_missed_room_is_added_by_keyboard(qtbot, show):
+    dialog = show(PinsDialog(ENGLISH, BLANK, None))
+    first = dialog.pins
+    qtbot.keyClicks(dialog.view, " " * (len(first) + 1) + "+")
+    assert set(dialog.pins) > set(first)
+
+
+def test_a_colour_is_named_by_keyboard(qtbot, show, start_position):
+    dialog = show(ColoursDialog(ENGLISH, start_position, Profile()))
+    settle(qtbot, dialog)
+    qtbot.keyClick(dialog.chips[Colour.BLUE], Qt.Key.Key_Space)
+    for key in (Qt.Key.Key_Right, Qt.Key.Key_Space):
+        qtbot.keyClick(dialog.focusWidget(), key)
+    settle(qtbot, dialog)
+    detections = Reader(dialog.taught).read(start_position).detections
+    named = min(detections, key=lambda seen: np.hypot(*np.subtract(seen.foot, dialog.view.pointed[Colour.BLUE])))
+    assert named.piece == Piece("subject", Colour.BLUE)
+
+
+def test_colours_are_read_with_the_taught_pieces(qtbot, show, start_position, monkeypatch):
+    pieces, used = object(), []
+    monkeypatch.setattr("cakeref.vision.Reader", lambda palette, lens, taught: used.append(taught) or Reader(palette))
+    settle(qtbot, show(ColoursDialog(ENGLISH, start_position, Profile(pieces=pieces))))
+    assert used == [pieces, pieces]

@@ -34,8 +34,10 @@ def _choice(options: dict[str, Any]) -> Field:
     return Field(box, lambda: values[box.currentIndex()], lambda value: box.setCurrentIndex(values.index(value)))
 
 
-def _prizes(tr: Translator) -> Field:
+def _prizes(tr: Translator, title: str) -> Field:
     chips = {prize: toggle(choice_name(tr, prize), lambda: None, glyph=glyphs.reward(prize)) for prize in Prize}
+    for chip in chips.values():
+        chip.setAccessibleName(f"{title}: {chip.accessibleName()}")
     loaded: list[Prize] = []  # a file may add a reward twice, which a chip cannot show but must not lose
 
     def put(prizes: tuple[Prize, ...]) -> None:
@@ -62,7 +64,7 @@ def _field(tr: Translator, name: str, example: object) -> Field:
         return _choice({choice_name(tr, choice): choice for choice in type(example)})  # type: ignore[arg-type]
     if name == "phase_order":
         return _choice({" → ".join(choice_name(tr, phase) for phase in order): order for order in _ORDERS})
-    return _prizes(tr)
+    return _prizes(tr, option_label(tr, name))
 
 
 class LongFormDialog(FormDialog):
@@ -79,6 +81,7 @@ class LongFormDialog(FormDialog):
             form.addRow(title, field.widget)
             field.put(getattr(character, name))
             field.widget.setAccessibleName(option_label(tr, name))
+            field.widget.setAccessibleDescription(option_help(tr, name))
             for widget in (title, field.widget):
                 set_tip(widget, option_help(tr, name))
         how = label(tr("Change what the card changes, and leave the rest alone."), "muted", wrap=True)

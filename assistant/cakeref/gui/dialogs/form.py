@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QWidget
+from PySide6.QtWidgets import QDialog, QPushButton, QWidget
 
 from cakeref.error_messages import explain
 from cakeref.errors import CakerefError
@@ -26,6 +26,7 @@ class FormDialog(QDialog):
     def lay_out(self, *body: Item, extras: tuple[Item, ...] = ()) -> None:
         ending = row(*extras, None, button(self._tr("Cancel"), self.reject), self.ok)
         self.setLayout(column(label(self.windowTitle(), "title"), *body, self.problem, ending, spacing=12, margin=20))
+        let_enter_press_buttons(self)
 
     def collect(self) -> None:
         """Gather the answer, or raise CakerefError."""
@@ -53,6 +54,12 @@ class FormDialog(QDialog):
             ask_to_discard(self._tr, self)
         else:
             super().reject()
+
+
+def let_enter_press_buttons(dialog: QDialog) -> None:
+    """Otherwise Enter presses the main button even while Cancel has the focus."""
+    for one in dialog.findChildren(QPushButton):
+        one.setAutoDefault(True)
 
 
 def present(dialog: QDialog, then: Callable[[], object]) -> None:

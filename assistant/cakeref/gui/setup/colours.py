@@ -1,10 +1,11 @@
 """Teaching the owner's colours from the start position."""
 
 import math
+from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import QPointF, Qt, Signal
-from PySide6.QtGui import QColor, QMouseEvent, QPainter
+from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter
 from PySide6.QtWidgets import QWidget
 
 from cakeref.gui import glyphs, theme
@@ -17,10 +18,11 @@ from cakeref.i18n.names import colour_name
 from cakeref.profile import Profile
 from cakeref.rules.parts import Colour
 from cakeref.sources import Image
-from cakeref.vision import DetectedPiece, Observation, Reader, teach_start
+from cakeref.vision import DetectedPiece, Observation, teach_start
 from cakeref_calibration.palette import Palette
 
 SAME_PIECE = 10  # pixels
+_STEPS = {Qt.Key.Key_Left: -1, Qt.Key.Key_Up: -1, Qt.Key.Key_Right: 1, Qt.Key.Key_Down: 1}
 
 
 class PointingView(PictureView):
@@ -32,14 +34,28 @@ class PointingView(PictureView):
         super().__init__()
         self.pointed: dict[Colour, Point] = {}
         self._subjects: list[DetectedPiece] = []
+        self._chosen = 0  # the subject that the keys point at
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
 
     def show_subjects(self, observation: Observation) -> None:
-        self._subjects = [seen for seen in observation.detections if seen.piece.kind == "subject"]
+        subjects = (seen for seen in observation.detections if seen.piece.kind == "subject")
+        self._subjects = sorted(subjects, key=lambda seen: (seen.cell, seen.foot))
+        self._chosen = min(self._chosen, max(0, len(self._subjects) - 1))
         self.show_observation(observation)
         self.mark({seen.cell for seen in self._subjects}, close_up=True)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self.clicked.emit(self.to_picture(event.position()))
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        key = Qt.Key(event.key())
+        if self._subjects and key in _STEPS:
+            self._chosen = (self._chosen + _STEPS[key]) % len(self._subjects)
+            self.update()
+        elif self._subjects and key == Qt.Key.Key_Space:
+            self.clicked.emit(self._subjects[self._chosen].foot)
+        else:
+            super().keyPressEvent(event)
 
     def paint_overlay(self, painter: QPainter) -> None:
         painter.setPen(Qt.PenStyle.NoPen)
@@ -53,6 +69,10 @@ class PointingView(PictureView):
             for pen in (glyphs.pen(QColor("white"), 5), glyphs.pen(theme.current().player(colour), 2.5)):
                 painter.setPen(pen)
                 painter.drawEllipse(self.to_widget(point), 12, 12)
+        if self._subjects and self.hasFocus():
+            for pen in (glyphs.pen(QColor("black"), 5), glyphs.pen(QColor("white"), 3, Qt.PenStyle.DashLine)):
+                painter.setPen(pen)
+                painter.drawEllipse(self.to_widget(self._subjects[self._chosen].foot), 18, 18)
 
 
 class ColoursDialog(SetupDialog):
@@ -92,6 +112,7 @@ class ColoursDialog(SetupDialog):
             label(tr("If a colour gets the wrong name, choose it here and click one of its subjects."), "muted", True),
             row(first, second),
             row(third, fourth),
+            label(tr("Keys: the arrows go from subject to subject, and Space picks one."), "muted", True),
             row(self._unpoint, None),
             row(self.forget, None),
         )
@@ -115,11 +136,13 @@ class ColoursDialog(SetupDialog):
         self._naming = None if colour is self._naming else colour
         for each, chip in self.chips.items():
             chip.setChecked(each is self._naming)
+        if self._naming:
+            self.view.setFocus()
         self.view.setCursor(Qt.CursorShape.CrossCursor if self._naming else Qt.CursorShape.ArrowCursor)
         self.view.show_caption(self._tr("Click a subject of this colour.") if self._naming else "")
 
     def _read(self, palette: Palette) -> Observation:
-        return Reader(palette, self._profile.lens).read(self._image)
+        return replace(self._profile, palette=palette).reader().read(self._image)
 
     def _first_read(self, observation: Observation) -> None:
         self._observation = observation

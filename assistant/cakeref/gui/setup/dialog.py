@@ -8,6 +8,7 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QDialog, QWidget
 
 from cakeref.error_messages import explain
+from cakeref.gui.dialogs.form import let_enter_press_buttons
 from cakeref.gui.views.picture import PictureView
 from cakeref.gui.widgets import Item, button, column, frame, label, row, set_role
 from cakeref.i18n import Translator
@@ -24,6 +25,7 @@ class SetupDialog(QDialog):
         self.setWindowTitle(title)
         self.resize(1120, 600)
         self.picture = picture
+        picture.setAccessibleName(tr("The camera's picture"))
         self.status = label(wrap=True)
         self.use = button(accept, self.accept, "primary")
         self.use.setDefault(True)
@@ -42,6 +44,7 @@ class SetupDialog(QDialog):
         panel = frame(column(heading, *items, None, self.status, ending, spacing=12))
         panel.setFixedWidth(PANEL_WIDTH)
         self.setLayout(row(main or self.picture, panel, spacing=20, margin=20))
+        let_enter_press_buttons(self)
 
     def tell(self, text: str, role: str | None = "strong") -> None:
         self.status.setText(text)

@@ -130,6 +130,7 @@ class LensDialog(LiveDialog):
     def _show_count(self) -> None:
         self._bar.setValue(len(self.view.taken))
         self._count.setText(self._tr("Views: {taken} of {wanted}", taken=len(self.view.taken), wanted=WANTED_VIEWS))
+        self._bar.setAccessibleName(self._count.text())
 
     def _ask_to_save(self) -> None:
         path, _ = QFileDialog.getSaveFileName(self, self._tr("Save as PDF…"), "chessboard.pdf", "PDF (*.pdf)")

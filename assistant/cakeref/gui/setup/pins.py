@@ -54,13 +54,15 @@ class GridView(PictureView):
         self._grip = None
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        key, cells = Qt.Key(event.key()), list(self.grid.pins)
+        key, cells = Qt.Key(event.key()), [*self.grid.pins, *sorted(self.grid.vacancies)]
         chosen = self.chosen if self.chosen in cells else None
         if key == Qt.Key.Key_Space and cells:
             self.chosen = cells[(cells.index(chosen) + 1) % len(cells) if chosen else 0]
-        elif chosen and key in _NUDGES:
+        elif chosen and chosen not in self.grid.cells and key in (Qt.Key.Key_Plus, Qt.Key.Key_Insert):
+            self.grid.toggle(chosen)
+        elif chosen and chosen in self.grid.cells and key in _NUDGES:
             self.grid.drag(chosen, self.to_picture(self._handle(chosen) + QPointF(*_NUDGES[key]) * 2))
-        elif chosen and key in (Qt.Key.Key_Delete, Qt.Key.Key_Backspace):
+        elif chosen and chosen in self.grid.cells and key in (Qt.Key.Key_Delete, Qt.Key.Key_Backspace):
             self.grid.toggle(chosen)
         else:
             super().keyPressEvent(event)
@@ -84,6 +86,10 @@ class GridView(PictureView):
             painter.drawEllipse(at, 9, 9)
             for arm in (QPointF(4, 0), QPointF(0, 4)):
                 painter.drawLine(at - arm, at + arm)
+        if self.chosen is not None and self.hasFocus():
+            painter.setBrush(Qt.BrushStyle.NoBrush)
+            painter.setPen(glyphs.pen(QColor("white"), 3))
+            painter.drawEllipse(self._handle(self.chosen), 14, 14)
 
     def _handle(self, cell: Cell) -> QPointF:
         return self.to_widget(self.grid.centre(cell))
@@ -121,7 +127,9 @@ class PinsDialog(SetupDialog):
                 button(tr("Mirrored picture"), lambda: self._change(lambda grid: grid.flip(rows=False))),
                 button(tr("Start again"), self.start_again),
             ),
-            label(tr("Keys: Space chooses a room, the arrows move it, Delete removes it."), "muted", True),
+            label(
+                tr("Keys: Space chooses a room, the arrows move it, Delete removes it, and + adds it."), "muted", True
+            ),
         )
         self._show()
 
