@@ -108,8 +108,9 @@ def _set_up(tr: Translator, house: HouseRules) -> Iterator[Topic]:
             "The rooms at the left end are the new edge, where pieces enter. Those at the right end are the old edge."
         ),
         tr(
-            "Two to four can play. Take the 8 subjects and 8 cakes of one colour as your supply, and a portal-gun card. "
-            "Stand 1, 2 and 1 of your subjects in the three rooms of the new edge, from top to bottom."
+            "Two to four can play. Take the 8 subjects and 8 cakes of one colour as your supply, "
+            "and a portal-gun card. Stand 1, 2 and 1 of your subjects in the three rooms of the new edge, "
+            "from top to bottom."
         ),
         tr("Put the two portals on the old edge. The player who most recently ate cake goes first."),
         _option(
