@@ -19,7 +19,7 @@ def test_the_names():
         "CakerefError CalledFoul Gap NoLabError PlayedTurn Replay Table load_house_rules read_picture replay rules"
     )
     assert " ".join(cakeref.rules.__all__) == (
-        "Action Activate BonusFor Card CardAction Cell Character Colour Due FirePortals Foul Game HouseRules "
+        "Action Activate BonusFor Card CardAction Cell Character Colour Due Ending FirePortals Foul Game HouseRules "
         "IllegalActionError Lab Move Pass Phase PlayCake PlayCube PlayFunnel PlayGel PlayIncinerator PlayPlate "
         "PlayRedirection PlayTurret Player Prize Recycle Rewards Room Rule SUMMARY_ONLY TakeBonus TakeReward "
         "TieGoesTo Token apply card_actions ending_actions legal_actions moves"
@@ -49,10 +49,10 @@ def test_the_parameters(name, parameters):
     ("name", "names"),
     [
         ("Table", "game centres unsure warnings covered colours_known"),
-        ("Replay", "players turns cakes game_over winners warnings trusted gaps"),
+        ("Replay", "players turns cakes game_over winners warnings trusted gaps ending"),
         ("PlayedTurn", "player time majority cards game fouls questions guessed character"),
         ("Gap", "start end cause message"),
-        ("CalledFoul", "rule message rooms"),
+        ("CalledFoul", "rule message rooms player called"),
     ],
 )
 def test_the_fields(name, names):

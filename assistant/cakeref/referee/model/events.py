@@ -8,16 +8,13 @@ is judged again. Each class has a stable `kind`. `cakeref.record` decides how an
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
-from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, get_args
+from typing import Any, ClassVar, NamedTuple, Protocol, get_args
 
 import msgspec
 
 from cakeref import rules
 from cakeref.reading import Reading, RoomReading
 from cakeref.rules import Action, Cell, Colour, HouseRules, Phase, Rewards, Rule, Token
-
-if TYPE_CHECKING:
-    from cakeref.referee.model.verdict import Turn
 
 
 @dataclass(frozen=True, slots=True)
@@ -185,6 +182,13 @@ class TurnPlace(NamedTuple):
         return TurnPlace(since, self.order + 1 if since == self.since else 0)
 
 
+class PlacedTurn(Protocol):
+    """What an event needs of a verdict's `Turn`."""
+
+    @property
+    def place(self) -> TurnPlace: ...
+
+
 @dataclass(frozen=True, slots=True)
 class FoulCalled:
     """The players call a foul; build it with `FoulCalled.of`."""
@@ -196,7 +200,7 @@ class FoulCalled:
     rooms: tuple[Cell, ...] = ()
 
     @classmethod
-    def of(cls, turn: "Turn | None", culprit: Colour, rule: Rule, rooms: tuple[Cell, ...] = ()) -> "FoulCalled":
+    def of(cls, turn: PlacedTurn | None, culprit: Colour, rule: Rule, rooms: tuple[Cell, ...] = ()) -> "FoulCalled":
         return cls(turn.place if turn else None, culprit, rule, tuple(rooms))
 
 
@@ -210,7 +214,7 @@ class TurnEntered:
     played: tuple[Played, ...]
 
     @classmethod
-    def of(cls, turn: "Turn", player: Colour, actions: Sequence[Action]) -> "TurnEntered":
+    def of(cls, turn: PlacedTurn, player: Colour, actions: Sequence[Action]) -> "TurnEntered":
         """The actions are a whole turn, played from `Verdict.game_before(turn).begin_turn(player)`."""
         return cls(turn.place, player, tuple(map(Played.of, actions)))
 

@@ -4,10 +4,11 @@ from collections.abc import Iterable, Iterator, Mapping, Set
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
+from cakeref.referee.model.character_knowledge import CharacterKnowledge
 from cakeref.referee.model.inferred_action import InferredAction
 from cakeref.referee.model.piece_counts import PieceAt
 from cakeref.referee.model.turn_rewards import TurnRewards
-from cakeref.referee.model.verdict import CharacterQuestion, QuestionKind
+from cakeref.referee.model.verdict import QuestionKind
 from cakeref.rules import Action, Cell, Colour, Game, PlayIncinerator, PlayRedirection, Recycle
 
 UNDOABLE_TURNS = 6  # for how many turns an unexplained piece can still be put right
@@ -62,18 +63,6 @@ class CardKnowledge(NamedTuple):
         """Whether anybody could have fired the portals into these rooms unseen."""
         others = (targets for colour, targets in self.unseen_shots.items() if pile_watched or colour != game.turn)
         return (may_play_card(game) and not pile_watched) or any(targets.issuperset(rooms) for targets in others)
-
-
-class CharacterKnowledge(NamedTuple):
-    """What is known of the active character. Its rule is `Game.character`."""
-
-    name: str | None = None
-    discards: int = 0  # how many of the cards seen on the pile have been played
-    discard_turn: int | None = None  # the turn in which the last of them was
-    undiscarded: int = 0  # how many cards seem to have been played since, which the pile did not show
-    named: bool = False  # True if the players named it
-    in_doubt: bool = False  # True if its rule is not known, or another may have replaced it unseen
-    question: CharacterQuestion | None = None
 
 
 class UnexplainedPiece(NamedTuple):

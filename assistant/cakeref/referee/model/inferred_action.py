@@ -3,15 +3,13 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
+from cakeref.referee.model.character_knowledge import CharacterKnowledge
 from cakeref.referee.model.evidence import Evidence
 from cakeref.referee.model.piece_counts import TILE, PieceAt, changes, count_of
 from cakeref.referee.model.verdict import NoticeKind, QuestionKind
 from cakeref.rules import Action, Activate, Cell, Colour, Foul, Game, Recycle
-
-if TYPE_CHECKING:
-    from cakeref.referee.model.hypothesis import CharacterKnowledge
 
 
 class InferencePoint(NamedTuple):
@@ -49,7 +47,7 @@ class InferredAction:
     player: Colour | None  # None if the step does not show whose turn it is
     before: Game
     after: Game
-    character: "CharacterKnowledge"  # what is known of the one that is active after it
+    character: CharacterKnowledge  # what is known of the one that is active after it
     action: Action | None = None
     findings: tuple[Finding, ...] = ()
     cancels: "InferredAction | None" = None  # an earlier step that this one undoes or puts right

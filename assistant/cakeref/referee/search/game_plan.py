@@ -8,13 +8,14 @@ from itertools import pairwise
 
 from cakeref.reading import Cause
 from cakeref.referee.model.build_evidence import build_evidence
+from cakeref.referee.model.character_knowledge import CharacterKnowledge
 from cakeref.referee.model.checkpoints import Checkpoint, Recycling, checkpoints, recyclings
 from cakeref.referee.model.costs import Costs
 from cakeref.referee.model.discards import discards_at, seen_cards
 from cakeref.referee.model.event_log import EventLog, key_of_ruling, reading_of_ruling
 from cakeref.referee.model.events import Answer, CharacterNamed, EndedNow, Event
 from cakeref.referee.model.game_boundaries import GameStart, possible_endings
-from cakeref.referee.model.hypothesis import CharacterKnowledge, Hypothesis, TurnProgress
+from cakeref.referee.model.hypothesis import Hypothesis, TurnProgress
 from cakeref.referee.model.inferred_action import InferencePoint
 from cakeref.referee.model.piece_counts import lab_of
 from cakeref.referee.model.verdict import CharacterQuestion, NoticeKind
