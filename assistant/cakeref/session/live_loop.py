@@ -6,7 +6,7 @@ import threading
 import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any, TypeVar
 
 from cakeref.error_messages import explain
@@ -29,6 +29,7 @@ class SourceStatus:
 
     kind: SourceKind | None = None  # None where there is no source of frames
     observation: Observation | None = None
+    image: Image | None = field(default=None, compare=False)  # the frame that `observation` was found in
     advice: tuple[Advice, ...] = ()
     connection: ConnectionState | None = None
     connection_error: str | None = None
@@ -63,6 +64,7 @@ class LiveLoop:
     ) -> None:
         self.source = source
         self.speed = speed
+        self.held = False
         self._session = session
         self._callbacks = callbacks
         self._judging = judging
@@ -134,6 +136,11 @@ class LiveLoop:
     def rematch(self) -> None:
         self.change(lambda session: setattr(self, "_session", session.rematch()))
 
+    def hold(self, held: bool) -> None:
+        """Stops a file where it is, or lets it go on. Unlike a pause, this is no part of the game."""
+        self.held = held
+        self.call(lambda _: None)
+
     def abandon_file(self) -> None:
         self.call(lambda _: setattr(self, "_frames", None))
 
@@ -173,7 +180,7 @@ class LiveLoop:
     def _until_next_frame(self) -> float | None:
         if isinstance(self.source, LiveSource):
             return 0
-        if self._frames is None or self._session.verdict.paused:
+        if self._frames is None or self.held or self._session.verdict.paused:
             return None
         return max(0, self._due - time.monotonic())
 
@@ -229,9 +236,16 @@ class LiveLoop:
                 self._report_once(warning)
         if watcher := self._watcher():
             status = replace(status, observation=watcher.observation, advice=watcher.advice)
+            if status.observation != self._status.observation:
+                status = replace(status, image=self._image_to_steady())
         if status != self._status:
             self._status = status
             self._callbacks.on_status(status)
+
+    def _image_to_steady(self) -> Image | None:
+        """A file that is read at full speed shows too few of its frames to follow from one to the next."""
+        shown = self.source and (self.source.live or self.speed != FULL_SPEED)
+        return self._last.image if self._last and shown and not self._last.is_photograph else None
 
     def _watcher(self) -> FrameWatcher | None:
         try:
