@@ -105,8 +105,8 @@ def main() -> int:
     window.context.game.open(ENGLISH, OpenedGame(session, camera))
     window.screens.show_play()
     assert window.screens.play
-    preview, clock = window.screens.play.picture, FoulClock(window, camera, moving)
-    window.screens.play.ruling.title.installEventFilter(clock)
+    preview, clock = window.screens.play.table, FoulClock(window, camera, moving)
+    window.screens.play.headline.title.installEventFilter(clock)
     QTimer.singleShot(round(times[-1] * 1000), lambda: application.exit())
     application.exec()
     shown, sent = preview.frames_shown, int((time.monotonic() - camera.started) * RATE)

@@ -5,21 +5,25 @@ import pytest
 
 from cakeref import vision
 from cakeref.gui import start_controller
+from cakeref.gui.system.chime import Chime
 from cakeref.gui.system.speech import Speaker
 from cakeref.gui.window import MainWindow
 from cakeref.i18n import ENGLISH
-from cakeref.rules import Colour, Game, Rewards, apply
+from cakeref.rules import Activate, Cell, Colour, Game, Move, Recycle, Rewards, TakeBonus, apply
 from cakeref.session import open_game
 from tests.gui.driving import Driver
 from tests.gui.stand_ins import WEBCAM, ScriptedWatcher, Webcam
 
+FACE = Rewards(card=1)
+
 
 @pytest.fixture
 def launch(qtbot, monkeypatch):
-    """Opens windows that reach none of this machine's cameras, voices or wake locks. No thread may outlive them."""
+    """Opens windows that reach none of this machine's cameras, speakers or wake locks. No thread may outlive them."""
     monkeypatch.setenv("WAKEPY_FAKE_SUCCESS", "1")
     monkeypatch.setattr(start_controller, "list_cameras", list)
     monkeypatch.setattr("cakeref.gui.window.Speaker", lambda parent: Speaker(parent, "mock"))
+    monkeypatch.setattr(Chime, "play", lambda self, kind: vars(self).setdefault("played", []).append(kind))
     before, windows = set(threading.enumerate()), []
 
     def launch(source=None):
@@ -60,13 +64,33 @@ class Players:
 
     def __init__(self, app, watcher):
         self.app, self.watcher = app, watcher
-        self.game = Game.start([Colour.RED, Colour.BLUE], [Rewards(card=1)] * 15)
+        self.game = Game.start([Colour.RED, Colour.BLUE], [FACE] * 15)
 
     def show(self, change=lambda reading: reading):
         seen = len(self.app.controller.snapshot.observations)
         self.watcher.lay(self.game.lab, change)
         self.app.wait(lambda: len(self.app.controller.snapshot.observations) > seen)
         self.app.settle()
+
+    def first_turn(self):
+        self.do(Move(Cell(1, 1), Cell(1, 3), 1), TakeBonus())
+        self.do(Activate(Cell(0, 8)), Recycle(Cell(0, -2), FACE))
+
+    def first_round(self):
+        self.first_turn()
+        self.do(Move(Cell(1, 1), Cell(1, 3), 2))
+        self.do(Activate(Cell(2, 8)), Recycle(Cell(2, -2), FACE))
+
+    def jump(self):
+        """Blue's foul in turn 2. Nobody has had a card, so no unseen portal could explain it."""
+        self.do(Move(Cell(1, 1), Cell(1, 3), 2))
+        self.do(Activate(Cell(0, 8)), Recycle(Cell(0, -2), FACE))
+        self.do(Move(Cell(1, 1), Cell(1, 7), 2), cheating=True)
+
+    def change(self, cell, **pieces):
+        """Puts pieces in a room by no rule."""
+        self.game = self.game.but(lab=self.game.lab.with_rooms({cell: self.game.lab[cell].plus(**pieces)}))
+        self.show()
 
     def do(self, *actions, cheating=False):
         for action in actions:

@@ -49,12 +49,12 @@ class Driver:
         self.settle()
 
     def click_room(self, cell):
-        self.qtbot.mouseClick(self.play.map, Qt.MouseButton.LeftButton, pos=self.play.map.centre(cell).toPoint())
+        self.qtbot.mouseClick(self.play.table, Qt.MouseButton.LeftButton, pos=self.play.table.centre(cell).toPoint())
         self.settle()
 
     def choose(self, text, choices=None):
         """An item of a list. Unless another is given, that is the list of actions in a game kept by hand."""
-        choices = self.play.legal_actions.choices if choices is None else choices
+        choices = self.play.panel.legal_actions.choices if choices is None else choices
         (item,) = choices.findItems(text, Qt.MatchFlag.MatchExactly)
         choices.scrollToItem(item)
         self.qtbot.mouseClick(choices.viewport(), Qt.MouseButton.LeftButton, pos=choices.visualItemRect(item).center())
@@ -72,6 +72,14 @@ class Driver:
         self.qtbot.keySequence(self.window, keys)
         self.settle()
 
+    def type(self, *keys):
+        """Sends each key to whatever has the focus."""
+        self.window.activateWindow()
+        self.wait(self.window.isActiveWindow)
+        for key in keys:
+            self.qtbot.keySequence(QApplication.focusWidget(), key)
+            self.settle()
+
     def open(self, path):
         before = self.controller
         self.window.start_controller.open_file(path)
@@ -87,5 +95,25 @@ class Driver:
         QApplication.processEvents()
         return "\n".join(one.text() for one in (within or self.window).findChildren(QLabel) if one.isVisible())
 
+    @property
+    def headline(self):
+        return self.play.headline.shown
+
+    @property
+    def offers(self):
+        return [one.text() for one in self.play.headline.offers if one.isVisible()]
+
+    @property
+    def places(self):
+        return [cell for cell, _ in self.play.table.shown.places]
+
+    def correct_turn(self, title, item):
+        """An item of the menu beside a turn in the list of turns."""
+        buttons = self.play.panel.log.findChildren(QPushButton)
+        [one for one in buttons if one.accessibleName() == f"Correct {title}"][-1].click()
+        self.menu(item)
+        if popup := QApplication.activePopupWidget():
+            popup.close()
+
     def shown(self, cell):
-        return next(room for room in self.play.map.shown.rooms if room.cell == cell)
+        return next(room for room in self.play.table.shown.rooms if room.cell == cell)

@@ -14,7 +14,7 @@ from cakeref.presenters.library import past_games
 from cakeref.reading import Cause
 from cakeref.record import RecordError
 from cakeref.record.file import RecordFile
-from cakeref.referee import Answer, Stage
+from cakeref.referee import Stage
 from cakeref.rules import (
     Activate,
     Card,
@@ -37,24 +37,6 @@ RED, BLUE = Colour.RED, Colour.BLUE
 FACE = Rewards(card=1)
 
 
-def first_turn(players):
-    players.do(Move(Cell(1, 1), Cell(1, 3), 1), TakeBonus())
-    players.do(Activate(Cell(0, 8)), Recycle(Cell(0, -2), FACE))
-
-
-def first_round(players):
-    first_turn(players)
-    players.do(Move(Cell(1, 1), Cell(1, 3), 2))
-    players.do(Activate(Cell(2, 8)), Recycle(Cell(2, -2), FACE))
-
-
-def jump(players):
-    """Nobody has had a card, so no unseen portal could explain it."""
-    players.do(Move(Cell(1, 1), Cell(1, 3), 2))
-    players.do(Activate(Cell(0, 8)), Recycle(Cell(0, -2), FACE))
-    players.do(Move(Cell(1, 1), Cell(1, 7), 2), cheating=True)
-
-
 def test_aiming_gives_advice_and_one_click_starts_the_game(launch, webcam, watcher):
     app = launch()
     start = app.window.start_controller.screen
@@ -66,75 +48,43 @@ def test_aiming_gives_advice_and_one_click_starts_the_game(launch, webcam, watch
 
     app.click("Start refereeing")
     assert app.screen is app.play and app.window.wake_lock.held
-    assert app.play.header.title.text() == "Setting up"
+    assert app.play.headline.title.text() == "Set up the lab"
 
 
 def test_a_table_that_is_being_set_up_is_shown_and_corrected_but_not_judged(launch, webcam, watcher):
     app, lab = launch(), Game.start([RED, BLUE]).lab
     app.click("Start refereeing")
     watcher.lay(lab.with_rooms({cell: room.minus((BLUE, BLUE)) for cell, room in lab.items()}))
-    app.wait(lambda: app.play.map.shown.rooms)
+    app.wait(lambda: app.play.table.shown.rooms)
     app.click_room(Cell(1, 1))
-    app.click(app.play.room_editor.subjects[RED].minus)
+    app.click(app.play.panel.room_editor.subjects[RED].minus)
     assert app.shown(Cell(1, 1)).subjects == {RED: 1}
-    assert app.play.header.title.text() == "Setting up"
+    assert app.play.headline.title.text() == "Set up the lab"
 
 
 def test_the_screen_follows_the_game(players):
     app = players.app
-    first_round(players)
-    assert app.play.header.title.text() == "Red to play"
-    assert app.play.header.phases[Phase.CARDS].isChecked()
+    players.first_round()
+    assert app.play.headline.title.text() == "Red to play"
+    assert app.play.headline.phases[Phase.CARDS].isChecked()
     assert dict(app.play.scoreboard.cards[0].score.counts)["cards"] == "1"
-    assert "Move 2 subjects from B5 to B4" in app.text(app.play.log)
+    assert "Move 2 subjects from B5 to B4" in app.text(app.play.panel.log)
     assert app.shown(Cell(1, 3)).majority is BLUE
-
-
-def test_a_ruling_shows_its_rule_rooms_pictures_and_remedy(players):
-    app = players.app
-    jump(players)
-    view = app.play.ruling
-    assert view.isVisible() and view.title.text() == "Move too far"
-    assert "B5" in view.remedy.text()
-    assert set(app.play.map.shown.flagged) == {Cell(1, 1), Cell(1, 7)}
-    app.wait(lambda: all(picture.frames_shown for picture in view.pictures))
-
-
-@pytest.mark.parametrize("key, answer", list(enumerate(Answer, 1)))
-def test_each_answer_has_a_key(players, key, answer):
-    app = players.app
-    jump(players)
-    app.press(str(key))
-    assert {ruling.answer for ruling in app.verdict.rulings} <= {answer}  # a misreading leaves no ruling
-    assert app.play.ruling.isVisible() == (answer is Answer.WILL_FIX)
-    assert app.play.room_editor.isVisible() == (answer is Answer.CAMERA_WRONG)
-    app.press("Ctrl+Z")
-    assert [ruling.answer for ruling in app.verdict.rulings] == [None]
-
-
-def test_a_foul_comes_up_over_an_open_room_and_goes_once_it_is_put_right(players):
-    app = players.app
-    app.click_room(Cell(0, 4))
-    jump(players)
-    app.click("We will fix it")
-    players.game = players.game.but(lab=players.game.lab.moving(Cell(1, 7), Cell(1, 1), (BLUE, BLUE)))
-    players.show()
-    assert not app.play.ruling.isVisible()
 
 
 def test_an_unsure_room_is_marked_until_somebody_confirms_it(players):
     app = players.app
     players.game = Move(Cell(1, 1), Cell(1, 3), 2).force(players.game)
     players.show(lambda seen: replace(seen, rooms=tuple(replace(r, sure=r.cell != (1, 3)) for r in seen.rooms)))
-    assert [room.cell for room in app.play.map.shown.rooms if not room.sure] == [Cell(1, 3)]
+    assert [room.cell for room in app.play.table.shown.rooms if not room.sure] == [Cell(1, 3)]
     app.click_room(Cell(1, 3))
-    app.click("It is right")
+    app.click("Confirm it as it is")
     assert app.shown(Cell(1, 3)).sure and app.shown(Cell(1, 3)).subjects == {RED: 2}
 
 
 def test_a_correction_back_in_the_timeline_judges_what_follows_again(players):
     app = players.app
-    first_turn(players)
+    players.first_turn()
     players.do(Move(Cell(1, 1), Cell(1, 3), 2))
     lab = players.game.lab
     players.game = players.game.but(lab=lab.with_rooms({Cell(1, 5): lab[Cell(1, 5)].plus(cakes=(RED,))}))
@@ -148,44 +98,45 @@ def test_a_correction_back_in_the_timeline_judges_what_follows_again(players):
     while app.controller.view_state.position > misread:
         app.click(app.play.timeline.back)
     app.click_room(Cell(1, 5))
-    app.click(app.play.room_editor.cakes[RED].minus)
+    app.click(app.play.panel.room_editor.cakes[RED].minus)
     assert not app.verdict.rulings and app.verdict.cakes[RED] == 0
-    app.click(app.play.header.undo)
+    app.click(app.play.toolbar.undo)
     assert app.verdict.cakes[RED] == 1
-    app.click(app.play.header.redo)
+    app.click(app.play.toolbar.redo)
     assert app.verdict.cakes[RED] == 0
 
 
 def test_the_turn_the_phase_cards_and_burnt_cakes_are_corrected(players):
-    app, editor = players.app, players.app.play.player_editor
-    first_round(players)
+    app, editor = players.app, players.app.play.panel.player_editor
+    players.first_round()
     app.click(app.play.scoreboard.cards[1])
     app.click(editor.cards.plus)
     app.click(editor.burnt.plus)
-    app.click(editor.phases[Phase.ACTIVATE])
+    editor.phase.activated.emit(list(Phase).index(Phase.ACTIVATE))
+    app.settle()
     game = app.verdict.game
     assert (game.turn, game.phase, game.player(BLUE).cards, game.player(BLUE).burnt) == (BLUE, Phase.ACTIVATE, 1, 1)
 
 
 def test_portals_and_rewards_are_corrected_and_moves_go_through_the_portals(players):
-    app, editor = players.app, players.app.play.room_editor
+    app, editor = players.app, players.app.play.panel.room_editor
     app.click_room(Cell(0, 6))
     app.click(editor.tokens[Token.BLUE_PORTAL])
     app.click(editor.rewards["cake"].plus)
     assert app.verdict.game.lab[Cell(0, 6)].rewards == Rewards(card=1, cake=1)
     app.click_room(Cell(1, 1))
     app.click(editor.tokens[Token.ORANGE_PORTAL])
-    assert Cell(0, 6) in app.play.map.shown.targets
-    assert "A2 is reached through the portals." in app.play.legal_actions.text.text()
+    assert Cell(0, 6) in app.play.table.shown.targets
+    assert "A2 is reached through the portals." in app.play.panel.room_text.text()
 
 
 def test_no_card_was_played_judges_the_turn_again(players):
     app = players.app
-    first_round(players)
+    players.first_round()
     players.do(PlayCake(Cell(1, 1)))
     players.do(Move(Cell(0, 0), Cell(0, 2), 1), TakeBonus())
     assert app.verdict.current.cards == (Card.CAKE,) and not app.verdict.rulings
-    app.click("No card was played")
+    app.correct_turn("Turn 3: Red", "Judge it again without the card")
     players.do(Activate(Cell(1, 9)), Recycle(Cell(1, -1), FACE))
     players.do(Move(Cell(0, 0), Cell(0, 2), 1), TakeBonus())
     assert not app.verdict.turns[2].cards and app.verdict.rulings
@@ -195,9 +146,9 @@ def test_turns_fouls_and_the_result_are_spoken_once_and_endings_never(players, m
     app, said = players.app, []
     monkeypatch.setattr(app.window.speaker, "say", lambda text, language: said.append(text) or True)
     app.menu("Speak turns, fouls and the result")
-    jump(players)
+    players.jump()
     app.click("Let it stand")
-    app.click("Endings")
+    app.menu("Endings")
     app.click("End now")
     assert [text.split(".")[0] for text in said[1:3]] == ["Turn 1: Red", "Foul"]
     assert said[-1].startswith("Game over") and len(set(said)) == len(said)
@@ -206,14 +157,14 @@ def test_turns_fouls_and_the_result_are_spoken_once_and_endings_never(players, m
 
 def test_nothing_is_judged_during_a_pause(players):
     app = players.app
-    first_turn(players)
+    players.first_turn()
     app.click("Pause")
     seen = len(app.controller.snapshot.observations)
     players.watcher.lay(Move(Cell(1, 1), Cell(1, 7), 2).force(players.game).lab)
     app.wait(
         lambda: app.controller.source_status.observation.reading.time > app.controller.snapshot.observation.reading.time
     )
-    assert app.play.header.title.text() == "Paused" and len(app.controller.snapshot.observations) == seen
+    assert app.play.headline.title.text() == "Paused" and len(app.controller.snapshot.observations) == seen
     app.click("Resume")
     app.wait(lambda: len(app.controller.snapshot.observations) > seen)
     assert not any(turn.fouls for turn in app.verdict.all_turns)
@@ -221,10 +172,10 @@ def test_nothing_is_judged_during_a_pause(players):
 
 def test_end_now_not_over_yet_and_rematch(players):
     app = players.app
-    first_round(players)
+    players.first_round()
     app.click("End now")
     assert app.screen is app.window.screens.end and not app.window.wake_lock.held
-    app.click("Not over yet")
+    app.click("Play on")
     assert app.screen is app.play and app.verdict.stage is Stage.PLAYING
     app.click("End now")
     app.click("Rematch")
@@ -234,7 +185,7 @@ def test_end_now_not_over_yet_and_rematch(players):
 
 def test_a_rematch_sees_a_table_that_was_laid_out_before_the_click(players):
     app, start = players.app, players.game
-    first_round(players)
+    players.first_round()
     app.click("End now")
     players.game = start
     players.show()
@@ -245,9 +196,9 @@ def test_a_rematch_sees_a_table_that_was_laid_out_before_the_click(players):
 
 def test_a_rematch_says_what_it_waits_for_and_need_not_wait(players):
     app = players.app
-    first_round(players)
+    players.first_round()
     app.menu("Rematch")
-    assert "start position" in app.text(app.window.context.banner) and app.verdict.game is None
+    assert app.headline.title == "Set up the rematch" and app.verdict.game is None
     app.click("Start from this position")
     app.wait(lambda: app.verdict.game)
     assert not app.window.context.banner.texts
@@ -255,7 +206,7 @@ def test_a_rematch_says_what_it_waits_for_and_need_not_wait(players):
 
 def test_a_game_that_was_saved_elsewhere_is_continued_from_there(players, monkeypatch, tmp_path):
     app, path = players.app, tmp_path / "ours.cakeref"
-    first_turn(players)
+    players.first_turn()
     monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *_: (str(path), ""))
     app.menu("Save the record as…")
     app.wait(lambda: app.window.context.banner.texts)
@@ -264,7 +215,7 @@ def test_a_game_that_was_saved_elsewhere_is_continued_from_there(players, monkey
 
 
 def test_closing_loses_nothing_and_the_game_is_continued(players, launch):
-    first_round(players)
+    players.first_round()
     turns = players.app.verdict.turns
     players.app.window.close()
     app = players.app = launch()
@@ -276,7 +227,7 @@ def test_closing_loses_nothing_and_the_game_is_continued(players, launch):
 
 
 def test_a_second_window_is_told_that_the_record_is_in_use(players, launch):
-    first_round(players)
+    players.first_round()
     other = launch()
     other.click("Continue")
     assert "in use by another cakeref" in other.dialog().text()
@@ -288,11 +239,11 @@ def test_a_second_window_is_told_that_the_record_is_in_use(players, launch):
 
 def test_an_unplugged_camera_is_reported_and_reconnected(players):
     app = players.app
-    first_turn(players)
+    players.first_turn()
     app.controller.source.plugged_in = False
-    app.wait(lambda: "Reconnecting" in app.play.picture.caption)
+    app.wait(lambda: "Reconnecting" in app.play.table.advice)
     app.controller.source.plugged_in = True
-    app.wait(lambda: not app.play.picture.caption)
+    app.wait(lambda: not app.play.table.advice)
     players.do(Move(Cell(1, 1), Cell(1, 3), 2))
     assert len(app.verdict.all_turns) == 2
 
@@ -311,16 +262,16 @@ def test_a_covered_room_keeps_its_pieces_and_raises_no_alarm(players):
 
 def test_a_gap_is_told_once_stays_while_it_lasts_and_is_on_the_end_screen(players, monkeypatch):
     app, said = players.app, []
-    first_turn(players)
+    players.first_turn()
     monkeypatch.setattr(app.window.speaker, "say", lambda text, language: said.append(text) or True)
     app.menu("Speak turns, fouls and the result")
     for _ in range(3):
         players.show(covered(*players.game.lab, trouble=Cause.NO_COLOUR))
-        assert "Switch a light on." in app.text(app.window.context.banner)
+        assert app.headline.title == "I cannot follow the game" and "Switch a light on." in app.headline.detail
     players.do(Move(Cell(1, 1), Cell(1, 3), 2), Activate(Cell(2, 8)), Recycle(Cell(2, -2), FACE))
     assert "has caught up" in app.text(app.window.context.banner) and len(app.window.context.banner.texts) == 1
     assert ["a light" in text for text in said].count(True) == ["caught up" in text for text in said].count(True) == 1
-    assert "was not followed" in app.text(app.play.log) and app.play.timeline.track.shown.gaps
+    assert "was not followed" in app.text(app.play.panel.log) and app.play.timeline.track.shown.gaps
     app.click("End now")
     assert "count the cakes yourselves" in app.text(app.window.screens.end) and "a light" in app.text(
         app.window.screens.end
@@ -329,13 +280,13 @@ def test_a_gap_is_told_once_stays_while_it_lasts_and_is_on_the_end_screen(player
 
 def test_an_ending_that_a_hand_could_explain_waits_to_be_confirmed(players):
     app = players.app
-    first_round(players)
+    players.first_round()
     lab = players.game.lab
     players.game = players.game.but(lab=lab.with_rooms({cell: room.minus((BLUE,) * 4) for cell, room in lab.items()}))
     players.show()
-    assert "seems to be over" in app.text(app.window.context.banner) and not app.verdict.over
+    assert app.headline.title == "Is the game over?" and not app.verdict.over
     app.click("Yes, count the cakes")
-    assert app.screen is app.window.screens.end and "seems" not in app.text(app.window.context.banner)
+    assert app.screen is app.window.screens.end
 
 
 def test_an_old_game_is_judged_again_from_the_menu(launch, tmp_path):
@@ -350,7 +301,7 @@ def test_an_old_game_is_judged_again_from_the_menu(launch, tmp_path):
 
 def test_what_happened_under_a_closed_lid_is_no_foul(players, monkeypatch):
     app = players.app
-    first_turn(players)
+    players.first_turn()
     seen = len(app.controller.snapshot.observations)
 
     def sleep_for_an_hour(session):
@@ -370,7 +321,7 @@ def full(file, changes):
 @pytest.mark.parametrize("leave", ["Quit", "Start screen", "Rematch", "Watch the demo game"])
 def test_a_game_that_is_not_saved_is_left_only_on_purpose(players, monkeypatch, leave):
     app, controller = players.app, players.app.controller
-    first_turn(players)
+    players.first_turn()
     monkeypatch.setattr(RecordFile, "write", full)
     players.do(Move(Cell(1, 1), Cell(1, 3), 2))
     try:
@@ -388,7 +339,7 @@ def test_a_game_that_is_not_saved_is_left_only_on_purpose(players, monkeypatch, 
 
 def test_a_full_disk_is_reported_and_the_game_is_saved_once_there_is_room(players, monkeypatch):
     app = players.app
-    first_turn(players)
+    players.first_turn()
     with monkeypatch.context() as disk:
         disk.setattr(RecordFile, "write", full)
         players.do(Move(Cell(1, 1), Cell(1, 3), 2))
@@ -400,7 +351,7 @@ def test_a_full_disk_is_reported_and_the_game_is_saved_once_there_is_room(player
 
 def test_the_timeline_steps_plays_and_scrubs(players):
     app, bar = players.app, players.app.play.timeline
-    first_round(players)
+    players.first_round()
     app.qtbot.mouseClick(bar.track, Qt.MouseButton.LeftButton, pos=QPoint(round(bar.track.x_of(1)), 20))
     assert app.shown(Cell(1, 3)).subjects == {RED: 1}
     app.click(bar.back)

@@ -21,19 +21,19 @@ def test_a_whole_video_is_refereed_corrected_and_reopened(launch, demo, demo_ans
     app.window.start_controller.screen.fields[winner].setText(NAME)
     app.open(shutil.copy(demo / "demo.mp4", tmp_path / "Stůl č. 1.mp4"))
 
-    app.wait(lambda: app.play.ruling.isVisible())
+    app.wait(lambda: app.controller.view_state.ruling)
     ruling = app.controller.view_state.ruling
     app.click("Let it stand")
     assert next(one for one in app.verdict.rulings if one.id == ruling.id).answer is Answer.LET_STAND
     assert app.play.progress.isVisible()
 
     app.click("Pause")
-    cell = app.play.map.shown.rooms[7].cell
+    cell = app.play.table.shown.rooms[7].cell
     cakes = app.shown(cell).cakes.get(winner, 0)
     app.click_room(cell)
-    app.click(app.play.room_editor.cakes[winner].plus)
+    app.click(app.play.panel.room_editor.cakes[winner].plus)
     assert app.shown(cell).cakes[winner] == cakes + 1
-    app.click(app.play.header.undo)
+    app.click(app.play.toolbar.undo)
     assert app.shown(cell).cakes.get(winner, 0) == cakes
     app.click("Resume")
 
@@ -63,22 +63,23 @@ def test_a_whole_video_is_refereed_corrected_and_reopened(launch, demo, demo_ans
     assert again.controller.view_state.position == 0
     assert len(again.play.timeline.track.shown.fouls) == sum(len(turn.fouls) for turn in turns) > 0
     assert NAME in [card.score.name for card in again.play.scoreboard.cards if card.score]
-    again.wait(lambda: again.play.picture.frames_shown)
+    again.wait(lambda: again.play.table.frames_shown)
 
 
-def test_with_no_camera_it_opens_on_the_sample(launch, demo_answers):
+def test_the_sample_is_read_and_corrected(launch, demo_answers):
     truth = json.loads((demo_answers / "table.json").read_text())["rooms"]
     app = launch()
-    app.wait(lambda: app.play.map.shown.rooms)
+    app.click("Look at the sample")
+    app.wait(lambda: app.play.table.shown.rooms)
     assert "computer-drawn sample" in app.text()
-    shown = {room.cell: (room.subjects, room.cakes) for room in app.play.map.shown.rooms}
+    shown = {room.cell: (room.subjects, room.cakes) for room in app.play.table.shown.rooms}
     assert shown == {(room["row"], room["x"]): (room["subjects"], room["cakes"]) for room in truth}
-    assert "would get" in app.text(app.play.old_edge)
+    assert "would get" in app.text(app.play.panel.old_edge)
 
-    app.click(app.play.legal_actions.players[Colour.PURPLE])
-    assert app.play.map.shown.targets == {cell for cell, (subjects, _) in shown.items() if "purple" in subjects}
+    app.click(app.play.panel.legal_actions.players[Colour.PURPLE])
+    assert app.play.table.shown.targets == {cell for cell, (subjects, _) in shown.items() if "purple" in subjects}
 
-    cell, cakes = app.play.map.shown.rooms[0].cell, app.play.scoreboard.cards[0].score.cakes
+    cell, cakes = app.play.table.shown.rooms[0].cell, app.play.scoreboard.cards[0].score.cakes
     app.click_room(cell)
-    app.click(app.play.room_editor.cakes[Colour.RED].plus)
+    app.click(app.play.panel.room_editor.cakes[Colour.RED].plus)
     assert app.play.scoreboard.cards[0].score.cakes == cakes + 1

@@ -37,7 +37,7 @@ def test_a_dropped_folder_is_refereed(launch, watcher, tmp_path):
     how = Qt.DropAction.CopyAction, data, Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
     app.window.dropEvent(QDropEvent(QPointF(9, 9), *how))
     app.wait(lambda: app.controller.source_status.kind is SourceKind.FOLDER and app.controller.source_status.finished)
-    assert "Move 2 subjects from B5 to B4" in app.text(app.play.log)
+    assert "Move 2 subjects from B5 to B4" in app.text(app.play.panel.log)
     app.click("Count the cakes")
     assert app.screen is app.window.screens.end
 
@@ -58,13 +58,13 @@ def test_a_picture_with_no_lab_says_so(launch, tmp_path):
     app = launch()
     app.open(tmp_path / "desk.png")
     app.wait(lambda: app.controller.source_status.finished)
-    assert app.play.header.title.text() == "No lab in this picture." and not app.play.map.shown.rooms
+    assert app.play.headline.title.text() == "No lab in this picture." and not app.play.table.shown.rooms
 
 
 def test_the_demo_can_be_stopped_and_leaves_no_game_behind(launch, watcher):
     app = launch()
     app.click("Watch the demo game")
-    app.wait(lambda: app.controller.source_status.kind is SourceKind.VIDEO and app.play.picture.frames_shown > 2)
+    app.wait(lambda: app.controller.source_status.kind is SourceKind.VIDEO and app.play.table.frames_shown > 2)
     app.click("Stop")
     assert (
         app.controller.source_status.finished
@@ -93,7 +93,7 @@ def test_a_streams_password_is_used_but_never_shown_or_stored(launch, watcher, u
         app.wait(lambda: app.controller.snapshot.path)
         server.stop()
         app.wait(lambda: app.controller.source_status.connection is ConnectionState.LOST)
-        assert "s3cr" not in app.text() + app.play.picture.caption
+        assert "s3cr" not in app.text() + app.play.table.advice
     finally:
         app.window.close()
         server.stop()
@@ -147,8 +147,8 @@ def test_names_stay_plain_text_everywhere(by_hand):
     app.click("Use these players")
     app.controller.play(Move(Cell(1, 1), Cell(1, 7), 2))
     app.settle()
-    assert app.play.header.title.text() == f"{NAME} to play"
-    assert NAME in app.text(app.play.log) and NAME in app.play.ruling.text.text()
+    assert app.play.headline.title.text() == f"Foul: {NAME} moved too far"
+    assert NAME in app.text(app.play.panel.log) and NAME in app.play.headline.detail.text()
     assert "<b>" not in app.play.scoreboard.cards[0].toolTip()
     app.click("End now")
     assert NAME in app.window.screens.end.title.text()
@@ -171,7 +171,7 @@ def test_players_are_chosen_and_ordered(launch, watcher):
 def test_house_options_are_remembered_and_not_lost_by_cancelling(by_hand):
     app = by_hand
     app.menu("House rules…")
-    app.click("Summary only")
+    app.click("Strict rules")
     app.click("Cancel", app.dialog(HouseDialog))
     app.click("Keep them")
     house = app.controller.snapshot.house
@@ -203,7 +203,7 @@ def test_language_and_theme_change_in_mid_game_and_last(by_hand, launch):
     app.menu("Dark")
     app.menu("Čeština")
     assert theme.current() is theme.DARK
-    assert app.play.header.title.text() == "Hraje Červený" and app.shown(Cell(1, 3)).subjects == {Colour.RED: 2}
+    assert app.play.headline.title.text() == "Hraje Červený" and app.shown(Cell(1, 3)).subjects == {Colour.RED: 2}
     app.press("F1")
     assert "Odrážecí gel" in [one.text() for one in app.play.findChildren(QPushButton) if one.isVisible()]
     assert launch(str(SAMPLE)).window.start_controller.screen.demo.text() == "Pustit ukázkovou hru"
@@ -211,6 +211,7 @@ def test_language_and_theme_change_in_mid_game_and_last(by_hand, launch):
 
 def test_a_standing_message_follows_the_language(launch, watcher):
     app = launch()
+    app.click("Look at the sample")
     app.menu("Čeština")
     assert "camera" not in app.text(app.window.context.banner)
     app.menu("English")

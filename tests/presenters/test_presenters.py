@@ -7,10 +7,14 @@ from dataclasses import replace
 import pytest
 
 from cakeref.i18n import ENGLISH
+from cakeref.presenters.choices import actions_with_choices
+from cakeref.presenters.headline import headline
 from cakeref.presenters.lab_map import lab_map
 from cakeref.presenters.legal_actions import LegalActions, actions_to_show
-from cakeref.presenters.scores import headline, scores
-from cakeref.presenters.view_state import Selection, ViewState
+from cakeref.presenters.map_turn import map_turn
+from cakeref.presenters.scores import scores
+from cakeref.presenters.selection import Selection
+from cakeref.presenters.view_state import ViewState
 from cakeref.referee import Stage, Verdict, reading_of
 from cakeref.rules import Card, Cell, Colour, Game, Phase, Rewards, Room, Token
 from cakeref.session import Keep, Session
@@ -50,7 +54,7 @@ def test_every_card_has_targets_where_it_can_be_played(card):
     game = START.but(lab=START.lab.with_rooms({Cell(1, 5): Room.of(cakes={BLUE: 1})}))
     shown = actions_to_show(looking_at(game, phase=Phase.CARDS, card=card))
     assert shown.targets and shown.targets <= set(game.lab)
-    assert "Red holds no card." in shown.lines[0]
+    assert "Red holds no card." in shown.lines
 
 
 def test_the_places_for_a_recycled_tile_are_the_engines():
@@ -69,8 +73,8 @@ def test_endings_show_only_on_request_and_include_a_recycling():
     assert not any("Wins" in line for line in actions_to_show(looking_at(game)).lines)
     lines = actions_to_show(looking_at(game, endings=True)).lines
     assert "Move 1 subject from A5 to A4. Wins: Red" in lines
-    assert "Activate C1. Wins: Blue" in lines
-    assert "Nothing" in actions_to_show(looking_at(START, endings=True)).lines[0]
+    assert any("Activate C1" in line and line.endswith("Wins: Blue") for line in lines)
+    assert "cannot end" in actions_to_show(looking_at(START, endings=True)).lines[0]
 
 
 @pytest.mark.parametrize("seed", range(3))
@@ -78,9 +82,9 @@ def test_the_choices_offered_by_hand_never_run_out_and_never_foul(seed):
     pick = random.Random(seed).choice
     with Session.by_hand([RED, BLUE], keep=Keep.NOTHING) as session:
         while len(session.verdict.turns) < 12 and not session.verdict.over:
-            shown = actions_to_show(ViewState(ENGLISH, session.snapshot()))
+            shown = actions_with_choices(ViewState(ENGLISH, session.snapshot()))
             if not shown.choices:
-                shown = actions_to_show(
+                shown = actions_with_choices(
                     ViewState(ENGLISH, session.snapshot(), Selection(room=pick(sorted(shown.targets))))
                 )
             session.editor.play(pick(shown.choices)[1])
@@ -89,17 +93,20 @@ def test_the_choices_offered_by_hand_never_run_out_and_never_foul(seed):
 
 def test_counts_that_cannot_be_known_are_not_shown_as_zero():
     (red, _) = scores(looking_at(Game.of(START.lab)))
-    assert dict(red.counts) == {"subjects": "4", "cards": "?", "in supply": "?", "burnt": "?"}
+    assert dict(red.counts) == {"subjects": "4", "cards": "?", "cakes in supply": "?", "burnt cakes": "?"}
 
 
 @pytest.mark.parametrize("mirrored", [False, True])
-@pytest.mark.parametrize("degrees, turned", [(0, 0), (20, 0), (55, 60), (95, 90), (189, 180), (-88, 270)])
-def test_the_map_is_turned_as_the_camera_sees_the_lab(degrees, turned, mirrored):
+@pytest.mark.parametrize(
+    "degrees, turned, level", [(0, 0, 0), (20, 0, 0), (55, 60, 0), (95, 90, 0), (189, 180, 180), (-88, 270, 180)]
+)
+def test_the_map_is_turned_as_the_camera_sees_the_lab(degrees, turned, level, mirrored):
     cos, sin = (30 * trig(math.radians(degrees)) for trig in (math.cos, math.sin))
     flip = -1 if mirrored else 1
     view = View.of([[flip * cos, -sin, 300], [flip * sin, cos, 300], [0, 0, 1]], (600, 600))
-    shown = lab_map(looking_at(START), LegalActions(), Observation(reading_of(START.lab), view))
-    assert (shown.turned, shown.mirrored) == (turned, mirrored)
+    seen = Observation(reading_of(START.lab), view)
+    shown = lab_map(looking_at(START), LegalActions(), seen)
+    assert (map_turn(seen), shown.turned, shown.mirrored) == (turned, level, mirrored)
 
 
 def picture_of(*games):
@@ -111,7 +118,7 @@ def test_a_picture_of_a_finished_game_counts_the_colour_that_has_no_subject():
     game = with_only({Cell(0, 4): Room.of({RED: 1, BLUE: 1}, {RED: 1, Colour.YELLOW: 3})})
     view_state = picture_of(game)
     assert {score.colour: score.cakes for score in scores(view_state)} == {RED: 1, BLUE: 0, Colour.YELLOW: 3}
-    assert headline(view_state).title == "Yellow wins with 3 cakes."
+    assert headline(view_state, LegalActions()).title == "Yellow wins with 3 cakes."
 
 
 def test_a_picture_is_shown_as_it_was_last_read_and_never_judged():

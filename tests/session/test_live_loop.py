@@ -3,7 +3,8 @@
 import queue
 
 from cakeref.i18n import ENGLISH, Translator
-from cakeref.presenters.scores import headline
+from cakeref.presenters.headline import headline
+from cakeref.presenters.legal_actions import LegalActions
 from cakeref.presenters.view_state import ViewState
 from cakeref.referee import PlayersGiven
 from cakeref.session import Keep, Session
@@ -32,6 +33,6 @@ def test_one_game_is_shown_in_two_languages_and_a_refused_edit_is_reported():
         loop.change(lambda session: session.editor.do(PlayersGiven((RED,))))
     finally:
         loop.stop()
-    titles = [headline(ViewState(tr, snapshots[-1])).title for tr in (ENGLISH, CZECH)]
+    titles = [headline(ViewState(tr, snapshots[-1]), LegalActions()).title for tr in (ENGLISH, CZECH)]
     assert titles == ["Blue to play", "Hraje Modrý"]
     assert [(ENGLISH.say(error)[:12], CZECH.say(error)[:13]) for error in errors] == [("A game needs", "Hra potřebuje")]

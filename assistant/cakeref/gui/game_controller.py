@@ -1,28 +1,31 @@
 """One game as the window holds it: the latest snapshot, what the players have picked, and what they ask for."""
 
 from collections.abc import Mapping
-from concurrent.futures import Future
 from dataclasses import replace
 from typing import Any
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from cakeref.deck import Deck
+from cakeref.gui.picture_cache import PictureCache
 from cakeref.i18n import Translator
 from cakeref.presenters import clicks
 from cakeref.presenters.character import question_id
-from cakeref.presenters.legal_actions import pays_unknown
-from cakeref.presenters.view_state import Selection, ViewState
-from cakeref.referee import Answer, CharacterNamed, CharacterQuestion, Event
-from cakeref.rules import Action, Activate, Cell, Colour
-from cakeref.session import Snapshot, StoredPicture
+from cakeref.presenters.choices import needs_rewards
+from cakeref.presenters.headline import headline
+from cakeref.presenters.legal_actions import LegalActions
+from cakeref.presenters.offers import Command, Offer
+from cakeref.presenters.selection import Preview, Selection, TurnDraft
+from cakeref.presenters.set_up import set_up
+from cakeref.presenters.view_state import ViewState
+from cakeref.referee import Answer, Answered, CharacterNamed, CharacterQuestion, EndedNow, Event, TurnEntered
+from cakeref.rules import Action, Activate, Cell, Colour, Phase
+from cakeref.session import Session, Snapshot
 from cakeref.session.live_loop import FULL_SPEED, LiveLoop, LoopCallbacks, SourceStatus
 from cakeref.session.open_game import OpenedGame
 from cakeref.sources import Image, SourceKind
 
 REPLAY_STEP_MS = 900
-PICTURES_KEPT = 6
-PictureKey = tuple[int, bool]  # the arguments of `Session.picture`
 
 
 class GameController(QObject):
@@ -32,11 +35,12 @@ class GameController(QObject):
     file_ended = Signal()
     judged = Signal(object)  # the Snapshot before this one
     failed = Signal(object)  # a message, which Signal(str) would strip of its template
+    foul_wanted = Signal(object)  # the Turn in which the players want to call one, or None
     # These carry the loop's news over to the window's thread.
     _snapshot_came = Signal(object)
     _status_came = Signal(object)
     _image_came = Signal()
-    _fetched = Signal(object, object)
+    _preview_came = Signal(object)
 
     def __init__(
         self, tr: Translator, parent: QObject, opened: OpenedGame, judging: bool = True, speed: float = FULL_SPEED
@@ -46,13 +50,15 @@ class GameController(QObject):
         self.source = source
         self.bundled = opened.bundled
         self.judging = judging
-        self.view_state = ViewState(
-            tr, session.snapshot(), single_picture=bool(source and source.kind is SourceKind.PICTURE)
-        )
         self.source_status = SourceStatus(source.kind if source else None)
+        self.view_state = ViewState(
+            tr,
+            session.snapshot(),
+            single_picture=self.source_status.kind is SourceKind.PICTURE,
+            watching=source is not None,
+            live=self.source_status.live,
+        )
         self.image: Image | None = None
-        self._pictures: dict[PictureKey, StoredPicture | None] = {}
-        self._fetching: dict[PictureKey, Future[None]] = {}
         self._replay = QTimer(self, interval=REPLAY_STEP_MS)
         self._replay.timeout.connect(self._replay_step)
         callbacks = LoopCallbacks(
@@ -62,7 +68,9 @@ class GameController(QObject):
         self._snapshot_came.connect(self._take_snapshot)
         self._status_came.connect(self._take_status)
         self._image_came.connect(self._take_image)
-        self._fetched.connect(self._take_picture)
+        self._preview_came.connect(self._take_preview)
+        self.pictures = PictureCache(self, self.loop)
+        self.pictures.arrived.connect(self.changed)
 
     def start(self) -> None:
         """Call it once the signals are connected."""
@@ -85,7 +93,11 @@ class GameController(QObject):
     @property
     def watching(self) -> bool:
         """Whether frames are still coming."""
-        return self.source is not None and not self.source_status.finished
+        return self.view_state.watching
+
+    @property
+    def offers(self) -> tuple[Offer, ...]:
+        return headline(self.view_state, LegalActions(), set_up(self.view_state, self.source_status.observation)).offers
 
     @property
     def in_progress(self) -> bool:
@@ -93,6 +105,9 @@ class GameController(QObject):
 
     def set_translator(self, tr: Translator) -> None:
         self.view_state = replace(self.view_state, tr=tr)
+
+    def warn_of_endings(self, wanted: bool) -> None:
+        self.view_state = replace(self.view_state, warn_of_endings=wanted)
 
     def set_deck(self, deck: Deck) -> None:
         self.view_state = replace(self.view_state, deck=deck)
@@ -111,7 +126,7 @@ class GameController(QObject):
         self.changed.emit()
 
     def open_panel(self, **changes: Any) -> None:
-        self.set_selection(replace(clicks.with_panels_closed(self.selection), **changes))
+        self.set_selection(replace(self.selection.with_panels_closed(), **changes))
 
     def seek(self, position: int, replaying: bool = False) -> None:
         past = position < self.view_state.last_position
@@ -119,6 +134,8 @@ class GameController(QObject):
             position=max(position, self.view_state.stops[0]) if past else None,
             replaying=replaying and past,
             ruling=None,
+            preview=None,
+            draft=None,
         )
 
     def toggle_replay(self) -> None:
@@ -128,27 +145,35 @@ class GameController(QObject):
             self._replay.start()
 
     def close_panel(self) -> None:
-        """Close what is open or, if nothing is, come back to the present."""
+        """Goes one step back: from a target to its room, from what is open to the turn, and from the past to now."""
         selection, ruling = self.selection, self.view_state.ruling
-        if ruling:
+        if selection.preview or selection.target:
+            self.select(preview=None, target=None)
+        elif ruling:
             self.open_panel(dismissed=selection.dismissed | {ruling.id})
-        elif selection != clicks.with_panels_closed(selection):
-            self.open_panel()
-        else:
-            self.set_selection(Selection(dismissed=selection.dismissed))
+        elif selection.draft or selection.phase or selection.card or not selection.room:
+            steps = selection.with_panels_closed(), selection.following_the_turn(), selection.following_the_game()
+            self.set_selection(next((one for one in steps if one != selection), selection))
+        else:  # A correction in the past of a live game has no reason to stay there.
+            self.set_selection(
+                selection.following_the_game() if self.view_state.live else selection.following_the_turn()
+            )
 
-    def picture(self, reading: int | None, earlier: bool = False) -> StoredPicture | None:
-        """One of the record's pictures. If it is not to hand it is fetched, and `changed` follows."""
-        if reading is None:
-            return None
-        while len(self._fetching) > PICTURES_KEPT:  # scrubbed past before their turn came
-            self._fetching.pop(next(iter(self._fetching))).cancel()
-        key = reading, earlier
-        if key in self._pictures:
-            self._pictures[key] = self._pictures.pop(key)  # now the last to be dropped
-        elif key not in self._fetching:
-            self._fetching[key] = self.loop.call(lambda session: self._fetched.emit(key, session.picture(*key)))
-        return self._pictures.get(key)
+    def show_phase(self, phase: Phase) -> None:
+        self.open_panel(phase=phase, endings=False, card=None)
+
+    def show_player(self, colour: Colour) -> None:
+        """In a turn that is being entered, this says whose turn it was."""
+        if draft := self.selection.draft:
+            self.open_panel(draft=TurnDraft(draft.turn, draft.start.begin_turn(colour)))
+        else:
+            self.select(player=colour)
+
+    def toggle_endings(self) -> None:
+        self.open_panel(endings=not self.selection.endings)
+
+    def open_ruling(self, ruling: str) -> None:
+        self.open_panel(ruling=ruling, draft=None)
 
     # Telling the referee
 
@@ -161,17 +186,31 @@ class GameController(QObject):
         self.loop.change(lambda session: session.editor.do(*events))
 
     def play(self, action: Action) -> None:
-        game = self.view_state.game
         if (
             isinstance(action, Activate)
-            and game
             and self.selection.room != action.room
-            and pays_unknown(game, action.room)
+            and needs_rewards(self.view_state, action.room)
         ):
             self.open_panel(room=action.room)
-            return
-        self.set_selection(Selection(dismissed=self.selection.dismissed))
-        self.loop.change(lambda session: session.editor.play(action))
+        elif draft := self.selection.draft:
+            self._go_on_entering(replace(draft, actions=(*draft.actions, action)))
+        else:
+            self.set_selection(self.selection.following_the_game())
+            self.loop.change(lambda session: session.editor.play(action))
+
+    def enter_turn(self, number: int) -> None:
+        turn = self.snapshot.verdict.all_turns[number - 1]
+        self._go_on_entering(TurnDraft(turn, self.snapshot.verdict.game_before(turn)))
+
+    def _go_on_entering(self, draft: TurnDraft) -> None:
+        self.set_selection(replace(self.selection.following_the_game(), draft=None if draft.finished else draft))
+        if draft.finished:
+            self.tell(TurnEntered.of(draft.turn, draft.start.turn, draft.actions))
+
+    def ask_for_foul(self, number: int | None = None) -> None:
+        """With no number, it is about the turn in view."""
+        turns, view_state = self.snapshot.verdict.all_turns, self.view_state
+        self.foul_wanted.emit(turns[number - 1] if number else view_state.coming_turn if view_state.past else None)
 
     def click_room(self, cell: Cell | None) -> None:
         selection, meant = clicks.click_on_map(self.view_state, cell)
@@ -181,11 +220,47 @@ class GameController(QObject):
         elif meant:
             self.tell(meant)
 
+    def take_offer(self, index: int) -> None:
+        """Presses one of the headline's buttons."""
+        view_state, ruling, draft = self.view_state, self.view_state.ruling, self.selection.draft
+        match [offer.does for offer in self.offers][index : index + 1]:
+            case [Answer.CAMERA_WRONG] if ruling:
+                self._preview(ruling.id)
+            case [Answer() as given]:
+                self.answer(given)
+            case [Command.OVERRULE_CAMERA]:
+                self.answer(Answer.CAMERA_WRONG)
+            case [Command.CORRECT_ROOM] if ruling:
+                self.set_selection(clicks.correction_of(view_state, ruling))
+            case [Command.CALL_FOUL] if ruling:
+                self.ask_for_foul(view_state.turn_of(ruling).number)
+            case [Command.ENTER_TURN] if ruling:
+                self.enter_turn(view_state.turn_of(ruling).number)
+            case [Command.TAKE_BACK]:
+                self.undo()
+            case [Command.CANCEL] if not draft:
+                self.close_panel()
+            case [Command.CANCEL | Command.BACK_TO_NOW]:
+                self.set_selection(self.selection.following_the_game())
+            case [Command.RESUME]:
+                self.resume()
+            case [Command.END_NOW]:
+                self.tell(EndedNow())
+            case [Command.START_ANYWAY]:
+                self.loop.change(lambda session: session.feeder.stop_awaiting_set_up())
+
     def answer(self, given: Answer) -> None:
         if ruling := self.view_state.ruling:
-            selection, event = clicks.answer(self.view_state, ruling, given)
-            self.set_selection(selection)
-            self.tell(event)
+            # A foul that has still to be mended stays in view, even if it is an old one.
+            self.open_panel(ruling=ruling.id if given in (Answer.WILL_FIX, Answer.FOUL) else None)
+            self.tell(Answered(ruling.id, given))
+
+    def _preview(self, ruling: str) -> None:
+        def judge(session: Session) -> None:
+            verdict = session.editor.verdict_with(Answered(ruling, Answer.CAMERA_WRONG))
+            self._preview_came.emit(Preview(ruling, session.verdict.game, verdict.game))
+
+        self.loop.call(judge)
 
     def name_character(self, question: CharacterQuestion, name: str | None) -> None:
         self.select(naming=None)
@@ -195,7 +270,10 @@ class GameController(QObject):
         self.select(naming=None, dismissed=self.selection.dismissed | {question_id(self.view_state)})
 
     def undo(self) -> None:
-        self.select(dismissed=frozenset())
+        if draft := self.selection.draft:
+            self._go_on_entering(replace(draft, actions=draft.actions[:-1]))
+            return
+        self.select(dismissed=frozenset(), preview=None)
         self.loop.change(lambda session: session.editor.undo())
 
     def redo(self) -> None:
@@ -224,15 +302,12 @@ class GameController(QObject):
         self.set_selection(Selection())
         self.loop.rematch()
 
-    def stop_awaiting_set_up(self) -> None:
-        self.loop.change(lambda session: session.feeder.stop_awaiting_set_up())
-
     # News from the loop
 
     def _take_snapshot(self, snapshot: Snapshot) -> None:
         before = self.snapshot
         if len(snapshot.observations) < len(before.observations):  # a rematch
-            self._pictures.clear()
+            self.pictures.clear()
         self.view_state = replace(
             self.view_state, snapshot=snapshot, selection=clicks.after_new_reading(self.view_state, snapshot)
         )
@@ -241,6 +316,9 @@ class GameController(QObject):
 
     def _take_status(self, source_status: SourceStatus) -> None:
         ended, self.source_status = source_status.finished and not self.source_status.finished, source_status
+        if self.source and source_status.finished == self.watching:
+            self.view_state = replace(self.view_state, watching=not source_status.finished)
+            self.changed.emit()
         self.status_changed.emit()
         if ended:
             self.file_ended.emit()
@@ -249,12 +327,9 @@ class GameController(QObject):
         self.image = self.loop.take_image()
         self.image_changed.emit()
 
-    def _take_picture(self, key: PictureKey, picture: StoredPicture | None) -> None:
-        self._fetching.pop(key, None)
-        self._pictures[key] = picture
-        if len(self._pictures) > PICTURES_KEPT:
-            del self._pictures[next(iter(self._pictures))]
-        self.changed.emit()
+    def _take_preview(self, preview: Preview) -> None:
+        if (ruling := self.view_state.ruling) and ruling.id == preview.ruling:
+            self.select(ruling=ruling.id, preview=preview)
 
     def _replay_step(self) -> None:
         self.seek(self.view_state.next_stop, replaying=True)

@@ -23,6 +23,7 @@ _STROKES: dict[str, list[list[tuple[float, float]]]] = {
     "back": [[(0.3, -0.6), (-0.3, 0), (0.3, 0.6)]],
     "forward": [[(-0.3, -0.6), (0.3, 0), (-0.3, 0.6)]],
     "close": [[(-0.5, -0.5), (0.5, 0.5)], [(0.5, -0.5), (-0.5, 0.5)]],
+    "plus": [[(-0.6, 0), (0.6, 0)], [(0, -0.6), (0, 0.6)]],
     "undo": [
         [(-0.3, -0.7), (-0.7, -0.3), (-0.3, 0.1)],
         [
@@ -97,7 +98,7 @@ def badge(colour: Colour, text: str = "") -> Glyph:
 
 
 def cake(colour: Colour | None = None, text: str = "") -> Glyph:
-    """A slice of cake, iced in its owner's colour and with their shape for a cherry."""
+    """A slice of cake, iced in its owner's colour and with their shape on it."""
 
     def paint(painter: QPainter) -> None:
         now = theme.current()
@@ -112,7 +113,10 @@ def cake(colour: Colour | None = None, text: str = "") -> Glyph:
         else:
             painter.drawLine(QPointF(-0.9, 0.52), QPointF(0.9, 0.52))
         if colour:
-            draw(painter, badge(colour), QPointF(-0.5, -0.66), 0.66)
+            painter.setPen(Qt.PenStyle.NoPen)
+            painter.setBrush(now.card)
+            painter.drawEllipse(QPointF(-0.42, -0.44), 0.62, 0.62)
+            draw(painter, badge(colour), QPointF(-0.42, -0.47 if colour is Colour.YELLOW else -0.44), 1.06)
 
     return paint
 
@@ -175,6 +179,26 @@ def reward(name: str) -> Glyph:
     return plain.get(name) or token(Token(name), faint=True)
 
 
+def piece(kind: str, colour: Colour | None) -> Glyph:
+    """A subject, a cake, a card or a token."""
+    if colour and kind in ("subject", "cake"):
+        return cake(colour) if kind == "cake" else badge(colour)
+    return token(Token(kind)) if kind in tuple(Token) else reward(kind)
+
+
+def majority(colour: Colour) -> Glyph:
+    def paint(painter: QPainter) -> None:
+        badge(colour)(painter)
+        low = colour is Colour.YELLOW
+        draw(painter, symbol("crown", theme.current().on_player(colour)), QPointF(0, 0.28 * low), 0.85 if low else 1.05)
+
+    return paint
+
+
+def tie(painter: QPainter) -> None:
+    _write(painter, "=", theme.current().text, 2.2, y=-0.15)
+
+
 def symbol(name: str, ink: QColor | None = None) -> Glyph:
     def paint(painter: QPainter) -> None:
         colour = ink or theme.current().text
@@ -194,15 +218,31 @@ def crown(painter: QPainter) -> None:
 
 def question_mark(painter: QPainter) -> None:
     """The mark of a room that a person should check."""
+    painter.setPen(pen(QColor("#201a00"), 0.1))
     painter.setBrush(QColor("#ffb547"))
-    painter.drawEllipse(QPointF(), 1, 1)
+    painter.drawEllipse(QPointF(), 0.94, 0.94)
     _write(painter, "?", QColor("#201a00"), 1.6)
 
 
 def foul(painter: QPainter) -> None:
-    painter.setBrush(QColor("#dc3d43"))
-    painter.drawEllipse(QPointF(), 1, 1)
-    _write(painter, "!", QColor("white"), 1.6)
+    """It has eight sides, since a red circle is the red player's."""
+    painter.setPen(pen(QColor("white"), 0.12))
+    painter.setBrush(QColor("#c4262e"))
+    painter.drawPolygon(polygon((math.sin(k * math.pi / 8), math.cos(k * math.pi / 8)) for k in range(1, 16, 2)))
+    _write(painter, "!", QColor("white"), 1.5)
+
+
+def unseen(painter: QPainter) -> None:
+    """A crossed-out eye."""
+    eye = QPainterPath(QPointF(-0.92, 0))
+    eye.quadTo(0, -1.05, 0.92, 0)
+    eye.quadTo(0, 1.05, -0.92, 0)
+    painter.setPen(pen(QColor("#201a00"), 0.14))
+    painter.setBrush(QColor("white"))
+    painter.drawPath(eye)
+    painter.drawLine(QPointF(-0.75, 0.75), QPointF(0.75, -0.75))
+    painter.setBrush(QColor("#201a00"))
+    painter.drawEllipse(QPointF(), 0.22, 0.22)
 
 
 def logo(painter: QPainter) -> None:

@@ -10,15 +10,19 @@ from PySide6.QtWidgets import QMainWindow, QMenu
 from cakeref.gui import camera_actions, game_actions, glyphs
 from cakeref.gui.context import WindowContext
 from cakeref.gui.game_controller import GameController
+from cakeref.gui.help.legend_page import LegendDialog
+from cakeref.gui.help.rules_page import show_rules
 from cakeref.gui.jobs import run_job
 from cakeref.gui.save_actions import SaveActions
 from cakeref.gui.start_controller import StartController
 from cakeref.gui.system.menu_entry import add_to_menu
-from cakeref.gui.widgets import ask
+from cakeref.gui.widgets import ask, literal
 from cakeref.i18n import LANGUAGES
-from cakeref.i18n.names import answer_name, phase_name
+from cakeref.i18n.names import phase_name
 from cakeref.message import Message
-from cakeref.referee import Answer, EndedNow, NotOverYet, Stage
+from cakeref.presenters.headline import open_ruling
+from cakeref.presenters.offers import MOST_OFFERS
+from cakeref.referee import EndedNow, NotOverYet, Stage
 from cakeref.rules import Phase
 from cakeref.storage import data_folder
 from cakeref.version import __version__
@@ -36,12 +40,14 @@ class Menus(QObject):
         self._tr = tr = context.translator
         self._conditions: dict[QAction, Condition] = {}
         self._switches: dict[str, QAction] = {}
+        self._offers: list[QAction] = []
         self._menus: list[QMenu] = []
         self._game(self._menu(tr.within("menu", "&Game")))
         self._referee(self._menu(tr.within("menu", "&Referee")))
         self._view(self._menu(tr.within("menu", "&View")))
         self._camera(self._menu(tr.within("menu", "&Camera")))
         self._settings(self._menu(tr.within("menu", "&Settings")))
+        self._help(self._menu(tr.within("menu", "&Help")))
         self.refresh()
 
     def remove(self) -> None:
@@ -53,6 +59,10 @@ class Menus(QObject):
         controller = self._context.game.controller
         for action, condition in self._conditions.items():
             action.setEnabled(bool(controller and condition(controller)))
+        offers = controller.offers if controller and controller.judging else ()
+        for index, action in enumerate(self._offers):
+            action.setVisible(index < len(offers))
+            action.setText(literal(offers[index].text) if index < len(offers) else "")
         for setting, action in self._switches.items():
             action.setChecked(bool(getattr(self._context.settings, setting)))
 
@@ -73,14 +83,17 @@ class Menus(QObject):
             self._conditions[action] = when
         return action
 
-    def _act(self, menu: QMenu, text: str, do: Callable[[GameController], object], keys: str, when: Condition) -> None:
+    def _act(
+        self, menu: QMenu, text: str, do: Callable[[GameController], object], keys: str, when: Condition
+    ) -> QAction:
         """An item for the open game. Its key is free for typing while the start screen shows."""
-        self._add(menu, text, lambda: do(self._context.controller), keys, lambda t: t.judging and when(t))
+        return self._add(menu, text, lambda: do(self._context.controller), keys, lambda t: t.judging and when(t))
 
     def _game(self, menu: QMenu) -> None:
         tr = self._tr
         starting, saving = self._starting, self._saving
         self._add(menu, tr("Start screen"), starting.enter, "Ctrl+N")
+        self._add(menu, tr("Game nights"), starting.show_history, "Ctrl+Shift+G")
         self._add(menu, tr("Open a file…"), starting.ask_for_file, "Ctrl+O")
         self._add(menu, tr("Open a folder…"), starting.ask_for_folder, "Ctrl+Shift+O")
         self._add(menu, tr("Watch the demo game"), starting.open_demo, "Ctrl+D")
@@ -126,22 +139,17 @@ class Menus(QObject):
             lambda t: t.view_state.editable,
         )
         menu.addSeparator()
-        for key, answer in enumerate(Answer, 1):
-            self._act(
-                menu,
-                answer_name(tr, answer),
-                partial(GameController.answer, given=answer),
-                str(key),
-                lambda t: t.view_state.ruling,
-            )
+        for index in range(MOST_OFFERS):
+            take = partial(GameController.take_offer, index=index)
+            self._offers.append(self._act(menu, "", take, str(index + 1), _always))
+        self._act(menu, tr("Call a foul…"), GameController.ask_for_foul, "F", _is_game)
+        self._act(menu, tr("Show an open ruling"), _show_open_ruling, "O", lambda t: open_ruling(t.view_state))
         menu.addSeparator()
         self._act(menu, tr("Pause or resume"), GameController.toggle_pause, "P", _can_pause)
         self._act(
             menu, tr("End now"), lambda controller: controller.tell(EndedNow()), "Ctrl+E", partial(_at, Stage.PLAYING)
         )
-        self._act(
-            menu, tr("Not over yet"), lambda controller: controller.tell(NotOverYet()), "", partial(_at, Stage.OVER)
-        )
+        self._act(menu, tr("Play on"), lambda controller: controller.tell(NotOverYet()), "", partial(_at, Stage.OVER))
         self._act(
             menu, tr("Judge the game again"), GameController.judge_again, "", lambda t: not t.view_state.single_picture
         )
@@ -151,9 +159,9 @@ class Menus(QObject):
         tr = self._tr
         for key, phase in enumerate(Phase, 1):
             text = tr("Legal actions: {phase}", phase=phase_name(tr, phase))
-            self._act(menu, text, partial(GameController.open_panel, phase=phase, endings=False), f"F{key}", _always)
-        self._act(menu, tr("Endings"), lambda t: t.open_panel(endings=not t.selection.endings), "E", _always)
-        self._act(menu, tr("Close the panel"), GameController.close_panel, "Esc", _always)
+            self._act(menu, text, partial(GameController.show_phase, phase=phase), f"F{key}", _always)
+        self._act(menu, tr("Endings"), GameController.toggle_endings, "E", _always)
+        self._act(menu, tr("Go back"), GameController.close_panel, "Esc", _always)
         menu.addSeparator()
         self._act(menu, tr("Step back"), lambda t: t.seek(t.view_state.previous_stop), "PgUp ,", _always)
         self._act(menu, tr("Step forward"), lambda t: t.seek(t.view_state.next_stop), "PgDown .", _always)
@@ -161,7 +169,9 @@ class Menus(QObject):
         self._act(menu, tr("Back to the start"), lambda controller: controller.seek(0), "Home", _always)
         self._act(menu, tr("Forward to now"), lambda t: t.seek(t.view_state.last_position), "End", _always)
         menu.addSeparator()
-        self._switch(menu, tr("Overlay on the picture"), "overlay", "Ctrl+L")
+        self._switch(menu, tr("Show the map in place of the picture"), "show_map", "Ctrl+M")
+        self._switch(menu, tr("Draw on the picture"), "overlay", "Ctrl+L")
+        self._switch(menu, tr("Keep the side panel open"), "details", "Ctrl+B")
         self._add(menu, tr("Full screen"), self._toggle_full_screen, "F11")
 
     def _camera(self, menu: QMenu) -> None:
@@ -186,11 +196,18 @@ class Menus(QObject):
     def _settings(self, menu: QMenu) -> None:
         tr = self._tr
         self._switch(menu, tr("Speak turns, fouls and the result"), "speak", "Ctrl+T")
+        self._switch(menu, tr("Chime at a foul"), "chime")
+        self._switch(menu, tr("Warn learners when the game could end"), "warn_of_endings")
         system = {"system": tr("As the system")}
         self._choices(menu.addMenu(tr("Language")), "language", system | LANGUAGES)
         self._choices(menu.addMenu(tr("Appearance")), "theme", system | {"light": tr("Light"), "dark": tr("Dark")})
         menu.addSeparator()
         self._add(menu, tr("Add to the system's menu"), self._add_to_system_menu)
+
+    def _help(self, menu: QMenu) -> None:
+        tr = self._tr
+        self._add(menu, tr("How to play"), partial(show_rules, self._context), "Shift+F1")
+        self._add(menu, tr("What the marks mean"), lambda: LegendDialog(tr, self._window).show(), "Shift+F2")
         self._add(menu, tr("About cakeref"), self._about).setMenuRole(QAction.MenuRole.AboutRole)
 
     def _switch(self, menu: QMenu, text: str, setting: str, keys: str = "") -> None:
@@ -244,6 +261,15 @@ def _always(controller: GameController) -> bool:
 
 def _has_game(controller: GameController) -> bool:
     return controller.snapshot.verdict.game is not None
+
+
+def _is_game(controller: GameController) -> bool:
+    return _has_game(controller) and not controller.view_state.single_picture
+
+
+def _show_open_ruling(controller: GameController) -> None:
+    if waiting := open_ruling(controller.view_state):
+        controller.open_ruling(waiting.ruling)
 
 
 def _has_source(controller: GameController) -> bool:

@@ -1,4 +1,4 @@
-"""What the window tells the players by itself as a game goes on, in the banner and aloud."""
+"""What the window tells the players by itself as a game goes on, in the banner, by a chime and aloud."""
 
 from PySide6.QtCore import QObject, QTimer
 
@@ -6,11 +6,13 @@ from cakeref.gui.context import WindowContext
 from cakeref.gui.game_controller import GameController
 from cakeref.gui.save_actions import SaveActions
 from cakeref.gui.screens import Screens
+from cakeref.gui.system.chime import Chime
 from cakeref.gui.system.speech import Speaker
 from cakeref.i18n.names import gap_announcement, ongoing_cause
 from cakeref.message import Message
-from cakeref.presenters.log import announcements
+from cakeref.presenters.log import alarms, announcements
 from cakeref.presenters.warnings import record_warnings, result_warnings
+from cakeref.reading import Cause
 from cakeref.referee import EndedNow, Stage, Verdict
 from cakeref.session import Snapshot
 from cakeref.session.live_loop import FULL_SPEED
@@ -28,10 +30,13 @@ class Notifier(QObject):
         screens: Screens,
         speaker: Speaker,
         saving: SaveActions,
+        chime: Chime,
     ) -> None:
         super().__init__(controller)
         self._context, self._banner, self._controller = context, context.banner, controller
         self._screens, self._speaker, self._saving = screens, speaker, saving
+        self._chime = chime
+        self._chimed = set(alarms(controller.view_state))
         self._said = set(announcements(controller.view_state))
         self._caught_up = QTimer(self, singleShot=True, interval=CAUGHT_UP_MS)
         self._caught_up.timeout.connect(lambda: context.banner.withdraw("gap"))
@@ -46,41 +51,28 @@ class Notifier(QObject):
         now = self._controller.snapshot
         if now.save_error != before.save_error:
             self._tell_of_saving()
-        if now.awaiting_set_up != before.awaiting_set_up:
-            self._tell_of_waiting()
-        if now.verdict.may_be_over != before.verdict.may_be_over:
-            self._tell_of_ending()
         if not now.verdict.paused:
             self._banner.withdraw("paused")
         if now.verdict.over:
             self._banner.withdraw("count")
         self._tell_of_warnings()
+        self._sound_alarms()
         self._announce()
         self._tell_of_gap(before.verdict)
 
     def _tell_of_gap(self, before: Verdict) -> None:
-        """The warning stays for as long as the gap lasts. The message that it has ended goes away by itself."""
+        """The headline shows a gap while it lasts. The message that it has ended goes away by itself."""
         verdict = self._controller.snapshot.verdict
         if verdict.over or self._controller.view_state.single_picture:
             self._banner.withdraw("gap")
         elif self._controller.watching and (
             announcement := gap_announcement(self._context.translator, before, verdict)
         ):
-            lost = ongoing_cause(verdict) is not None
-            self._banner.say(announcement, warning=lost, topic="gap")
+            self._banner.withdraw("gap")
             self._speak(announcement)
-            if lost:
-                self._caught_up.stop()
-            else:
+            if ongoing_cause(verdict) is None:
+                self._banner.say(announcement, topic="gap")
                 self._caught_up.start()
-
-    def _tell_of_ending(self) -> None:
-        controller = self._controller
-        self._banner.withdraw("ending")
-        if controller.snapshot.verdict.may_be_over and not controller.view_state.single_picture:
-            offers = {Message("Yes, count the cakes"): lambda: controller.tell(EndedNow())}
-            text = Message("The game seems to be over, unless a piece is still in somebody's hand. Is it over?")
-            self._banner.say(text, offers, topic="ending")
 
     def _tell_of_warnings(self) -> None:
         """Gaps are told as they happen while the game is watched, and summed up once it no longer is."""
@@ -106,13 +98,6 @@ class Notifier(QObject):
         elif snapshot.save_error:
             self._banner.say(snapshot.save_error, warning=True, topic="saving")
 
-    def _tell_of_waiting(self) -> None:
-        self._banner.withdraw("waiting")
-        if self._controller.snapshot.awaiting_set_up:
-            text = Message("The rematch begins once the start position is laid out.")
-            offers = {Message("Start from this position"): self._controller.stop_awaiting_set_up}
-            self._banner.say(text, offers, topic="waiting")
-
     def _file_ended(self) -> None:
         controller = self._controller
         self._banner.withdraw("gap")
@@ -128,8 +113,20 @@ class Notifier(QObject):
         for text in unsaid.values():
             self._speak(text)
 
-    def _speak(self, text: str) -> None:
+    def _sound_alarms(self) -> None:
+        view_state = self._controller.view_state
+        new = {key: kind for key, kind in alarms(view_state).items() if key not in self._chimed}
+        self._chimed = (
+            {*self._chimed, *new} if view_state.snapshot.verdict.game else set(new) | self._chimed & set(Cause)
+        )
+        if new and self._context.settings.chime and self._controller.watching and not self._too_fast:
+            self._chime.play(next(iter(new.values())))
+
+    @property
+    def _too_fast(self) -> bool:
         controller = self._controller
-        too_fast = controller.source and not controller.source_status.live and controller.loop.speed == FULL_SPEED
-        if self._context.settings.speak and not too_fast:
+        return bool(controller.source and not controller.source_status.live and controller.loop.speed == FULL_SPEED)
+
+    def _speak(self, text: str) -> None:
+        if self._context.settings.speak and not self._too_fast:
             self._speaker.say(text, self._context.translator.language)

@@ -21,6 +21,7 @@ class Screens(QStackedWidget):
         self.play: PlayScreen | None = None
         self.end: EndScreen | None = None
         context.game.opened.connect(lambda controller: controller.judged.connect(self._follow_result))
+        context.settings_changed.connect(lambda _: self.play and self.play.use_settings(context.settings))
         context.game.closing.connect(self._drop_game_screens)
 
     @property
@@ -31,7 +32,8 @@ class Screens(QStackedWidget):
         if self.indexOf(screen) < 0:
             self.addWidget(screen)
         self.setCurrentWidget(screen)
-        screen.setFocus()
+        if not screen.isAncestorOf(self.window().focusWidget() or self):  # It may have placed the focus itself.
+            screen.setFocus()
 
     def drop_screen(self, screen: QWidget) -> None:
         self.removeWidget(screen)
@@ -40,10 +42,11 @@ class Screens(QStackedWidget):
     def show_play(self) -> None:
         context = self._context
         if self.play is None:
-            self.play = PlayScreen(context.translator, context.controller, context.settings.overlay)
-            self.play.header.home_wanted.connect(self.home_wanted)
-            self.play.header.result_wanted.connect(self.show_end)
-            self.play.character.teaching_wanted.connect(self.characters_wanted)
+            self.play = PlayScreen(context.translator, context.controller, context.settings)
+            self.play.settings_wanted.connect(lambda changes: context.change_settings(**changes))
+            self.play.toolbar.home_wanted.connect(self.home_wanted)
+            self.play.toolbar.result_wanted.connect(self.show_end)
+            self.play.panel.character.teaching_wanted.connect(self.characters_wanted)
         self.show_screen(self.play)
 
     def show_end(self) -> None:

@@ -34,7 +34,7 @@ from cakeref.sources import list_cameras, open_source, redact
 from cakeref.sources.passwords import without_login
 
 CAMERA_POLL_MS = 2000
-DEMO_SPEED = 2.0
+DEMO_SPEED = 1.0
 
 
 class StartController(QObject):

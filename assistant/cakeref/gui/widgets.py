@@ -73,6 +73,11 @@ def button(
     return made
 
 
+def set_text(widget: QPushButton, text: str) -> None:
+    widget.setText(literal(text))
+    widget.setAccessibleName(text)
+
+
 def toggle(
     text: str, on_click: Callable[[], object], role: str | None = "chip", glyph: Glyph | None = None, tip: str = ""
 ) -> QPushButton:
@@ -142,6 +147,7 @@ def ask(parent: QWidget, title: str, text: str, answers: Mapping[str, Callable[[
     made = [button(answer, then or (lambda: None)) for answer, then in answers.items()]
     set_role(made[0], "primary")
     for one in made:
+        one.setAutoDefault(True)  # so that Enter presses the one that has the focus
         one.setParent(box)  # addButton alone leaves it to Python, which would delete it
         box.addButton(one, QMessageBox.ButtonRole.ActionRole)
     box.setDefaultButton(made[0])

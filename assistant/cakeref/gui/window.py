@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QDialog, QMainWindow
 from cakeref.gui import theme
 from cakeref.gui.context import WindowContext
 from cakeref.gui.correction_learner import CorrectionLearner
+from cakeref.gui.demo_guide import DemoGuide
 from cakeref.gui.game_actions import edit_characters
 from cakeref.gui.game_controller import GameController
 from cakeref.gui.house_undo import HouseUndo
@@ -28,7 +29,7 @@ from cakeref.gui.widgets import column, frame
 from cakeref.i18n import Translator
 from cakeref.message import Message
 
-SIZE = 1280, 720
+SIZE = 1366, 768
 SMALLEST = 1180, 620
 
 
@@ -60,9 +61,11 @@ class MainWindow(QMainWindow):
         self.resize(QSize(*SIZE).boundedTo(self.screen().availableSize()))
 
     def _game_opened(self, controller: GameController) -> None:
-        Notifier(self.context, controller, self.screens, self.speaker, self._saving)
+        Notifier(self.context, controller, self.screens, self.speaker, self._saving, self.chime)
         PiecesOffer(self.context, controller)
         HouseUndo(self.context, controller)
+        if controller.bundled and not controller.view_state.single_picture:
+            DemoGuide(self.context, controller)
 
     def _game_closing(self, controller: GameController) -> None:
         if controller.judging:
@@ -77,7 +80,7 @@ class MainWindow(QMainWindow):
     def _settings_changed(self, changes: Mapping[str, object]) -> None:
         tr = self.context.translator
         self.menus.refresh()
-        if changes.keys() & {"language", "theme", "overlay"}:
+        if changes.keys() & {"language", "theme"}:
             self._rebuild()
         if changes.get("speak") and not self.speaker.say(tr("I will announce the turns and the fouls."), tr.language):
             self.context.banner.say(Message("This computer has no voice for this language, so cakeref stays silent."))

@@ -57,11 +57,11 @@ class RoomWording(Naming):
         return tr("{player} would win it, but get nothing", player=player)
 
     def contents(self, cell: Cell, room: Room) -> str:
-        if pieces := self._held(room):
+        if pieces := self.held(room):
             return self.tr("{room} holds {pieces}.", room=self.room(cell), pieces=pieces)
         return self.tr("{room} is empty.", room=self.room(cell))
 
-    def _held(self, room: Room) -> str:
+    def held(self, room: Room) -> str:
         subjects, cakes = counted(self.tr, Prize.SUBJECT, room.subjects), counted(self.tr, Prize.CAKE, room.cakes)
         tokens = (piece_object(self.tr, token) for token in Token if token in room.tokens)
         return listed(self.tr, (*subjects, *cakes, *tokens))
@@ -70,7 +70,7 @@ class RoomWording(Naming):
         tr, room = self.tr, self.room(corrected.cell)
         if not corrected.present:
             return tr("The players corrected {room}: no tile lies there.", room=room)
-        if pieces := self._held(Room.of(corrected.subjects, corrected.cakes, corrected.tokens)):
+        if pieces := self.held(Room.of(corrected.subjects, corrected.cakes, corrected.tokens)):
             return tr("The players corrected {room}: it holds {pieces}.", room=room, pieces=pieces)
         return tr("The players corrected {room}: it is empty.", room=room)
 

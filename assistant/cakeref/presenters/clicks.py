@@ -2,51 +2,49 @@
 
 from dataclasses import replace
 
-from cakeref.presenters.legal_actions import actions_to_show
-from cakeref.presenters.view_state import Selection, ViewState
-from cakeref.referee import (
-    Answer,
-    Answered,
-    Event,
-    PortalsCorrected,
-    RewardsCorrected,
-    RoomCorrected,
-    Ruling,
-)
+from cakeref.presenters.choices import actions_with_choices
+from cakeref.presenters.selection import Selection
+from cakeref.presenters.view_state import ViewState
+from cakeref.referee import Event, PortalsCorrected, RewardsCorrected, RoomCorrected, Ruling, Verdict
 from cakeref.rules import Action, Cell, Recycle, Rewards, Room, Token
 from cakeref.rules.parts import PORTALS
 from cakeref.session import Snapshot
 
 
-def with_panels_closed(selection: Selection) -> Selection:
-    """The same place on the timeline, with nothing open."""
-    return replace(selection, room=None, target=None, adding_tile=False, correcting=None, ruling=None, naming=None)
-
-
 def after_new_reading(view_state: ViewState, now: Snapshot) -> Selection:
     """Nobody may be at the computer, so what was picked earlier must not hide what the camera has just seen."""
-    before, selection = view_state.snapshot, view_state.selection
-    if selection.position is not None or len(now.observations) <= len(before.observations):
+    before, verdict, selection = view_state.snapshot.verdict, now.verdict, view_state.selection
+    if len(now.observations) <= len(view_state.snapshot.observations) or selection.draft:
         return selection
-    if now.verdict.character_question not in (None, before.verdict.character_question):
+    known = {ruling.id for ruling in before.rulings}
+    new_ruling = any(ruling.id not in known for ruling in verdict.open_rulings)
+    new_turn = len(verdict.turns) > len(before.turns)
+    new_action = new_turn or _actions(verdict) > _actions(before)
+    if selection.position is not None:
+        # Somebody who chose to look back is given until the turn ends. A correction only went there to be made.
+        back = new_ruling or new_turn or (new_action and selection.room is not None)
+        return selection.following_the_game() if view_state.live and back else selection
+    if verdict.character_question not in (None, before.character_question):
         selection = replace(selection, naming=None)
-    known = {ruling.id for ruling in before.verdict.rulings}
-    if any(ruling.id not in known for ruling in now.verdict.open_rulings):
-        return with_panels_closed(selection)
-    if len(now.verdict.turns) > len(before.verdict.turns):
-        return replace(selection, phase=None, card=None, player=None, endings=False, ruling=None)
-    return replace(selection, ruling=None) if now.verdict.notices != before.verdict.notices else selection
+    if new_ruling:
+        return selection.following_the_turn()
+    if new_turn:
+        selection = replace(selection, player=None, endings=False)
+    if new_action or verdict.notices != before.notices:
+        return replace(selection, ruling=None, preview=None, phase=None, card=None)
+    return selection
+
+
+def _actions(verdict: Verdict) -> int:
+    return len(verdict.current.steps) if verdict.current else 0
 
 
 def click_on_map(view_state: ViewState, cell: Cell | None) -> tuple[Selection, Event | Action | None]:
-    game, selection, plain = (
-        view_state.game,
-        view_state.selection,
-        replace(with_panels_closed(view_state.selection), replaying=False),
-    )
+    game, selection = view_state.game, view_state.selection
+    plain = replace(selection.with_panels_closed(), replaying=False)
     if game is None or cell is None or cell == view_state.room:
         return plain, None
-    shown = actions_to_show(view_state)
+    shown = actions_with_choices(view_state)
     if cell not in game.lab:
         if selection.adding_tile:
             return replace(plain, room=cell), RoomCorrected(cell, reading=view_state.reading)
@@ -57,17 +55,11 @@ def click_on_map(view_state: ViewState, cell: Cell | None) -> tuple[Selection, E
     return replace(plain, room=cell), None
 
 
-def answer(view_state: ViewState, ruling: Ruling, given: Answer) -> tuple[Selection, Event]:
-    """A remedy stays in view while it is carried out. A misread room opens for correction, at its reading."""
-    selection = replace(
-        with_panels_closed(view_state.selection), dismissed=view_state.selection.dismissed | {ruling.id}
-    )
-    if given is Answer.WILL_FIX:
-        selection = replace(selection, ruling=ruling.id)
-    elif given is Answer.CAMERA_WRONG and ruling.rooms:
-        earlier = ruling.after is not None and ruling.after < view_state.last_position
-        selection = replace(selection, room=ruling.rooms[-1], position=ruling.after if earlier else None)
-    return selection, Answered(ruling.id, given)
+def correction_of(view_state: ViewState, ruling: Ruling) -> Selection:
+    """Opens the room that was misread, at the reading that showed it."""
+    earlier = ruling.after is not None and ruling.after < view_state.last_position
+    closed = view_state.selection.following_the_turn()
+    return replace(closed, room=next(reversed(ruling.rooms), None), position=ruling.after if earlier else None)
 
 
 def pieces(view_state: ViewState, cell: Cell, room: Room) -> list[Event]:

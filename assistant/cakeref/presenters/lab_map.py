@@ -1,18 +1,22 @@
-"""The drawn map of the lab."""
+"""The lab as it is drawn: on the camera's picture, or as a map. Both show the same marks."""
 
-from collections import Counter
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from cakeref.i18n import Translator
-from cakeref.i18n.names import piece_name, rewards_text
 from cakeref.i18n.wording import Wording
 from cakeref.presenters.legal_actions import LegalActions
-from cakeref.presenters.map_turn import map_turn
+from cakeref.presenters.map_turn import level_turn, map_turn
+from cakeref.presenters.payouts import Payout, payouts
+from cakeref.presenters.remedy import RoomSign, Sign, remedy
+from cakeref.presenters.room_facts import changed_rooms, room_facts
+from cakeref.presenters.set_up import SetUp
 from cakeref.presenters.view_state import ViewState
-from cakeref.rules import Cell, Colour, Game, Lab, Prize, Room, Token, layout
+from cakeref.rules import Cell, Colour, Game, Lab, Move, Phase, Prize, Room, Token, layout
 from cakeref.rules.parts import ROWS
 from cakeref.vision import Observation
+
+Arrows = tuple[tuple[Cell, Cell], ...]
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,11 +27,19 @@ class MapRoom:
     cakes: Mapping[Colour, int]
     tokens: frozenset[Token]
     rewards: tuple[tuple[Prize, int], ...]
-    majority: Colour | None
-    old: bool
-    sure: bool
-    covered: bool
     description: str
+    majority: Colour | None = None
+    tied: bool = False
+    sure: bool = True
+    covered: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Edge:
+    name: str
+    rooms: tuple[Cell, ...]
+    outward: int  # the sign of `x` away from the lab
+    old: bool
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,95 +47,121 @@ class LabMap:
     rooms: tuple[MapRoom, ...] = ()
     turned: float = 0
     mirrored: bool = False
-    old_side: int = 1
+    edges: tuple[Edge, ...] = ()
     selected: Cell | None = None
     targets: frozenset[Cell] = frozenset()
+    arrows: Arrows = ()  # where subjects may go
+    payouts: tuple[Payout, ...] = ()
+    places: tuple[tuple[Cell, str], ...] = ()  # where a tile may go, with the name that it would have
+    last_move: Arrows = ()
     flagged: tuple[Cell, ...] = ()
-    places: tuple[Cell, ...] = ()  # where a tile may go
-    arrows: tuple[tuple[Cell, Cell], ...] = ()
+    put_back: Arrows = ()
+    signs: tuple[RoomSign, ...] = ()
     empty: str = ""
 
 
-def lab_map(view_state: ViewState, legal: LegalActions, observation: Observation | None) -> LabMap:
-    game, ruling = view_state.game, view_state.ruling
-    if view_state.snapshot.awaiting_set_up:
-        return LabMap(empty=view_state.tr("The rematch begins once the start position is laid out."))
+def lab_map(
+    view_state: ViewState, legal: LegalActions, observation: Observation | None, guide: SetUp | None = None
+) -> LabMap:
+    game, ruling, selection = view_state.game, view_state.ruling, view_state.selection
+    if guide:
+        game = Game.of(guide.lab, house=game.house if game else view_state.snapshot.house)
     if game is None or not game.lab:
         return LabMap(empty=view_state.tr("The map appears once the lab is in view."))
-    covered = {room.cell for room in observation.reading.rooms if room.covered} if observation else set()
-    show_actions = ruling is None and not view_state.selection.adding_tile
-    return LabMap(
-        rooms=tuple(_room(view_state, game, cell, cell in covered) for cell in sorted(game.lab)),
-        turned=map_turn(observation),
+    words = Wording.of_game(view_state.tr, game, view_state.snapshot.names) if guide else view_state.words
+    rooms = observation.reading.rooms if observation and not selection.draft else ()
+    covered = {room.cell for room in rooms if room.covered}
+    lab = LabMap(
+        rooms=tuple(_room(view_state, words, game, cell, cell in covered) for cell in sorted(game.lab)),
+        turned=level_turn(observation),
         mirrored=bool(observation and observation.view.mirrored),
-        old_side=game.forward,
+        edges=(
+            Edge(view_state.tr("New edge"), game.new_edge, -game.forward, old=False),
+            Edge(view_state.tr("Old edge"), game.old_edge, game.forward, old=True),
+        ),
         selected=view_state.room,
-        targets=legal.targets if show_actions else frozenset(),
-        flagged=ruling.rooms if ruling else (),
-        places=_free_places(game) if view_state.selection.adding_tile else legal.places if show_actions else (),
-        arrows=legal.arrows if show_actions else (),
+    )
+
+    def named(places: tuple[Cell, ...]) -> tuple[tuple[Cell, str], ...]:
+        return tuple((place, words.room(place)) for place in places)
+
+    if selection.adding_tile:
+        return replace(lab, places=named(_free_places(game)))
+    if guide:
+        return replace(lab, signs=_set_up_signs(guide), places=tuple((place, "+") for place in guide.missing))
+    if (preview := selection.preview) and preview.now and preview.then:
+        changed = changed_rooms(preview.now.lab, preview.then.lab)
+        return replace(lab, flagged=tuple(cell for cell in changed if cell in game.lab))
+    if ruling:
+        lab = replace(lab, flagged=tuple(cell for cell in ruling.rooms if cell in game.lab))
+        if ruling.question or ruling.waived or not ruling.foul:
+            return lab
+        cure = remedy(ruling.foul, game)
+        return replace(lab, put_back=cure.arrows, signs=cure.signs, places=named(cure.places), targets=cure.targets)
+    return replace(
+        lab,
+        targets=legal.targets,
+        arrows=legal.arrows,
+        places=named(legal.places),
+        payouts=_payouts(view_state, game) if legal.drawn is Phase.ACTIVATE else (),
+        last_move=_last_move(view_state, game),
     )
 
 
 def plain_map(tr: Translator, lab: Lab, forward: int, observation: Observation | None) -> LabMap:
-    """A lab that is no part of a game, so it has no majorities and no old edge."""
+    """A lab that is no part of a game, so it has no majorities and no edges."""
     words = Wording(tr, oldest=max((cell.x * forward for cell in lab), default=0), forward=forward)
-    rooms = (
-        MapRoom(
-            cell=cell,
-            name=words.room(cell),
-            subjects=room.subject_counts,
-            cakes=room.cake_counts,
-            tokens=room.tokens,
-            rewards=tuple(zip(Prize, room.rewards or (), strict=False)),
-            majority=None,
-            old=False,
-            sure=True,
-            covered=False,
-            description=f"{words.room(cell)}: {_contents(tr, room)}",
-        )
-        for cell, room in sorted(lab.items())
+    rooms = tuple(_plain_room(words, cell, room) for cell, room in sorted(lab.items()))
+    return LabMap(rooms, map_turn(observation), bool(observation and observation.view.mirrored))
+
+
+def _plain_room(words: Wording, cell: Cell, room: Room) -> MapRoom:
+    return MapRoom(
+        cell=cell,
+        name=words.room(cell),
+        subjects=room.subject_counts,
+        cakes=room.cake_counts,
+        tokens=room.tokens,
+        rewards=tuple(zip(Prize, room.rewards or (), strict=False)),
+        description=words.contents(cell, room),
     )
-    return LabMap(tuple(rooms), map_turn(observation), bool(observation and observation.view.mirrored))
 
 
-def _contents(tr: Translator, room: Room) -> str:
-    pieces = Counter(piece_name(tr, "subject", colour) for colour in room.subjects)
-    pieces.update(piece_name(tr, "cake", colour) for colour in room.cakes)
-    pieces.update(piece_name(tr, token) for token in sorted(room.tokens))
-    return ", ".join(f"{name} ×{count}" if count > 1 else name for name, count in pieces.items()) or tr("nothing")
+def _room(view_state: ViewState, words: Wording, game: Game, cell: Cell, covered: bool) -> MapRoom:
+    plain, sure = _plain_room(words, cell, game.lab[cell]), cell not in view_state.unsure
+    return replace(
+        plain,
+        majority=game.majority(cell),
+        tied=len(game.lab[cell].strongest) > 1,
+        sure=sure,
+        covered=covered,
+        description="\n".join((plain.description, *room_facts(words, game, cell, sure, covered))),
+    )
+
+
+def _payouts(view_state: ViewState, game: Game) -> tuple[Payout, ...]:
+    return tuple(payout for payout in payouts(view_state) if game.activated in (None, payout.cell))
+
+
+def _last_move(view_state: ViewState, game: Game) -> Arrows:
+    if draft := view_state.selection.draft:
+        actions = list(draft.actions)
+    else:
+        turn, by_hand = view_state.turn_at(view_state.position), view_state.snapshot.by_hand
+        steps = turn.steps if turn and not turn.guessed else ()
+        actions = [step.action for step in steps if by_hand or (step.reading or 0) <= view_state.position]
+    moves = [(one.source, one.target) for one in actions if isinstance(one, Move)]
+    return tuple(move for move in moves[-1:] if all(cell in game.lab for cell in move))
+
+
+def _set_up_signs(guide: SetUp) -> tuple[RoomSign, ...]:
+    wanted = (
+        RoomSign(cell, Sign.PUT_IN, Prize.SUBJECT, count=count) if count else RoomSign(cell, Sign.TAKE_OUT)
+        for cell, count in guide.wanted
+    )
+    return (*(RoomSign(cell, Sign.RIGHT) for cell in sorted(guide.right)), *wanted)
 
 
 def _free_places(game: Game) -> tuple[Cell, ...]:
     near = {place for cell in game.lab for place in layout.around(cell)}
     return tuple(sorted(place for place in near if place.row in ROWS and place not in game.lab))
-
-
-def describe_room(view_state: ViewState, game: Game, cell: Cell) -> str:
-    majority, words = game.majority(cell), view_state.words
-    held = (
-        view_state.tr("Majority: {player}", player=words.player(majority)) if majority else view_state.tr("No majority")
-    )
-    return f"{held} · {rewards_text(view_state.tr, game.lab[cell].rewards)}"
-
-
-def _room(view_state: ViewState, game: Game, cell: Cell, covered: bool) -> MapRoom:
-    room, sure = game.lab[cell], cell not in view_state.unsure
-    lines = [describe_room(view_state, game, cell)]
-    if not sure:
-        lines.append(view_state.tr("The camera is unsure of this room. Please check it."))
-    if covered:
-        lines.append(view_state.tr("The camera cannot see this room just now. The map shows what is known of it."))
-    return MapRoom(
-        cell=cell,
-        name=view_state.words.room(cell),
-        subjects=room.subject_counts,
-        cakes=room.cake_counts,
-        tokens=room.tokens,
-        rewards=tuple(zip(Prize, room.rewards or (), strict=False)),
-        majority=game.majority(cell),
-        old=cell in game.old_edge,
-        sure=sure,
-        covered=covered,
-        description="\n".join(lines),
-    )

@@ -1,10 +1,12 @@
-"""The log of turns, and what of it is said aloud."""
+"""The log of turns, and what of it is chimed or said aloud."""
 
 from dataclasses import dataclass
+from typing import Literal
 
 from cakeref.i18n import Translator
-from cakeref.i18n.names import answer_name, clock, distrust_text, gap_text, notice_text
+from cakeref.i18n.names import answer_name, clock, distrust_text, ongoing_cause
 from cakeref.presenters.view_state import ViewState
+from cakeref.presenters.warnings import remarks
 from cakeref.referee import CharacterQuestion, NoCardPlayed, Ruling, Turn
 from cakeref.rules import CardAction, Colour
 from cakeref.session import Snapshot
@@ -28,28 +30,27 @@ class LogCharacter:
 
 @dataclass(frozen=True, slots=True)
 class LogEntry:
-    """A turn or, with no colour, a notice or a gap."""
+    """A turn or, with no colour, a notice, a gap or a correction."""
 
     text: str
     colour: Colour | None = None
     title: str = ""
     time: str = ""
     position: int | None = None
+    turn: int | None = None  # its number
+    can_enter: bool = False
     flags: tuple[LogRuling, ...] = ()
     no_card: NoCardPlayed | None = None
     characters: tuple[LogCharacter, ...] = ()
     chosen: bool = False
-    doubtful: bool = False  # a gap, or a turn that was guessed
+    guessed: bool = False
 
 
 def log(view_state: ViewState) -> tuple[LogEntry, ...]:
     verdict = view_state.snapshot.verdict
-    shown = view_state.turn_at(view_state.position) if view_state.past else None
+    shown = view_state.coming_turn if view_state.past else None
     timed = [(turn.time, _entry(view_state, turn, turn is shown)) for turn in verdict.all_turns]
-    timed += [(notice.time, LogEntry(notice_text(view_state.tr, notice.kind))) for notice in verdict.notices]
-    timed += [
-        (gap.start, LogEntry(gap_text(view_state.tr, gap), doubtful=True)) for gap in verdict.gaps if not gap.ongoing
-    ]
+    timed += [(time, LogEntry(text)) for time, text in remarks(view_state.words, view_state.snapshot)]
     return tuple(entry for _, entry in sorted(timed, key=lambda pair: pair[0]))
 
 
@@ -61,19 +62,21 @@ def _entry(view_state: ViewState, turn: Turn, chosen: bool) -> LogEntry:
         title=view_state.words.turn_title(turn),
         time=clock(turn.time),
         position=view_state.position_of(turn),
+        turn=turn.number,
+        can_enter=not view_state.snapshot.by_hand and turn is not view_state.snapshot.verdict.current,
         flags=tuple(_flag(view_state, ruling) for ruling in turn.rulings),
         no_card=NoCardPlayed(first, last) if turn.cards and first is not None and last is not None else None,
         characters=_characters(view_state.tr, view_state.snapshot, turn)
         if view_state.snapshot.house.use_characters
         else (),
         chosen=chosen,
-        doubtful=turn.guessed,
+        guessed=turn.guessed,
     )
 
 
 def _flag(view_state: ViewState, ruling: Ruling) -> LogRuling:
     answer = f" · {answer_name(view_state.tr, ruling.answer)}" if ruling.answer else ""
-    return LogRuling(ruling.id, view_state.words.title(ruling) + answer, ruling.question is None, ruling.waived)
+    return LogRuling(ruling.id, view_state.words.headline(ruling) + answer, ruling.question is None, ruling.waived)
 
 
 def _characters(tr: Translator, snapshot: Snapshot, turn: Turn) -> tuple[LogCharacter, ...]:
@@ -88,6 +91,19 @@ def _characters(tr: Translator, snapshot: Snapshot, turn: Turn) -> tuple[LogChar
         )
         for reading, name in names.items()
     )
+
+
+def alarms(view_state: ViewState) -> dict[object, Literal["foul", "question", "lost"]]:
+    """What calls for a chime, fouls first, each under a key that stays the same for as long as it is the same."""
+    found: dict[object, Literal["foul", "question", "lost"]] = {}
+    for ruling in sorted(view_state.snapshot.verdict.open_rulings, key=lambda one: one.question is not None):
+        if ruling.answer is None and not ruling.called:
+            # A ruling's id changes if later evidence moves it to another reading.
+            key = view_state.turn_of(ruling).number, ruling.foul and ruling.foul.rule, ruling.question is None
+            found[key] = "question" if ruling.question else "foul"
+    if cause := ongoing_cause(view_state.snapshot.verdict):
+        found[cause] = "lost"
+    return found
 
 
 def announcements(view_state: ViewState) -> dict[object, str]:

@@ -3,8 +3,10 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+from cakeref.i18n.names import at_least
+from cakeref.i18n.rulings import blamed
 from cakeref.presenters.view_state import ViewState
-from cakeref.presenters.warnings import result_warnings
+from cakeref.presenters.warnings import doubts, result_warnings
 from cakeref.referee import Verdict
 from cakeref.rules import Colour
 
@@ -21,6 +23,7 @@ class Placing:
 @dataclass(frozen=True, slots=True)
 class Result:
     title: str
+    ending: str
     detail: str
     placings: tuple[Placing, ...]
     series: Mapping[Colour, list[int]]
@@ -36,13 +39,14 @@ def cake_history(verdict: Verdict) -> list[dict[Colour, int]]:
 def result(view_state: ViewState) -> Result:
     tr = view_state.tr
     snapshot, verdict, words = view_state.snapshot, view_state.snapshot.verdict, view_state.words
-    fouls = [foul.player for turn in verdict.all_turns for foul in turn.fouls]
+    fouls = [blamed(one.foul, one.culprit) for turn in verdict.all_turns for one in turn.fouls if one.foul]
     placings = []
     if game := verdict.game:
         for colour in game.colours:
+            player = game.player(colour)
             facts = (
                 tr.plural("{n} subject left", "{n} subjects left", game.lab.subjects(colour)),
-                tr.plural("{n} burnt", "{n} burnt", game.player(colour).burnt),
+                tr("burnt cakes: {count}", count=at_least(player.burnt, player.burnt_known)),
                 tr.plural("{n} foul", "{n} fouls", fouls.count(colour)),
             )
             won = colour in verdict.winners
@@ -51,13 +55,12 @@ def result(view_state: ViewState) -> Result:
         tr.plural("{n} turn", "{n} turns", len(verdict.all_turns)),
         tr.plural("{n} foul", "{n} fouls", len(fouls)),
     ]
-    if waiting := len(verdict.open_rulings):
-        detail.append(tr.plural("{n} ruling has no answer yet", "{n} rulings have no answer yet", waiting))
     history = cake_history(verdict)
     return Result(
         title=words.result(verdict),
+        ending=words.ending(verdict),
         detail=" · ".join(detail),
         placings=tuple(sorted(placings, key=lambda placing: (not placing.won, -placing.cakes))),
         series={colour: [counts.get(colour, 0) for counts in history] for colour in verdict.players if history},
-        warnings=result_warnings(words, snapshot),
+        warnings=tuple(dict.fromkeys((*result_warnings(words, snapshot), *doubts(words, snapshot)))),
     )

@@ -7,30 +7,16 @@ from functools import cached_property
 
 from cakeref.deck import Deck
 from cakeref.i18n import Translator
+from cakeref.i18n.names import ongoing_cause
 from cakeref.i18n.wording import Wording
-from cakeref.referee import CharacterQuestion, Ruling, Stage, Turn
-from cakeref.rules import Card, Cell, Colour, Game, Phase
+from cakeref.presenters.selection import Selection
+from cakeref.reading import Cause
+from cakeref.referee import Answer, Ruling, Stage, Turn
+from cakeref.rules import Cell, Game
 from cakeref.session import Snapshot
 from cakeref.session.timeline import game_shown_at
 
-
-@dataclass(frozen=True, slots=True)
-class Selection:
-    """What the players have picked in the window. None of it is recorded."""
-
-    position: int | None = None  # on the timeline; None follows the game
-    replaying: bool = False
-    room: Cell | None = None
-    target: Cell | None = None  # narrows the chosen room's actions, when they are entered by hand
-    phase: Phase | None = None  # whose actions are shown; None follows the turn
-    card: Card | None = None
-    player: Colour | None = None  # whose actions are shown; None follows the turn
-    endings: bool = False
-    adding_tile: bool = False
-    correcting: Colour | None = None
-    ruling: str | None = None  # one opened from the log
-    naming: CharacterQuestion | None = None  # the card whose character the players have chosen to name
-    dismissed: frozenset[str] = frozenset()  # rulings and questions closed without an answer
+HEADLINE_TURNS = 2  # A ruling holds the headline in its own turn and the next. After that it is a line beneath.
 
 
 @dataclass(frozen=True)
@@ -42,6 +28,9 @@ class ViewState:
     selection: Selection = Selection()
     single_picture: bool = False  # a single picture, which has no turns
     deck: Deck = ()
+    watching: bool = False  # frames are still coming
+    live: bool = False  # they come from a camera
+    warn_of_endings: bool = False
 
     @cached_property
     def words(self) -> Wording:
@@ -88,11 +77,25 @@ class ViewState:
     @property
     def editable(self) -> bool:
         """Without readings there is nothing in the past to attach a correction to."""
-        return self.game is not None and not (self.past and self.snapshot.by_hand)
+        return self.game is not None and not (self.past and self.snapshot.by_hand) and not self.selection.draft
 
     @property
     def playable(self) -> bool:
-        return self.snapshot.by_hand and not self.past and self.snapshot.verdict.stage is Stage.PLAYING
+        """Whether the actions are entered by hand."""
+        by_hand = self.snapshot.by_hand and not self.past and self.snapshot.verdict.stage is Stage.PLAYING
+        return by_hand or self.selection.draft is not None
+
+    @property
+    def turn_known(self) -> bool:
+        """Whether `game.turn` is more than a guess."""
+        if self.selection.draft or (self.past and self.coming_turn):
+            return True
+        return self.begun and self.snapshot.verdict.turn_known
+
+    @property
+    def ended(self) -> bool:
+        """Whether the position in view is the game's end."""
+        return self.snapshot.verdict.over and not (self.past or self.selection.draft)
 
     @property
     def begun(self) -> bool:
@@ -104,17 +107,29 @@ class ViewState:
     def game(self) -> Game | None:
         """The game at this position. Until one has begun, whatever the table shows."""
         snapshot, verdict = self.snapshot, self.snapshot.verdict
+        if self.selection.draft:
+            return self.selection.draft.game
         if self.single_picture and snapshot.as_seen:
             return _with_what_was_told(snapshot.as_seen, verdict.game)
         if self.past and snapshot.by_hand:
             return verdict.all_turns[self.position - 1].game if self.position else verdict.start
         if self.past:
-            return game_shown_at(self.position, verdict, snapshot.observations, snapshot.corrected)
+            game = game_shown_at(self.position, verdict, snapshot.observations, snapshot.corrected)
+            # The order may have been unknown at that moment, but the turn that followed shows whose it was.
+            turn = self.coming_turn
+            return game.begin_turn(turn.player) if game and turn and turn.player != game.turn else game
         return verdict.game or snapshot.as_seen
+
+    @property
+    def coming_turn(self) -> Turn | None:
+        """The turn that is being played at this position, or is about to be."""
+        verdict = self.snapshot.verdict
+        return next((turn for turn in verdict.turns if (self.position_of(turn) or 0) > self.position), verdict.current)
 
     @cached_property
     def unsure(self) -> frozenset[Cell]:
-        return self.snapshot.unsure(self.position) if self.snapshot.observations else frozenset()
+        seen = self.snapshot.observations and not self.selection.draft
+        return self.snapshot.unsure(self.position) if seen else frozenset()
 
     @property
     def covered(self) -> frozenset[Cell]:
@@ -136,23 +151,37 @@ class ViewState:
         begun = bisect_right(turns, position, key=lambda turn: turn.number if by_hand else turn.first_reading or 0)
         return turns[begun - 1] if begun else None
 
+    def turn_of(self, ruling: Ruling) -> Turn:
+        return next(turn for turn in self.snapshot.verdict.all_turns if ruling in turn.rulings)
+
     @property
-    def waiting(self) -> tuple[Ruling, ...]:
+    def open_rulings(self) -> tuple[Ruling, ...]:
+        """Those that had been made by this position."""
         rulings = () if self.single_picture else self.snapshot.verdict.open_rulings
-        return tuple(one for one in rulings if one.id not in self.selection.dismissed)
+        return tuple(ruling for ruling in rulings if (ruling.after or 0) <= self.position)
 
     @cached_property
     def ruling(self) -> Ruling | None:
-        """The one in view. A waiting ruling comes up by itself, but never over a correction that is being made."""
-        selection, rulings = self.selection, self.snapshot.verdict.rulings
-        if opened := next((ruling for ruling in rulings if ruling.id == selection.ruling), None):
+        """The one in the headline. It comes up by itself, but never over a correction that is being made."""
+        selection, verdict = self.selection, self.snapshot.verdict
+        if opened := next((ruling for ruling in verdict.rulings if ruling.id == selection.ruling), None):
             return opened
-        if self.room or selection.correcting or selection.adding_tile:
+        if self.room or selection.correcting or selection.adding_tile or selection.draft or self.lost:
             return None
         if self.past:
-            here = (one for one in rulings if one.after == self.position and one.id not in selection.dismissed)
-            return next((ruling for ruling in here if not ruling.waived), None)
-        return self.waiting[-1] if self.waiting else None
+            here = [one for one in verdict.rulings if one.after == self.position and not one.waived]
+        else:
+            recent = [one for turn in verdict.all_turns[-HEADLINE_TURNS:] for one in turn.rulings]
+            here = [one for one in self.open_rulings if one in recent]
+        waiting = (one for one in reversed(here) if one.id not in selection.dismissed)
+        return min(waiting, key=lambda one: (one.answer is Answer.WILL_FIX, bool(one.question)), default=None)
+
+    @property
+    def lost(self) -> Cause | None:
+        """Why the game cannot be followed just now."""
+        verdict = self.snapshot.verdict
+        following = self.watching and not (self.single_picture or self.past or verdict.over or verdict.paused)
+        return ongoing_cause(verdict) if following else None
 
 
 def _with_what_was_told(seen: Game, judged: Game | None) -> Game:

@@ -3,7 +3,7 @@
 import time
 
 from cakeref.player_names import Names
-from cakeref.referee import Event, Played, RoomCorrected
+from cakeref.referee import Event, Played, RoomCorrected, Verdict
 from cakeref.rules import Action
 from cakeref.session.camera_pipeline import CameraPipeline
 from cakeref.session.judging import is_correction
@@ -30,6 +30,10 @@ class GameEditor:
         self._game.edits.append(Edit(numbered, before, self._pipeline.profile.palette))
         self.undone.clear()
         self._game.after_edit()
+
+    def verdict_with(self, *events: Event) -> Verdict:
+        """The verdict that these events would lead to. Nothing changes."""
+        return self._judging.verdict_with(*events)
 
     def play(self, action: Action) -> None:
         """Enters an action by hand."""

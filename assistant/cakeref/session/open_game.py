@@ -16,6 +16,7 @@ from cakeref.storage import is_record
 
 SAMPLE = Path(str(files("cakeref") / "demo" / "table.jpg"))
 DEMO = Path(str(files("cakeref") / "demo" / "demo.mp4"))
+DEMO_PLAYERS = (Colour.RED, Colour.PURPLE, Colour.YELLOW)  # so that it can show the moves from the first turn on
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,7 +48,8 @@ def open_target(
 def open_bundled(path: Path) -> OpenedGame:
     """The demo and the sample use the default rules, and are not kept among the user's games."""
     source = open_source(path)
-    return OpenedGame(Session.new(source, keep=Keep.TEMPORARY), source, bundled=True)
+    session = Session.new(source, keep=Keep.TEMPORARY, players=DEMO_PLAYERS if path == DEMO else ())
+    return OpenedGame(session, source, bundled=True)
 
 
 def open_to_continue(path: Path) -> OpenedGame:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from cakeref.player_names import Names
 from cakeref.record import GameSummary, Record
-from cakeref.referee import Event, HouseChanged, Paused, Resumed, Seen, SourceEnded
+from cakeref.referee import Event, HouseChanged, Paused, PlayersGiven, Resumed, Seen, SourceEnded
 from cakeref.rules import Colour, HouseRules
 from cakeref.session.autosave import Autosave, Keep
 from cakeref.session.judging import Judging
@@ -67,7 +67,8 @@ class RecordedGame:
 
     def save(self) -> None:
         verdict = self.last_verdict
-        self.autosave.commit(worth_keeping=bool(verdict.all_turns or (verdict.game and self.edits)))
+        entered = any(not isinstance(event, PlayersGiven) for edit in self.edits for event in edit.events.values())
+        self.autosave.commit(worth_keeping=bool(verdict.all_turns or (verdict.game and entered)))
 
     def close(self) -> None:
         try:

@@ -10,7 +10,7 @@ from cakeref.profile import Profile
 from cakeref.record import Record, RecordHeader, StoredPicture
 from cakeref.record.export import export_pictures
 from cakeref.record.file import damaged
-from cakeref.referee import PositionSet, Verdict
+from cakeref.referee import PlayersGiven, PositionSet, Verdict
 from cakeref.rules import Colour, HouseRules
 from cakeref.session.autosave import Keep
 from cakeref.session.camera_pipeline import CameraPipeline, FrameWatcher
@@ -83,7 +83,9 @@ class Session:
         self.close()
         if old.by_hand:
             return self.by_hand(players, keep=keep, house=house, names=old.names)
-        record = Record(RecordHeader.now(house, source=old.source, camera=old.camera, names=old.names))
+        # An order that was only worked out is worked out again, since other colours may play this time.
+        given = [old.players, *(event.players for event in self._record.events if isinstance(event, PlayersGiven))][-1]
+        record = Record(RecordHeader.now(house, source=old.source, camera=old.camera, names=old.names, players=given))
         rematch = Session(RecordedGame(record, keep), self._pipeline)
         rematch.feeder.awaiting_set_up = True
         self._pipeline.look_again()  # the table may have been laid out already

@@ -42,7 +42,8 @@ class PointingView(PictureView):
         self._subjects = sorted(subjects, key=lambda seen: (seen.cell, seen.foot))
         self._chosen = min(self._chosen, max(0, len(self._subjects) - 1))
         self.show_observation(observation)
-        self.mark({seen.cell for seen in self._subjects}, close_up=True)
+        rooms = {seen.cell for seen in self._subjects}
+        self.mark(rooms, close_up=rooms)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self.clicked.emit(self.to_picture(event.position()))

@@ -81,7 +81,7 @@ class Banner(QWidget):
     def _build(self, topic: str) -> QFrame:
         tr = self._tr
         text, offers, warning = self._messages[topic]
-        words = label(tr.say(text), wrap=True)
+        words = label(tr.say(text), "lead", wrap=True)
         words.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         layout = row(spacing=6)
         layout.setContentsMargins(12, 4, 6, 4)

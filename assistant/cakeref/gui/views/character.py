@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QFrame, QListWidgetItem, QSizePolicy
 from cakeref.gui import glyphs
 from cakeref.gui.game_controller import GameController
 from cakeref.gui.views.card import CardGrid, CardView
-from cakeref.gui.widgets import ElidedLabel, button, column, frame, label, row, scrolling, set_role
+from cakeref.gui.widgets import ElidedLabel, button, column, frame, label, row, set_role
 from cakeref.i18n import Translator
 from cakeref.presenters.character import CharacterPanel
 
@@ -21,24 +21,21 @@ class CharacterView(QFrame):
         self.title, self.card, self.rule = ElidedLabel(role="heading"), CardView(), label(role="lead", wrap=True)
         self.change = button(tr("Change…"), self._name, "link", tip=tr("Choose the character"))
         self.later = button("", controller.leave_character_unnamed, "link", glyphs.symbol("close"), tr("Decide later"))
-        self.choices = CardGrid(tr("Which character?"), columns=3)
+        self.choices = CardGrid(tr("Which character?"), columns=4)
         self.choices.setSelectionMode(CardGrid.SelectionMode.NoSelection)
         self.choices.viewport().setCursor(Qt.CursorShape.PointingHandCursor)
         self.choices.itemClicked.connect(self._choose)
         self.choices.itemActivated.connect(self._choose)
         self._asking = frame(column(self.choices, button(tr("None of these"), lambda: self._answer(None), "chip")))
-        words = scrolling(column(self.rule, None))
-        words.setMinimumHeight(46)
-        showing = column(spacing=6)
-        showing.addWidget(self.card, 5)
-        showing.addWidget(words, 2)
+        self.card.setFixedSize(72, 100)
+        showing = row(self.card)
+        showing.addWidget(self.rule, 1)
         self._showing = frame(showing)
         self._teach = button(tr("Teach cakeref your cards…"), self.teaching_wanted.emit, "link")
         head = row(spacing=4)
         head.addWidget(self.title, 1)
         head.addLayout(row(self.change, self.later))
         self.setLayout(column(head, self._showing, self._asking, self._teach, spacing=6, margin=10))
-        self.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Ignored)
         self.hide()
 
     def show_panel(self, panel: CharacterPanel | None) -> None:
@@ -58,6 +55,9 @@ class CharacterView(QFrame):
         if panel.choices is not None and (before is None or panel.choices != before.choices):
             self.choices.show_cards((card.name, card.jpeg) for card in panel.choices)
         self._asking.setVisible(asking)
+        self.setSizePolicy(
+            QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Expanding if asking else QSizePolicy.Policy.Fixed
+        )
         self.later.setVisible(asking)
         self._showing.setVisible(not asking)
         self.change.setVisible(not asking and panel.can_name)
@@ -66,7 +66,6 @@ class CharacterView(QFrame):
     def _name(self) -> None:
         if self.shown:
             self._controller.open_panel(naming=self.shown.question)
-            self.choices.setFocus()
 
     def _choose(self, item: QListWidgetItem) -> None:
         self._answer(item.text())

@@ -12,6 +12,7 @@ from cakeref.i18n import Translator
 from cakeref.rules.parts import Colour
 
 LINE_GAP = 4  # pixels between lines that would hide each other
+LINES = dict(zip(Colour, map(Qt.PenStyle, range(1, 5)), strict=True))  # solid, dashed, dotted, and dashes with dots
 
 
 class CakeChart(QWidget):
@@ -19,7 +20,8 @@ class CakeChart(QWidget):
         super().__init__()
         self._tr = tr
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
-        self.setMinimumSize(320, 180)
+        self.setMinimumSize(320, 120)
+        self.setAccessibleName(tr("Cakes in the lab, turn by turn"))
         self.series: Mapping[Colour, Sequence[int]] = {}
 
     def show_series(self, series: Mapping[Colour, Sequence[int]]) -> None:
@@ -55,11 +57,11 @@ class CakeChart(QWidget):
             for index, (colour, counts) in enumerate(self.series.items()):
                 apart = QPointF(0, (index - (len(self.series) - 1) / 2) * LINE_GAP)
                 points = [point(turn, cakes) + apart for turn, cakes in enumerate(counts)]
-                painter.setPen(glyphs.pen(now.player(colour), 3))
+                painter.setPen(glyphs.pen(now.player(colour), 3, LINES[colour]))
                 painter.drawPolyline(QPolygonF(points))
                 for turn in range(1, len(counts) - 1):
                     if counts[turn] != counts[turn - 1]:
-                        glyphs.draw(painter, glyphs.badge(colour), points[turn], 12)
+                        glyphs.draw(painter, glyphs.badge(colour), points[turn], 15)
                 beside = QPointF(18 * finals.count(counts[-1]), 0)
                 glyphs.draw(painter, glyphs.badge(colour), point(len(counts) - 1, counts[-1]) + beside, 20)
                 finals.append(counts[-1])

@@ -1,12 +1,13 @@
 """The end screen: the winners, the final count, and how the cakes went."""
 
 from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QFrame, QWidget
 
-from cakeref.gui import glyphs
+from cakeref.gui import glyphs, theme
 from cakeref.gui.game_controller import GameController
 from cakeref.gui.views.chart import CakeChart
-from cakeref.gui.widgets import ElidedLabel, GlyphIcon, button, clear, column, frame, label, row
+from cakeref.gui.widgets import ElidedLabel, GlyphIcon, button, clear, column, frame, label, row, scrolling
 from cakeref.i18n import Translator
 from cakeref.presenters.result import Placing, result
 from cakeref.presenters.scores import letter
@@ -24,39 +25,57 @@ class EndScreen(QWidget):
         self._tr = tr
         self._controller = controller
         self.title, self.detail = label(role="display", wrap=True), label(role="lead")
-        self.warnings = label(wrap=True)
-        self._warnings = frame(column(self.warnings, margin=10), "question")
+        self.ending, self.warnings = label(role="prompt", wrap=True), label(role="lead", wrap=True)
+        self.answer = button(tr("Answer them"), self._answer_first)
+        doubts = self._doubts = scrolling(column(self.warnings, None))
+        doubts.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        doubts.setAccessibleName(tr("Check before you rely on this result"))
+        heading = row(GlyphIcon(glyphs.question_mark, 32), label(doubts.accessibleName(), "title"), None, self.answer)
+        self._warnings = frame(column(heading, doubts, margin=10), "question")
         self.chart = CakeChart(tr)
         self._placings = column(spacing=8)
         self.rematch = button(tr("Rematch"), self.rematch_wanted.emit, "hero")
         self.replay = button(tr("Look through the game"), self.replay_wanted.emit)
         self.report = button(tr("Save a report…"), self.report_wanted.emit)
-        self.go_on = button(tr("Not over yet"), lambda: controller.tell(NotOverYet()))
+        self.go_on = button(tr("Play on"), lambda: controller.tell(NotOverYet()), tip=tr("The game is not over yet"))
         self.home = button(tr("Start screen"), self.home_wanted.emit)
         for one in (self.replay, self.report, self.go_on, self.home):
             one.setMinimumHeight(44)
-        for text in (self.title, self.detail):
+        for text in (self.title, self.ending, self.detail):
             text.setAlignment(Qt.AlignmentFlag.AlignCenter)
         middle = row(spacing=16)
-        middle.addLayout(self._placings, 2)
+        middle.addLayout(self._placings, 3)
         middle.addWidget(
             frame(column(label(tr("Cakes in the lab, turn by turn"), "heading"), self.chart, margin=16), "card"), 3
         )
-        layout = column(column(self.title, self.detail, spacing=2), self._warnings, spacing=20, margin=28)
-        layout.addLayout(middle, 1)
+        layout = column(column(self.title, self.ending, self.detail, spacing=2), spacing=12, margin=16)
+        layout.addWidget(self._warnings, 2)
+        layout.addLayout(middle, 3)
         layout.addLayout(row(self.rematch, self.replay, self.report, None, self.go_on, self.home))
         self.setLayout(layout)
+        self.setFocusProxy(self.rematch)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        if (sheet := theme.sizes(theme.unit_for(self.window().size()))) != self.styleSheet():
+            self.setStyleSheet(sheet)
 
     def refresh(self) -> None:
         shown = result(self._controller.view_state)
         self.title.setText(shown.title)
+        self.ending.setText(shown.ending)
         self.detail.setText(shown.detail)
+        self.answer.setVisible(bool(self._controller.snapshot.verdict.open_rulings))
         self.warnings.setText("\n".join(shown.warnings))
+        self._doubts.setMaximumHeight(2 * len(shown.warnings) * self.warnings.fontMetrics().lineSpacing())
         self._warnings.setVisible(bool(shown.warnings))
         self.chart.show_series(shown.series)
         clear(self._placings)
         for placing in shown.placings:
             self._placings.addWidget(_placing(self._tr, placing), 1)
+
+    def _answer_first(self) -> None:
+        self._controller.open_ruling(self._controller.snapshot.verdict.open_rulings[0].id)
+        self.replay_wanted.emit()
 
 
 def _placing(tr: Translator, placing: Placing) -> QFrame:
@@ -64,8 +83,9 @@ def _placing(tr: Translator, placing: Placing) -> QFrame:
     if placing.won:
         name.addWidget(GlyphIcon(glyphs.crown, 28, tr("Winner")))
     name.addStretch()
-    layout = row(GlyphIcon(glyphs.badge(placing.colour, letter(tr, placing.colour)), 44), spacing=14, margin=16)
+    layout = row(GlyphIcon(glyphs.badge(placing.colour, letter(tr, placing.colour)), 44), spacing=14)
+    layout.setContentsMargins(16, 0, 16, 0)
     layout.addLayout(column(None, name, ElidedLabel(placing.detail, "muted"), None, spacing=0), 1)
-    layout.addWidget(GlyphIcon(glyphs.cake(placing.colour), 30))
+    layout.addWidget(GlyphIcon(glyphs.cake(placing.colour), 40))
     layout.addWidget(label(str(placing.cakes), "display"))
     return frame(layout, "winner" if placing.won else "card")

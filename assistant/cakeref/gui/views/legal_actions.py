@@ -1,105 +1,94 @@
-"""The legal actions of a phase, or of the chosen room, and beside them what the old edge would pay."""
+"""The legal actions of a phase or of the chosen room, in words, and what the old edge would pay."""
 
 from collections.abc import Sequence
 from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFrame, QGridLayout, QListWidget, QListWidgetItem
+from PySide6.QtWidgets import QGridLayout, QListWidget, QListWidgetItem, QWidget
 
 from cakeref.gui import glyphs
 from cakeref.gui.game_controller import GameController
-from cakeref.gui.widgets import ElidedLabel, GlyphIcon, button, clear, column, frame, label, row, scrolling, toggle
+from cakeref.gui.widgets import GlyphIcon, button, clear, column, frame, label, row, toggle
 from cakeref.i18n import Translator
-from cakeref.i18n.names import card_name, colour_name, phase_name
-from cakeref.presenters.lab_map import describe_room
+from cakeref.i18n.names import card_help, card_name, colour_name
 from cakeref.presenters.legal_actions import LegalActions
-from cakeref.presenters.scores import Payout, letter
+from cakeref.presenters.payouts import Payout
+from cakeref.presenters.scores import letter
 from cakeref.presenters.view_state import ViewState
 from cakeref.rules import Card, Colour, Phase
 
-CARDS_IN_A_ROW = 5
+CARDS_IN_A_ROW = 3
+CHOICES_IN_VIEW = 7
 
 
-class LegalActionsView(QFrame):
+class LegalActionsView(QWidget):
     def __init__(self, tr: Translator, controller: GameController) -> None:
         super().__init__()
-        self.setProperty("role", "card")
-        self._controller = controller
+        self._tr, self._controller = tr, controller
         self.shown = LegalActions()
-        self.phases = {phase: toggle(phase_name(tr, phase), partial(self._pick_phase, phase)) for phase in Phase}
         self.endings = toggle(
             tr("Endings"),
-            lambda: controller.open_panel(endings=not controller.selection.endings),
+            controller.toggle_endings,
             tip=tr("Show which actions would end the game, and who would win. Everybody at the table will see it."),
         )
         self.players = {
             colour: toggle(
                 "",
-                partial(controller.select, player=colour),
+                partial(controller.show_player, colour),
                 glyph=glyphs.badge(colour, letter(tr, colour)),
                 tip=tr("Show the actions of {player}", player=colour_name(tr, colour)),
             )
             for colour in Colour
         }
-        self._tabs = frame(row(*self.phases.values(), self.endings, None, *self.players.values(), spacing=3))
-        self.cards = {card: toggle(card_name(tr, card), partial(self._pick_card, card)) for card in Card}
+        self.cards = {
+            card: toggle(card_name(tr, card), partial(self._pick_card, card), tip=card_help(tr, card)) for card in Card
+        }
         hand = QGridLayout()
         hand.setContentsMargins(0, 0, 0, 0)
         hand.setSpacing(4)
         for index, one in enumerate(self.cards.values()):
+            one.setMinimumWidth(40)
             hand.addWidget(one, *divmod(index, CARDS_IN_A_ROW))
-        self._hand = frame(hand)
-        self._room_name, self._room_facts = label(role="heading"), ElidedLabel(role="muted")
-        close = button("", controller.open_panel, "link", glyphs.symbol("close"), tr("Close"))
-        self._room = frame(row(self._room_name, self._room_facts, None, close))
+        self._hand, self._room_name = frame(hand), label(role="heading")
+        self._close = button("", controller.close_panel, "link", glyphs.symbol("close"), tr("Close"))
         self.text = label(wrap=True)
-        self.text.setAlignment(Qt.AlignmentFlag.AlignTop)
-        self._prose = scrolling(column(self.text))
-        self._prompt = label(wrap=True)
         self.choices = QListWidget()
-        self.choices.setResizeMode(QListWidget.ResizeMode.Adjust)
-        self.choices.setSpacing(2)
+        self.choices.setAccessibleName(tr("Actions"))
         self.choices.setProperty("role", "choices")
+        self.choices.setSpacing(2)
+        self.choices.setWordWrap(True)
         self.choices.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.choices.setSelectionMode(QListWidget.SelectionMode.NoSelection)
         self.choices.viewport().setCursor(Qt.CursorShape.PointingHandCursor)
         self.choices.itemClicked.connect(self._choose)
         self.choices.itemActivated.connect(self._choose)
-        parts = self._tabs, self._room, self._hand, self._prose, self._prompt, self.choices
-        self.setLayout(column(*parts, spacing=6, margin=10))
+        head = row(self._room_name, *self.players.values(), self.endings, None, self._close, spacing=3)
+        self.setLayout(column(head, self._hand, self.text, self.choices, spacing=6))
 
     def show_actions(self, legal: LegalActions, view_state: ViewState) -> None:
         game, selection, room = view_state.game, view_state.selection, view_state.room
-        self._tabs.setVisible(room is None)
-        self._tabs.setEnabled(game is not None)
-        self._room.setVisible(room is not None)
+        lines = legal.lines if legal.choices or room is None else ()  # A room's own stand under its editor.
+        self._room_name.setVisible(room is not None)
+        self._room_name.setText(view_state.words.room(room) if room else "")
         self._hand.setVisible(room is None and legal.phase is Phase.CARDS)
-        if room and game:
-            self._room_name.setText(view_state.words.room(room))
-            self._room_facts.setText(describe_room(view_state, game, room))
+        self._close.setVisible(selection != selection.following_the_turn())
+        self.endings.setVisible(room is None and not selection.draft)
         self.endings.setChecked(selection.endings)
-        for phase, tab in self.phases.items():
-            tab.setChecked(phase is legal.phase and not selection.endings)
         for colour, chip in self.players.items():
-            chip.setVisible(bool(game and colour in game.colours))
+            chip.setVisible(bool(game and colour in game.colours and room is None))
             chip.setChecked(colour is legal.player)
         for card, chip in self.cards.items():
             chip.setChecked(card is selection.card)
-        for text in (self.text, self._prompt):
-            text.setText("\n".join(legal.lines))
-        self._prose.setVisible(not legal.choices)
-        self._prompt.setVisible(bool(legal.choices and legal.lines))
+        self.text.setText("\n".join(lines))
+        self.text.setVisible(bool(lines))
         self.choices.setVisible(bool(legal.choices))
         if legal.choices != self.shown.choices:
             self.choices.clear()
-            self.choices.setWordWrap(room is not None)  # beside the room's editor there is one narrow column
-            self.choices.setFlow(QListWidget.Flow.TopToBottom if room else QListWidget.Flow.LeftToRight)
-            self.choices.setWrapping(room is None)
             self.choices.addItems([text for text, _ in legal.choices])
+            self.choices.setCurrentRow(0)
+            rows = range(min(len(legal.choices), CHOICES_IN_VIEW))
+            self.choices.setFixedHeight(sum(self.choices.sizeHintForRow(at) + 4 for at in rows) + 6)
         self.shown = legal
-
-    def _pick_phase(self, phase: Phase) -> None:
-        self._controller.open_panel(phase=phase, endings=False, card=None)
 
     def _pick_card(self, card: Card) -> None:
         self._controller.open_panel(card=None if card is self._controller.selection.card else card)
@@ -111,14 +100,13 @@ class LegalActionsView(QFrame):
             self._controller.play(action)
 
 
-class OldEdgeView(QFrame):
+class OldEdgeView(QWidget):
     def __init__(self, tr: Translator) -> None:
         super().__init__()
-        self.setProperty("role", "card")
         self.shown: Sequence[Payout] = ()
         self._rooms = column(spacing=6)
-        title = row(GlyphIcon(glyphs.flame, 16), label(tr("The old edge"), "strong"), None, spacing=6)
-        self.setLayout(column(title, scrolling(column(self._rooms, None)), spacing=6, margin=10))
+        title = row(GlyphIcon(glyphs.flame, 16), label(tr("If a room is activated"), "strong"), None, spacing=6)
+        self.setLayout(column(title, self._rooms, spacing=6))
 
     def show_payouts(self, payouts: Sequence[Payout]) -> None:
         if payouts == self.shown:
@@ -127,8 +115,9 @@ class OldEdgeView(QFrame):
         clear(self._rooms)
         for payout in payouts:
             name = label(payout.name, "strong")
-            name.setMinimumWidth(30)
+            name.setMinimumWidth(36)
             line = row(name, spacing=4)
             line.setAlignment(name, Qt.AlignmentFlag.AlignTop)
-            line.addWidget(label(payout.text, None if payout.matters else "muted", wrap=True), 1)
+            role = "warning" if not payout.sure else None if payout.gains or payout.burnt else "muted"
+            line.addWidget(label(payout.text, role, wrap=True), 1)
             self._rooms.addLayout(line)

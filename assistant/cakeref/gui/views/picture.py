@@ -4,8 +4,8 @@ from collections.abc import Collection
 
 import cv2
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF, QSize, Qt, Signal
-from PySide6.QtGui import QColor, QImage, QMouseEvent, QPainter, QPainterPath, QPaintEvent, QPixmap, QPolygonF
+from PySide6.QtCore import QPointF, QRectF, QSize, Qt
+from PySide6.QtGui import QColor, QImage, QPainter, QPainterPath, QPaintEvent, QPixmap, QPolygonF
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from cakeref.gui import glyphs, theme
@@ -23,9 +23,6 @@ FLAGGED = QColor("#ff4d57")
 class PictureView(QWidget):
     """Shows a BGR picture whole, or closed in on the lab. Coordinates are those of the picture."""
 
-    room_clicked = Signal(object)
-    reshaped = Signal()
-
     def __init__(self, parent: QWidget | None = None) -> None:
         super().__init__(parent)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
@@ -35,28 +32,20 @@ class PictureView(QWidget):
         self.overlay = True
         self.corner = 10
         self._image: Image | None = None
-        self._scaled: QImage | None = None
+        self._scaled: tuple[object, QImage] | None = None
         self._painted = True
         self._layer: tuple[object, QPixmap] | None = None
         self._observation: Observation | None = None
         self._flagged: Collection[Cell] = ()
-        self._selected: Cell | None = None
-        self._close_up = False
+        self._close_up: Collection[Cell] = ()
         self.caption = ""
 
     def sizeHint(self) -> QSize:
         return QSize(480, 270)
 
-    @property
-    def aspect(self) -> float:
-        return 16 / 9 if self._image is None else self._image.shape[1] / self._image.shape[0]
-
     def show_picture(self, image: Image | None) -> None:
         if image is not self._image:
-            aspect = self.aspect
             self._image, self._scaled, self._painted = image, None, False
-            if self.aspect != aspect:
-                self.reshaped.emit()
             self.update()
 
     def show_observation(self, observation: Observation | None) -> None:
@@ -68,11 +57,9 @@ class PictureView(QWidget):
         self.caption = text
         self.update()
 
-    def mark(self, flagged: Collection[Cell], selected: Cell | None = None, close_up: bool = False) -> None:
-        """Outline the rooms of a ruling and the chosen room. `close_up` fills the view with the flagged ones."""
-        self._flagged, self._selected, self._close_up = flagged, selected, close_up
-        if close_up:
-            self._scaled = None
+    def mark(self, flagged: Collection[Cell], close_up: Collection[Cell] = ()) -> None:
+        """Outline the `flagged` rooms, and fill the view with those of `close_up`."""
+        self._flagged, self._close_up = flagged, close_up
         self.update()
 
     def to_widget(self, point: tuple[float, float]) -> QPointF:
@@ -88,11 +75,13 @@ class PictureView(QWidget):
         if self._image is None:
             return 1.0, QPointF()
         part = QRectF(0, 0, self._image.shape[1], self._image.shape[0])
-        if self._close_up and self._observation and self._flagged:
-            corners = np.concatenate([self._in_picture(self._observation.view.outline(cell)) for cell in self._flagged])
-            rooms = glyphs.polygon(corners).boundingRect()
-            pad = 0.06 * part.width()
-            near = rooms.adjusted(-pad, -pad / 2, pad, pad / 2).intersected(part)
+        if self._close_up and self._observation:
+            outlines = [self._in_picture(self._observation.view.outline(cell)) for cell in self._close_up]
+            rooms, pad = (
+                glyphs.polygon(np.concatenate(outlines)).boundingRect(),
+                0.18 * np.ptp(outlines[0], axis=0).max(),
+            )
+            near = rooms.adjusted(-pad, -pad, pad, pad).intersected(part)
             part = part if near.isEmpty() else near
         scale = min(self.width() / part.width(), self.height() / part.height())
         return scale, QRectF(self.rect()).center() - part.center() * scale
@@ -107,14 +96,6 @@ class PictureView(QWidget):
         scale, origin = self._placement()
         return glyphs.polygon(self._in_picture(self._observation.view.outline(cell)) * scale).translated(origin)
 
-    def mousePressEvent(self, event: QMouseEvent) -> None:
-        if self._observation and self._image is not None:
-            for room in self._observation.reading.rooms:
-                if self._outline(room.cell).containsPoint(event.position(), Qt.FillRule.OddEvenFill):
-                    self.room_clicked.emit(room.cell)
-                    return
-        super().mousePressEvent(event)
-
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
             painter.fillRect(self.rect(), BACKDROP)
@@ -125,21 +106,14 @@ class PictureView(QWidget):
                 self.paint_overlay(painter)
             if self.caption:
                 self._paint_caption(painter)
-            # Covering the corners is far cheaper than clipping every frame to a rounded shape.
-            corners = QPainterPath()
-            corners.addRect(QRectF(self.rect()))
-            corners.addRoundedRect(QRectF(self.rect()), self.corner, self.corner)
-            painter.fillPath(corners, theme.current().window)
+            cover_corners(painter, self, self.corner)
 
     def _paint_picture(self, painter: QPainter, image: Image) -> None:
-        scale, origin = self._placement()
-        shown = QRectF(origin.x(), origin.y(), image.shape[1] * scale, image.shape[0] * scale)
-        sharp = min(scale * self.devicePixelRatioF(), 2.0)
-        width, height = max(1, round(image.shape[1] * sharp)), max(1, round(image.shape[0] * sharp))
-        if self._scaled is None or self._scaled.width() != width:
-            self._scaled = _to_qt(image, width, height)
-        painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, sharp == 2.0)
-        painter.drawImage(shown, self._scaled)
+        (scale, origin), sharp = self._placement(), min(self.devicePixelRatioF(), 2.0)
+        if self._scaled is None or self._scaled[0] != (scale, origin, self.size()):
+            placing = np.diag([sharp, sharp, 1]) @ [[scale, 0, origin.x()], [0, scale, origin.y()], [0, 0, 1]]
+            self._scaled = (scale, origin, self.size()), warped(image, placing, self.size() * sharp)
+        painter.drawImage(QRectF(self.rect()), self._scaled[1])
         self.frames_shown += not self._painted
         self._painted = True
 
@@ -147,7 +121,7 @@ class PictureView(QWidget):
         """Drawn once and kept, since it changes far less often than the frame beneath it."""
         if not self._observation or self._image is None:
             return
-        sharp, marks = self.devicePixelRatioF(), (self.overlay, self._flagged, self._selected)
+        sharp, marks = self.devicePixelRatioF(), (self.overlay, self._flagged)
         looks = self._observation, marks, self.size(), self._placement(), self._image.shape, sharp
         if self._layer is None or self._layer[0] != looks:
             layer = QPixmap(self.size() * sharp)
@@ -175,9 +149,6 @@ class PictureView(QWidget):
         painter.setPen(glyphs.pen(FLAGGED, 3))
         for cell in self._flagged:
             painter.drawPolygon(self._outline(cell))
-        if self._selected is not None:
-            painter.setPen(glyphs.pen(QColor("white"), 3))
-            painter.drawPolygon(self._outline(self._selected))
 
     def _paint_piece(self, painter: QPainter, detected: DetectedPiece) -> None:
         kind, colour = detected.piece.kind, detected.piece.colour
@@ -210,10 +181,23 @@ class PictureView(QWidget):
         painter.drawText(box, flags, self.caption)
 
 
-def _to_qt(image: Image, width: int, height: int) -> QImage:
+def cover_corners(painter: QPainter, widget: QWidget, radius: float = 10) -> None:
+    """It is far cheaper than clipping every frame to a rounded shape."""
+    corners = QPainterPath()
+    corners.addRect(QRectF(widget.rect()))
+    corners.addRoundedRect(QRectF(widget.rect()), radius, radius)
+    painter.fillPath(corners, theme.current().window)
+
+
+def warped(image: Image, placing: np.ndarray, size: QSize) -> QImage:
+    """`placing` is a homography from the picture's pixels to those of the result."""
     # Halving is the one averaging resize that is fast, and bilinear sampling alone would shimmer.
     small: np.ndarray = image
-    while small.shape[1] >= 2 * width and small.shape[0] >= 2:
-        small = cv2.resize(small, (small.shape[1] // 2, small.shape[0] // 2))
-    pixels = cv2.cvtColor(cv2.resize(small, (width, height)), cv2.COLOR_BGR2BGRA)
+    while abs(np.linalg.det(placing[:2, :2] / placing[2, 2])) <= 0.25 and min(small.shape[:2]) >= 2:
+        small, placing = cv2.resize(small, (small.shape[1] // 2, small.shape[0] // 2)), placing @ np.diag([2, 2, 1])
+    width, height = max(1, size.width()), max(1, size.height())
+    pixels = cv2.warpPerspective(
+        small, placing, (width, height), borderValue=(BACKDROP.blue(), BACKDROP.green(), BACKDROP.red())
+    )
+    pixels = cv2.cvtColor(pixels, cv2.COLOR_BGR2BGRA)
     return QImage(pixels.data, width, height, pixels.strides[0], QImage.Format.Format_RGB32).copy()

@@ -16,7 +16,7 @@ class FileProgress(QWidget):
         super().__init__()
         self._controller = controller
         self.bar = QProgressBar(textVisible=False, maximum=100)
-        self.bar.setFixedWidth(120)
+        self.bar.setFixedWidth(60)
         self.bar.setAccessibleName(tr("Progress"))
         self.speed = Dropdown()
         self.speed.setAccessibleName(tr("Speed"))
@@ -24,7 +24,7 @@ class FileProgress(QWidget):
         self.speed.setCurrentIndex(SPEEDS.index(controller.loop.speed))
         self.speed.currentIndexChanged.connect(lambda index: setattr(controller.loop, "speed", SPEEDS[index]))
         self.cancel = button(
-            tr("Stop"), controller.loop.abandon_file, "chip", tip=tr("Stop here, and keep what was judged")
+            tr("Stop"), controller.loop.abandon_file, "tool", tip=tr("Stop here, and keep what was judged")
         )
         self.setLayout(row(self.bar, self.speed, self.cancel, spacing=6))
 

@@ -12,8 +12,8 @@ from cakeref.i18n import Translator
 from cakeref.presenters.scores import Score, describe_score
 from cakeref.rules import Colour
 
-SCORE_HEIGHT = 84
-SCORE_WIDTH = 290  # at that height; the card is drawn to scale at any size
+SCORE_HEIGHT = 76
+SCORE_WIDTH = 300  # at that height; the card is drawn to scale at any size
 
 
 class ScoreCard(QAbstractButton):
@@ -29,7 +29,7 @@ class ScoreCard(QAbstractButton):
         self.clicked.connect(lambda: self.chosen.emit(self.score.colour) if self.score else None)
 
     def minimumSizeHint(self) -> QSize:
-        return QSize(200, SCORE_HEIGHT)
+        return QSize(200, 40)
 
     def show_score(self, score: Score | None) -> None:
         self.setVisible(score is not None)
@@ -49,43 +49,35 @@ class ScoreCard(QAbstractButton):
         scale = min(self.height() / SCORE_HEIGHT, self.width() / SCORE_WIDTH)
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            edge = now.accent if self.hasFocus() else own if score.on_turn else now.line
-            painter.setPen(glyphs.pen(edge, 2.5 if score.on_turn else 1))
-            painter.setBrush(theme.blend(now.card, own, 0.1 * score.on_turn))
-            painter.drawRoundedRect(QRectF(self.rect()).adjusted(1.5, 1.5, -1.5, -1.5), 10, 10)
+            edge = glyphs.pen(own, 5) if score.on_turn else glyphs.pen(now.line, 1)
+            painter.setPen(glyphs.pen(now.text, 4, Qt.PenStyle.DotLine) if self.hasFocus() else edge)
+            painter.setBrush(theme.blend(now.card, own, 0.16 * score.on_turn))
+            painter.drawRoundedRect(QRectF(self.rect()).adjusted(2.5, 2.5, -2.5, -2.5), 10, 10)
             painter.translate(0, (self.height() - SCORE_HEIGHT * scale) / 2)
             painter.scale(scale, scale)
-            _paint_score(self._tr, painter, score, self.width() / scale)
+            _paint_score(painter, score, self.width() / scale)
 
 
-def _paint_score(tr: Translator, painter: QPainter, score: Score, width: float) -> None:
-    now = theme.current()
-
-    def write(text: str, box: QRectF, pixels: int, strong: bool, left: bool = False) -> float:
+def _paint_score(painter: QPainter, score: Score, width: float) -> None:
+    def write(text: str, box: QRectF, pixels: int, strong: bool) -> None:
         painter.setFont(theme.font(pixels, strong))
-        painter.setPen(now.text if strong else now.muted)
+        painter.setPen(theme.current().text)
         text = painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, round(box.width()))
-        across = Qt.AlignmentFlag.AlignLeft if left else Qt.AlignmentFlag.AlignHCenter
-        painter.drawText(box, across | Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextSingleLine, text)
-        return painter.fontMetrics().horizontalAdvance(text)
+        painter.drawText(box, Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextSingleLine, text)
 
-    left = width - 78
-    glyphs.draw(painter, glyphs.badge(score.colour, score.letter), QPointF(25, 23), 25)
-    used = write(score.name, QRectF(44, 8, left - 50 - 24 * score.leading, 30), 18, True, left=True)
+    cakes, name = width - 100, 52
+    glyphs.draw(painter, glyphs.badge(score.colour, score.letter), QPointF(28, 24), 34)
+    write(score.name, QRectF(name, 5, cakes - name, 36), 28, True)
+    if score.on_turn:
+        glyphs.draw(painter, glyphs.symbol("play"), QPointF(28, 56), 26)
+    step = min((cakes - name) / 3, 72)
+    for index, mark in enumerate((glyphs.subject, glyphs.card, glyphs.flame)):
+        glyphs.draw(painter, mark, QPointF(name + index * step + 8, 55), 20)
+        write(score.counts[index][1], QRectF(name + index * step + 19, 40, step, 30), 24, False)
+    glyphs.draw(painter, glyphs.cake(score.colour), QPointF(cakes + 24, 49 if score.leading else 39), 36)
     if score.leading:
-        glyphs.draw(painter, glyphs.crown, QPointF(44 + used + 15, 23), 20)
-    step = min((left - 8) / len(score.counts), 84)
-    marks = glyphs.subject, glyphs.card, glyphs.cake(), glyphs.flame
-    for index, ((caption, count), mark) in enumerate(zip(score.counts, marks, strict=True)):
-        middle = 6 + (index + 0.5) * step
-        glyphs.draw(painter, mark, QPointF(middle - 9, 50), 13)
-        write(count, QRectF(middle + 1, 39, step / 2 + 6, 22), 18, True, left=True)
-        write(caption, QRectF(2 + index * step, 60, step + 8, 16), 11, False)
-    painter.setPen(glyphs.pen(now.line, 1))
-    painter.drawLine(QPointF(left, 14), QPointF(left, SCORE_HEIGHT - 14))
-    glyphs.draw(painter, glyphs.cake(score.colour), QPointF(left + 21, 35), 24)
-    write(str(score.cakes), QRectF(left + 30, 6, 42, 56), 48 if score.cakes < 10 else 32, True)
-    write(tr("in the lab"), QRectF(left + 2, 60, 73, 16), 11, False)
+        glyphs.draw(painter, glyphs.crown, QPointF(cakes + 24, 18), 26)
+    write(str(score.cakes), QRectF(cakes + 48, 2, 52, 72), 60 if score.cakes < 10 else 32, True)
 
 
 class Scoreboard(QWidget):

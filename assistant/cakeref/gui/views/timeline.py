@@ -13,7 +13,7 @@ END_GAP = 10
 
 
 class TimelineSlider(QAbstractSlider):
-    """A slider coloured by whose turn it was, with fouls, questions and gaps marked."""
+    """A slider with each turn in its player's colour and shape, and with fouls, questions and gaps marked."""
 
     def __init__(self, tr: Translator) -> None:
         super().__init__()
@@ -27,7 +27,7 @@ class TimelineSlider(QAbstractSlider):
     def show_timeline(self, timeline: Timeline) -> None:
         self.shown = timeline
         self.blockSignals(True)
-        self.setRange(0, max(len(timeline.players) - 1, 0))
+        self.setRange(0, max(len(timeline.stops) - 1, 0))
         self.setValue(timeline.position)
         self.blockSignals(False)
         self.update()
@@ -45,13 +45,14 @@ class TimelineSlider(QAbstractSlider):
         now, middle = theme.current(), 20.0
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            painter.setPen(glyphs.pen(now.line, 6))
+            painter.setPen(glyphs.pen(now.line, 2))
             painter.drawLine(QPointF(END_GAP, middle), QPointF(self.width() - END_GAP, middle))
-            for step, colour in enumerate(self.shown.players):
-                if step and colour:
-                    left, right = round(self.x_of(step - 1)), round(self.x_of(step))
-                    ink = theme.blend(now.window, now.player(colour), 0.85 if step <= self.value() else 0.3)
-                    painter.fillRect(QRectF(left, middle - 3, right - left, 6), ink)
+            for colour, first, last in self.shown.turns:
+                left, right = self.x_of(first) + 1, self.x_of(last) - 1
+                painter.fillRect(QRectF(left, middle - 2, right - left, 4), now.player(colour))
+                glyphs.draw(
+                    painter, glyphs.badge(colour), QPointF((left + right) / 2, middle), min(15, right - left + 2)
+                )
             painter.setPen(glyphs.pen(now.warning, 3, Qt.PenStyle.DotLine))
             for start, end in self.shown.gaps:
                 painter.drawLine(QPointF(self.x_of(start) - 4, middle + 8), QPointF(self.x_of(end) + 4, middle + 8))
@@ -59,7 +60,7 @@ class TimelineSlider(QAbstractSlider):
                 glyphs.draw(painter, glyphs.question_mark, QPointF(self.x_of(step), 7), 13)
             for step in self.shown.fouls:
                 glyphs.draw(painter, glyphs.foul, QPointF(self.x_of(step), 7), 14)
-            painter.setPen(glyphs.pen(now.accent if self.hasFocus() else now.text, 2))
+            painter.setPen(glyphs.pen(now.text, 5 if self.hasFocus() else 2))
             painter.setBrush(now.card)
             painter.drawEllipse(QPointF(self.x_of(self.value()), middle), 7, 7)
 
@@ -72,14 +73,12 @@ class TimelineBar(QWidget):
         super().__init__()
         self.track = TimelineSlider(tr)
         self.track.valueChanged.connect(self._seek)
-        self.back = button("", lambda: self.step(-1), "chip", glyphs.symbol("back"), tr("Step back"))
-        self.play = button("", self.play_toggled.emit, "chip", glyphs.symbol("play"), tr("Play the replay"))
-        self.forward = button("", lambda: self.step(1), "chip", glyphs.symbol("forward"), tr("Step forward"))
-        self.now = button(tr.within("timeline", "Now"), lambda: self._seek(self.track.maximum()), "chip")
-        self._caption = label(role="muted")
-        self._caption.setMinimumWidth(120)
+        self.back = button("", lambda: self.step(-1), "tool", glyphs.symbol("back"), tr("Step back"))
+        self.play = button("", self.play_toggled.emit, "tool", glyphs.symbol("play"), tr("Play the replay"))
+        self.forward = button("", lambda: self.step(1), "tool", glyphs.symbol("forward"), tr("Step forward"))
+        self._caption = label(role="caption")
         self._caption.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
-        self.setLayout(row(self.back, self.play, self.forward, self.track, self._caption, self.now, spacing=6))
+        self.setLayout(row(self.back, self.play, self.forward, self.track, self._caption, spacing=4))
 
     def _seek(self, stop: int) -> None:
         self.seek_wanted.emit(self.track.shown.stops[stop])
@@ -96,4 +95,3 @@ class TimelineBar(QWidget):
         self.back.setEnabled(timeline.position > 0)
         self.play.setEnabled(self.track.maximum() > 0)
         self.forward.setEnabled(behind)
-        self.now.setEnabled(behind)

@@ -1,0 +1,166 @@
+"""Paints what the phase needs on the lab, in its perspective. No mark differs from another by colour alone."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QPolygonF
+
+from cakeref.gui import glyphs, theme
+from cakeref.gui.views.labels import Part, paint_label
+from cakeref.gui.views.projection import Projection
+from cakeref.presenters.lab_map import Edge, LabMap, MapRoom
+from cakeref.presenters.payouts import Payout
+from cakeref.presenters.remedy import RoomSign, Sign
+from cakeref.rules import Cell
+from cakeref_calibration.view import HALF_WIDTH, HEXAGON, plane_point
+
+TEXT = 28  # pixels, in a window of the usual size
+SOLID, DASHED, DOTTED = Qt.PenStyle.SolidLine, Qt.PenStyle.DashLine, Qt.PenStyle.DotLine
+
+
+class MarkPainter:
+    def __init__(self, painter: QPainter, projection: Projection, box: QRectF, unit: float, look: theme.Theme) -> None:
+        self._painter, self._projection, self._box, self._unit, self._look = painter, projection, box, unit, look
+
+    def paint(self, lab: LabMap) -> None:
+        look = self._look
+        for edge in lab.edges:
+            self._edge_line(edge)
+        for cell, name in lab.places:
+            self.outline(cell, look.accent, 4, DASHED, fill=0.25, size=0.88)
+            self._label([name], self._projection.point(cell), self._text_size(cell), look.accent)
+        for cell in lab.targets:
+            self.outline(cell, look.accent, 4)
+        for cell in lab.flagged:
+            self.outline(cell, look.danger, 7)
+        for room in lab.rooms:
+            if not room.sure:
+                self.outline(room.cell, look.warning, 3, DASHED, size=0.84)
+        if lab.selected is not None:
+            self.outline(lab.selected, look.text, 6)
+        for source, target in lab.arrows:
+            self._way(source, target)
+        for room in lab.rooms:
+            self._name(room)
+        for source, target in lab.last_move:
+            self._arrow(source, target, theme.faded(look.text, 0.9), 0.035, DOTTED, reach=0.45, aside=0.3)
+        for source, target in lab.put_back:
+            self._arrow(source, target, look.danger, 0.16, SOLID, reach=0.3)
+        for sign in lab.signs:
+            self._sign(sign)
+        for edge in lab.edges:
+            self._edge_name(edge, lab)
+            for payout in lab.payouts if edge.old else ():
+                self._payout(payout, edge.outward)
+
+    def outline(
+        self, cell: Cell, ink: QColor, width: float, style: Qt.PenStyle = SOLID, fill: float = 0, size: float = 0.94
+    ) -> None:
+        painter, shape = self._painter, self._projection.outline(cell, size)
+        painter.setBrush(theme.faded(ink, fill))
+        painter.setPen(glyphs.pen(theme.faded(self._look.card, 0.7), (width + 2.5) * self._unit))
+        painter.drawPolygon(shape)
+        painter.setBrush(Qt.BrushStyle.NoBrush)
+        painter.setPen(glyphs.pen(ink, width * self._unit, style))
+        painter.drawPolygon(shape)
+
+    def _text_size(self, cell: Cell) -> float:
+        """Small rooms get smaller text, or it would hide them."""
+        return min(TEXT * self._unit, 0.48 * self._projection.side(cell))
+
+    def _label(self, parts: Sequence[Part], at: QPointF, size: float, ink: QColor | None = None) -> None:
+        paint_label(self._painter, [parts], at, size, self._look, self._box, ink=ink)
+
+    def _name(self, room: MapRoom) -> None:
+        """The crown and its owner's shape show the majority, and an equals sign a tie."""
+        box, size = self._projection.outline(room.cell, 1).boundingRect(), 0.86 * self._text_size(room.cell)
+        mark: list[Part] = [glyphs.majority(room.majority)] if room.majority else [glyphs.tie] if room.tied else []
+        at = QPointF(box.center().x(), box.center().y() + 0.31 * box.height())
+        paint_label(self._painter, [[*mark, room.name]], at, size, self._look, self._box, quiet=True)
+        if not room.sure:
+            corner = box.center() + QPointF(0.34 * box.width(), -0.25 * box.height())
+            glyphs.draw(self._painter, glyphs.question_mark, corner, 1.2 * self._text_size(room.cell))
+
+    def _way(self, source: Cell, target: Cell) -> None:
+        """A small arrow across the wall between two rooms, or a dotted one through the portals."""
+        start, way = plane_point(source), plane_point(target) - plane_point(source)
+        if (length := math.hypot(*way)) > 2:
+            self._arrow(source, target, self._look.accent, 0.06, DOTTED, reach=0.55)
+            return
+        along = way / length
+        across = np.array([-along[1], along[0]])
+        steps = ((1.18, 0.2), (0.8, 0.4), (0.88, 0.2), (0.8, 0))  # to one side, clear of the way back
+        self._fill(
+            self._projection.shape(np.array([start + a * along + b * across for a, b in steps])), self._look.accent
+        )
+
+    def _arrow(
+        self, source: Cell, target: Cell, ink: QColor, width: float, style: Qt.PenStyle, reach: float, aside: float = 0
+    ) -> None:
+        """Lengths are in tile sides. It begins and ends `reach` from the rooms' centres."""
+        start, end = plane_point(source), plane_point(target)
+        if not (length := math.dist(start, end)):
+            return
+        along, head = (end - start) / length, 0.16 + 1.9 * width
+        across = np.array([-along[1], along[0]])
+        start, tip = start + reach * along + aside * across, end - reach * along + aside * across
+        base, pixels = tip - head * along, width * self._projection.side(target)
+        shaft = self._projection.shape(np.array([start, base]))
+        for pen in (glyphs.pen(theme.faded(self._look.card, 0.7), pixels + 3), glyphs.pen(ink, pixels, style)):
+            self._painter.setPen(pen)
+            self._painter.drawPolyline(shaft)
+        self._fill(self._projection.shape(np.array([tip, base + 0.6 * head * across, base - 0.6 * head * across])), ink)
+
+    def _fill(self, shape: QPolygonF, ink: QColor) -> None:
+        self._painter.setPen(glyphs.pen(self._look.card, 1.5 * self._unit))
+        self._painter.setBrush(ink)
+        self._painter.drawPolygon(shape)
+
+    def _sign(self, sign: RoomSign) -> None:
+        at, size, look = self._projection.point(sign.cell), 1.25 * self._text_size(sign.cell), self._look
+        at -= QPointF(0, 0.55 * self._projection.outline(sign.cell, 0.5).boundingRect().height())
+        if sign.sign is Sign.RIGHT:
+            self._label([glyphs.symbol("tick", look.accent)], at, size)
+            return
+        pieces = [glyphs.piece(sign.piece, sign.colour)] * sign.count if sign.piece else []
+        taking = sign.sign is Sign.TAKE_OUT
+        self._label(
+            [glyphs.symbol("close" if taking else "plus", look.danger if taking else look.accent), *pieces], at, size
+        )
+
+    def _edge_line(self, edge: Edge) -> None:
+        corners = HEXAGON[[0, 1, 2, 3]] * (edge.outward, 1) * 1.02
+        self._painter.setPen(
+            glyphs.pen(theme.faded(self._look.text, 0.75), 3 * self._unit, SOLID if edge.old else DOTTED)
+        )
+        for cell in edge.rooms:
+            self._painter.drawPolyline(self._projection.shape(plane_point(cell) + corners[1:3]))
+
+    def _edge_name(self, edge: Edge, lab: LabMap) -> None:
+        """It stands beyond the lab's corner that is lower on the screen."""
+        if not (edge.rooms and edge.name):
+            return
+        corners = ((edge.rooms[0], -1.2), (edge.rooms[-1], 1.2))
+        at = max((self._projection.point(c, (edge.outward * 1.2, down)) for c, down in corners), key=QPointF.y)
+        parts: list[Part] = [glyphs.flame, edge.name] if edge.old else [edge.name]
+        paint_label(
+            self._painter, [parts], at, 0.86 * self._text_size(edge.rooms[0]), self._look, self._box, quiet=True
+        )
+
+    def _payout(self, payout: Payout, outward: int) -> None:
+        lines: list[list[Part]] = []
+        for colour, prizes in payout.gains:
+            lines.append([glyphs.badge(colour)])
+            for prize, count in prizes:
+                lines[-1] += [glyphs.reward(prize), str(count)] if count > 1 else [glyphs.reward(prize)]
+        lines = lines or [[]]
+        lines[-1] += [payout.word] if payout.word else []
+        lines[0] = lines[0] if payout.sure else [glyphs.question_mark, *lines[0]]
+        if payout.burnt:
+            lines.append([glyphs.flame, *(glyphs.cake(c, str(n) if n > 1 else "") for c, n in payout.burnt)])
+        wall = self._projection.point(payout.cell, (outward * HALF_WIDTH, 0))
+        away = QLineF(self._projection.point(payout.cell), wall).unitVector()
+        size, beside = max(self._text_size(payout.cell), 0.8 * TEXT * self._unit), QPointF(away.dx(), away.dy())
+        paint_label(self._painter, lines, wall + beside * 8, size, self._look, self._box, beside=beside)

@@ -1,0 +1,58 @@
+"""The buttons that the headline offers, which are also the keys 1 to 4."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+from cakeref.i18n.names import answer_name
+from cakeref.presenters.view_state import ViewState
+from cakeref.referee import Answer, Ruling
+
+MOST_OFFERS = 4
+
+
+class Command(StrEnum):
+    OVERRULE_CAMERA = "overrule-camera"
+    CORRECT_ROOM = "correct-room"
+    CALL_FOUL = "call-foul"
+    ENTER_TURN = "enter-turn"
+    TAKE_BACK = "take-back"  # the last action of a turn that is being entered
+    CANCEL = "cancel"
+    BACK_TO_NOW = "back-to-now"
+    RESUME = "resume"
+    END_NOW = "end-now"
+    START_ANYWAY = "start-anyway"
+
+
+@dataclass(frozen=True, slots=True)
+class Offer:
+    text: str
+    does: Answer | Command
+    chosen: bool = False
+
+
+def answers(view_state: ViewState, ruling: Ruling) -> tuple[Offer, ...]:
+    tr = view_state.tr
+
+    def offered(*given: Answer) -> tuple[Offer, ...]:
+        return tuple(Offer(answer_name(tr, answer), answer, answer is ruling.answer) for answer in given)
+
+    if ruling.foul is None:
+        return (
+            Offer(f"{answer_name(tr, Answer.FOUL)}…", Command.CALL_FOUL),
+            *offered(Answer.FAIR),
+            Offer(tr("Enter the turn…"), Command.ENTER_TURN),
+            Offer(tr("Correct a room…"), Command.CORRECT_ROOM),
+        )
+    if ruling.called:
+        return offered(Answer.MENDED, Answer.LET_STAND, Answer.FAIR)
+    camera = () if view_state.snapshot.by_hand else (Answer.CAMERA_WRONG,)
+    if ruling.question:
+        return offered(Answer.FOUL, Answer.FAIR, *camera)
+    excuse = Answer.CHARACTER_ALLOWS if _character_is_active(view_state, ruling) else Answer.FAIR
+    return offered(Answer.WILL_FIX, Answer.LET_STAND, excuse, *camera)
+
+
+def _character_is_active(view_state: ViewState, ruling: Ruling) -> bool:
+    """Any played card has one on its back, whether or not cakeref knows which."""
+    turns = view_state.snapshot.verdict.all_turns[: view_state.turn_of(ruling).number]
+    return view_state.snapshot.house.use_characters and any(turn.cards or turn.character for turn in turns)
