@@ -1,16 +1,17 @@
-"""Changes the house rules, the characters and the players."""
+"""Changes the house rules, the characters and the players, and calls a foul."""
 
 from dataclasses import replace
 
 from cakeref.deck_file import DescribedDeck
 from cakeref.gui.characters.dialog import CharactersDialog
 from cakeref.gui.context import WindowContext
+from cakeref.gui.dialogs.call_foul import CallFoulDialog
 from cakeref.gui.dialogs.form import present
 from cakeref.gui.dialogs.house import HouseDialog
 from cakeref.gui.dialogs.players import PlayersDialog
 from cakeref.gui.house_undo import change_house, sets_usual_house
 from cakeref.message import Message
-from cakeref.referee import HouseChanged, PlayersGiven
+from cakeref.referee import HouseChanged, PlayersGiven, Turn
 from cakeref.rules import HouseRules
 from cakeref.session.usual_deck import save_usual_deck
 from cakeref.session.usual_house import save_usual_house
@@ -80,3 +81,9 @@ def edit_players(context: WindowContext) -> None:
             controller.tell(PlayersGiven(dialog.players))
 
     present(dialog, use)
+
+
+def call_foul(context: WindowContext, turn: Turn | None) -> None:
+    controller = context.controller
+    dialog = CallFoulDialog(context.dialog_parent, controller.view_state, turn)
+    present(dialog, lambda: controller.tell(dialog.called))

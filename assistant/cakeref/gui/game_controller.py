@@ -18,7 +18,7 @@ from cakeref.presenters.offers import Command, Offer
 from cakeref.presenters.selection import Preview, Selection, TurnDraft
 from cakeref.presenters.set_up import set_up
 from cakeref.presenters.view_state import ViewState
-from cakeref.referee import Answer, Answered, CharacterNamed, CharacterQuestion, EndedNow, Event, TurnEntered
+from cakeref.referee import Answer, Answered, CharacterNamed, CharacterQuestion, EndedNow, Event
 from cakeref.rules import Action, Activate, Cell, Colour, Phase
 from cakeref.session import Session, Snapshot
 from cakeref.session.live_loop import FULL_SPEED, LiveLoop, LoopCallbacks, SourceStatus
@@ -199,13 +199,12 @@ class GameController(QObject):
             self.loop.change(lambda session: session.editor.play(action))
 
     def enter_turn(self, number: int) -> None:
-        turn = self.snapshot.verdict.all_turns[number - 1]
-        self._go_on_entering(TurnDraft(turn, self.snapshot.verdict.game_before(turn)))
+        self._go_on_entering(TurnDraft.begin(self.snapshot.verdict, number))
 
     def _go_on_entering(self, draft: TurnDraft) -> None:
         self.set_selection(replace(self.selection.following_the_game(), draft=None if draft.finished else draft))
         if draft.finished:
-            self.tell(TurnEntered.of(draft.turn, draft.start.turn, draft.actions))
+            self.loop.change(lambda session: session.editor.enter_turn(draft.turn, draft.start.turn, draft.actions))
 
     def ask_for_foul(self, number: int | None = None) -> None:
         """With no number, it is about the turn in view."""

@@ -11,7 +11,7 @@ from cakeref.gui import theme
 from cakeref.gui.context import WindowContext
 from cakeref.gui.correction_learner import CorrectionLearner
 from cakeref.gui.demo_guide import DemoGuide
-from cakeref.gui.game_actions import edit_characters
+from cakeref.gui.game_actions import call_foul, edit_characters
 from cakeref.gui.game_controller import GameController
 from cakeref.gui.house_undo import HouseUndo
 from cakeref.gui.jobs import stop_jobs
@@ -30,6 +30,7 @@ from cakeref.i18n import Translator
 from cakeref.message import Message
 
 SIZE = 1366, 768
+FRAME = 0, 36  # what the desktop adds for the title bar
 SMALLEST = 1180, 620
 
 
@@ -58,12 +59,13 @@ class MainWindow(QMainWindow):
         self.setWindowTitle("cakeref")
         self.setAcceptDrops(True)
         self.setMinimumSize(*SMALLEST)
-        self.resize(QSize(*SIZE).boundedTo(self.screen().availableSize()))
+        self.resize(QSize(*SIZE).boundedTo(self.screen().availableSize() - QSize(*FRAME)))
 
     def _game_opened(self, controller: GameController) -> None:
         Notifier(self.context, controller, self.screens, self.speaker, self._saving, self.chime)
         PiecesOffer(self.context, controller)
         HouseUndo(self.context, controller)
+        controller.foul_wanted.connect(partial(call_foul, self.context))
         if controller.bundled and not controller.view_state.single_picture:
             DemoGuide(self.context, controller)
 

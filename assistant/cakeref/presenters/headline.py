@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from enum import StrEnum
 
-from cakeref.i18n.names import cause_text
+from cakeref.i18n.names import answer_name, cause_text
 from cakeref.presenters.ending_warnings import ending_warning
 from cakeref.presenters.legal_actions import LegalActions
 from cakeref.presenters.offers import Command, Offer, answers
@@ -137,8 +137,10 @@ def _ruling(view_state: ViewState, ruling: Ruling) -> Headline:
     tr, words = view_state.tr, view_state.words
     offers, detail = answers(view_state, ruling), f"{words.explanation(ruling)} {words.unconfirmed(ruling)}".strip()
     past = tr("You are looking at the past.") if view_state.past and view_state.watching else ""
-    if ruling.waived:
-        return Headline(tr("Waived: {what}", what=words.title(ruling)), detail, Tone.PAST, offers=offers, caption=past)
+    if ruling.waived and ruling.answer:
+        return Headline(
+            f"{words.title(ruling)} · {answer_name(tr, ruling.answer)}", detail, Tone.PAST, offers=offers, caption=past
+        )
     if ruling.question:
         return Headline(words.headline(ruling), detail, Tone.QUESTION, offers=offers, caption=past)
     title = tr("Foul: {what}", what=words.headline(ruling))

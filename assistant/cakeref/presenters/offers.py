@@ -37,11 +37,12 @@ def answers(view_state: ViewState, ruling: Ruling) -> tuple[Offer, ...]:
         return tuple(Offer(answer_name(tr, answer), answer, answer is ruling.answer) for answer in given)
 
     if ruling.foul is None:
+        finished = view_state.turn_of(ruling) is not view_state.snapshot.verdict.current
         return (
             Offer(f"{answer_name(tr, Answer.FOUL)}…", Command.CALL_FOUL),
             *offered(Answer.FAIR),
-            Offer(tr("Enter the turn…"), Command.ENTER_TURN),
-            Offer(tr("Correct a room…"), Command.CORRECT_ROOM),
+            *([Offer(tr("Enter the turn…"), Command.ENTER_TURN)] if finished else []),
+            *([Offer(tr("Correct a room…"), Command.CORRECT_ROOM)] if ruling.rooms else []),
         )
     if ruling.called:
         return offered(Answer.MENDED, Answer.LET_STAND, Answer.FAIR)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from functools import reduce
 
-from cakeref.referee import CharacterQuestion, Turn
+from cakeref.referee import CharacterQuestion, Turn, Verdict
 from cakeref.rules import Action, Card, Cell, Colour, Game, Phase
 
 
@@ -14,6 +14,14 @@ class TurnDraft:
     turn: Turn
     start: Game
     actions: tuple[Action, ...] = ()
+
+    @classmethod
+    def begin(cls, verdict: Verdict, number: int) -> "TurnDraft":
+        """Of several guessed turns in a row, only the first starts from a table that is known."""
+        turns = verdict.turns
+        while number > 1 and turns[number - 1].guessed and turns[number - 2].guessed:
+            number -= 1
+        return cls(turns[number - 1], verdict.game_before(turns[number - 1]))
 
     @property
     def game(self) -> Game:

@@ -1,10 +1,13 @@
 """Takes the players' answers, corrections and actions, with undo and redo. Readings are never undone."""
 
 import time
+from collections.abc import Sequence
 
+from cakeref.errors import CakerefError
+from cakeref.message import Message
 from cakeref.player_names import Names
-from cakeref.referee import Event, Played, RoomCorrected, Verdict
-from cakeref.rules import Action
+from cakeref.referee import Event, Played, RoomCorrected, Turn, TurnEntered, Verdict
+from cakeref.rules import Action, Colour
 from cakeref.session.camera_pipeline import CameraPipeline
 from cakeref.session.judging import is_correction
 from cakeref.session.recorded_game import Edit, RecordedGame, storable_names
@@ -38,6 +41,14 @@ class GameEditor:
     def play(self, action: Action) -> None:
         """Enters an action by hand."""
         self.do(Played.of(action, round(time.monotonic() - self._clock_zero, 1)))
+
+    def enter_turn(self, turn: Turn, player: Colour, actions: Sequence[Action]) -> None:
+        """Says what was done in a finished turn. Raises CakerefError if the referee can make no use of that."""
+        self.do(TurnEntered.of(turn, player, actions))
+        if not any(one.entered and one.place == turn.place for one in self._judging.verdict.turns):
+            self.undo()
+            self.undone.clear()
+            raise CakerefError(Message("That turn does not fit the turns before it, so nothing was changed."))
 
     def undo(self) -> None:
         if self._game.edits:

@@ -1,12 +1,10 @@
 """The play screen. A live game, a picture, a replay and a game kept by hand all use it."""
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QKeyEvent, QResizeEvent
+from PySide6.QtGui import QKeyEvent, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QAbstractButton, QSizePolicy, QWidget
 
 from cakeref.gui import theme
-from cakeref.gui.dialogs.call_foul import CallFoulDialog
-from cakeref.gui.dialogs.form import present
 from cakeref.gui.game_controller import GameController
 from cakeref.gui.settings import Settings
 from cakeref.gui.views.headline import MARK_SIDE, HeadlineView
@@ -27,7 +25,6 @@ from cakeref.presenters.scores import camera_caption, scores
 from cakeref.presenters.set_up import set_up
 from cakeref.presenters.timeline import timeline
 from cakeref.reading import Cause
-from cakeref.referee import Turn
 from cakeref.rules import Colour, Phase
 from cakeref.vision import Observation
 
@@ -73,7 +70,6 @@ class PlayScreen(QWidget):
         controller.changed.connect(self.refresh)
         controller.status_changed.connect(self._status_changed)
         controller.image_changed.connect(self._show_live)
-        controller.foul_wanted.connect(self._ask_for_foul)
         self.table.clicked.connect(controller.click_room)
         self.scoreboard.chosen.connect(self._correct_player)
         self.timeline.seek_wanted.connect(controller.seek)
@@ -198,13 +194,9 @@ class PlayScreen(QWidget):
         elif not (focused := self.focusWidget()) or not focused.isVisible() or offered_before:
             self.setFocus()
 
-    def showEvent(self, event: object) -> None:
+    def showEvent(self, event: QShowEvent) -> None:
         self._step = None
         self._place_focus()
-
-    def _ask_for_foul(self, turn: Turn | None) -> None:
-        dialog = CallFoulDialog(self.window(), self.controller.view_state, turn)
-        present(dialog, lambda: self.controller.tell(dialog.called))
 
     def _correct_player(self, colour: Colour) -> None:
         self.controller.open_panel(correcting=None if colour is self.controller.selection.correcting else colour)

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
+from PySide6.QtCore import QEvent, QObject
 from PySide6.QtWidgets import QFrame, QWidget
 
 from cakeref.gui.game_controller import GameController
@@ -39,7 +40,13 @@ class SidePanel(QFrame):
         self.room_text = label(wrap=True)
         opened = self.legal_actions, self.old_edge, self.close_ups, self.room_editor, self.room_text, self.player_editor
         self._opened = scrolling(column(*opened, None, spacing=6, margin=6))
-        self.setLayout(column(self.character, self._opened, self.log, spacing=2, margin=4))
+        layout = column(self.character, spacing=2, margin=4)
+        layout.addWidget(self._opened, 4)
+        layout.addWidget(self.log, 1)
+        self.setLayout(layout)
+        contents = self._opened.widget()
+        assert contents
+        contents.installEventFilter(self)
         editor = self.room_editor
         editor.pieces_changed.connect(partial(self._correct_room, clicks.pieces))
         editor.token_toggled.connect(partial(self._correct_room, clicks.token))
@@ -70,7 +77,6 @@ class SidePanel(QFrame):
         self._opened.setVisible(acting or correcting is not None or self.close_ups.isVisibleTo(self._opened))
         self.log.setVisible(not (view_state.single_picture or room or correcting or asking or selection.draft))
         self.log.show_entries(log(view_state))
-        self._share_height()
 
     def first_choice(self) -> QWidget | None:
         """Where the keyboard should go, if the next choice is made here."""
@@ -78,12 +84,12 @@ class SidePanel(QFrame):
             return self.character.choices
         return self.player_editor.phase if self.player_editor.isVisible() else None
 
-    def _share_height(self) -> None:
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         """What is opened takes the height that it needs, and the list of turns the rest."""
-        contents = self._opened.widget()
-        assert contents
-        needed = max(contents.heightForWidth(self.width() - 20), contents.minimumSizeHint().height()) + 4
-        self._opened.setMaximumHeight(needed if self.log.isVisibleTo(self) else 10_000)
+        if event.type() == QEvent.Type.LayoutRequest and isinstance(watched, QWidget):
+            needed = max(watched.heightForWidth(watched.width()), watched.minimumSizeHint().height())
+            self._opened.setMaximumHeight(needed + 2 if self.log.isVisibleTo(self) else self.maximumHeight())
+        return False
 
     def _correct_room(self, correction: Callable[..., list[Event]], *details: Any) -> None:
         view_state = self._controller.view_state
