@@ -18,7 +18,6 @@ from cakeref.session.usual_house import load_usual_house, save_usual_house
 from cakeref.sources import save_picture
 from tests.deck_file.kept import DECK, KEPT, photo
 from tests.gui import stand_ins
-from tests.gui.test_live_game import first_round
 
 LIGHTHOUSE, SAILBOAT, *_ = DECK.pictures
 MARKUP = '<b>Ž&"x'
@@ -47,16 +46,16 @@ def open_characters(app):
 
 
 def choices(app):
-    return [card.name for card in app.play.character.shown.choices]
+    return [card.name for card in app.play.panel.character.shown.choices]
 
 
 def tap(app, name):
-    app.choose(name, app.play.character.choices)
+    app.choose(name, app.play.panel.character.choices)
 
 
 def play_a_card(players, name=None, likeliest=()):
     """With neither a name nor a guess, the pile is out of view."""
-    first_round(players)
+    players.first_round()
     now = players.app.controller.snapshot.observations[-1].reading.time
     players.game = PlayCake(Cell(1, 1)).force(players.game)
 
@@ -146,19 +145,19 @@ def test_a_deck_is_exported_whole_and_a_wrong_file_is_named(taught, by_hand, cho
 
 def test_with_no_deck_a_character_is_named_in_one_click(players):
     app = players.app
-    assert not app.play.character.isVisible()
+    assert not app.play.panel.character.isVisible()
     play_a_card(players)
     tap(app, "Atlas & P-body")
-    assert app.verdict.game.character.name == app.play.character.shown.active.name == "Atlas & P-body"
+    assert app.verdict.game.character.name == app.play.panel.character.shown.active.name == "Atlas & P-body"
     app.click("Change the character…")
     app.click("None of these")
-    assert app.verdict.game.character is None and app.play.character.shown.choices is None
+    assert app.verdict.game.character is None and app.play.panel.character.shown.choices is None
     app.click("Teach cakeref your cards…")
     assert app.dialog(CharactersDialog)
 
 
 def test_the_top_card_is_shown_with_its_rule_and_can_be_corrected(taught, players):
-    app, view = players.app, players.app.play.character
+    app, view = players.app, players.app.play.panel.character
     play_a_card(players, "Lighthouse")
     assert view.card.jpeg == LIGHTHOUSE.jpeg and view.rule.text() == "Only one subject may move."
     app.click("Change…")
@@ -170,9 +169,9 @@ def test_an_unknown_card_is_asked_about_once_with_the_likeliest_first(taught, pl
     app = players.app
     play_a_card(players, None, ("Sailboat", "Mountain"))
     assert choices(app) == ["Sailboat", "Mountain", "Květina", "Lighthouse", "Fog"]
-    app.click(app.play.character.later)
+    app.click(app.play.panel.character.later)
     players.show(lambda seen: replace(seen, pile=app.controller.snapshot.observations[-1].reading.pile))
-    assert app.play.character.shown.choices is None
+    assert app.play.panel.character.shown.choices is None
 
 
 def test_a_characters_text_stays_text(players):
@@ -183,5 +182,5 @@ def test_a_characters_text_stays_text(players):
     play_a_card(players)
     tap(app, MARKUP)
     labels = [one for one in app.window.findChildren(QLabel) if "<b>" in one.text()]
-    assert app.play.character.rule in labels
+    assert app.play.panel.character.rule in labels
     assert {one.textFormat() for one in labels} == {Qt.TextFormat.PlainText}

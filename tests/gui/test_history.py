@@ -199,7 +199,7 @@ def test_a_rematch_on_the_camera_waits_for_the_start_position(launch, webcam, wa
     app = launch()
     history_of(app)
     click(app, "Start a rematch", 0)
-    assert app.controller.source_status.live and "once the start position is laid out" in app.text()
+    assert app.controller.source_status.live and "Set up the rematch" in app.text()
     watcher.lay(START.lab)
     app.wait(lambda: app.verdict.game)
     assert (app.verdict.players, app.controller.snapshot.names) == ((BLUE, RED), NAMES)

@@ -104,7 +104,7 @@ def test_it_is_offered_until_the_start_reads_well(launch, webcam, watcher):
 def test_corrections_teach_only_if_the_owner_agrees(players, teacher, answer):
     app, agreed = players.app, answer == "Yes, learn"
     app.click_room(Cell(1, 5))
-    app.click(app.play.room_editor.subjects[RED].plus)
+    app.click(app.play.panel.room_editor.subjects[RED].plus)
     assert not teacher.lessons
     app.click(answer)
     assert app.window.context.settings.learn_from_corrections is agreed

@@ -32,6 +32,7 @@ def test_a_typo_in_the_house_rules_is_shown_until_it_is_dismissed(launch, watche
     usual_house_path().parent.mkdir(parents=True)
     usual_house_path().write_text("move_som = false")
     app = launch()
+    app.click("Look at the sample")
     assert "Did you mean move_some?" in app.text() and "No camera was found" in app.text()
     app.click("Start screen")
     assert "Did you mean move_some?" in app.text()

@@ -56,8 +56,8 @@ class Screens(QStackedWidget):
             self.end.replay_wanted.connect(self.show_play)
             self.end.report_wanted.connect(self.report_wanted)
             self.end.home_wanted.connect(self.home_wanted)
-        self.end.refresh()
         self.show_screen(self.end)
+        self.end.refresh()
 
     def rebuild_game_screens(self) -> None:
         showing_end = self.showing_end

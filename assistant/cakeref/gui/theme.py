@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QApplication
 from cakeref.rules.parts import Colour
 
 BASE_PIXELS = 14
-USUAL_WINDOW = 1366, 680  # The play screen's sizes are given for a window that fills a small laptop's screen.
+USUAL_WINDOW = 1366, 680  # Sizes are given for a window that fills a small laptop's screen.
 # Blue is light and purple dark, because their hues look alike to people with deuteranopia.
 _PLAYERS = {Colour.RED: "#d9363c", Colour.BLUE: "#52aefa", Colour.YELLOW: "#f7c51e", Colour.PURPLE: "#8438c4"}
 
@@ -162,7 +162,7 @@ QListWidget::item:selected { background: $accent_wash; color: $text; }
 
 # The text's sizes in the usual window. What players read from their seats is at least 28 pixels high.
 _SIZES = {
-    "QLabel, QListWidget, QPushButton, QComboBox": 16,
+    "QLabel, QListWidget, QPushButton, QComboBox, QLineEdit": 16,
     'QLabel[role="headline"]': 40,
     'QLabel[role="prompt"], QPushButton[role="phase"]': 28,
     'QLabel[role="character"], QPushButton[role="offer"]': 24,
@@ -171,12 +171,12 @@ _SIZES = {
     'QLabel[role="title"]': 32,
     'QLabel[role="heading"], QPushButton[role="hero"]': 20,
     'QLabel[role="lead"]': 18,
-    'QLabel[role="caption"], QPushButton[role="chip"], QPushButton[role="tool"]': 14,
+    'QLabel[role="caption"], QLabel[role="small"], QPushButton[role="chip"], QPushButton[role="tool"]': 14,
 }
 
 
 def unit_for(window: QSize) -> float:
-    """How much larger than usual the play screen is drawn in a window of this size."""
+    """How much larger than usual the screens are drawn in a window of this size."""
     return round(min(window.width() / USUAL_WINDOW[0], window.height() / USUAL_WINDOW[1]) * 20) / 20
 
 

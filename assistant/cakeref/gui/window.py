@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from functools import partial
 
 from PySide6.QtCore import QSize
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication, QResizeEvent
 from PySide6.QtWidgets import QDialog, QMainWindow
 
 from cakeref.gui import theme
@@ -107,6 +107,12 @@ class MainWindow(QMainWindow):
             self.screens.rebuild_game_screens()
         else:
             self.start_controller.show_screen()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        """The text grows with the window, since players read it from their seats."""
+        central, sizes = self.centralWidget(), theme.sizes(theme.unit_for(self.size()))
+        if central and central.styleSheet() != sizes:
+            central.setStyleSheet(sizes)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if any(url.isLocalFile() for url in event.mimeData().urls()):

@@ -9,6 +9,8 @@ from cakeref.rules import Cell, Colour, Lab, layout
 from cakeref.rules.parts import MIN_PLAYERS, ROOMS_IN_LAB, START_SUBJECTS
 from cakeref.vision import Observation
 
+RECENT = 30  # readings; if one of them showed the table right, what differs now is the first move
+
 
 @dataclass(frozen=True, slots=True)
 class SetUp:
@@ -25,7 +27,7 @@ def set_up(view_state: ViewState, seen: Observation | None) -> SetUp | None:
     joined = any(notice.kind is NoticeKind.JOINED for notice in verdict.notices)
     if not view_state.live or view_state.past or verdict.all_turns or joined or verdict.paused or verdict.over:
         return None
-    if verdict.game and (snapshot.corrected or any(_done(view_state, one) for one in snapshot.observations)):
+    if verdict.game and (snapshot.corrected or any(_done(view_state, one) for one in snapshot.observations[-RECENT:])):
         return None
     as_seen = snapshot.as_seen.lab if snapshot.as_seen else lab_of(seen.reading.rooms if seen else ())
     if not as_seen:

@@ -1,10 +1,9 @@
 """The end screen: the winners, the final count, and how the cakes went."""
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QFrame, QWidget
 
-from cakeref.gui import glyphs, theme
+from cakeref.gui import glyphs
 from cakeref.gui.game_controller import GameController
 from cakeref.gui.views.chart import CakeChart
 from cakeref.gui.widgets import ElidedLabel, GlyphIcon, button, clear, column, frame, label, row, scrolling
@@ -12,6 +11,8 @@ from cakeref.i18n import Translator
 from cakeref.presenters.result import Placing, result
 from cakeref.presenters.scores import letter
 from cakeref.referee import NotOverYet
+
+SIDES = 100  # pixels of the window that the list of doubts does not fill
 
 
 class EndScreen(QWidget):
@@ -49,15 +50,11 @@ class EndScreen(QWidget):
             frame(column(label(tr("Cakes in the lab, turn by turn"), "heading"), self.chart, margin=16), "card"), 3
         )
         layout = column(column(self.title, self.ending, self.detail, spacing=2), spacing=12, margin=16)
-        layout.addWidget(self._warnings, 2)
+        layout.addWidget(self._warnings)
         layout.addLayout(middle, 3)
         layout.addLayout(row(self.rematch, self.replay, self.report, None, self.go_on, self.home))
         self.setLayout(layout)
         self.setFocusProxy(self.rematch)
-
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        if (sheet := theme.sizes(theme.unit_for(self.window().size()))) != self.styleSheet():
-            self.setStyleSheet(sheet)
 
     def refresh(self) -> None:
         shown = result(self._controller.view_state)
@@ -66,7 +63,9 @@ class EndScreen(QWidget):
         self.detail.setText(shown.detail)
         self.answer.setVisible(bool(self._controller.snapshot.verdict.open_rulings))
         self.warnings.setText("\n".join(shown.warnings))
-        self._doubts.setMaximumHeight(2 * len(shown.warnings) * self.warnings.fontMetrics().lineSpacing())
+        self.warnings.ensurePolished()
+        needed = self.warnings.heightForWidth(self.window().width() - SIDES)
+        self._doubts.setFixedHeight(min(needed + 4, self.window().height() // 6))
         self._warnings.setVisible(bool(shown.warnings))
         self.chart.show_series(shown.series)
         clear(self._placings)

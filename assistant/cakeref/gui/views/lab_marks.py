@@ -60,7 +60,7 @@ class MarkPainter:
     ) -> None:
         painter, shape = self._painter, self._projection.outline(cell, size)
         painter.setBrush(theme.faded(ink, fill))
-        painter.setPen(glyphs.pen(theme.faded(self._look.card, 0.7), (width + 2.5) * self._unit))
+        painter.setPen(glyphs.pen(theme.faded(self._look.card, 0.9), (width + 4.5) * self._unit))
         painter.drawPolygon(shape)
         painter.setBrush(Qt.BrushStyle.NoBrush)
         painter.setPen(glyphs.pen(ink, width * self._unit, style))
@@ -114,7 +114,7 @@ class MarkPainter:
         self._fill(self._projection.shape(np.array([tip, base + 0.6 * head * across, base - 0.6 * head * across])), ink)
 
     def _fill(self, shape: QPolygonF, ink: QColor) -> None:
-        self._painter.setPen(glyphs.pen(self._look.card, 1.5 * self._unit))
+        self._painter.setPen(glyphs.pen(self._look.card, 2.5 * self._unit))
         self._painter.setBrush(ink)
         self._painter.drawPolygon(shape)
 

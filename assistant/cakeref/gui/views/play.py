@@ -79,8 +79,7 @@ class PlayScreen(QWidget):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         unit = theme.unit_for(self.window().size())
-        if unit != self.table.unit or not self.styleSheet():
-            self.setStyleSheet(theme.sizes(unit))
+        if unit != self.table.unit or not event.oldSize().isValid():
             self.table.unit = unit
             self.headline.mark.setFixedSize(round(MARK_SIDE * unit), round(MARK_SIDE * unit))
             self.headline.buttons.setFixedHeight(round(BUTTONS_HEIGHT * unit))
