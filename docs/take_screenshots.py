@@ -7,24 +7,28 @@ from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
 import PIL.Image
 from PySide6.QtCore import QEvent
 from PySide6.QtWidgets import QApplication, QWidget
 
 from cakeref.deck_file import load_deck
 from cakeref.gui.characters.dialog import CharactersDialog
+from cakeref.gui.demo_guide import DemoGuide
 from cakeref.gui.dialogs.house import HouseDialog
 from cakeref.gui.setup import PiecesDialog
 from cakeref.gui.window import MainWindow
 from cakeref.i18n import ENGLISH
+from cakeref.presenters.headline import Tone
 from cakeref.profile import Profile
 from cakeref.referee import Answer
 from cakeref.session.open_game import SAMPLE
 
 IMAGES = Path(__file__).with_name("images")
 OUR_DECK = Path(__file__).parents[1] / "tests" / "deck_file" / "deck-1.cakedeck"  # has none of the game's artwork
-SIZE = 1280, 720
+SIZE = 1366, 740
 MID_GAME_TURNS = 7
+ANIMATION_WIDTH, ANIMATION_STEP = 860, 0.2  # pixels, and seconds between two of its frames
 
 
 def wait(until: Callable[[], object]) -> None:
@@ -34,9 +38,16 @@ def wait(until: Callable[[], object]) -> None:
         time.sleep(0.01)
 
 
-def take(widget: QWidget, name: str) -> None:
-    drawn = time.monotonic() + 0.7
-    wait(lambda: time.monotonic() > drawn)
+def rest(seconds: float) -> None:
+    end = time.monotonic() + seconds
+    wait(lambda: time.monotonic() > end)
+
+
+def take(
+    widget: QWidget,
+    name: str,
+) -> None:
+    rest(0.7)
     PIL.Image.fromqpixmap(widget.grab()).convert("RGB").save(IMAGES / name, optimize=True, quality=88)
 
 
@@ -59,18 +70,40 @@ def take_pieces(window: MainWindow) -> None:
     dialog.done(0)
 
 
+def take_animation(window: MainWindow) -> None:
+    """The demo from where it is until its next foul."""
+    context, frames = window.context, []
+    context.change_settings(details=False)
+    while not (window.screens.play and window.screens.play.headline.shown.tone is Tone.FOUL):
+        rest(ANIMATION_STEP)
+        frames.append(PIL.Image.fromqpixmap(window.screens.grab()).convert("RGB"))
+        frames[-1].thumbnail((ANIMATION_WIDTH, ANIMATION_WIDTH), PIL.Image.Resampling.LANCZOS)
+    # One palette and no dithering leave most pixels the same from frame to frame, which keeps the file small.
+    sample = PIL.Image.fromarray(np.vstack([np.asarray(frame) for frame in frames[::-8]]))
+    palette = sample.quantize(192, PIL.Image.Quantize.MAXCOVERAGE, kmeans=2)
+    first, *others = (frame.quantize(palette=palette, dither=PIL.Image.Dither.NONE) for frame in frames)
+    durations = [ANIMATION_STEP * 1500] * len(others) + [4000]
+    first.save(IMAGES / "table-view.gif", save_all=True, append_images=others, duration=durations, loop=0)
+    context.change_settings(details=True)
+
+
 def take_demo_game(window: MainWindow) -> None:
     context = window.context
     before = context.controller
     window.start_controller.open_demo()
     wait(lambda: context.controller is not before)
     game = context.controller
+    for guide in game.findChildren(DemoGuide):
+        guide.deleteLater()  # The manual shows a game as players see it.
     wait(lambda: game.view_state.ruling)
+    game.loop.hold(True)
+    context.banner.withdraw("demo")
     take(window, "foul.jpg")
     game.answer(Answer.LET_STAND)
+    game.loop.hold(False)
     wait(lambda: len(game.snapshot.verdict.turns) >= MID_GAME_TURNS)
+    game.loop.hold(True)
     take(window, "play.jpg")
-    game.loop.speed = 1.0
     context.change_settings(language="cs")
     take(window, "play-cs.jpg")
     context.change_settings(language="en")
@@ -78,6 +111,10 @@ def take_demo_game(window: MainWindow) -> None:
     lab = game.view_state.game.lab
     game.click_room(max(lab, key=lambda cell: len(lab[cell].subjects)))
     take(window, "correct-room.jpg")
+    game.close_panel()
+    game.loop.hold(False)
+    take_animation(window)
+    game.answer(Answer.LET_STAND)
     game.loop.speed = 4.0
     wait(lambda: game.source_status.finished)
     take(window, "end.png")
@@ -97,7 +134,7 @@ def main() -> None:
     dialog.close()
     take_characters(window)
     window.start_controller.open_file(SAMPLE)
-    wait(lambda: window.screens.play and window.screens.play.map.shown.rooms)
+    wait(lambda: window.screens.play and window.screens.play.table.shown.rooms)
     take(window, "photo.jpg")
     take_pieces(window)
     take_demo_game(window)
