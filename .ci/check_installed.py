@@ -18,7 +18,7 @@ from cakeref.i18n import Translator
 application = QApplication([])
 window = MainWindow(Translator("cs"))
 window.start_controller.open_demo()
-while not (window.screens.play and window.screens.play.map.shown.rooms):
+while not (window.screens.play and window.screens.play.table.shown.rooms):
     application.processEvents()
 window.close()
 """
