@@ -9,7 +9,8 @@ import pytest
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QApplication
 
-from cakeref.gui.system.chime import RATE, Chime, ChimeKind, samples
+from cakeref.gui.system.chime import RATE, Chime, samples
+from cakeref.presenters.log import Alarm
 
 
 @pytest.fixture
@@ -33,7 +34,7 @@ class Output(QObject):
 
 
 def test_the_tones_are_short_different_and_free_of_clicks():
-    waves = [np.frombuffer(samples(kind), np.int16).astype(float) for kind in get_args(ChimeKind)]
+    waves = [np.frombuffer(samples(kind), np.int16).astype(float) for kind in get_args(Alarm)]
     assert all(len(wave) < RATE and wave[0] == wave[-1] == 0 for wave in waves)
     assert len({np.abs(np.fft.rfft(wave[: RATE // 10])).argmax() for wave in waves}) == len(waves)
 

@@ -14,6 +14,7 @@ from cakeref.presenters.library import past_games
 from cakeref.reading import Cause
 from cakeref.record import RecordError
 from cakeref.record.file import RecordFile
+from cakeref.record.library import read_games
 from cakeref.referee import Stage
 from cakeref.rules import (
     Activate,
@@ -29,7 +30,7 @@ from cakeref.rules import (
     TakeBonus,
     Token,
 )
-from cakeref.session import live_loop, recent_games
+from cakeref.session import live_loop
 from cakeref.vision import Advice
 from tests.session.table import jumped, recorded, rewrite_verdict
 
@@ -180,7 +181,7 @@ def test_end_now_not_over_yet_and_rematch(players):
     app.click("End now")
     app.click("Rematch")
     assert app.screen is app.play and not app.verdict.turns and not app.verdict.over
-    assert [game.over for game in recent_games()] == [True]
+    assert [game.over for game in read_games()] == [True]
 
 
 def test_a_rematch_sees_a_table_that_was_laid_out_before_the_click(players):
@@ -346,7 +347,7 @@ def test_a_full_disk_is_reported_and_the_game_is_saved_once_there_is_room(player
         assert "full" in app.text(app.window.context.banner)
     players.do(Activate(Cell(2, 8)), Recycle(Cell(2, -2), FACE))
     assert not app.window.context.banner.texts
-    assert recent_games()[0].turns == len(app.verdict.turns) == 2
+    assert next(read_games()).turns == len(app.verdict.turns) == 2
 
 
 def test_the_timeline_steps_plays_and_scrubs(players):

@@ -10,7 +10,8 @@ from pathlib import Path
 
 import pytest
 
-from cakeref.record import RecordError, games_folder, recent_games
+from cakeref.record import RecordError, games_folder
+from cakeref.record.library import read_games
 from cakeref.session import Keep, Session
 from tests.session.table import RED, START, frames, positions, recorded, watch
 
@@ -176,12 +177,12 @@ def test_killed_at_50_random_moments_it_keeps_every_finished_turn(tmp_path):
 
 def test_the_library_lists_games_newest_first_and_no_unstarted_ones():
     watch([START], keep=Keep.LIBRARY).close()
-    assert recent_games() == []
+    assert list(read_games()) == []
     with watch(positions(), keep=Keep.LIBRARY, names={RED: "Ada"}) as finished:
         os.utime(finished.snapshot().path, (1e9, 1e9))
     watch(positions()[:4], keep=Keep.LIBRARY).close()
     (games_folder() / "broken.cakeref").write_text("no record")
-    new, old = recent_games()
+    new, old = read_games()
     assert (new.over, new.turns, old.over, old.names) == (False, 1, True, {RED: "Ada"})
     assert (old.turns, old.winners) == (len(finished.verdict.turns), finished.verdict.winners)
-    assert recent_games(limit=1) == [new]
+    assert next(read_games()) == new

@@ -2,9 +2,10 @@ from dataclasses import replace
 
 import pytest
 
+from cakeref.record.library import read_games
 from cakeref.referee import Answer, Answered, EndedNow, HouseChanged, NotOverYet, RoomCorrected, Stage
 from cakeref.rules import SUMMARY_ONLY, Activate, Cell, Move, Recycle, Rule
-from cakeref.session import Keep, Session, recent_games
+from cakeref.session import Keep, Session
 from cakeref.sources import Frame
 from tests.session.table import (
     BLUE,
@@ -131,7 +132,7 @@ def test_a_game_by_hand_is_kept_and_its_start_cannot_be_undone():
         for action in (Move(Cell(1, 1), Cell(1, 3), 2), Activate(Cell(0, 8)), Recycle(Cell(0, -2))):
             session.editor.play(action)
         verdict = session.verdict
-    (entry,) = recent_games()
+    (entry,) = read_games()
     with Session.open(entry.path, write=True) as session:
         assert (entry.by_hand, session.verdict, verdict.game.turn) == (True, verdict, RED)
         for _ in range(5):
@@ -148,7 +149,7 @@ def test_a_rematch_keeps_the_names_and_the_rules(by_hand):
         snapshot = second.snapshot()
     assert (snapshot.names, snapshot.house, snapshot.by_hand) == ({RED: "Ada"}, SUMMARY_ONLY, by_hand)
     assert (snapshot.verdict.over, snapshot.verdict.turns) == (False, ())
-    assert [game.over for game in recent_games()] == [True]
+    assert [game.over for game in read_games()] == [True]
 
 
 def test_a_rematch_waits_until_the_last_game_is_cleared_away():

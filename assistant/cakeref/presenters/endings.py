@@ -11,6 +11,7 @@ from cakeref.presenters import ending_bounds as bounds
 from cakeref.rules import Action, Card, CardAction, Character, Colour, FirePortals, Game, Phase, Prize, TakeReward
 from cakeref.rules.house import PLAIN
 from cakeref.rules.parts import CARDS_IN_BOX
+from cakeref.rules.play import only_legal
 
 MOST_POSITIONS = 2600
 POSITIONS_AFTER_FIRST_WAY = 400  # The warning is certain by then, and only other winners are still to be found.
@@ -131,20 +132,20 @@ def _actions(game: Game, cards: int, just_fired: bool) -> Iterator[Action]:
     if Phase.MOVE not in game.done:
         yield from _moves(game, anything_may_help)
     if game.activated is None:
-        yield from _legal(game, [rules.Activate(cell) for cell in game.old_edge])
+        yield from only_legal(game, [rules.Activate(cell) for cell in game.old_edge])
     else:
         dues = [due for due in dict.fromkeys(game.owed) if due.prize is not Prize.CUBE]
-        yield from _legal(game, [TakeReward(*due, cell) for due in dues for cell in sorted(game.lab)])
+        yield from only_legal(game, [TakeReward(*due, cell) for due in dues for cell in sorted(game.lab)])
         yield from rules.legal_actions(game, Phase.RECYCLE)[: 1 if plain else None]
 
 
 def _card_actions(game: Game, card: Card) -> list[Action]:
     """The two portals are alike, and so are all rooms for the cube but those that could be activated."""
     if card is Card.PORTALS:
-        return _legal(game, [FirePortals(*pair) for pair in combinations(sorted(game.lab), 2)])
+        return only_legal(game, [FirePortals(*pair) for pair in combinations(sorted(game.lab), 2)])
     if card is Card.CUBE:
         elsewhere = sorted(game.lab.shape - set(game.old_edge))[:1]
-        return _legal(game, [rules.PlayCube(cell) for cell in (*game.old_edge, *elsewhere)])
+        return only_legal(game, [rules.PlayCube(cell) for cell in (*game.old_edge, *elsewhere)])
     return rules.card_actions(game, card)
 
 
@@ -152,11 +153,7 @@ def _moves(game: Game, anything_may_help: bool) -> list[Action]:
     """Unless the game could end without the move's help, it must empty its room."""
     free = anything_may_help or bounds.spare_actions(game, 0, with_move=False) >= 0
     moves = rules.moves(game)
-    return _legal(game, [m for m in moves if free or m.subjects == game.lab[m.source].subjects.count(game.turn)])
-
-
-def _legal(game: Game, actions: list[Action]) -> list[Action]:
-    return [action for action in actions if not action.fouls(game)]
+    return only_legal(game, [m for m in moves if free or m.subjects == game.lab[m.source].subjects.count(game.turn)])
 
 
 def _rivals(game: Game, actions: tuple[Action, ...]) -> tuple[Colour, ...]:

@@ -6,8 +6,9 @@ from dataclasses import dataclass, replace
 from cakeref import rules
 from cakeref.i18n.names import listed
 from cakeref.presenters.ending_warnings import ending_lines
-from cakeref.presenters.phases import may_play_card, phase_now
+from cakeref.presenters.phases import phase_now
 from cakeref.presenters.view_state import ViewState
+from cakeref.referee import may_play_card
 from cakeref.rules import Action, Cell, Colour, Game, Move, Phase
 
 

@@ -11,6 +11,8 @@ from cakeref.referee import CharacterQuestion, NoCardPlayed, Ruling, Turn
 from cakeref.rules import CardAction, Colour
 from cakeref.session import Snapshot
 
+Alarm = Literal["foul", "question", "lost"]
+
 
 @dataclass(frozen=True, slots=True)
 class LogRuling:
@@ -93,9 +95,9 @@ def _characters(tr: Translator, snapshot: Snapshot, turn: Turn) -> tuple[LogChar
     )
 
 
-def alarms(view_state: ViewState) -> dict[object, Literal["foul", "question", "lost"]]:
+def alarms(view_state: ViewState) -> dict[object, Alarm]:
     """What calls for a chime, fouls first, each under a key that stays the same for as long as it is the same."""
-    found: dict[object, Literal["foul", "question", "lost"]] = {}
+    found: dict[object, Alarm] = {}
     for ruling in sorted(view_state.snapshot.verdict.open_rulings, key=lambda one: one.question is not None):
         if ruling.answer is None and not ruling.called:
             # A ruling's id changes if later evidence moves it to another reading.

@@ -5,12 +5,8 @@ from collections import Counter
 from cakeref import rules
 from cakeref.i18n.names import card_help, listed, prizes_text
 from cakeref.presenters.view_state import ViewState
+from cakeref.referee import may_play_card
 from cakeref.rules import Game, Phase
-
-
-def may_play_card(game: Game) -> bool:
-    player = game.player(game.turn)
-    return player.cards + player.maybe_cards > 0 or not game.house.portal_gun_needs_card
 
 
 def phase_now(view_state: ViewState, game: Game, skip_cards: bool = False) -> Phase:

@@ -2,7 +2,7 @@
 
 from cakeref.record.file import RecordError
 from cakeref.record.header import GameSummary, RecordHeader
-from cakeref.record.library import GameEntry, games_folder, recent_games
+from cakeref.record.library import GameEntry, games_folder
 from cakeref.record.pictures import StoredPicture
 from cakeref.record.record import Record
 
@@ -14,5 +14,4 @@ __all__ = [
     "RecordError",
     "GameSummary",
     "games_folder",
-    "recent_games",
 ]

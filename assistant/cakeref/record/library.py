@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import closing, suppress
 from dataclasses import dataclass
 from datetime import datetime
-from itertools import count, islice
+from itertools import count
 from pathlib import Path
 from typing import Self
 
@@ -88,10 +88,6 @@ def read_games(elsewhere: Iterable[Path] = ()) -> Iterator[GameEntry]:
     for path in sorted(paths, key=lambda path: (_modified(path), path), reverse=True):
         with suppress(RecordError, OverflowError, ValueError):  # the last two come from a date that is out of range
             yield GameEntry.of(path)
-
-
-def recent_games(limit: int = 20) -> list[GameEntry]:
-    return list(islice(read_games(), limit))
 
 
 def new_game_path(started: datetime) -> Path:

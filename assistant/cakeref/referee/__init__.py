@@ -32,6 +32,7 @@ from cakeref.referee.model.events import (
     TurnPlace,
 )
 from cakeref.referee.model.game_boundaries import is_start_position
+from cakeref.referee.model.hypothesis import may_play_card
 from cakeref.referee.model.piece_counts import lab_of, reading_of
 from cakeref.referee.model.verdict import (
     CharacterQuestion,
@@ -88,6 +89,7 @@ __all__ = [
     "Verdict",
     "is_start_position",
     "lab_of",
+    "may_play_card",
     "reading_of",
     "with_rooms_corrected",
 ]

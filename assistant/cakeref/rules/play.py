@@ -41,14 +41,14 @@ def legal_actions(game: Game, phase: Phase | None = None) -> list[Action]:
     if phase in (None, Phase.CARDS):
         found += [action for card in Card for action in card_actions(game, card)]
     if phase in (None, Phase.MOVE):
-        found += _legal(game, [*moves(game), TakeBonus(), *map(TakeBonus, game.new_edge)])
+        found += only_legal(game, [*moves(game), TakeBonus(), *map(TakeBonus, game.new_edge)])
     if phase in (None, Phase.ACTIVATE):
-        found += _legal(game, [*map(Activate, game.old_edge), *_reward_actions(game)])
+        found += only_legal(game, [*map(Activate, game.old_edge), *_reward_actions(game)])
     if phase in (None, Phase.RECYCLE) and game.activated is not None:
         anywhere = layout.places(game.lab.shape - {game.activated}, -game.forward)
-        found += _legal(game, map(Recycle, anywhere))
+        found += only_legal(game, map(Recycle, anywhere))
     if phase in (None, game.phase) and Phase.RECYCLE in game.done:
-        found += _legal(game, [Pass()])
+        found += only_legal(game, [Pass()])
     return found
 
 
@@ -64,7 +64,7 @@ def moves(game: Game, carrying: bool = True) -> Iterator[Move]:
 def card_actions(game: Game, card: Card) -> list[Action]:
     """The legal ways to play one card now."""
     card = checked("card", card, Card)
-    return [] if Phase.CARDS in game.done else _legal(game, _card_plays(game, card))
+    return [] if Phase.CARDS in game.done else only_legal(game, _card_plays(game, card))
 
 
 def ending_actions(game: Game) -> list[tuple[Action, tuple[Colour, ...]]]:
@@ -78,7 +78,7 @@ def loads(cakes: tuple[Colour, ...], most: int) -> list[tuple[Colour, ...]]:
     return list(dict.fromkeys(load for size in range(min(most, len(cakes)) + 1) for load in combinations(cakes, size)))
 
 
-def _legal(game: Game, actions: Iterable[Action]) -> list[Action]:
+def only_legal(game: Game, actions: Iterable[Action]) -> list[Action]:
     return [action for action in actions if not action.fouls(game)]
 
 

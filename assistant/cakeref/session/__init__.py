@@ -5,9 +5,9 @@ A `Session` has a `FrameFeeder` for what the camera sees and a `GameEditor` for 
 source through one. Front ends are given a `Snapshot`.
 """
 
-from cakeref.record import GameEntry, StoredPicture, recent_games
+from cakeref.record import GameEntry, StoredPicture
 from cakeref.session.autosave import Keep
 from cakeref.session.session import Session
 from cakeref.session.snapshot import Snapshot
 
-__all__ = ["GameEntry", "Keep", "StoredPicture", "Session", "Snapshot", "recent_games"]
+__all__ = ["GameEntry", "Keep", "StoredPicture", "Session", "Snapshot"]

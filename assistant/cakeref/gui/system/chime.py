@@ -1,28 +1,29 @@
 """Short tones that make the players look up. Where there is no sound output, the system's beep serves."""
 
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING
 
 import numpy as np
 from PySide6.QtCore import QBuffer, QIODevice, QLoggingCategory, QObject
 from PySide6.QtWidgets import QApplication
 
+from cakeref.presenters.log import Alarm
+
 if TYPE_CHECKING:
     from PySide6.QtMultimedia import QAudioSink
 
-ChimeKind = Literal["foul", "question", "lost"]
 
 RATE = 48_000
 LOUDNESS = 0.4
 RING_SECONDS = 0.5
 # The notes in hertz, and the seconds from one to the next. A foul falls, a question rises, and "lost" stays low.
-_TUNES: dict[ChimeKind, tuple[tuple[float, ...], float]] = {
+_TUNES: dict[Alarm, tuple[tuple[float, ...], float]] = {
     "foul": ((880.0, 698.5, 587.3), 0.14),
     "question": ((587.3, 784.0), 0.17),
     "lost": ((392.0, 392.0), 0.28),
 }
 
 
-def samples(kind: ChimeKind) -> bytes:
+def samples(kind: Alarm) -> bytes:
     """Bell-like notes, as 16-bit mono."""
     notes, step = _TUNES[kind]
     time = np.arange(round(RING_SECONDS * RATE)) / RATE
@@ -40,7 +41,7 @@ class Chime(QObject):
         super().__init__(parent)
         self._sink: QAudioSink | None = None
 
-    def play(self, kind: ChimeKind) -> None:
+    def play(self, kind: Alarm) -> None:
         """Returns at once. A tone that is still ringing is cut off."""
         self.stop()
         QLoggingCategory.setFilterRules("*=false")  # Qt reports every sound system that it tries and does not find.
