@@ -10,13 +10,14 @@ import pytest
 from cakeref.errors import CakerefError
 from cakeref.i18n import ENGLISH, Translator
 from cakeref.i18n.wording import Wording
+from cakeref.presenters.lab_map import game_map
 from cakeref.presenters.warnings import doubts
 from cakeref.referee import Answer, Answered, QuestionKind, RoomCorrected, Ruling
-from cakeref.report.lab_map import map_of
+from cakeref.report.lab_map import SvgMap
 from cakeref.report.page import write_report
 from cakeref.rules import SUMMARY_ONLY, Activate, Cell, Foul, Move, Prize, Rule, TakeReward
 from cakeref.session import Keep, Session
-from cakeref_calibration.view import View
+from cakeref_calibration.view import View, plane_point
 from cakeref_training.labels import load as load_labelled
 from tests.session.table import BLUE, RED, START, Shown, jumped, observation_of, positions, watch, words_of
 
@@ -77,11 +78,12 @@ def test_a_ruling_shows_before_and_after_and_the_answer_in_czech(tmp_path):
 def test_a_map_lies_as_its_photo_does_with_both_edges_named(turn, mirror):
     cos, sin = math.cos(math.radians(turn)), math.sin(math.radians(turn))
     view = View.of([[40 * mirror * cos, -40 * sin, 0], [40 * mirror * sin, 40 * cos, 0], [0, 0, 1]], (320, 180))
-    drawn = map_of(START, Wording(ENGLISH), replace(observation_of(START.lab), view=view))
+    drawn = SvgMap(game_map(Wording(ENGLISH), START, replace(observation_of(START.lab), view=view)))
     centres = [view.centre(cell) for cell in sorted(START.lab)]
-    assert np.allclose([(room.x, room.y) for room in drawn.rooms], centres, atol=0.1)
-    nearest = [min(drawn.rooms, key=lambda r: math.dist((r.x, r.y), at)) for at in (drawn.new_edge, drawn.old_edge)]
-    assert [room.name[1] for room in nearest] == ["5", "1"]
+    places = {room.name: drawn.points(plane_point(room.cell)) for room in drawn.lab.rooms}
+    assert np.allclose([*places.values()], centres, atol=0.1)
+    nearest = {edge: min(places, key=lambda room: math.dist(places[room], at))[1] for edge, at in drawn.edge_names}
+    assert nearest == {"New edge": "5", "Old edge": "1"}
 
 
 def test_the_report_says_why_the_game_ended_and_draws_pieces_as_shapes(tmp_path):

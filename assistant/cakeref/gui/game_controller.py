@@ -18,9 +18,9 @@ from cakeref.presenters.offers import Command, Offer
 from cakeref.presenters.selection import Preview, Selection, TurnDraft
 from cakeref.presenters.set_up import set_up
 from cakeref.presenters.view_state import ViewState
-from cakeref.referee import Answer, Answered, CharacterNamed, CharacterQuestion, EndedNow, Event
+from cakeref.referee import Answer, CharacterNamed, CharacterQuestion, EndedNow, Event
 from cakeref.rules import Action, Activate, Cell, Colour, Phase
-from cakeref.session import Session, Snapshot
+from cakeref.session import Snapshot
 from cakeref.session.live_loop import FULL_SPEED, LiveLoop, LoopCallbacks, SourceStatus
 from cakeref.session.open_game import OpenedGame
 from cakeref.sources import Image, SourceKind
@@ -252,14 +252,10 @@ class GameController(QObject):
         if ruling := self.view_state.ruling:
             # A foul that has still to be mended stays in view, even if it is an old one.
             self.open_panel(ruling=ruling.id if given in (Answer.WILL_FIX, Answer.FOUL) else None)
-            self.tell(Answered(ruling.id, given))
+            self.loop.change(lambda session: session.editor.answer(ruling, given))
 
     def _preview(self, ruling: str) -> None:
-        def judge(session: Session) -> None:
-            verdict = session.editor.verdict_with(Answered(ruling, Answer.CAMERA_WRONG))
-            self._preview_came.emit(Preview(ruling, session.verdict.game, verdict.game))
-
-        self.loop.call(judge)
+        self.loop.call(lambda session: self._preview_came.emit(Preview.of(session, ruling)))
 
     def name_character(self, question: CharacterQuestion, name: str | None) -> None:
         self.select(naming=None)

@@ -18,6 +18,8 @@ class CharacterCard:
 
 @dataclass(frozen=True, slots=True)
 class CharacterPanel:
+    title: str
+    text: str
     question: CharacterQuestion  # what an answer or a correction refers to
     active: CharacterCard | None  # None if it is not known
     choices: tuple[CharacterCard, ...] | None  # likeliest first; None unless the players are being asked
@@ -38,10 +40,14 @@ def character_panel(view_state: ViewState) -> CharacterPanel | None:
     # A card may be seen on the pile before it has done anything, and then it has no step yet.
     has_step = played and played[-1].character == (active.name if active else None)
     question = selection.naming or asked or CharacterQuestion(played[-1].reading if has_step else view_state.reading)
+    tr, card, asking = view_state.tr, _card(view_state, active) if active else None, selection.naming or unanswered
+    unknown = tr("cakeref asks, instead of calling a foul, wherever a character might allow what was done.")
     return CharacterPanel(
+        title=tr("Which character?") if asking else card.name if card else tr("Unknown character"),
+        text=card.rule if card else unknown,
         question=question,
-        active=_card(view_state, active) if active else None,
-        choices=_choices(view_state, question) if selection.naming or unanswered else None,
+        active=card,
+        choices=_choices(view_state, question) if asking else None,
         deck_taught=bool(view_state.deck),
         can_name=view_state.editable,
     )

@@ -6,7 +6,7 @@ from cakeref.presenters.choices import actions_with_choices
 from cakeref.presenters.selection import Selection
 from cakeref.presenters.view_state import ViewState
 from cakeref.referee import Event, PortalsCorrected, RewardsCorrected, RoomCorrected, Ruling, Verdict
-from cakeref.rules import Action, Cell, Recycle, Rewards, Room, Token
+from cakeref.rules import Action, Cell, Lab, Recycle, Rewards, Room, Token
 from cakeref.rules.parts import PORTALS
 from cakeref.session import Snapshot
 
@@ -70,10 +70,31 @@ def token(view_state: ViewState, cell: Cell, which: Token, there: bool) -> list[
     """There is one of each token, so putting it here takes it from where it was."""
     assert view_state.game
     before = view_state.game.lab
-    after = before.with_token(which, cell if there else None)
-    if which in PORTALS:
-        return [PortalsCorrected(after.find(Token.ORANGE_PORTAL), after.find(Token.BLUE_PORTAL), view_state.reading)]
-    return [event for at in after if after[at] != before[at] for event in pieces(view_state, at, after[at])]
+    return _tokens_moved(view_state, before, before.with_token(which, cell if there else None))
+
+
+def whole_room(view_state: ViewState, cell: Cell, wanted: Room) -> list[Event]:
+    """All of a room at once. An unchanged one is confirmed as it is."""
+    assert view_state.game
+    before = view_state.game.lab
+    after = before.with_rooms({cell: wanted._replace(tokens=before[cell].tokens)})
+    for which in sorted(wanted.tokens ^ before[cell].tokens):
+        after = after.with_token(which, cell if which in wanted.tokens else None)
+    events = _tokens_moved(view_state, before, after, always=cell)
+    if wanted.rewards != (before[cell].rewards or Rewards()):
+        events += rewards(view_state, cell, wanted.rewards or Rewards())
+    return events
+
+
+def _tokens_moved(view_state: ViewState, before: Lab, after: Lab, always: Cell | None = None) -> list[Event]:
+    events: list[Event] = []
+    for at in after:
+        if at == always or after[at].tokens - {*PORTALS} != before[at].tokens - {*PORTALS}:
+            events += pieces(view_state, at, after[at])
+    orange, blue = after.find(Token.ORANGE_PORTAL), after.find(Token.BLUE_PORTAL)
+    if (orange, blue) != (before.find(Token.ORANGE_PORTAL), before.find(Token.BLUE_PORTAL)):
+        events.append(PortalsCorrected(orange, blue, view_state.reading))
+    return events
 
 
 def rewards(view_state: ViewState, cell: Cell, printed: Rewards) -> list[Event]:

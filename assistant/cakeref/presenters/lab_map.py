@@ -63,24 +63,37 @@ class LabMap:
 def lab_map(
     view_state: ViewState, legal: LegalActions, observation: Observation | None, guide: SetUp | None = None
 ) -> LabMap:
-    game, ruling, selection = view_state.game, view_state.ruling, view_state.selection
-    if guide:
-        game = Game.of(guide.lab, house=game.house if game else view_state.snapshot.house)
+    return with_marks(bare_map(view_state, observation, guide), view_state, legal, guide)
+
+
+def _drawn(view_state: ViewState, guide: SetUp | None) -> tuple[Game | None, Wording]:
+    game, snapshot = view_state.game, view_state.snapshot
+    if guide is None:
+        return game, view_state.words
+    game = Game.of(guide.lab, house=game.house if game else snapshot.house)
+    return game, Wording.of_game(view_state.tr, game, snapshot.names)
+
+
+def bare_map(view_state: ViewState, observation: Observation | None, guide: SetUp | None) -> LabMap:
+    """The rooms and the edges, which are the same whatever a player has picked."""
+    game, words = _drawn(view_state, guide)
     if game is None or not game.lab:
         return LabMap(empty=view_state.tr("The map appears once the lab is in view."))
-    words = Wording.of_game(view_state.tr, game, view_state.snapshot.names) if guide else view_state.words
-    rooms = observation.reading.rooms if observation and not selection.draft else ()
+    rooms = observation.reading.rooms if observation and not view_state.selection.draft else ()
     covered = {room.cell for room in rooms if room.covered}
-    lab = LabMap(
+    return LabMap(
         rooms=tuple(_room(view_state, words, game, cell, cell in covered) for cell in sorted(game.lab)),
         turned=level_turn(observation),
         mirrored=bool(observation and observation.view.mirrored),
-        edges=(
-            Edge(view_state.tr("New edge"), game.new_edge, -game.forward, old=False),
-            Edge(view_state.tr("Old edge"), game.old_edge, game.forward, old=True),
-        ),
-        selected=view_state.room,
+        edges=_edges(view_state.tr, game),
     )
+
+
+def with_marks(lab: LabMap, view_state: ViewState, legal: LegalActions, guide: SetUp | None) -> LabMap:
+    (game, words), ruling, selection = _drawn(view_state, guide), view_state.ruling, view_state.selection
+    if game is None or not lab.rooms:
+        return lab
+    lab = replace(lab, selected=view_state.room)
 
     def named(places: tuple[Cell, ...]) -> tuple[tuple[Cell, str], ...]:
         return tuple((place, words.room(place)) for place in places)
@@ -115,6 +128,19 @@ def plain_map(tr: Translator, lab: Lab, forward: int, observation: Observation |
     return LabMap(rooms, map_turn(observation), bool(observation and observation.view.mirrored))
 
 
+def game_map(words: Wording, game: Game, observation: Observation | None) -> LabMap:
+    """A position with no marks, as it lies in the observation's picture."""
+    rooms = tuple(_game_room(words, game, cell) for cell in sorted(game.lab))
+    return LabMap(rooms, map_turn(observation), bool(observation and observation.view.mirrored), _edges(words.tr, game))
+
+
+def _edges(tr: Translator, game: Game) -> tuple[Edge, ...]:
+    return (
+        Edge(tr("New edge"), game.new_edge, -game.forward, old=False),
+        Edge(tr("Old edge"), game.old_edge, game.forward, old=True),
+    )
+
+
 def _plain_room(words: Wording, cell: Cell, room: Room) -> MapRoom:
     return MapRoom(
         cell=cell,
@@ -127,12 +153,15 @@ def _plain_room(words: Wording, cell: Cell, room: Room) -> MapRoom:
     )
 
 
+def _game_room(words: Wording, game: Game, cell: Cell) -> MapRoom:
+    room = game.lab[cell]
+    return replace(_plain_room(words, cell, room), majority=game.majority(cell), tied=len(room.strongest) > 1)
+
+
 def _room(view_state: ViewState, words: Wording, game: Game, cell: Cell, covered: bool) -> MapRoom:
-    plain, sure = _plain_room(words, cell, game.lab[cell]), cell not in view_state.unsure
+    plain, sure = _game_room(words, game, cell), cell not in view_state.unsure
     return replace(
         plain,
-        majority=game.majority(cell),
-        tied=len(game.lab[cell].strongest) > 1,
         sure=sure,
         covered=covered,
         description="\n".join((plain.description, *room_facts(words, game, cell, sure, covered))),

@@ -3,9 +3,12 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
+from cakeref.i18n import Translator
 from cakeref.i18n.names import answer_name
+from cakeref.i18n.rulings import rule_title
 from cakeref.presenters.view_state import ViewState
 from cakeref.referee import Answer, Ruling
+from cakeref.rules import Rule
 
 MOST_OFFERS = 4
 
@@ -51,6 +54,12 @@ def answers(view_state: ViewState, ruling: Ruling) -> tuple[Offer, ...]:
         return offered(Answer.FOUL, Answer.FAIR, *camera)
     excuse = Answer.CHARACTER_ALLOWS if _character_is_active(view_state, ruling) else Answer.FAIR
     return offered(Answer.WILL_FIX, Answer.LET_STAND, excuse, *camera)
+
+
+def callable_rules(tr: Translator) -> dict[Rule, str]:
+    """With their titles, for a foul that the players call. The others can be broken only by a program."""
+    rules = (rule for rule in Rule if rule not in (Rule.NO_SUCH_ROOM, Rule.NO_SUCH_PIECE, Rule.GAME_OVER))
+    return dict(sorted(((rule, rule_title(tr, rule)) for rule in rules), key=lambda pair: pair[1]))
 
 
 def _character_is_active(view_state: ViewState, ruling: Ruling) -> bool:

@@ -3,8 +3,9 @@
 from dataclasses import dataclass, replace
 from functools import reduce
 
-from cakeref.referee import CharacterQuestion, Turn, Verdict
+from cakeref.referee import Answer, Answered, CharacterQuestion, Turn, Verdict
 from cakeref.rules import Action, Card, Cell, Colour, Game, Phase
+from cakeref.session import Session
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,6 +40,12 @@ class Preview:
     ruling: str
     now: Game | None
     then: Game | None
+
+    @classmethod
+    def of(cls, session: Session, ruling: str) -> "Preview":
+        return cls(
+            ruling, session.verdict.game, session.editor.verdict_with(Answered(ruling, Answer.CAMERA_WRONG)).game
+        )
 
 
 @dataclass(frozen=True, slots=True)

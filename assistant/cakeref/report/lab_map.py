@@ -1,89 +1,65 @@
-"""The geometry of a map of the lab. Only places are turned and mirrored, so that text and pieces stay upright."""
+"""A `LabMap` in SVG's units, for the report and the players' page. Text and pieces stay upright when it is turned."""
 
 import math
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import NamedTuple
+from functools import cached_property
 
 import numpy as np
 
-from cakeref.i18n.wording import Wording
-from cakeref.presenters.map_turn import map_turn
-from cakeref.rules import Colour, Game, Room, Token
-from cakeref.vision import Observation
-from cakeref_calibration.view import HEXAGON, ROW_STEP, plane_point, plane_points
+from cakeref.presenters import map_layout
+from cakeref.presenters.lab_map import LabMap
+from cakeref.rules import Cell
+from cakeref_calibration.view import HEXAGON, Points, plane_point, plane_points
 
 SIDE = 40  # SVG units in a tile's side
-PIECES_IN_A_LINE = 3
-PIECE_STEP = 21
-EDGE_NAME_DISTANCE = 1.6  # tile sides from the outermost room's centre
-EDGE_NAME_HALF_SIZE = (24, 16)
+LETTER_SIZE = np.array([9, 18])  # in an edge's name
 
 
-class MapPiece(NamedTuple):
-    """All the pieces of one kind and colour in a room."""
+@dataclass(frozen=True)
+class SvgMap:
+    lab: LabMap
 
-    kind: str
-    colour: Colour | None
-    number: int
-    x: float
-    y: float
+    def points(self, plane: Points) -> Points:
+        angle, mirror = math.radians(self.lab.turned), -1 if self.lab.mirrored else 1
+        turning = [[mirror * math.cos(angle), mirror * math.sin(angle)], [-math.sin(angle), math.cos(angle)]]
+        return (SIDE * plane @ turning).round(1)
 
+    def shape(self, plane: Points) -> str:
+        return svg_points(self.points(plane).tolist())
 
-@dataclass(frozen=True, slots=True)
-class MapRoom:
-    name: str
-    x: float
-    y: float
-    majority: Colour | None
-    old: bool
-    pieces: list[MapPiece]
-    description: str
+    def at(self, cell: Cell) -> str:
+        return self.shape(plane_point(cell)[None])
 
+    def hexagon(self, size: float) -> str:
+        return self.shape(size * HEXAGON)
 
-@dataclass(frozen=True, slots=True)
-class ReportMap:
-    box: str
-    hexagon: str
-    rooms: list[MapRoom]
-    new_edge: tuple[float, float]  # where its name goes
-    old_edge: tuple[float, float]
+    @cached_property
+    def edge_names(self) -> list[tuple[str, Points]]:
+        """Each is moved in towards the middle, so that it does not make the map wider."""
+        (left, _), (right, _) = self._bounds(self._tiles)
+        names = []
+        for edge in (edge for edge in self.lab.edges if edge.rooms):
+            x, y = max(self.points(map_layout.edge_name_places(edge)), key=lambda place: place[1])
+            half = len(edge.name) * LETTER_SIZE[0] / 2
+            names.append((edge.name, np.array([np.clip(x, left + half, right - half), y + LETTER_SIZE[1] / 4])))
+        return names
 
+    @property
+    def box(self) -> str:
+        names = [at + side * LETTER_SIZE * (len(name), 1) / 2 for name, at in self.edge_names for side in (-1, 1)]
+        least, most = self._bounds(np.array([*self._tiles, *names]))
+        return " ".join(f"{value:.0f}" for value in (*least - 2, *most - least + 4))
 
-def map_of(game: Game, words: Wording, observation: Observation | None) -> ReportMap:
-    """As the lab lies in the observation's picture."""
-    angle = math.radians(map_turn(observation))
-    mirror = -1 if observation and observation.view.mirrored else 1
-    matrix = SIDE * np.array(
-        [[mirror * math.cos(angle), mirror * math.sin(angle)], [-math.sin(angle), math.cos(angle)]]
-    )
-    rooms = []
-    for cell, room in sorted(game.lab.items()):
-        x, y = (plane_point(cell) @ matrix).round(1)
-        old, description = cell in game.old_edge, words.contents(cell, room)
-        rooms.append(MapRoom(words.room(cell), x, y, game.majority(cell), old, _pieces(room), description))
-    centres = plane_points(game.lab or [(1, 0)])
-    ends = centres[:, 0].min() - EDGE_NAME_DISTANCE, centres[:, 0].max() + EDGE_NAME_DISTANCE
-    edges = (np.array([(end, ROW_STEP) for end in ends[:: game.forward]]) @ matrix).round(1)
-    drawn = np.concatenate([(centres[:, None] + HEXAGON).reshape(-1, 2) @ matrix, edges - EDGE_NAME_HALF_SIZE])
-    drawn = np.concatenate([drawn, edges + EDGE_NAME_HALF_SIZE])
-    box = " ".join(f"{value:.0f}" for value in (*drawn.min(0), *np.ptp(drawn, axis=0)))
-    (new_x, new_y), (old_x, old_y) = edges
-    return ReportMap(box, svg_points(0.95 * HEXAGON @ matrix), rooms, (new_x, new_y), (old_x, old_y))
+    @cached_property
+    def _tiles(self) -> Points:
+        cells = [*(room.cell for room in self.lab.rooms), *(cell for cell, _ in self.lab.places)]
+        return self.points((plane_points(cells or [(1, 0)])[:, None] + HEXAGON).reshape(-1, 2))
+
+    @staticmethod
+    def _bounds(points: Points) -> tuple[Points, Points]:
+        return points.min(0), points.max(0)
 
 
 def svg_points(corners: Iterable[Iterable[float]]) -> str:
     return " ".join(",".join(f"{value:.1f}" for value in corner) for corner in corners)
-
-
-def _pieces(room: Room) -> list[MapPiece]:
-    groups: list[tuple[str, Colour | None, int]] = [("subject", *group) for group in room.subject_counts.items()]
-    groups += [("cake", *group) for group in room.cake_counts.items()]
-    groups += [(token, None, 1) for token in Token if token in room.tokens]
-    lines = [groups[at : at + PIECES_IN_A_LINE] for at in range(0, len(groups), PIECES_IN_A_LINE)]
-    step = min(PIECE_STEP, 46 / max(1, len(lines)))
-    return [
-        MapPiece(*group, (across - (len(line) - 1) / 2) * PIECE_STEP, 6 + (down - (len(lines) - 1) / 2) * step)
-        for down, line in enumerate(lines)
-        for across, group in enumerate(line)
-    ]

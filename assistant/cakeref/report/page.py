@@ -7,18 +7,19 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, fields
 from functools import cache
 from pathlib import Path
-
-import jinja2
+from typing import Protocol
 
 from cakeref.i18n import Translator, names
 from cakeref.i18n.house import option_label
 from cakeref.i18n.rulings import blamed
 from cakeref.i18n.wording import Wording
+from cakeref.presenters.lab_map import LabMap, game_map
 from cakeref.presenters.warnings import doubts, record_warnings, remarks
-from cakeref.record.pictures import clearest_after_turns, to_jpeg
+from cakeref.record.pictures import StoredPicture, clearest_after_turns, to_jpeg
 from cakeref.referee import Turn, Verdict
 from cakeref.report.chart import chart_of
-from cakeref.report.lab_map import ReportMap, map_of, svg_points
+from cakeref.report.lab_map import svg_points
+from cakeref.report.templating import templates
 from cakeref.rules import Cell, HouseRules, Token
 from cakeref.session import Session, Snapshot
 from cakeref.storage import first_bytes, write_atomically
@@ -35,6 +36,13 @@ class Photo:
     outlines: list[str]  # of the rooms to point at, as SVG points
 
 
+class Reported(Protocol):
+    """What a report needs of a `Session`."""
+
+    def snapshot(self) -> Snapshot: ...
+    def picture(self, reading: int, earlier: bool) -> StoredPicture | None: ...
+
+
 def write_report(tr: Translator, session: Session, path: Path, progress: Callable[[float], None] | None = None) -> None:
     write_atomically(path, render_report(tr, session, progress).encode())
 
@@ -44,7 +52,7 @@ def is_report(path: Path) -> bool:
     return not start or b'<meta name="generator" content="cakeref">' in start
 
 
-def render_report(tr: Translator, session: Session, progress: Callable[[float], None] | None = None) -> str:
+def render_report(tr: Translator, session: Reported, progress: Callable[[float], None] | None = None) -> str:
     snapshot = session.snapshot()
     verdict = snapshot.verdict
     words, turns = Wording.of(tr, verdict, snapshot.names), verdict.all_turns
@@ -66,34 +74,30 @@ def render_report(tr: Translator, session: Session, progress: Callable[[float], 
         data, view = found
         return Photo(data, view.size, [svg_points(view.outline(cell)) for cell in rooms])
 
-    def map_after(turn: Turn) -> ReportMap:
+    def map_after(turn: Turn) -> LabMap:
         reading = clearest.get(turn.number)
-        return map_of(turn.game, words, snapshot.observation if reading is None else snapshot.observations[reading])
+        return game_map(words, turn.game, snapshot.observation if reading is None else snapshot.observations[reading])
 
-    environment = jinja2.Environment(
-        loader=jinja2.FileSystemLoader(Path(__file__).with_name("templates")),
-        autoescape=True,
-        undefined=jinja2.StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-    return environment.get_template("report.html").render(
-        language=tr.language,
-        tr=tr,
-        text=_labels(tr, snapshot),
-        verdict=verdict,
-        ranking=sorted(verdict.players, key=lambda colour: (colour not in verdict.winners, -verdict.cakes[colour])),
-        fouls=Counter(blamed(ruling.foul, ruling.culprit) for turn in turns for ruling in turn.fouls),
-        chart=chart_of(verdict),
-        words=words,
-        names=names,
-        photo=photo,
-        clearest=clearest,
-        map_after=map_after,
-        remarks_before=lambda turn: _remarks_before(turn, verdict, said),
-        warnings=tuple(record_warnings(words, snapshot)),
-        doubts=doubts(words, snapshot),
-        tokens=[token for token in Token if any(turn.lab.find(token) for turn in turns)],
+    return (
+        templates()
+        .get_template("report.html")
+        .render(
+            language=tr.language,
+            tr=tr,
+            text=_labels(tr, snapshot),
+            verdict=verdict,
+            ranking=sorted(verdict.players, key=lambda colour: (colour not in verdict.winners, -verdict.cakes[colour])),
+            fouls=Counter(blamed(ruling.foul, ruling.culprit) for turn in turns for ruling in turn.fouls),
+            chart=chart_of(verdict),
+            words=words,
+            photo=photo,
+            clearest=clearest,
+            map_after=map_after,
+            remarks_before=lambda turn: _remarks_before(turn, verdict, said),
+            warnings=tuple(record_warnings(words, snapshot)),
+            doubts=doubts(words, snapshot),
+            tokens=[token for token in Token if any(turn.lab.find(token) for turn in turns)],
+        )
     )
 
 
@@ -131,8 +135,6 @@ def _labels(tr: Translator, snapshot: Snapshot) -> dict[str, object]:
         "doubts": tr.within("report", "Still in doubt"),
         "called": tr.within("report", "Called by the players"),
         "entered": tr.within("report", "entered by the players"),
-        "new_edge": tr.within("report", "New edge"),
-        "old_edge": tr.within("report", "Old edge"),
         "key_subjects": tr.within("report", "Subjects, and how many"),
         "key_cakes": tr.within("report", "Cakes, with their owner's shape"),
         "key_majority": tr.within("report", "Who has the majority"),

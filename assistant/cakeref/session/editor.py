@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from cakeref.errors import CakerefError
 from cakeref.message import Message
 from cakeref.player_names import Names
-from cakeref.referee import Event, Played, RoomCorrected, Turn, TurnEntered, Verdict
+from cakeref.referee import Answer, Answered, Event, Played, RoomCorrected, Ruling, Turn, TurnEntered, Verdict
 from cakeref.rules import Action, Colour
 from cakeref.session.camera_pipeline import CameraPipeline
 from cakeref.session.judging import is_correction
@@ -33,6 +33,14 @@ class GameEditor:
         self._game.edits.append(Edit(numbered, before, self._pipeline.profile.palette))
         self.undone.clear()
         self._game.after_edit()
+
+    def answer(self, ruling: Ruling, given: Answer) -> bool:
+        """False if somebody else has answered since `ruling` was shown, so that two answers count once."""
+        now = next((one for one in self._judging.verdict.rulings if one.id == ruling.id), ruling)
+        if now.answer is not ruling.answer:
+            return False
+        self.do(Answered(ruling.id, given))
+        return True
 
     def verdict_with(self, *events: Event) -> Verdict:
         """The verdict that these events would lead to. Nothing changes."""

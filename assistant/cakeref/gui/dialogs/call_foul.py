@@ -5,14 +5,10 @@ from PySide6.QtWidgets import QFormLayout, QWidget
 from cakeref.gui import glyphs
 from cakeref.gui.dialogs.form import FormDialog
 from cakeref.gui.widgets import Dropdown, label
-from cakeref.i18n.rulings import rule_title
+from cakeref.presenters.offers import callable_rules
 from cakeref.presenters.scores import letter
 from cakeref.presenters.view_state import ViewState
 from cakeref.referee import FoulCalled, Turn
-from cakeref.rules import Rule
-
-# The others can be broken only by a program, such as by naming a room that is not there.
-CALLABLE = tuple(rule for rule in Rule if rule not in (Rule.NO_SUCH_ROOM, Rule.NO_SUCH_PIECE, Rule.GAME_OVER))
 
 
 class CallFoulDialog(FormDialog):
@@ -24,12 +20,12 @@ class CallFoulDialog(FormDialog):
         self._players, self._on_turn = verdict.players, verdict.game.turn
         self._turns: list[Turn | None] = [*reversed(verdict.all_turns)]
         self._turns[:0] = [] if verdict.current or (verdict.over and verdict.turns) else [None]
-        self._rules = sorted(CALLABLE, key=lambda rule: rule_title(tr, rule))
+        self._rules = callable_rules(tr)
         self.turn, self.player, self.rule = Dropdown(), Dropdown(), Dropdown(placeholderText=tr("Choose a rule"))
         self.turn.addItems([words.turn_title(one) if one else tr("The turn that is beginning") for one in self._turns])
         for colour in self._players:
             self.player.addItem(glyphs.icon(glyphs.badge(colour, letter(tr, colour))), words.player(colour))
-        self.rule.addItems([rule_title(tr, rule) for rule in self._rules])
+        self.rule.addItems([*self._rules.values()])
         self.rule.setMaxVisibleItems(16)
         form = QFormLayout(horizontalSpacing=12, verticalSpacing=8)
         for name, box in ((tr("Which rule?"), self.rule), (tr("Who broke it?"), self.player), (tr("When?"), self.turn)):
@@ -46,7 +42,7 @@ class CallFoulDialog(FormDialog):
     @property
     def called(self) -> FoulCalled:
         turn, player = self._turns[self.turn.currentIndex()], self._players[self.player.currentIndex()]
-        return FoulCalled.of(turn, player, self._rules[self.rule.currentIndex()])
+        return FoulCalled.of(turn, player, [*self._rules][self.rule.currentIndex()])
 
     def _blame_its_player(self) -> None:
         turn = self._turns[self.turn.currentIndex()]

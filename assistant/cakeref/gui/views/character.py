@@ -39,18 +39,17 @@ class CharacterView(QFrame):
         self.hide()
 
     def show_panel(self, panel: CharacterPanel | None) -> None:
-        before, self.shown, tr = self.shown, panel, self._tr
+        before, self.shown = self.shown, panel
         self.setVisible(panel is not None)
         if panel is None or panel == before:
             return
         active, asking = panel.active, panel.choices is not None
         # With no deck taught the question follows every card, so it must not demand attention.
         set_role(self, "question" if asking and panel.deck_taught else "card")
-        self.title.setText(tr("Which character?") if asking else active.name if active else tr("Unknown character"))
+        self.title.setText(panel.title)
         self.card.show_card(self.title.text(), active.jpeg if active else None)
         self.card.setVisible(bool(active and active.jpeg))
-        unknown = tr("cakeref asks, instead of calling a foul, wherever a character might allow what was done.")
-        self.rule.setText(active.rule if active else unknown)
+        self.rule.setText(panel.text)
         set_role(self.rule, "lead" if active else "muted")
         if panel.choices is not None and (before is None or panel.choices != before.choices):
             self.choices.show_cards((card.name, card.jpeg) for card in panel.choices)

@@ -1,4 +1,4 @@
-"""Zoomed pictures: before and after a ruling, or of the rooms that a person should check."""
+"""Shows the close-ups side by side."""
 
 from PySide6.QtWidgets import QWidget
 
@@ -6,11 +6,9 @@ from cakeref.gui.game_controller import GameController
 from cakeref.gui.views.picture import PictureView
 from cakeref.gui.widgets import row
 from cakeref.i18n import Translator
-from cakeref.presenters.payouts import payouts
+from cakeref.presenters.close_ups import MOST_SHOWN, close_ups
 from cakeref.presenters.view_state import ViewState
-from cakeref.rules import Cell
 
-MOST_SHOWN = 2
 HEIGHT = 136
 
 
@@ -25,7 +23,7 @@ class CloseUps(QWidget):
             picture.corner = 0
 
     def show_close_ups(self, view_state: ViewState) -> None:
-        wanted = self._wanted(view_state)[:MOST_SHOWN]
+        wanted = close_ups(view_state)
         self.setVisible(bool(wanted))
         for number, view in enumerate(self.pictures):
             view.setVisible(number < len(wanted))
@@ -37,15 +35,3 @@ class CloseUps(QWidget):
             view.show_caption(caption)
             view.setAccessibleName(self._tr("A close-up: {what}", what=caption))
             view.mark(rooms if view_state.ruling else (), close_up=rooms)
-
-    def _wanted(self, view_state: ViewState) -> list[tuple[str, int | None, bool, tuple[Cell, ...]]]:
-        tr, ruling = self._tr, view_state.ruling
-        if view_state.snapshot.by_hand or view_state.selection.draft:
-            return []
-        if ruling:
-            pair = [(tr("Before"), ruling.before, True, ruling.rooms), (tr("After"), ruling.after, False, ruling.rooms)]
-            return pair if ruling.after is not None and not ruling.called else []
-        rooms = [view_state.room] if view_state.room and view_state.room in view_state.unsure else []
-        if view_state.single_picture and not view_state.room:
-            rooms = [*(payout.cell for payout in payouts(view_state) if not payout.sure), *sorted(view_state.unsure)]
-        return [(view_state.words.room(cell), view_state.position, False, (cell,)) for cell in dict.fromkeys(rooms)]

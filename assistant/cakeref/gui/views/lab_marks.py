@@ -1,9 +1,7 @@
 """Paints what the phase needs on the lab, in its perspective. No mark differs from another by colour alone."""
 
-import math
 from collections.abc import Sequence
 
-import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPolygonF
 
@@ -11,10 +9,11 @@ from cakeref.gui import glyphs, theme
 from cakeref.gui.views.labels import Part, paint_label
 from cakeref.gui.views.projection import Projection
 from cakeref.presenters.lab_map import Edge, LabMap, MapRoom
+from cakeref.presenters.map_layout import NAME_BELOW, Arrow, arrows, edge_lines, edge_name_places
 from cakeref.presenters.payouts import Payout
 from cakeref.presenters.remedy import RoomSign, Sign
 from cakeref.rules import Cell
-from cakeref_calibration.view import HALF_WIDTH, HEXAGON, plane_point
+from cakeref_calibration.view import HALF_WIDTH
 
 TEXT = 28  # pixels, in a window of the usual size
 SOLID, DASHED, DOTTED = Qt.PenStyle.SolidLine, Qt.PenStyle.DashLine, Qt.PenStyle.DotLine
@@ -40,14 +39,10 @@ class MarkPainter:
                 self.outline(room.cell, look.warning, 3, DASHED, size=0.84)
         if lab.selected is not None:
             self.outline(lab.selected, look.text, 6)
-        for source, target in lab.arrows:
-            self._way(source, target)
         for room in lab.rooms:
             self._name(room)
-        for source, target in lab.last_move:
-            self._arrow(source, target, theme.faded(look.text, 0.9), 0.035, DOTTED, reach=0.45, aside=0.3)
-        for source, target in lab.put_back:
-            self._arrow(source, target, look.danger, 0.16, SOLID, reach=0.3)
+        for arrow in arrows(lab):
+            self._arrow(arrow)
         for sign in lab.signs:
             self._sign(sign)
         for edge in lab.edges:
@@ -77,41 +72,24 @@ class MarkPainter:
         """The crown and its owner's shape show the majority, and an equals sign a tie."""
         box, size = self._projection.outline(room.cell, 1).boundingRect(), 0.86 * self._text_size(room.cell)
         mark: list[Part] = [glyphs.majority(room.majority)] if room.majority else [glyphs.tie] if room.tied else []
-        at = QPointF(box.center().x(), box.center().y() + 0.31 * box.height())
+        at = QPointF(box.center().x(), box.center().y() + NAME_BELOW * box.height() / 2)
         paint_label(self._painter, [[*mark, room.name]], at, size, self._look, self._box, quiet=True)
         if not room.sure:
             corner = box.center() + QPointF(0.34 * box.width(), -0.25 * box.height())
             glyphs.draw(self._painter, glyphs.question_mark, corner, 1.2 * self._text_size(room.cell))
 
-    def _way(self, source: Cell, target: Cell) -> None:
-        """A small arrow across the wall between two rooms, or a dotted one through the portals."""
-        start, way = plane_point(source), plane_point(target) - plane_point(source)
-        if (length := math.hypot(*way)) > 2:
-            self._arrow(source, target, self._look.accent, 0.06, DOTTED, reach=0.55)
-            return
-        along = way / length
-        across = np.array([-along[1], along[0]])
-        steps = ((1.18, 0.2), (0.8, 0.4), (0.88, 0.2), (0.8, 0))  # to one side, clear of the way back
-        self._fill(
-            self._projection.shape(np.array([start + a * along + b * across for a, b in steps])), self._look.accent
-        )
-
-    def _arrow(
-        self, source: Cell, target: Cell, ink: QColor, width: float, style: Qt.PenStyle, reach: float, aside: float = 0
-    ) -> None:
-        """Lengths are in tile sides. It begins and ends `reach` from the rooms' centres."""
-        start, end = plane_point(source), plane_point(target)
-        if not (length := math.dist(start, end)):
-            return
-        along, head = (end - start) / length, 0.16 + 1.9 * width
-        across = np.array([-along[1], along[0]])
-        start, tip = start + reach * along + aside * across, end - reach * along + aside * across
-        base, pixels = tip - head * along, width * self._projection.side(target)
-        shaft = self._projection.shape(np.array([start, base]))
-        for pen in (glyphs.pen(theme.faded(self._look.card, 0.7), pixels + 3), glyphs.pen(ink, pixels, style)):
-            self._painter.setPen(pen)
-            self._painter.drawPolyline(shaft)
-        self._fill(self._projection.shape(np.array([tip, base + 0.6 * head * across, base - 0.6 * head * across])), ink)
+    def _arrow(self, arrow: Arrow) -> None:
+        look = self._look
+        ink = {"way": look.accent, "last-move": theme.faded(look.text, 0.9), "put-back": look.danger}[arrow.kind]
+        if arrow.shaft is not None:
+            pixels, style = (
+                arrow.width * self._projection.side(arrow.target),
+                SOLID if arrow.kind == "put-back" else DOTTED,
+            )
+            for pen in (glyphs.pen(theme.faded(look.card, 0.7), pixels + 3), glyphs.pen(ink, pixels, style)):
+                self._painter.setPen(pen)
+                self._painter.drawPolyline(self._projection.shape(arrow.shaft))
+        self._fill(self._projection.shape(arrow.head), ink)
 
     def _fill(self, shape: QPolygonF, ink: QColor) -> None:
         self._painter.setPen(glyphs.pen(self._look.card, 2.5 * self._unit))
@@ -131,19 +109,16 @@ class MarkPainter:
         )
 
     def _edge_line(self, edge: Edge) -> None:
-        corners = HEXAGON[[0, 1, 2, 3]] * (edge.outward, 1) * 1.02
         self._painter.setPen(
             glyphs.pen(theme.faded(self._look.text, 0.75), 3 * self._unit, SOLID if edge.old else DOTTED)
         )
-        for cell in edge.rooms:
-            self._painter.drawPolyline(self._projection.shape(plane_point(cell) + corners[1:3]))
+        for line in edge_lines(edge):
+            self._painter.drawPolyline(self._projection.shape(line))
 
     def _edge_name(self, edge: Edge, lab: LabMap) -> None:
-        """It stands beyond the lab's corner that is lower on the screen."""
         if not (edge.rooms and edge.name):
             return
-        corners = ((edge.rooms[0], -1.2), (edge.rooms[-1], 1.2))
-        at = max((self._projection.point(c, (edge.outward * 1.2, down)) for c, down in corners), key=QPointF.y)
+        at = QPointF(*max(self._projection.points(edge_name_places(edge)), key=lambda place: place[1]))
         parts: list[Part] = [glyphs.flame, edge.name] if edge.old else [edge.name]
         paint_label(
             self._painter, [parts], at, 0.86 * self._text_size(edge.rooms[0]), self._look, self._box, quiet=True

@@ -6,7 +6,8 @@ from PySide6.QtGui import QBrush, QPainter
 from cakeref.gui import glyphs, theme
 from cakeref.gui.views.projection import Projection
 from cakeref.presenters.lab_map import MapRoom
-from cakeref.rules import Colour, Token
+from cakeref.presenters.map_layout import Item, room_items
+from cakeref.rules import Colour, Prize, Token
 
 
 def paint_tile(painter: QPainter, projection: Projection, room: MapRoom) -> None:
@@ -21,19 +22,16 @@ def paint_tile(painter: QPainter, projection: Projection, room: MapRoom) -> None
 
 def paint_pieces(painter: QPainter, projection: Projection, room: MapRoom) -> None:
     centre, side = projection.point(room.cell), projection.side(room.cell)
+    for item, x, y, size in room_items(room):
+        glyphs.draw(painter, _glyph(item), centre + QPointF(x, y) * side, size * side)
 
-    def paint_row(row: list[glyphs.Glyph], down: float, largest: float, width: float) -> None:
-        """Side by side, shrunk to fit. Sizes are in tile sides."""
-        size = min(largest, width / max(len(row), 1)) * side
-        for index, glyph in enumerate(row):
-            glyphs.draw(painter, glyph, centre + QPointF((index - (len(row) - 1) / 2) * size * 1.04, down * side), size)
 
-    subjects = [glyphs.badge(colour, str(room.subjects[colour])) for colour in Colour if room.subjects.get(colour)]
-    others = [glyphs.cake(colour, str(count) if count > 1 else "") for colour, count in room.cakes.items()]
-    others += [glyphs.token(token) for token in Token if token in room.tokens]
-    paint_row([glyphs.reward(name) for name, count in room.rewards for _ in range(count)], -0.61, 0.26, 0.9)
-    if subjects and others:
-        paint_row(subjects, -0.22, 0.46, 1.52)
-        paint_row(others, 0.22, 0.42, 1.5)
-    else:
-        paint_row(subjects or others, -0.02, 0.62, 1.52)
+def _glyph(item: Item) -> glyphs.Glyph:
+    match item.kind:
+        case "subject":
+            return glyphs.badge(Colour(item.name), str(item.number))
+        case "cake":
+            return glyphs.cake(Colour(item.name), str(item.number) if item.number > 1 else "")
+        case "token":
+            return glyphs.token(Token(item.name))
+    return glyphs.reward(Prize(item.name))

@@ -9,6 +9,7 @@ from PySide6.QtGui import QColor, QImage, QPainter, QPainterPath, QPaintEvent, Q
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from cakeref.gui import glyphs, theme
+from cakeref.presenters.close_ups import part_showing
 from cakeref.rules.parts import Cell, Token
 from cakeref.sources.frame import Image
 from cakeref.vision.observation import DetectedPiece, Observation
@@ -76,13 +77,8 @@ class PictureView(QWidget):
             return 1.0, QPointF()
         part = QRectF(0, 0, self._image.shape[1], self._image.shape[0])
         if self._close_up and self._observation:
-            outlines = [self._in_picture(self._observation.view.outline(cell)) for cell in self._close_up]
-            rooms, pad = (
-                glyphs.polygon(np.concatenate(outlines)).boundingRect(),
-                0.18 * np.ptp(outlines[0], axis=0).max(),
-            )
-            near = rooms.adjusted(-pad, -pad, pad, pad).intersected(part)
-            part = part if near.isEmpty() else near
+            corners = np.reshape(part_showing(self._observation.view, self._close_up), (2, 2))
+            part = glyphs.polygon(self._in_picture(corners)).boundingRect()
         scale = min(self.width() / part.width(), self.height() / part.height())
         return scale, QRectF(self.rect()).center() - part.center() * scale
 
