@@ -1,4 +1,6 @@
 import os
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -58,3 +60,16 @@ def shared():
     if not (folder / "real").is_dir():
         pytest.skip("needs ../shared, which is not part of the repository")
     return folder
+
+
+@pytest.fixture
+def start(tmp_path):
+    """Starts the command line as a process of its own."""
+
+    def start(*words, stdout=subprocess.PIPE, **variables):
+        command = [sys.executable, "-m", "cakeref", *map(str, words)]
+        return subprocess.Popen(
+            command, cwd=tmp_path, env=os.environ | variables, stdout=stdout, stderr=subprocess.PIPE
+        )
+
+    return start

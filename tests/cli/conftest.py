@@ -1,7 +1,4 @@
 import json
-import os
-import subprocess
-import sys
 from typing import NamedTuple
 
 import cv2
@@ -33,19 +30,6 @@ def cakeref(capsys, tmp_path, monkeypatch):
         return Ran(exit.value.code, *capsys.readouterr())
 
     return run
-
-
-@pytest.fixture
-def start(tmp_path):
-    """Starts the command line as a process of its own."""
-
-    def start(*words, stdout=subprocess.PIPE, **variables):
-        command = [sys.executable, "-m", "cakeref", *map(str, words)]
-        return subprocess.Popen(
-            command, cwd=tmp_path, env=os.environ | variables, stdout=stdout, stderr=subprocess.PIPE
-        )
-
-    return start
 
 
 @pytest.fixture

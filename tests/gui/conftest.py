@@ -11,6 +11,7 @@ from cakeref.gui.window import MainWindow
 from cakeref.i18n import ENGLISH
 from cakeref.rules import Activate, Cell, Colour, Game, Move, Recycle, Rewards, TakeBonus, apply
 from cakeref.session import open_game
+from cakeref.web.addresses import LOOPBACK, Address
 from tests.gui.driving import Driver
 from tests.gui.stand_ins import WEBCAM, ScriptedWatcher, Webcam
 
@@ -19,9 +20,11 @@ FACE = Rewards(card=1)
 
 @pytest.fixture
 def launch(qtbot, monkeypatch):
-    """Opens windows that reach none of this machine's cameras, speakers or wake locks. No thread may outlive them."""
+    """Opens windows that reach none of this machine's cameras, networks, speakers or wake locks."""
     monkeypatch.setenv("WAKEPY_FAKE_SUCCESS", "1")
     monkeypatch.setattr(start_controller, "list_cameras", list)
+    monkeypatch.setattr("cakeref.gui.phones.local_addresses", lambda: [Address(LOOPBACK, "loopback")])
+    monkeypatch.setattr("cakeref.gui.phones.firewall_prompt", lambda tr: "")
     monkeypatch.setattr("cakeref.gui.window.Speaker", lambda parent: Speaker(parent, "mock"))
     monkeypatch.setattr(Chime, "play", lambda self, kind: vars(self).setdefault("played", []).append(kind))
     before, windows = set(threading.enumerate()), []

@@ -15,6 +15,7 @@ def test_the_window_offers_to_trust_a_self_signed_camera(launch, watcher, in_the
         if in_the_dialog:
             app.menu("Start screen")
             app.click("Use a phone…")
+            app.click("Use an IP camera app…")
             app.dialog(StreamDialog).address.setText(url)
             app.click("Connect")
         app.wait(lambda: "Its fingerprint is" in app.text())

@@ -80,6 +80,7 @@ def test_a_streams_password_is_used_but_never_shown_or_stored(launch, watcher, u
     try:
         app.menu("Start screen")
         app.click("Use a phone…")
+        app.click("Use an IP camera app…")
         dialog = app.dialog(StreamDialog)
         dialog.address.setText(server.url("ada:s3cr@t"))
         assert not any("s3cr" in field.displayText() for field in dialog.findChildren(QLineEdit))

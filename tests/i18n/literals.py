@@ -4,6 +4,7 @@ import ast
 from pathlib import Path
 from typing import NamedTuple
 
+import jinja2
 import polib
 
 SOURCE = Path(__file__).resolve().parents[2] / "assistant" / "cakeref"
@@ -37,8 +38,15 @@ def literal(call):
     return first and Literal(None, first, None)
 
 
+def template_texts():
+    for path in sorted(SOURCE.rglob("templates/*.html")):
+        for call in jinja2.Environment().parse(path.read_text(encoding="utf-8")).find_all(jinja2.nodes.Call):
+            if getattr(call.node, "name", None) == "tr":
+                yield Literal(None, call.args[0].value, None)
+
+
 def used_texts():
-    return list(dict.fromkeys(text for _, call in calls() if (text := literal(call))))
+    return list(dict.fromkeys([*(text for _, call in calls() if (text := literal(call))), *template_texts()]))
 
 
 def czech_entries():

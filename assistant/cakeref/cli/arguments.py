@@ -4,6 +4,8 @@ import glob
 import math
 import os
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from ipaddress import ip_address
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -18,6 +20,7 @@ from cakeref_calibration.errors import CalibrationError
 
 if TYPE_CHECKING:
     from cakeref.profile import Profile
+    from cakeref.session.playback import Playback
     from cakeref_calibration.board import Board
 
 
@@ -106,6 +109,37 @@ def house(path: str | None) -> HouseRules | None:
     from cakeref.house_file import load_house_rules
 
     return load_house_rules(path)
+
+
+def playback(
+    tr: Translator,
+    source: str | None,
+    order: str | None,
+    named: Iterable[str] | None,
+    rules: str | None,
+    taught: str | None,
+    force: bool,
+    rejudge: bool,
+) -> "Playback":
+    """With no source, the frames come from a phone."""
+    if source == "":  # an unset shell variable, which would otherwise mean the current folder
+        raise BadParameter(tr("It is empty."), param_hint="SOURCE")
+    given = players(tr, order), names(tr, named or ())
+    from cakeref.session.playback import Playback
+    from cakeref.sources import PhoneFeed
+
+    return Playback(source or PhoneFeed(), *given, house(rules), profile(taught), overwrite=force, rejudge=rejudge)
+
+
+def address(tr: Translator, text: str | None) -> str | None:
+    """A link must name one address, and the certificate the same one."""
+    if text is None:
+        return None
+    with suppress(ValueError):
+        number = ip_address("127.0.0.1" if text.strip().lower() == "localhost" else text.strip(" []"))
+        if not number.is_unspecified:
+            return str(number)
+    raise BadParameter(tr("Give one address of this computer in numbers, such as 192.168.1.20."), param_hint="--host")
 
 
 def drawings(tr: Translator, out: str | None, pictures: Sequence[str]) -> list[Path] | None:

@@ -40,6 +40,11 @@ Force = Annotated[bool, typer.Option("--force", help="Overwrite files that exist
 ProfileFile = Annotated[str | None, typer.Option("--profile", metavar="PROFILE", help="What `calibrate` has learnt.")]
 RulesFile = Annotated[str | None, typer.Option("--rules", metavar="FILE", help="House rules, as a TOML file.")]
 Language = Annotated[str | None, typer.Option(metavar="en|cs", help="The system's by default; English for JSON.")]
+Players = Annotated[str | None, typer.Option(metavar="red,blue", help="The colours in turn order.")]
+Names = Annotated[list[str] | None, typer.Option(metavar="red=Ada", help="A player's name. May be repeated.")]
+RecordOut = Annotated[Path | None, typer.Option(metavar="OUT.cakeref", readable=False, help="Record the game.")]
+ReportOut = Annotated[Path | None, typer.Option(metavar="OUT.html", readable=False, help="Write a report.")]
+Rejudge = Annotated[bool, typer.Option("--rejudge", help="Judge a record's readings again.")]
 ProfileOut = Annotated[str, typer.Option(metavar="PROFILE", help="The profile to save.", show_default=False)]
 Pictures = Annotated[list[str], typer.Argument(metavar="PICTURE", show_default=False)]
 BoardSize = Annotated[str, typer.Option("--board", metavar="9x6", help="The chessboard's inner corners.")]
@@ -108,27 +113,46 @@ def read(
 def replay(
     source: Annotated[str, typer.Argument(metavar="SOURCE", show_default=False)],
     json: Json = False,
-    players: Annotated[str | None, typer.Option(metavar="red,blue", help="The colours in turn order.")] = None,
-    name: Annotated[list[str] | None, typer.Option(metavar="red=Ada", help="A player's name. May be repeated.")] = None,
-    record: Annotated[Path | None, typer.Option(metavar="OUT.cakeref", readable=False, help="Record the game.")] = None,
-    report: Annotated[Path | None, typer.Option(metavar="OUT.html", readable=False, help="Write a report.")] = None,
+    players: Players = None,
+    name: Names = None,
+    record: RecordOut = None,
+    report: ReportOut = None,
     profile: ProfileFile = None,
     rules: RulesFile = None,
-    rejudge: Annotated[bool, typer.Option("--rejudge", help="Judge a record's readings again.")] = False,
+    rejudge: Rejudge = False,
     force: Force = False,
     language: Language = None,
 ) -> None:
     """Referee a video, a folder of photographs or videos, or a record."""
     with _command(language, json) as tr:
-        if not source:  # an unset shell variable, which would otherwise mean the current folder
-            raise typer.BadParameter(tr("It is empty."), param_hint="SOURCE")
-        order, names = arguments.players(tr, players), arguments.names(tr, name or ())
+        playback = arguments.playback(tr, source, players, name, rules, profile, force, rejudge)
         from cakeref.cli.replay import replay_source
-        from cakeref.session.playback import Playback
 
-        house, taught = arguments.house(rules), arguments.profile(profile)
-        playback = Playback(source, order, names, house, taught, overwrite=force, rejudge=rejudge)
         replay_source(tr, playback, json, record, report, (profile, rules))
+
+
+@app.command()
+def serve(
+    source: Annotated[str | None, typer.Argument(metavar="[SOURCE]", help="A phone, unless you name another.")] = None,
+    host: Annotated[str | None, typer.Option(metavar="ADDRESS", help="The address to listen on.")] = None,
+    json: Json = False,
+    players: Players = None,
+    name: Names = None,
+    record: RecordOut = None,
+    report: ReportOut = None,
+    profile: ProfileFile = None,
+    rules: RulesFile = None,
+    rejudge: Rejudge = False,
+    force: Force = False,
+    language: Language = None,
+) -> None:
+    """Referee a game for the players' phones, with no window, until Ctrl-C."""
+    with _command(language, json) as tr:
+        address = arguments.address(tr, host)
+        playback = arguments.playback(tr, source, players, name, rules, profile, force, rejudge)
+        from cakeref.cli.serve import serve_source
+
+        serve_source(tr, playback, address, json, record, report, (profile, rules))
 
 
 @app.command()

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Sequence
-from contextlib import ExitStack
+from contextlib import ExitStack, nullcontext
 from pathlib import Path
 
 from cakeref.api.json_output import replay_json
@@ -34,13 +34,13 @@ def replay_source(
             tell(announcement)
 
     playback.on_verdict = tell_of_gap
-    name = str(playback.source) if os.path.lexists(playback.source) else redact(str(playback.source))
+    name = playback.name if os.path.lexists(playback.name) else redact(playback.name)
     with ExitStack() as stack:
         try:
             playback.claim_outputs(record, report, other_inputs)
             if not playback.overwrite:
                 _refuse_existing(record, report)
-            with progress_bar(Path(name).name) as progress:
+            with nullcontext(lambda _: None) if playback.attend else progress_bar(Path(name).name) as progress:
                 session = stack.enter_context(playback.run(progress))
         except KeyboardInterrupt as interrupt:
             if record and playback.session and playback.session.path == record and not playback.session.save_error:

@@ -13,6 +13,7 @@ from cakeref.gui.game_controller import GameController
 from cakeref.gui.help.legend_page import LegendDialog
 from cakeref.gui.help.rules_page import show_rules
 from cakeref.gui.jobs import run_job
+from cakeref.gui.phones import Phones
 from cakeref.gui.save_actions import SaveActions
 from cakeref.gui.start_controller import StartController
 from cakeref.gui.system.menu_entry import add_to_menu
@@ -33,10 +34,16 @@ ICON_SIDE = 256
 
 class Menus(QObject):
     def __init__(
-        self, window: QMainWindow, context: WindowContext, starting: StartController, saving: SaveActions
+        self,
+        window: QMainWindow,
+        context: WindowContext,
+        starting: StartController,
+        saving: SaveActions,
+        phones: Phones,
     ) -> None:
         super().__init__(window)
         self._window, self._context, self._starting, self._saving = window, context, starting, saving
+        self._phones = phones
         self._tr = tr = context.translator
         self._conditions: dict[QAction, Condition] = {}
         self._switches: dict[str, QAction] = {}
@@ -108,6 +115,7 @@ class Menus(QObject):
         )
         self._add(menu, tr("House rules…"), partial(game_actions.edit_house, self._context), "Ctrl+Shift+H")
         self._add(menu, tr("Characters…"), partial(game_actions.edit_characters, self._context), "Ctrl+K")
+        self._add(menu, tr("Show on phones…"), self._phones.show_codes, "Ctrl+Shift+P")
         menu.addSeparator()
         self._add(menu, tr("Save a report…"), saving.save_report, "Ctrl+R", _has_game)
         self._add(menu, tr("Save the record as…"), saving.save_record, "Ctrl+S", _has_game)

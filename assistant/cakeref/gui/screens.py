@@ -14,6 +14,7 @@ class Screens(QStackedWidget):
     rematch_wanted = Signal()
     report_wanted = Signal()
     characters_wanted = Signal()
+    phones_wanted = Signal()
 
     def __init__(self, context: WindowContext) -> None:
         super().__init__()
@@ -45,6 +46,7 @@ class Screens(QStackedWidget):
             self.play = PlayScreen(context.translator, context.controller, context.settings)
             self.play.settings_wanted.connect(lambda changes: context.change_settings(**changes))
             self.play.toolbar.home_wanted.connect(self.home_wanted)
+            self.play.toolbar.phones_wanted.connect(self.phones_wanted)
             self.play.toolbar.result_wanted.connect(self.show_end)
             self.play.panel.character.teaching_wanted.connect(self.characters_wanted)
         self.show_screen(self.play)

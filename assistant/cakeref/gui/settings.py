@@ -26,6 +26,7 @@ class Settings(msgspec.Struct, frozen=True):
     warn_of_endings: bool = False
     camera: str = ""  # the id of the one last used
     stream: str = ""  # the address last used, without its password
+    address: str = ""  # this computer's, which the user chose for the phones
     names: dict[str, str] = {}
     learn_from_corrections: bool | None = None  # None until the user has been asked
     opened: list[str] = []  # records from outside the data folder, newest first

@@ -17,7 +17,8 @@ from cakeref.gui.game_actions import edit_characters, edit_house
 from cakeref.gui.game_controller import GameController
 from cakeref.gui.history_controller import HistoryController
 from cakeref.gui.jobs import run_job
-from cakeref.gui.own_camera import NO_CAMERA, OwnCamera, Target, Use
+from cakeref.gui.own_camera import NO_CAMERA, OwnCamera, Target, Use, camera_name
+from cakeref.gui.phones import Phones
 from cakeref.gui.save_actions import SaveActions
 from cakeref.gui.screens import Screens
 from cakeref.gui.system.trust_offer import TrustOffer
@@ -30,7 +31,7 @@ from cakeref.rules import Colour
 from cakeref.session import Session
 from cakeref.session.live_loop import FULL_SPEED
 from cakeref.session.open_game import DEMO, SAMPLE, OpenedGame, is_file, open_bundled, open_target, open_to_continue
-from cakeref.sources import list_cameras, open_source, redact
+from cakeref.sources import PHONE, list_cameras, open_source
 from cakeref.sources.passwords import without_login
 
 CAMERA_POLL_MS = 2000
@@ -38,15 +39,15 @@ DEMO_SPEED = 1.0
 
 
 class StartController(QObject):
-    def __init__(self, context: WindowContext, screens: Screens, saving: SaveActions) -> None:
+    def __init__(self, context: WindowContext, screens: Screens, saving: SaveActions, phones: Phones) -> None:
         super().__init__(context)
-        self._context, self._screens, self._saving = context, screens, saving
+        self._context, self._screens, self._saving, self._phones = context, screens, saving, phones
         self._offered: dict[str, Target] = {}
         self._streams: dict[str, str] = {}  # addresses with their passwords live here alone, until the window closes
         self._previewed = ""
         self._poll = QTimer(self, interval=CAMERA_POLL_MS)
         self._poll.timeout.connect(self._find_cameras)
-        self._own_camera = OwnCamera(context, self._cameras_now, self._ask_for_stream)
+        self._own_camera = OwnCamera(context, phones, self._cameras_now, self._ask_for_stream)
         self.screen = self._build_screen()
         self.history = HistoryController(context, screens, saving)
         self.history.back_wanted.connect(self._leave_history)
@@ -59,7 +60,7 @@ class StartController(QObject):
     def _build_screen(self) -> StartScreen:
         screen = StartScreen(self._context.translator, self._context.settings.names)
         screen.camera_chosen.connect(self._preview)
-        screen.stream_wanted.connect(self.ask_for_stream)
+        screen.phone_wanted.connect(self._use_phone)
         screen.start_wanted.connect(self._start_previewed)
         screen.demo_wanted.connect(self.open_demo)
         screen.file_wanted.connect(self.ask_for_file)
@@ -152,18 +153,21 @@ class StartController(QObject):
     # Cameras
 
     def _find_cameras(self) -> None:
-        cameras = list_cameras()
-        self._offered = {camera.id: camera for camera in cameras} | self._streams
-        if self._context.game.controller is None or (self._offered and not self._previewed):
+        tr, self._offered = self._context.translator, self._cameras()
+        stopped = self._previewed == PHONE and PHONE not in self._offered
+        if self._context.game.controller is None or stopped or (self._offered and not self._previewed):
             usual = self._context.settings.camera
             self._preview(usual if usual in self._offered else next(iter(self._offered), ""), remember=False)
-        streams = {identity: redact(url) for identity, url in self._streams.items()}
-        self.screen.show_cameras({camera.id: camera.name for camera in cameras} | streams, self._previewed)
+        names = {identity: camera_name(tr, one) for identity, one in self._offered.items()}
+        self.screen.show_cameras(names, self._previewed)
+
+    def _cameras(self) -> dict[str, Target]:
+        phone = {PHONE: self._phones.feed} if self._phones.used_as_camera else {}
+        return {**{camera.id: camera for camera in list_cameras()}, **self._streams, **phone}
 
     def _cameras_now(self) -> dict[str, Target]:
         """The previewed one first."""
-        cameras: dict[str, Target] = {camera.id: camera for camera in list_cameras()}
-        return dict(sorted((cameras | self._streams).items(), key=lambda item: item[0] != self._previewed))
+        return dict(sorted(self._cameras().items(), key=lambda item: item[0] != self._previewed))
 
     def _preview(self, identity: str, remember: bool = True) -> None:
         """Shows a camera, or with none the sample. Cameras open on this thread, where macOS can ask permission."""
@@ -180,12 +184,13 @@ class StartController(QObject):
         if remember:
             context.change_settings(camera=identity)
 
-    def ask_for_stream(self) -> None:
-        def preview(url: Target) -> None:
-            self._preview(without_login(str(url)))
+    def _use_phone(self) -> None:
+        def preview(camera: Target) -> None:
+            self._offered = self._cameras()
+            self._preview(without_login(camera) if isinstance(camera, str) else PHONE)
             self.show_screen()
 
-        self._ask_for_stream(self._context.settings.stream, "", preview)
+        self._own_camera.ask_for_phone(preview)
 
     def _ask_for_stream(self, address: str, why: str, use: Use) -> None:
         context = self._context

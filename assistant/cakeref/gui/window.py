@@ -17,6 +17,7 @@ from cakeref.gui.house_undo import HouseUndo
 from cakeref.gui.jobs import stop_jobs
 from cakeref.gui.menus import Menus
 from cakeref.gui.notifications import Notifier
+from cakeref.gui.phones import Phones
 from cakeref.gui.pieces_offer import PiecesOffer
 from cakeref.gui.save_actions import SaveActions
 from cakeref.gui.screens import Screens
@@ -44,11 +45,13 @@ class MainWindow(QMainWindow):
         self.screens = Screens(context)
         self.setCentralWidget(frame(column(context.banner, self.screens, spacing=0)))
         self._saving = SaveActions(context)
-        self.start_controller = StartController(context, self.screens, self._saving)
-        self.menus = Menus(self, context, self.start_controller, self._saving)
+        self.phones = Phones(context)
+        self.start_controller = StartController(context, self.screens, self._saving, self.phones)
+        self.menus = Menus(self, context, self.start_controller, self._saving, self.phones)
         self.screens.home_wanted.connect(self.start_controller.enter)
         self.screens.rematch_wanted.connect(self.start_controller.rematch)
         self.screens.characters_wanted.connect(partial(edit_characters, context))
+        self.screens.phones_wanted.connect(self.phones.show_codes)
         self.screens.report_wanted.connect(self._saving.save_report)
         context.settings_changed.connect(self._settings_changed)
         self._learner = CorrectionLearner(context)
@@ -101,7 +104,7 @@ class MainWindow(QMainWindow):
         if controller:
             controller.set_translator(context.translator)
         self.menus.remove()
-        self.menus = Menus(self, context, self.start_controller, self._saving)
+        self.menus = Menus(self, context, self.start_controller, self._saving, self.phones)
         self.start_controller.rebuild_screen()
         if controller and controller.judging:
             self.screens.rebuild_game_screens()
@@ -140,6 +143,7 @@ class MainWindow(QMainWindow):
         for dialog in self.findChildren(QDialog):
             dialog.done(QDialog.DialogCode.Rejected)  # `reject` might ask about unsaved work
         self._learner.stop()
+        self.phones.stop()
         self.context.game.close()
         self.wake_lock.close()
         self.chime.stop()

@@ -3,15 +3,19 @@
 import locale
 import os
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from cakeref.i18n.translator import LANGUAGES
 
 
 def system_language() -> str:
-    """The first of the user's preferred languages that we have, else English."""
-    codes = (name.replace("-", "_").split("_")[0].split(".")[0].lower() for name in _preferred_locales())
+    return first_language(_preferred_locales())
+
+
+def first_language(preferred: Iterable[str]) -> str:
+    """The first of these locales' languages that we have, else English."""
+    codes = (name.replace("-", "_").split("_")[0].split(".")[0].lower() for name in preferred)
     return next((code for code in codes if code in LANGUAGES), "en")
 
 

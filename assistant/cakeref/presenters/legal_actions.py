@@ -116,7 +116,7 @@ def _moves(view_state: ViewState, game: Game) -> LegalActions:
         lines = list(_moves_from(view_state, game, room, [move for move in moves if move.source == room]))
     elif moves:
         sources = _in_order(game, {move.source for move in moves})
-        lines = [view_state.tr("{player} can make these moves. Click a room for more.", player=player)]
+        lines = [view_state.tr("{player} can make these moves. Choose a room for more.", player=player)]
         lines += [
             f"{words.room(cell)} → {', '.join(map(words.room, _in_order(game, game.reach(cell))))}" for cell in sources
         ]

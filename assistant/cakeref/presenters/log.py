@@ -1,6 +1,6 @@
 """The log of turns, and what of it is chimed or said aloud."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from cakeref.i18n import Translator
@@ -54,6 +54,15 @@ def log(view_state: ViewState) -> tuple[LogEntry, ...]:
     timed = [(turn.time, _entry(view_state, turn, turn is shown)) for turn in verdict.all_turns]
     timed += [(time, LogEntry(text)) for time, text in remarks(view_state.words, view_state.snapshot)]
     return tuple(entry for _, entry in sorted(timed, key=lambda pair: pair[0]))
+
+
+def rulings_so_far(view_state: ViewState) -> list[LogRuling]:
+    """The newest first, each with its turn's number."""
+    flags = [(turn, _flag(view_state, one)) for turn in view_state.snapshot.verdict.all_turns for one in turn.rulings]
+    return [
+        replace(flag, text=view_state.tr("Turn {number}: {what}", number=turn.number, what=flag.text))
+        for turn, flag in reversed(flags)
+    ]
 
 
 def _entry(view_state: ViewState, turn: Turn, chosen: bool) -> LogEntry:

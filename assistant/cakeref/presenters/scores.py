@@ -76,3 +76,13 @@ def camera_caption(tr: Translator, source_status: SourceStatus, most: int = 1) -
     if source_status.connection is ConnectionState.LOST:
         return f"{tr.say(source_status.connection_error or '')} {tr('Reconnecting. The game so far is kept.')}".strip()
     return "\n".join(advice_text(tr, advice) for advice in source_status.advice[:most])
+
+
+def aiming_advice(tr: Translator, source_status: SourceStatus) -> tuple[str, bool]:
+    """For whoever sets the camera up, with whether the view is good."""
+    if source_status.connection_error:  # the usual caption speaks of a game, and none may have begun
+        return tr("{reason} cakeref keeps trying.", reason=tr.say(source_status.connection_error)), False
+    if trouble := camera_caption(tr, source_status, most=2):
+        return trouble, False
+    found = source_status.observation is not None
+    return tr("The lab is found, and the view is good.") if found else tr("Looking for the lab…"), found

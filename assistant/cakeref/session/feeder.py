@@ -42,6 +42,10 @@ class FrameFeeder:
         self._pipeline.set_profile(profile)
         self._pipeline.look_again()
 
+    @property
+    def deck(self) -> Deck:
+        return self._pipeline.deck
+
     def set_deck(self, deck: Deck) -> None:
         self._pipeline.set_deck(deck)
 

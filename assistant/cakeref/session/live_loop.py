@@ -35,6 +35,7 @@ class SourceStatus:
     connection_error: str | None = None
     progress: float | None = None
     finished: bool = False
+    photographs: int = 0  # how many have been read from a live source
 
     @property
     def live(self) -> bool:
@@ -73,6 +74,7 @@ class LiveLoop:
         self._frames: Iterator[Frame] | None = iter(source) if source and not source.live else None
         self._last: Frame | None = None
         self._due = self._previewed = 0.0
+        self._photographs = 0
         self._status = SourceStatus(source.kind if source else None)
         self._reported: set[str] = set()
         self._image: Image | None = None
@@ -85,11 +87,13 @@ class LiveLoop:
         for thread in self._threads:
             thread.start()
 
-    def stop(self) -> None:
+    def stop(self, close_session: bool = True) -> None:
         """Finishes the commands that were given, then closes the record and the source."""
         self._stopped = True
         self._commands.put(None)
         self._threads[0].join()
+        if close_session:
+            self._session.close()
         if self.source:
             self.source.close()
         for thread in self._threads:
@@ -118,6 +122,10 @@ class LiveLoop:
 
         self.call(changing)
 
+    def report(self) -> None:
+        """Reports the game, after a change that was made through `call`."""
+        self.change(lambda _: None)
+
     def look_again(self, first: Callable[[Session], object] = lambda _: None) -> None:
         """Reads the table afresh, after `first` has changed how it is seen."""
 
@@ -126,6 +134,8 @@ class LiveLoop:
             session.feeder.watcher.look_again()
             if self.source and self.source.kind is SourceKind.PICTURE:
                 self._frames = iter(self.source)
+            elif self._by_photograph:
+                self._last = None  # so the latest is read again, since no other may come for minutes
 
         self.change(looking)
 
@@ -148,17 +158,14 @@ class LiveLoop:
 
     def _run(self) -> None:
         last_step = time.time()
-        try:
-            while self._run_commands():
-                suspended, last_step = time.time() - last_step > SUSPENDED_AFTER, time.time()
-                try:
-                    self._step(suspended)
-                except Exception as error:
-                    self._report_once(explain(error))
-                    self._frames = None
-                self._report_status()
-        finally:
-            self._session.close()
+        while self._run_commands():
+            suspended, last_step = time.time() - last_step > SUSPENDED_AFTER, time.time()
+            try:
+                self._step(suspended)
+            except Exception as error:
+                self._report_once(explain(error))
+                self._frames = None
+            self._report_status()
 
     def _run_commands(self) -> bool:
         """Runs commands until the next frame is due. False once the loop is stopped."""
@@ -191,7 +198,7 @@ class LiveLoop:
                 feeder.pause()  # what happened unseen is then explained or accepted, but never called as a foul
                 feeder.resume()
             frame = self.source.newest(self._last, FRAME_WAIT)
-            if frame is None and self._judging and feeder.note_no_frame():
+            if frame is None and self._judging and not self._by_photograph and feeder.note_no_frame():
                 self._report_snapshot()
         elif frame := self._next_of_file():
             self._pace(frame)
@@ -202,6 +209,12 @@ class LiveLoop:
             feeder.watcher.feed(frame)
         elif feeder.feed(frame):
             self._report_snapshot()
+        self._photographs += self._by_photograph
+
+    @property
+    def _by_photograph(self) -> bool:
+        """Whether a live source sends one picture a turn, so that silence is no gap."""
+        return isinstance(self.source, LiveSource) and self._last is not None and self._last.is_photograph
 
     def _next_of_file(self) -> Frame | None:
         frame = next(self._frames or iter(()), None)
@@ -229,6 +242,7 @@ class LiveLoop:
         source, status = self.source, self._status
         if isinstance(source, LiveSource):
             status = replace(status, connection=source.connection, connection_error=source.connection_error)
+            status = replace(status, photographs=self._photographs)
         elif source:
             progress = None if source.progress is None else round(source.progress, 2)
             status = replace(status, progress=progress, finished=self._frames is None)

@@ -11,7 +11,7 @@ from cakeref.record import RecordError
 from cakeref.rules import Colour, HouseRules
 from cakeref.session.autosave import Keep
 from cakeref.session.session import Session
-from cakeref.sources import Camera, Source, open_source
+from cakeref.sources import Camera, PhoneFeed, Source, open_source
 from cakeref.storage import is_record
 
 SAMPLE = Path(str(files("cakeref") / "demo" / "table.jpg"))
@@ -37,9 +37,9 @@ def is_file(target: str) -> bool:
 
 
 def open_target(
-    target: str | Path | Camera, house: HouseRules, names: Mapping[Colour, str] | None = None
+    target: str | Path | Camera | PhoneFeed, house: HouseRules, names: Mapping[Colour, str] | None = None
 ) -> OpenedGame:
-    if not isinstance(target, Camera) and is_record(target):
+    if isinstance(target, str | Path) and is_record(target):
         return _open_record(Path(target))
     source = open_source(target)
     return OpenedGame(Session.new(source, house=house, names=names), source)

@@ -15,7 +15,7 @@ from cakeref.rules import Colour, HouseRules
 from cakeref.session.autosave import Keep
 from cakeref.session.session import Session
 from cakeref.session.single_picture import PicturedGame
-from cakeref.sources import ConnectionState, LiveSource, Source, SourceKind, open_source, source_files
+from cakeref.sources import PHONE, ConnectionState, LiveSource, PhoneFeed, Source, SourceKind, open_source, source_files
 from cakeref.storage import is_record
 
 JUDGE_A_FILE_EVERY = 60.0  # seconds of the file; each verdict weighs the last two turns again
@@ -24,9 +24,9 @@ FRAME_WAIT = 0.25  # seconds; on Windows Ctrl-C does not break a long wait
 
 @dataclass
 class Playback:
-    """A video, a folder, a picture, a camera or a record, and how to judge it."""
+    """A video, a folder, a picture, a camera, a phone or a record, and how to judge it."""
 
-    source: str | Path
+    source: str | Path | PhoneFeed
     players: Sequence[Colour] = ()
     names: Mapping[Colour, str] = field(default_factory=dict)
     house: HouseRules | None = None
@@ -35,25 +35,33 @@ class Playback:
     overwrite: bool = False
     rejudge: bool = False
     on_verdict: Callable[[Verdict, Verdict], None] = lambda before, now: None  # called while a live game is watched
+    # Runs the session in place of this class, for people who take part. It returns whether the source has ended.
+    attend: Callable[[Session, Source | None], bool] | None = None
     warnings: list[str] = field(default_factory=list)
     session: Session | None = None  # set as soon as there is one, for a caller that is interrupted
 
+    @property
+    def name(self) -> str:
+        return PHONE if isinstance(self.source, PhoneFeed) else str(self.source)
+
     def claim_outputs(self, record: Path | None, report: Path | None, inputs: Iterable[str | Path | None]) -> None:
         """Refuses outputs that would replace the source, other `inputs` or each other, and keeps what they need."""
-        inputs = [*source_files(self.source), *inputs] if record or report else []
+        inputs = [*source_files(self.name), *inputs] if record or report else []
         if record:
             claim(record, inputs, as_record=True)
         if report:
             claim(report, [*inputs, record])
-        self.keep = record or (Keep.TEMPORARY if report else Keep.NOTHING)
+        self.keep = record or (Keep.TEMPORARY if report or self.attend else Keep.NOTHING)
 
     @contextmanager
     def run(self, progress: Callable[[float | None], None] = lambda _: None) -> Iterator[Session]:
         """The session at the end of the source. Raises NoLabError if no lab was ever seen."""
         with ExitStack() as stack:
-            if is_record(self.source):
+            if not isinstance(self.source, PhoneFeed) and is_record(self.source):
                 session = self.session = stack.enter_context(Session.open(self.source))
                 self._amend(session)
+                if self.attend:
+                    self.attend(session, None)
             else:
                 with open_source(self.source) as source:
                     session = self.session = stack.enter_context(self._new_session(source))
@@ -63,9 +71,10 @@ class Playback:
             yield session
 
     def _new_session(self, source: Source) -> Session:
+        evening = self.attend and source.live and self.keep is Keep.TEMPORARY  # It is kept as the window would keep it.
         return Session.new(
             source,
-            keep=self.keep,
+            keep=Keep.LIBRARY if evening else self.keep,
             overwrite=self.overwrite,
             house=self.house,
             players=self.players,
@@ -74,8 +83,11 @@ class Playback:
         )
 
     def _watch(self, session: Session, source: Source, progress: Callable[[float | None], None]) -> None:
+        ended = True
         try:
-            if isinstance(source, LiveSource):
+            if self.attend:
+                ended = self.attend(session, source)
+            elif isinstance(source, LiveSource):
                 self._watch_live(session, source)
             else:
                 session.feeder.judge_every = JUDGE_A_FILE_EVERY
@@ -88,7 +100,7 @@ class Playback:
                 raise
             self.warnings.append(Message("Interrupted."))
         self.warnings += source.warnings
-        if all(observation.reading.trouble is Cause.NO_LAB for observation in session.snapshot().observations):
+        if ended and all(one.reading.trouble is Cause.NO_LAB for one in session.snapshot().observations):
             messages = {
                 SourceKind.PICTURE: Message("{file}: no lab in this picture.", file=source.name),
                 SourceKind.FOLDER: Message("{file}: no lab in these pictures.", file=source.name),

@@ -9,20 +9,23 @@ from cakeref.message import Message
 from cakeref.sources.camera import CameraSource
 from cakeref.sources.devices import CAMERA_ID_PREFIX, Camera, find_camera, match_camera
 from cakeref.sources.folders import media_files, open_folder
+from cakeref.sources.phone import PhoneFeed, PhoneSource
 from cakeref.sources.pictures import PictureSource, is_picture
 from cakeref.sources.source import Source, SourceError
 
 _URL = re.compile(r"\s*[a-z][a-z0-9+]+://", re.IGNORECASE)
 
 
-def open_source(target: str | Path | Camera) -> Source:
-    """Opens a picture, a video, a folder, a stream's address, or a camera by its id, name or number.
+def open_source(target: str | Path | Camera | PhoneFeed) -> Source:
+    """Opens a picture, a video, a folder, a stream's address, a phone, or a camera by its id, name or number.
 
     A file that cannot be read raises SourceError at once. Cameras and streams connect in the background. On macOS,
     open a camera from the main thread, where the system can ask for permission.
     """
     if isinstance(target, Camera):
         return CameraSource(target)
+    if isinstance(target, PhoneFeed):
+        return PhoneSource(target)
     if isinstance(target, str) and target.lower().startswith("file://"):
         return _open_path(_local_path(target))
     if isinstance(target, str) and _URL.match(target):

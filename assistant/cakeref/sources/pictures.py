@@ -66,9 +66,9 @@ def is_picture(path: Path) -> bool:
         return any(_matching_readers(file))
 
 
-def load_picture(path: str | Path) -> Image:
+def load_picture(path: str | Path, megapixels: float | None = None) -> Image:
     """The picture at its full size, turned as its file says. Raises SourceError with the file's name and the cause."""
-    with _open_picture(Path(path)) as picture:
+    with _open_picture(Path(path), megapixels) as picture:
         to_srgb = _colour_transform(picture)
         plain_jpeg = picture.format == "JPEG" and picture.mode == "RGB" and to_srgb is None
         try:
@@ -136,10 +136,11 @@ def _read_header(file: BinaryIO) -> "PillowImage":
 
 
 @contextlib.contextmanager
-def _open_picture(path: Path) -> Iterator["PillowImage"]:
+def _open_picture(path: Path, megapixels: float | None = None) -> Iterator["PillowImage"]:
     """The picture with only its header read, if it is within the limits."""
     from PIL.Image import DecompressionBombError
 
+    megapixels = megapixels or limits.PICTURE_MEGAPIXELS
     with open_file(path) as file:
         if not any(_matching_readers(file)):
             from cakeref.sources.video_formats import is_video  # FFmpeg is slow to load.
@@ -151,11 +152,11 @@ def _open_picture(path: Path) -> Iterator["PillowImage"]:
             raise SourceError(too_large(path, limits.PICTURE_MEGABYTES))
         try:
             with contextlib.closing(_read_header(file)) as picture:
-                if picture.width * picture.height > limits.PICTURE_MEGAPIXELS * 1e6:
-                    raise SourceError(limits.too_many_pixels(path, limits.PICTURE_MEGAPIXELS))
+                if picture.width * picture.height > megapixels * 1e6:
+                    raise SourceError(limits.too_many_pixels(path, megapixels))
                 yield picture
         except DecompressionBombError:
-            raise SourceError(limits.too_many_pixels(path, limits.PICTURE_MEGAPIXELS)) from None
+            raise SourceError(limits.too_many_pixels(path, megapixels)) from None
         except MemoryError:
             raise SourceError(Message("{file}: there is not enough memory for this picture.", file=path)) from None
         except _DECODING_ERRORS:

@@ -35,7 +35,7 @@ class StreamDialog(FormDialog):
 
     def __init__(self, tr: Translator, parent: QWidget, remembered: str, why: str = "") -> None:
         """`why` replaces the usual instructions."""
-        super().__init__(tr, parent, tr("Use a phone as the camera"), tr("Connect"))
+        super().__init__(tr, parent, tr("Use an IP camera app"), tr("Connect"))
         self.url = self.remembered = ""
         self.address = QLineEdit(placeholderText="http://192.168.1.20:8080/video")
         self.user = QLineEdit(placeholderText=tr("If the app asks for one"))

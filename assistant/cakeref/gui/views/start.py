@@ -13,7 +13,7 @@ from cakeref.gui.views.player_list import PlayerList, check_enough
 from cakeref.gui.views.recent_games import RecentGames
 from cakeref.gui.widgets import Dropdown, GlyphIcon, button, column, frame, label, row, set_role
 from cakeref.i18n import Translator
-from cakeref.presenters.scores import camera_caption
+from cakeref.presenters.scores import aiming_advice
 from cakeref.rules import Colour
 
 USUAL_PLAYERS = Colour.RED, Colour.BLUE
@@ -21,7 +21,7 @@ USUAL_PLAYERS = Colour.RED, Colour.BLUE
 
 class StartScreen(QWidget):
     camera_chosen = Signal(str)
-    stream_wanted = Signal()
+    phone_wanted = Signal()
     start_wanted = Signal()
     demo_wanted = Signal()
     file_wanted = Signal()
@@ -108,7 +108,7 @@ class StartScreen(QWidget):
         tr = self._tr
         choice = row(label(tr("Camera"), "heading"))
         choice.addWidget(self.cameras, 1)
-        choice.addWidget(button(tr("Use a phone…"), self.stream_wanted.emit))
+        choice.addWidget(button(tr("Use a phone…"), self.phone_wanted.emit))
         foot = row()
         foot.addWidget(self.advice, 1)
         foot.addWidget(self.sample)
@@ -195,18 +195,13 @@ class StartScreen(QWidget):
         if not self._controller:
             return
         source_status = self._controller.source_status
-        trouble = camera_caption(tr, source_status, most=2) if live else ""
-        if source_status.connection_error:  # the usual caption speaks of a game, and none has begun
-            trouble = tr("{reason} cakeref keeps trying.", reason=tr.say(source_status.connection_error))
         self.preview.show_observation(source_status.observation)
         self.preview.show_caption("" if live else tr("A computer-drawn sample"))
         self.preview.setAccessibleName(tr("The camera's picture") if live else tr("A computer-drawn sample"))
         self.start.setEnabled(live)
         self.sample.setVisible(not live)
         set_role(self.demo, "hero" if not live or not self.recent.games else None)
-        if not live:
-            good = tr("Plug in a camera, or use a phone as one. It will appear here.")
-        else:
-            good = tr("The view is good.") if source_status.observation else tr("Looking for the lab…")
-        self.advice.setText(trouble or good)
-        set_role(self.advice, "warning" if trouble else "lead")
+        no_camera = tr("Plug in a camera, or use a phone as one. It will appear here."), True
+        advice, good = aiming_advice(tr, source_status) if live else no_camera
+        self.advice.setText(advice)
+        set_role(self.advice, "lead" if good else "warning")

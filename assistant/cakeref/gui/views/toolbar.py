@@ -14,6 +14,7 @@ from cakeref.referee import EndedNow, NotOverYet, Stage
 class Toolbar(QWidget):
     home_wanted = Signal()
     result_wanted = Signal()
+    phones_wanted = Signal()
     map_toggled = Signal()
     details_toggled = Signal()
 
@@ -30,9 +31,10 @@ class Toolbar(QWidget):
         self.result = button(tr("Result"), self.result_wanted.emit, "tool")
         self.map = toggle(tr("Map"), self.map_toggled.emit, "tool", tip=tr("Show the map in place of the picture"))
         self.details = toggle(tr("Details"), self.details_toggled.emit, "tool", tip=tr("Open or shut the side panel"))
+        self.phones = button("", self.phones_wanted.emit, "tool", glyphs.symbol("phone"), tr("Show on phones…"))
         self.home = button("", self.home_wanted.emit, "tool", glyphs.symbol("home"), tr("Start screen"))
         game = self.undo, self.redo, self.call, self.pause, self.end, self.go_on, self.result
-        self.setLayout(row(*game, self.map, self.details, self.home, spacing=4))
+        self.setLayout(row(*game, self.map, self.details, self.phones, self.home, spacing=4))
 
     def show_state(self, view_state: ViewState, as_map: bool, details: bool) -> None:
         snapshot, verdict, game = view_state.snapshot, view_state.snapshot.verdict, not view_state.single_picture

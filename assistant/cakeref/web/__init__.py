@@ -1,0 +1,1 @@
+"""The phones' two pages and their server. It runs on a thread of its own, for the window or for `cakeref serve`."""
