@@ -2,11 +2,13 @@
 
 import json
 import os
+import ssl
 import subprocess
 import sys
 import zipfile
 from importlib.metadata import version
 from pathlib import Path
+from urllib.request import HTTPSHandler, ProxyHandler, build_opener
 
 import cakeref
 
@@ -47,4 +49,19 @@ replayed = json.loads(run("-m", "cakeref", "replay", samples / "evening.mp4", "-
 assert [turn["player"] for turn in replayed["turns"]] == [turn["player"] for turn in turns]
 
 run("-c", OPEN_THE_WINDOW)
-print(f"{sys.prefix}: cakeref read a picture, refereed a video and opened its window.")
+
+serve = [sys.executable, "-m", "cakeref", "serve", samples / "table.jpg", "--json", "--host", "127.0.0.1"]
+with subprocess.Popen(serve, stdout=subprocess.PIPE) as server:
+    try:
+        links = json.loads(server.stdout.readline())
+        trusting = ssl.create_default_context(cafile="data/cakeref/private/phone-certificate.pem")
+        trusting.verify_flags &= ~ssl.VERIFY_X509_STRICT
+        browser = build_opener(ProxyHandler({}), HTTPSHandler(context=trusting))
+        for name, link in links.items():
+            assert b"<main>" in browser.open(link).read() and browser.open(f"{link}static/{name}.js").read()
+        assert any(b"data-room" in line for line in browser.open(f"{links['players']}events", timeout=60))
+    finally:
+        server.terminate()
+        server.communicate()
+assert server.returncode == 0
+print(f"{sys.prefix}: cakeref read a picture, refereed a video, opened its window and served its pages.")
