@@ -1,14 +1,20 @@
 """Takes the manual's screenshots from the real window: `xvfb-run venv/bin/python docs/take_screenshots.py`."""
 
+import io
 import os
+import shutil
 import tempfile
 import time
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
+from types import SimpleNamespace
+from typing import Literal, cast
 
 import numpy as np
 import PIL.Image
+import PIL.ImageOps
+from playwright.sync_api import sync_playwright
 from PySide6.QtCore import QEvent
 from PySide6.QtWidgets import QApplication, QWidget
 
@@ -16,6 +22,7 @@ from cakeref.deck_file import load_deck
 from cakeref.gui.characters.dialog import CharactersDialog
 from cakeref.gui.demo_guide import DemoGuide
 from cakeref.gui.dialogs.house import HouseDialog
+from cakeref.gui.dialogs.phones import PhonesDialog
 from cakeref.gui.setup import PiecesDialog
 from cakeref.gui.window import MainWindow
 from cakeref.i18n import ENGLISH
@@ -23,11 +30,16 @@ from cakeref.presenters.headline import Tone
 from cakeref.profile import Profile
 from cakeref.referee import Answer
 from cakeref.session.open_game import SAMPLE
+from cakeref.sources import PhoneFeed
+from cakeref.web.addresses import LOOPBACK, Address
+from cakeref.web.server import Links, PhoneServer, Visitors
+from cakeref.web.shared_game import SharedGame
 
 IMAGES = Path(__file__).with_name("images")
 OUR_DECK = Path(__file__).parents[1] / "tests" / "deck_file" / "deck-1.cakedeck"  # has none of the game's artwork
 SIZE = 1366, 740
 MID_GAME_TURNS = 7
+OFFLINE = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
 ANIMATION_WIDTH, ANIMATION_STEP = 860, 0.2  # pixels, and seconds between two of its frames
 
 
@@ -70,6 +82,29 @@ def take_pieces(window: MainWindow) -> None:
     dialog.done(0)
 
 
+def take_phones(window: MainWindow) -> None:
+    """Nothing listens, and the address is that of a usual home network."""
+    home = [Address("192.168.1.20", "Wi-Fi")]
+    links = Links("https://192.168.1.20:27443/your-own-key/", "http://192.168.1.20:27080/your-own-key/")
+    server = cast(PhoneServer, SimpleNamespace(address=home[0].number, links=links, visitors=Visitors(False, 0, False)))
+    dialog = PhonesDialog(ENGLISH, window, server, home, camera=True, use_app=lambda: None)
+    dialog.show()
+    take(dialog, "phones.png")
+    dialog.close()
+
+
+def players_page(window: MainWindow, colour: str, scheme: Literal["light", "dark"]) -> PIL.Image.Image:
+    game = window.context.controller
+    with PhoneServer(LOOPBACK, PhoneFeed(), print) as server, sync_playwright() as playwright:
+        server.show(SharedGame(game.loop, game.view_state, game.source_status))
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=OFFLINE)
+        page = browser.new_page(viewport={"width": 360, "height": 740}, color_scheme=scheme, locale="en")
+        page.goto(server.links.players)
+        page.get_by_role("button", name=colour, exact=True).click()
+        page.wait_for_timeout(1000)
+        return PIL.Image.open(io.BytesIO(page.screenshot())).convert("RGB")
+
+
 def take_animation(window: MainWindow) -> None:
     """The demo from where it is until its next foul."""
     context, frames = window.context, []
@@ -99,11 +134,16 @@ def take_demo_game(window: MainWindow) -> None:
     game.loop.hold(True)
     context.banner.withdraw("demo")
     take(window, "foul.jpg")
+    foul_page = players_page(window, "Red", "dark")
     game.answer(Answer.LET_STAND)
     game.loop.hold(False)
     wait(lambda: len(game.snapshot.verdict.turns) >= MID_GAME_TURNS)
     game.loop.hold(True)
     take(window, "play.jpg")
+    pages = [PIL.ImageOps.expand(page, 6, "grey") for page in (players_page(window, "Red", "light"), foul_page)]
+    PIL.Image.fromarray(np.hstack([np.asarray(page) for page in pages])).save(
+        IMAGES / "players-page.png", optimize=True
+    )
     context.change_settings(language="cs")
     take(window, "play-cs.jpg")
     context.change_settings(language="en")
@@ -133,6 +173,7 @@ def main() -> None:
     take(dialog, "house-rules.png")
     dialog.close()
     take_characters(window)
+    take_phones(window)
     window.start_controller.open_file(SAMPLE)
     wait(lambda: window.screens.play and window.screens.play.table.shown.rooms)
     take(window, "photo.jpg")
