@@ -134,7 +134,8 @@ def test_an_address_without_a_password_stays_readable(qtbot, typed):
 
 def test_an_address_that_is_no_stream_is_refused(launch, watcher):
     app = launch()
-    app.window.start_controller.ask_for_stream()
+    app.click("Use a phone…")
+    app.click("Use an IP camera app…")
     dialog = app.dialog(StreamDialog)
     dialog.address.setText("file:///table.jpg")
     app.click("Connect")

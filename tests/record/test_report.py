@@ -46,7 +46,8 @@ def test_the_report_has_the_result_the_chart_and_each_turn_with_its_picture(tmp_
         page, turns = Page(session, tmp_path), session.verdict.turns
     assert words_of(session).result(session.verdict) in page.text
     assert len(page.all("img")) == len(turns)
-    assert [len(line["points"].split()) for line in page.all("polyline")] == [len(turns) + 2] * 2
+    charted = [line for line in page.all("polyline") if "class" not in line]  # The others are edges of the maps.
+    assert [len(line["points"].split()) for line in charted] == [len(turns) + 2] * 2
     addresses = [value for _, attributes in page.tags for name, value in attributes.items() if name in ("src", "href")]
     assert all(address.startswith(("data:", "#")) for address in addresses)
     assert not page.all("script")

@@ -66,7 +66,7 @@ def test_only_subjects_and_cakes_are_compulsory(prize):
     assert broken(game, Recycle(Cell(0, -2))) == (["reward-missing"] if prize in (Prize.SUBJECT, Prize.CAKE) else [])
 
 
-@pytest.mark.parametrize("blocks, has_majority, harmless", product((True, False), repeat=3))
+@pytest.mark.parametrize("blocks, has_majority, harmless", [*product((True, False), repeat=3)])
 def test_only_the_majority_is_paid_in_the_room_with_the_cube(blocks, has_majority, harmless):
     options = {"cube_blocks_rewards": blocks, "cube_room_has_majority": has_majority}
     game = position({19: "R#"}, character=Character("A", cube_harmless=harmless), **options)
