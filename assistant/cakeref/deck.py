@@ -18,3 +18,7 @@ Deck = tuple[CardPicture, ...]
 def with_cards(deck: Deck, cards: Iterable[CardPicture]) -> Deck:
     """A new card replaces one of the same name."""
     return tuple({card.name.casefold(): card for card in (*deck, *cards)}.values())
+
+
+def jpeg_of(deck: Deck, name: str) -> bytes | None:
+    return next((picture.jpeg for picture in deck if picture.name.casefold() == name.casefold()), None)

@@ -20,7 +20,7 @@ from cakeref.presenters.view_state import ViewState
 from cakeref.session import Session, Snapshot
 from cakeref.session.live_loop import LiveLoop, LoopCallbacks, SourceStatus
 from cakeref.session.playback import Playback
-from cakeref.sources import ConnectionState, LiveSource, PhoneFeed, Source, SourceKind
+from cakeref.sources import ConnectionState, LiveSource, PhoneFeed, Source
 from cakeref.web.addresses import local_addresses
 from cakeref.web.server import PhoneServer
 from cakeref.web.shared_game import SharedGame
@@ -60,14 +60,7 @@ class _Serving:
             session, source, LoopCallbacks(self._take_snapshot, self._take_status, self._warn, lambda: None)
         )
         status = SourceStatus(source.kind if source else None)
-        view_state = ViewState(
-            tr,
-            session.snapshot(),
-            single_picture=status.kind is SourceKind.PICTURE,
-            deck=session.feeder.deck,
-            watching=source is not None,
-            live=status.live,
-        )
+        view_state = ViewState.opening(tr, session, source)
         with PhoneServer(self._address, feed, self._warn) as self._server:
             self._share(SharedGame(loop, view_state, status))
             loop.start()

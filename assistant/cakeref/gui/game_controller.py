@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from PySide6.QtCore import QObject, QTimer, Signal
@@ -14,16 +15,16 @@ from cakeref.presenters.character import question_id
 from cakeref.presenters.choices import needs_rewards
 from cakeref.presenters.headline import headline
 from cakeref.presenters.legal_actions import LegalActions
-from cakeref.presenters.offers import Command, Offer
+from cakeref.presenters.offers import Command, Offer, carry_out
 from cakeref.presenters.selection import Preview, Selection, TurnDraft
 from cakeref.presenters.set_up import set_up
 from cakeref.presenters.view_state import ViewState
-from cakeref.referee import Answer, CharacterNamed, CharacterQuestion, EndedNow, Event
+from cakeref.referee import Answer, CharacterNamed, CharacterQuestion, Event
 from cakeref.rules import Action, Activate, Cell, Colour, Phase
 from cakeref.session import Snapshot
 from cakeref.session.live_loop import FULL_SPEED, LiveLoop, LoopCallbacks, SourceStatus
 from cakeref.session.open_game import OpenedGame
-from cakeref.sources import Image, SourceKind
+from cakeref.sources import Image
 
 REPLAY_STEP_MS = 900
 
@@ -51,13 +52,7 @@ class GameController(QObject):
         self.bundled = opened.bundled
         self.judging = judging
         self.source_status = SourceStatus(source.kind if source else None)
-        self.view_state = ViewState(
-            tr,
-            session.snapshot(),
-            single_picture=self.source_status.kind is SourceKind.PICTURE,
-            watching=source is not None,
-            live=self.source_status.live,
-        )
+        self.view_state = ViewState.opening(tr, session, source)
         self.image: Image | None = None
         self._replay = QTimer(self, interval=REPLAY_STEP_MS)
         self._replay.timeout.connect(self._replay_step)
@@ -241,12 +236,8 @@ class GameController(QObject):
                 self.close_panel()
             case [Command.CANCEL | Command.BACK_TO_NOW]:
                 self.set_selection(self.selection.following_the_game())
-            case [Command.RESUME]:
-                self.resume()
-            case [Command.END_NOW]:
-                self.tell(EndedNow())
-            case [Command.START_ANYWAY]:
-                self.loop.change(lambda session: session.feeder.stop_awaiting_set_up())
+            case [Command() as command]:
+                self.loop.change(partial(carry_out, command))
 
     def answer(self, given: Answer) -> None:
         if ruling := self.view_state.ruling:

@@ -7,7 +7,6 @@ from PySide6.QtCore import QObject, Signal
 
 from cakeref.gui.context import WindowContext
 from cakeref.gui.dialogs.form import present
-from cakeref.gui.dialogs.phones import PhonesDialog
 from cakeref.gui.widgets import ask
 from cakeref.presenters.phone_help import firewall_prompt
 from cakeref.sources import PHONE, PhoneFeed
@@ -79,6 +78,8 @@ class Phones(QObject):
         return self.server is not None
 
     def _open_dialog(self, camera: bool, use_app: Callable[[], object] | None = None) -> None:
+        from cakeref.gui.dialogs.phones import PhonesDialog  # segno is slow to load
+
         context = self._context
         assert self.server
         dialog = PhonesDialog(

@@ -58,7 +58,7 @@ class SaveActions:
         def save(session: Session, progress: Progress) -> None:
             claim(path, self._context.files_in_use(), as_record=True)
             session.save_as(path, overwrite=True)  # the file dialog has asked
-            controller.loop.change(lambda _: None)  # for a snapshot with the new path
+            controller.loop.report()  # for a snapshot with the new path
 
         def done(_: None) -> None:
             self.list_among_recent(path)

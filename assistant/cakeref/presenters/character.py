@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from cakeref.deck import jpeg_of
 from cakeref.i18n.house import character_rule
 from cakeref.presenters.view_state import ViewState
 from cakeref.referee import CharacterQuestion, Step
@@ -82,6 +83,5 @@ def _choices(view_state: ViewState, question: CharacterQuestion) -> tuple[Charac
 
 
 def _card(view_state: ViewState, character: Character) -> CharacterCard:
-    pictures = (picture for picture in view_state.deck if picture.name.casefold() == character.name.casefold())
-    jpeg = next((picture.jpeg for picture in pictures), None)
+    jpeg = jpeg_of(view_state.deck, character.name)
     return CharacterCard(character.name, character_rule(view_state.tr, character), jpeg)

@@ -7,8 +7,9 @@ from cakeref.i18n import Translator
 from cakeref.i18n.names import answer_name
 from cakeref.i18n.rulings import rule_title
 from cakeref.presenters.view_state import ViewState
-from cakeref.referee import Answer, Ruling
+from cakeref.referee import Answer, EndedNow, Ruling
 from cakeref.rules import Rule
+from cakeref.session import Session
 
 MOST_OFFERS = 4
 
@@ -54,6 +55,17 @@ def answers(view_state: ViewState, ruling: Ruling) -> tuple[Offer, ...]:
         return offered(Answer.FOUL, Answer.FAIR, *camera)
     excuse = Answer.CHARACTER_ALLOWS if _character_is_active(view_state, ruling) else Answer.FAIR
     return offered(Answer.WILL_FIX, Answer.LET_STAND, excuse, *camera)
+
+
+def carry_out(command: Command, session: Session) -> None:
+    """For the commands that change the game. The others only change what is shown."""
+    match command:
+        case Command.RESUME:
+            session.feeder.resume()
+        case Command.END_NOW:
+            session.editor.do(EndedNow())
+        case Command.START_ANYWAY:
+            session.feeder.stop_awaiting_set_up()
 
 
 def callable_rules(tr: Translator) -> dict[Rule, str]:

@@ -13,8 +13,9 @@ from cakeref.presenters.selection import Selection
 from cakeref.reading import Cause
 from cakeref.referee import Answer, Ruling, Stage, Turn
 from cakeref.rules import Cell, Game
-from cakeref.session import Snapshot
+from cakeref.session import Session, Snapshot
 from cakeref.session.timeline import game_shown_at
+from cakeref.sources import Source, SourceKind
 
 HEADLINE_TURNS = 2  # A ruling holds the headline in its own turn and the next. After that it is a line beneath.
 
@@ -31,6 +32,18 @@ class ViewState:
     watching: bool = False  # frames are still coming
     live: bool = False  # they come from a camera
     warn_of_endings: bool = False
+
+    @classmethod
+    def opening(cls, tr: Translator, session: Session, source: Source | None) -> "ViewState":
+        """For a game whose first frame has yet to come."""
+        return cls(
+            tr,
+            session.snapshot(),
+            single_picture=source is not None and source.kind is SourceKind.PICTURE,
+            deck=session.feeder.deck,
+            watching=source is not None,
+            live=source is not None and source.live,
+        )
 
     @cached_property
     def words(self) -> Wording:
@@ -164,7 +177,7 @@ class ViewState:
     def ruling(self) -> Ruling | None:
         """The one in the headline. It comes up by itself, but never over a correction that is being made."""
         selection, verdict = self.selection, self.snapshot.verdict
-        if opened := next((ruling for ruling in verdict.rulings if ruling.id == selection.ruling), None):
+        if opened := verdict.ruling(selection.ruling):
             return opened
         if self.room or selection.correcting or selection.adding_tile or selection.draft or self.lost:
             return None

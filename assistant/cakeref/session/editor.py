@@ -36,7 +36,7 @@ class GameEditor:
 
     def answer(self, ruling: Ruling, given: Answer) -> bool:
         """False if somebody else has answered since `ruling` was shown, so that two answers count once."""
-        now = next((one for one in self._judging.verdict.rulings if one.id == ruling.id), ruling)
+        now = self._judging.verdict.ruling(ruling.id) or ruling
         if now.answer is not ruling.answer:
             return False
         self.do(Answered(ruling.id, given))

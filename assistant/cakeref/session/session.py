@@ -1,6 +1,7 @@
 """Starts, opens and closes one game."""
 
 from collections.abc import Callable, Sequence
+from datetime import datetime
 from pathlib import Path
 from typing import Self
 
@@ -103,6 +104,10 @@ class Session:
     @property
     def verdict(self) -> Verdict:
         return self._game.judging.verdict
+
+    @property
+    def started(self) -> datetime:
+        return self._record.header.started
 
     @property
     def readings(self) -> int:

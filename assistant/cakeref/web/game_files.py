@@ -10,6 +10,7 @@ import msgspec
 import numpy as np
 from aiohttp import hdrs, web
 
+from cakeref.deck import jpeg_of
 from cakeref.message import Message
 from cakeref.presenters.close_ups import part_showing
 from cakeref.record import StoredPicture
@@ -68,9 +69,8 @@ class GameFiles:
         return web.Response(body=jpeg, content_type="image/jpeg")
 
     async def _character(self, request: web.Request) -> web.Response:
-        for picture in self._latest.required().view_state.deck:
-            if picture.name.casefold() == request.query.get("name", "").casefold():
-                return web.Response(body=picture.jpeg, content_type="image/jpeg")
+        if jpeg := jpeg_of(self._latest.required().view_state.deck, request.query.get("name", "")):
+            return web.Response(body=jpeg, content_type="image/jpeg")
         raise web.HTTPNotFound
 
     async def _report(self, request: web.Request) -> web.Response:

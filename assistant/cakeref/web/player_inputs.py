@@ -11,11 +11,11 @@ from cakeref.presenters import clicks
 from cakeref.presenters.character import character_panel
 from cakeref.presenters.headline import headline
 from cakeref.presenters.legal_actions import LegalActions
-from cakeref.presenters.offers import Command, answers, callable_rules
+from cakeref.presenters.offers import Command, answers, callable_rules, carry_out
 from cakeref.presenters.selection import Selection
 from cakeref.presenters.set_up import set_up
 from cakeref.presenters.view_state import ViewState
-from cakeref.referee import Answer, CharacterNamed, EndedNow, FoulCalled, Ruling
+from cakeref.referee import Answer, CharacterNamed, FoulCalled, Ruling
 from cakeref.rules import Cell, Colour, Prize, Rewards, Room, Rule, Token
 from cakeref.rules.parts import CAKES_EACH, SUBJECTS_EACH
 from cakeref.session import Session
@@ -88,20 +88,14 @@ class GivenCommand(_Input, tag="command"):
     def apply(self, session: Session, view_state: ViewState) -> None:
         shown = headline(view_state, LegalActions(), set_up(view_state, view_state.snapshot.observation))
         _require(any(offer.does is self.command for offer in shown.offers))
-        match self.command:
-            case Command.RESUME:
-                session.feeder.resume()
-            case Command.END_NOW:
-                session.editor.do(EndedNow())
-            case Command.START_ANYWAY:
-                session.feeder.stop_awaiting_set_up()
+        carry_out(self.command, session)
 
 
 PlayerInput = GivenAnswer | CalledFoul | CorrectedRoom | NamedCharacter | GivenCommand
 
 
 def ruling_called(view_state: ViewState, ruling: str) -> Ruling:
-    found = next((one for one in view_state.snapshot.verdict.rulings if one.id == ruling), None)
+    found = view_state.snapshot.verdict.ruling(ruling)
     if found is None:
         raise Refusal(409, MOVED_ON)
     return found

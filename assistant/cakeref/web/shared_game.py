@@ -11,7 +11,7 @@ from cakeref.i18n import Translator
 from cakeref.message import Message
 from cakeref.presenters.selection import Selection
 from cakeref.presenters.view_state import ViewState
-from cakeref.session import Session, Snapshot
+from cakeref.session import Session
 from cakeref.session.live_loop import LiveLoop, SourceStatus
 from cakeref.sources.phone import PhoneSource
 
@@ -28,7 +28,8 @@ class SharedGame:
 
     @property
     def id(self) -> str:
-        return game_id(self.view_state.snapshot)
+        """Requests carry it, since two games may have a ruling or a reading with the same number."""
+        return self.view_state.snapshot.started.isoformat()
 
     @property
     def watched_by_phone(self) -> bool:
@@ -48,7 +49,7 @@ class SharedGame:
         """Runs it on the referee's thread, between two frames."""
 
         def checked(session: Session) -> T:
-            if game_id(session.snapshot()) != self.id:  # a rematch has begun
+            if session.started != self.view_state.snapshot.started:  # a rematch has begun
                 raise CakerefError(OTHER_GAME)
             return command(session)
 
@@ -56,11 +57,6 @@ class SharedGame:
         if future.cancelled():
             raise CakerefError(OTHER_GAME)
         return await asyncio.wrap_future(future)
-
-
-def game_id(snapshot: Snapshot) -> str:
-    """Requests carry it, since two games may have a ruling or a reading with the same number."""
-    return snapshot.started.isoformat()
 
 
 @dataclass(frozen=True, eq=False)

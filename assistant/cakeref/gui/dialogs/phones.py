@@ -3,7 +3,6 @@
 import io
 import time
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING
 
 import segno
 from PySide6.QtCore import Qt, QTimer, Signal
@@ -16,9 +15,7 @@ from cakeref.gui.widgets import Dropdown, GlyphIcon, button, column, frame, labe
 from cakeref.i18n import Translator
 from cakeref.presenters import phone_help
 from cakeref.web.addresses import Address
-
-if TYPE_CHECKING:
-    from cakeref.web.server import PhoneServer
+from cakeref.web.server import PhoneServer
 
 MODULE = 6  # pixels in one square of a code
 REFRESH_MS = 400
@@ -56,7 +53,7 @@ class PhonesDialog(QDialog):
         self,
         tr: Translator,
         parent: QWidget,
-        server: "PhoneServer",
+        server: PhoneServer,
         addresses: Sequence[Address],
         camera: bool,
         use_app: Callable[[], object] | None,
@@ -88,7 +85,7 @@ class PhonesDialog(QDialog):
         timer.timeout.connect(self._show_visitors)
         timer.start()
 
-    def show_server(self, server: "PhoneServer") -> None:
+    def show_server(self, server: PhoneServer) -> None:
         tr, self._server, self._since = self._tr, server, time.monotonic()
         trouble = phone_help.no_network(tr, server.address)
         self._scanning.setText(trouble or phone_help.scanning(tr))

@@ -16,7 +16,7 @@ class CharacterView(QFrame):
 
     def __init__(self, tr: Translator, controller: GameController) -> None:
         super().__init__()
-        self._tr, self._controller = tr, controller
+        self._controller = controller
         self.shown: CharacterPanel | None = None
         self.title, self.card, self.rule = ElidedLabel(role="heading"), CardView(), label(role="lead", wrap=True)
         self.change = button(tr("Change…"), self._name, "link", tip=tr("Choose the character"))

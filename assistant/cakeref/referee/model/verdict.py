@@ -255,6 +255,9 @@ class Verdict:
     def rulings(self) -> tuple[Ruling, ...]:
         return tuple(ruling for turn in self.all_turns for ruling in turn.rulings)
 
+    def ruling(self, ruling_id: str | None) -> Ruling | None:
+        return next((ruling for ruling in self.rulings if ruling.id == ruling_id), None)
+
     @property
     def open_rulings(self) -> tuple[Ruling, ...]:
         """All that are not settled, the oldest first."""
