@@ -3,8 +3,9 @@
 import statistics
 import time
 import timeit
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import cycle
 from pathlib import Path
 from typing import NamedTuple, cast
 
@@ -17,7 +18,7 @@ from cakeref.referee import Seen
 from cakeref.rules import HouseRules
 from cakeref.session import Session
 from cakeref.session.camera_pipeline import FrameWatcher
-from cakeref.sources import Frame, open_source
+from cakeref.sources import Frame, Image, open_source
 from cakeref.vision import ObservedFrame
 from cakeref.vision.observation import Observation
 from cakeref_calibration.view import View
@@ -82,21 +83,29 @@ class _SimulatedWatcher:
         pass
 
 
-def reopening(game: tuple[int, Path]) -> Reopening:
-    """Records so many turns from one simulated reading a reach, with tiny pictures, and opens the record again."""
-    turns, record = game
+def record_turns(turns: int, record: Path, images: Sequence[Image]) -> list[float]:
+    """Records a game from one simulated reading a reach. Returns the seconds that each took."""
     evening = simulate(
         LONG_SEED, replace(TIDY, players=(3,), turns=turns + 1, safe_subjects=6, most_turns=turns, house=ENDLESS)
     )
-    image, view = np.zeros((36, 64, 3), np.uint8), View.of(np.eye(3), (64, 36))
-    watcher, waits = _SimulatedWatcher(), []
+    readings = [event.reading for event in SimulatedCamera().each_step(evening) if isinstance(event, Seen)]
+    (height, width), watcher, waits = images[0].shape[:2], _SimulatedWatcher(), []
     with Session.new(keep=record, house=ENDLESS, profile=Profile(), watcher=cast(FrameWatcher, watcher)) as session:
-        for reading in (event.reading for event in SimulatedCamera().each_step(evening) if isinstance(event, Seen)):
+        for reading, image in zip(readings, cycle(images)):
+            side, left = width / 16, min(room.cell.x for room in reading.rooms)
+            view = View.of([[side, 0, side * (3 - 0.87 * left)], [0, side, 3 * side], [0, 0, 1]], (width, height))
             watcher.observation, start = Observation(reading, view), time.perf_counter()
             session.feeder.feed(Frame(reading.time, image))
             waits.append(time.perf_counter() - start)
         if len(session.verdict.turns) < 0.9 * turns:
             raise RuntimeError(f"Only {len(session.verdict.turns)} of {turns} turns were followed.")
+    return waits
+
+
+def reopening(game: tuple[int, Path]) -> Reopening:
+    """Records so many turns with tiny pictures, and opens the record again."""
+    turns, record = game
+    waits = record_turns(turns, record, [np.zeros((36, 64, 3), np.uint8)])
 
     def open_and_show() -> None:
         with Session.open(record) as session:

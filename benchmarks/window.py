@@ -15,7 +15,7 @@ from pathlib import Path
 
 import cv2
 import numpy as np
-from PySide6.QtCore import QEvent, QObject, QTimer
+from PySide6.QtCore import QEvent, QEventLoop, QObject, QTimer
 from PySide6.QtWidgets import QApplication
 
 from benchmarks import films
@@ -88,6 +88,30 @@ class FoulClock(QObject):
         return False
 
 
+def open_window(film: bool = False) -> MainWindow:
+    window = MainWindow(ENGLISH)
+    window.context._store.now = Settings(film=film)  # not saved
+    window.show()
+    return window
+
+
+def watch(
+    window: MainWindow, session: Session, camera: FilmCamera, seconds: float, clock: FoulClock | None = None
+) -> float:
+    """Returns the share of the camera's frames that were shown, and closes the window."""
+    window.context.game.open(ENGLISH, OpenedGame(session, camera))
+    window.screens.show_play()
+    assert window.screens.play
+    if clock:
+        window.screens.play.headline.title.installEventFilter(clock)
+    waiting = QEventLoop()
+    QTimer.singleShot(round(seconds * 1000), waiting.quit)
+    waiting.exec()
+    shown = window.screens.play.table.frames_shown / int((time.monotonic() - camera.started) * RATE)
+    window.close()
+    return shown
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--seconds", type=float, default=100, help="of the game; the default holds its two fouls")
@@ -96,30 +120,19 @@ def main() -> int:
     arguments = parser.parse_args()
     path = films.three_busy_turns_1080p30(arguments.films) if arguments.busy else DEMO
     times, jpegs, moving = film(path, arguments.seconds)
-    application = QApplication([])
-    window = MainWindow(ENGLISH)
-    window.context._store.now = Settings()  # not saved
-    window.show()
-    session = Session.new(keep=Keep.TEMPORARY, profile=Profile())
-    camera = FilmCamera(times, jpegs)
-    window.context.game.open(ENGLISH, OpenedGame(session, camera))
-    window.screens.show_play()
-    assert window.screens.play
-    preview, clock = window.screens.play.table, FoulClock(window, camera, moving)
-    window.screens.play.headline.title.installEventFilter(clock)
-    QTimer.singleShot(round(times[-1] * 1000), lambda: application.exit())
-    application.exec()
-    shown, sent = preview.frames_shown, int((time.monotonic() - camera.started) * RATE)
-    window.close()
+    application, window = QApplication([]), open_window()
+    session, camera = Session.new(keep=Keep.TEMPORARY, profile=Profile()), FilmCamera(times, jpegs)
+    clock = FoulClock(window, camera, moving)
+    shown = watch(window, session, camera, times[-1], clock)
     waits = list(clock.waits.values())
     print(f"platform: {application.platformName()}, window {window.width()} x {window.height()}")
-    print(f"frames shown: {shown} of {sent}, {shown / sent:.1%} (at least {LEAST_SHOWN:.0%})")
+    print(f"frames shown: {shown:.1%} (at least {LEAST_SHOWN:.0%})")
     if arguments.busy:
-        return int(shown / sent < LEAST_SHOWN)
+        return int(shown < LEAST_SHOWN)
     print(
         f"fouls shown after: {', '.join(f'{wait:.2f} s' for wait in waits) or 'none seen'} (at most {LONGEST_WAIT} s)"
     )
-    return 0 if shown / sent >= LEAST_SHOWN and waits and max(waits) <= LONGEST_WAIT else 1
+    return 0 if shown >= LEAST_SHOWN and waits and max(waits) <= LONGEST_WAIT else 1
 
 
 if __name__ == "__main__":

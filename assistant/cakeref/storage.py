@@ -7,6 +7,7 @@ import secrets
 import stat
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from itertools import count
 from pathlib import Path
 
 import platformdirs
@@ -16,6 +17,7 @@ from cakeref.message import Message, cannot_read, cannot_write
 
 RECORD_SUFFIX = ".cakeref"
 SQLITE_MAGIC = b"SQLite format 3\0"
+ZIP_MAGIC = b"PK\3\4"
 
 
 def data_folder() -> Path:
@@ -38,9 +40,22 @@ def is_record(path: str | Path) -> bool:
     return False
 
 
-def first_bytes(path: Path, count: int) -> bytes:
+def is_archive(path: str | Path) -> bool:
+    """Whether a file is a ZIP archive, as a mistake report is."""
+    with suppress(OSError):
+        return Path(path).is_file() and first_bytes(Path(path), len(ZIP_MAGIC)) == ZIP_MAGIC
+    return False
+
+
+def free_path(folder: Path, stem: str, suffix: str) -> Path:
+    """The name is numbered if it is taken."""
+    names = (f"{stem} ({number}){suffix}" if number > 1 else stem + suffix for number in count(1))
+    return next(folder / name for name in names if not os.path.lexists(folder / name))
+
+
+def first_bytes(path: Path, most: int) -> bytes:
     with path.open("rb") as file:
-        return file.read(count)
+        return file.read(most)
 
 
 def read_limited(path: Path, megabytes: int) -> bytes:

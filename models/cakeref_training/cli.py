@@ -1,5 +1,6 @@
 """`python -m models`: rebuilds the weights, and scores them and the referee. A stopped step goes on where it was."""
 
+import hashlib
 import json
 from collections import Counter
 from pathlib import Path
@@ -9,6 +10,8 @@ import platformdirs
 import typer
 
 import cakeref_models
+from cakeref.errors import CakerefError
+from cakeref.session import Session
 from cakeref.vision.teaching.distractors import DISTRACTORS
 from cakeref_training import taught_sets
 from cakeref_training.distractors import write_distractors
@@ -38,7 +41,7 @@ def rebuild(
         Path | None, typer.Option(exists=True, file_okay=False, help="JPEGs of empty tables.")
     ] = None,
     photographs: Annotated[
-        list[Path] | None, typer.Option(exists=True, file_okay=False, help="A record's export.")
+        list[Path] | None, typer.Option(exists=True, help="A record's export, or a mistake report.")
     ] = None,
     network: Annotated[
         list[str] | None, typer.Option(help="finder, tile, wall, room or custom; all if not given.")
@@ -55,7 +58,7 @@ def rebuild(
 
     if unknown := set(network or ()) - RECIPES.keys():
         raise typer.BadParameter(f"There is no network {min(unknown)!r}.", param_hint="--network")
-    owners = [path for folder in photographs or () for path in sorted(folder.glob("*.json"))]
+    owners = [path for given in photographs or () for path in labelled_pictures(given, work)]
     if photographs and not owners:
         raise typer.BadParameter("No labelled pictures there. `cakeref export` makes them.", param_hint="--photographs")
     tops = sorted(table_tops.glob("*.jpg")) if table_tops else []
@@ -133,6 +136,15 @@ def samples(out: Annotated[Path, typer.Option(help="Folder that stands for the c
     write_samples(out)
 
 
+def labelled_pictures(given: Path, work: Path) -> list[Path]:
+    """The labels in a folder. A mistake report is first exported to one."""
+    if given.is_file():
+        with Session.open(given) as session:
+            given = work / "reports" / hashlib.sha256(given.read_bytes()).hexdigest()[:16]
+            session.export(given)
+    return sorted(given.glob("*.json"))
+
+
 def _chosen(given: list[str] | None, known: list[str], option: str) -> list[str]:
     if unknown := set(given or ()) - set(known):
         raise typer.BadParameter(f"{min(unknown)!r} is not one of {', '.join(known)}.", param_hint=option)
@@ -142,5 +154,5 @@ def _chosen(given: list[str] | None, known: list[str], option: str) -> list[str]
 def main() -> None:
     try:
         app()
-    except (ValueError, OSError) as error:
+    except (CakerefError, ValueError, OSError) as error:
         raise SystemExit(str(error)) from error

@@ -123,7 +123,7 @@ def replay(
     force: Force = False,
     language: Language = None,
 ) -> None:
-    """Referee a video, a folder of photographs or videos, or a record."""
+    """Referee a video, a folder of photographs or videos, a record or a mistake report."""
     with _command(language, json) as tr:
         playback = arguments.playback(tr, source, players, name, rules, profile, force, rejudge)
         from cakeref.cli.replay import replay_source
@@ -135,6 +135,7 @@ def replay(
 def serve(
     source: Annotated[str | None, typer.Argument(metavar="[SOURCE]", help="A phone, unless you name another.")] = None,
     host: Annotated[str | None, typer.Option(metavar="ADDRESS", help="The address to listen on.")] = None,
+    film: Annotated[bool, typer.Option("--film", help="Film a live game beside its record.")] = False,
     json: Json = False,
     players: Players = None,
     name: Names = None,
@@ -150,6 +151,7 @@ def serve(
     with _command(language, json) as tr:
         address = arguments.address(tr, host)
         playback = arguments.playback(tr, source, players, name, rules, profile, force, rejudge)
+        playback.film = film
         from cakeref.cli.serve import serve_source
 
         serve_source(tr, playback, address, json, record, report, (profile, rules))

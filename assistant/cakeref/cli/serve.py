@@ -18,6 +18,7 @@ from cakeref.i18n.names import gap_announcement
 from cakeref.presenters import phone_help
 from cakeref.presenters.view_state import ViewState
 from cakeref.session import Session, Snapshot
+from cakeref.session.filming import film_stopped
 from cakeref.session.live_loop import LiveLoop, LoopCallbacks, SourceStatus
 from cakeref.session.playback import Playback
 from cakeref.sources import ConnectionState, LiveSource, PhoneFeed, Source
@@ -143,6 +144,8 @@ class _Serving:
                 tell(tr.say(status.connection_error))
             elif status.connection is ConnectionState.LIVE:
                 tell(tr("Pictures are coming from the camera."))
+        if status.film_error and not game.source_status.film_error:
+            self._warn(film_stopped(status.film_error))
         watching = game.loop.source is not None and not status.finished
         self._share(replace(game, view_state=replace(game.view_state, watching=watching), source_status=status))
 

@@ -5,28 +5,30 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from PySide6.QtCore import QObject, QTimer, Signal
+from PySide6.QtCore import QObject, Signal
 
 from cakeref.deck import Deck
 from cakeref.gui.picture_cache import PictureCache
+from cakeref.gui.replay import Replay
 from cakeref.i18n import Translator
-from cakeref.presenters import clicks
+from cakeref.presenters import clicks, dragging
 from cakeref.presenters.character import question_id
 from cakeref.presenters.choices import needs_rewards
+from cakeref.presenters.drafts import Draft, Trial, TurnDraft
 from cakeref.presenters.headline import headline
 from cakeref.presenters.legal_actions import LegalActions
 from cakeref.presenters.offers import Command, Offer, carry_out
-from cakeref.presenters.selection import Preview, Selection, TurnDraft
+from cakeref.presenters.selection import Preview, Selection
 from cakeref.presenters.set_up import set_up
+from cakeref.presenters.timeline import Mark, next_mark
 from cakeref.presenters.view_state import ViewState
+from cakeref.reading import Piece
 from cakeref.referee import Answer, CharacterNamed, CharacterQuestion, Event
 from cakeref.rules import Action, Activate, Cell, Colour, Phase
 from cakeref.session import Snapshot
 from cakeref.session.live_loop import FULL_SPEED, LiveLoop, LoopCallbacks, SourceStatus
 from cakeref.session.open_game import OpenedGame
 from cakeref.sources import Image
-
-REPLAY_STEP_MS = 900
 
 
 class GameController(QObject):
@@ -37,6 +39,7 @@ class GameController(QObject):
     judged = Signal(object)  # the Snapshot before this one
     failed = Signal(object)  # a message, which Signal(str) would strip of its template
     foul_wanted = Signal(object)  # the Turn in which the players want to call one, or None
+    mistake_wanted = Signal(object)  # the Turn that they want to report, or None
     # These carry the loop's news over to the window's thread.
     _snapshot_came = Signal(object)
     _status_came = Signal(object)
@@ -54,8 +57,6 @@ class GameController(QObject):
         self.source_status = SourceStatus(source.kind if source else None)
         self.view_state = ViewState.opening(tr, session, source)
         self.image: Image | None = None
-        self._replay = QTimer(self, interval=REPLAY_STEP_MS)
-        self._replay.timeout.connect(self._replay_step)
         callbacks = LoopCallbacks(
             self._snapshot_came.emit, self._status_came.emit, self.failed.emit, self._image_came.emit
         )
@@ -66,13 +67,15 @@ class GameController(QObject):
         self._preview_came.connect(self._take_preview)
         self.pictures = PictureCache(self, self.loop)
         self.pictures.arrived.connect(self.changed)
+        self.replay = Replay(self, self.loop, self.view_state)
+        self.replay.reached.connect(partial(self.seek, replaying=True))
 
     def start(self) -> None:
         """Call it once the signals are connected."""
         self.loop.start()
 
     def close(self) -> None:
-        self._replay.stop()
+        self.replay.close()
         self.blockSignals(True)
         self.loop.stop()
         self.deleteLater()
@@ -115,9 +118,8 @@ class GameController(QObject):
         self.set_selection(replace(self.selection, **changes))
 
     def set_selection(self, selection: Selection) -> None:
-        if not selection.replaying:
-            self._replay.stop()
         self.view_state = replace(self.view_state, selection=selection)
+        self.replay.follow(self.view_state)
         self.changed.emit()
 
     def open_panel(self, **changes: Any) -> None:
@@ -131,23 +133,33 @@ class GameController(QObject):
             ruling=None,
             preview=None,
             draft=None,
+            refused=None,
         )
 
     def toggle_replay(self) -> None:
         starting = not self.selection.replaying
         self.seek(self.view_state.position if self.view_state.past or not starting else 0, starting)
-        if self.selection.replaying:
-            self._replay.start()
+
+    def jump(self, mark: Mark, backwards: bool = False) -> None:
+        if (position := next_mark(self.view_state, mark, backwards)) is not None:
+            self.seek(position)
+
+    def toggle_comparison(self) -> None:
+        """Keeps the moment in view beside whichever the players go to next."""
+        self.select(pinned=self.view_state.position if self.selection.pinned is None else None, replaying=False)
 
     def close_panel(self) -> None:
         """Goes one step back: from a target to its room, from what is open to the turn, and from the past to now."""
         selection, ruling = self.selection, self.view_state.ruling
-        if selection.preview or selection.target:
+        if self.view_state.trial:
+            self.toggle_trial()
+        elif selection.preview or selection.target:
             self.select(preview=None, target=None)
         elif ruling:
             self.open_panel(dismissed=selection.dismissed | {ruling.id})
         elif selection.draft or selection.phase or selection.card or not selection.room:
-            steps = selection.with_panels_closed(), selection.following_the_turn(), selection.following_the_game()
+            turn = selection.following_the_turn()
+            steps = selection.with_panels_closed(), turn, replace(turn, pinned=None), turn.following_the_game()
             self.set_selection(next((one for one in steps if one != selection), selection))
         else:  # A correction in the past of a live game has no reason to stay there.
             self.set_selection(
@@ -158,9 +170,9 @@ class GameController(QObject):
         self.open_panel(phase=phase, endings=False, card=None)
 
     def show_player(self, colour: Colour) -> None:
-        """In a turn that is being entered, this says whose turn it was."""
+        """In a draft, this says whose turn it is."""
         if draft := self.selection.draft:
-            self.open_panel(draft=TurnDraft(draft.turn, draft.start.begin_turn(colour)))
+            self.open_panel(draft=draft.played_by(colour))
         else:
             self.select(player=colour)
 
@@ -169,6 +181,33 @@ class GameController(QObject):
 
     def open_ruling(self, ruling: str) -> None:
         self.open_panel(ruling=ruling, draft=None)
+
+    # Trying and dragging
+
+    def toggle_trial(self) -> None:
+        game = None if self.view_state.trial else self.view_state.game
+        draft = Trial(start=game) if game else None
+        self.set_selection(replace(self.selection.following_the_turn(), draft=draft, held=None, replaying=False))
+
+    def pick_up(self, cell: Cell, piece: Piece | None, whole_group: bool) -> None:
+        if held := dragging.pick_up(self.view_state, cell, piece, whole_group):
+            self.select(held=held, refused=None, replaying=False)
+
+    def drop(self, target: Cell | None) -> None:
+        held, game = self.selection.held, self.view_state.game
+        self.select(held=None)
+        if not (held and game and target and held.source in game.lab) or target == held.source:
+            return
+        if not self.view_state.playable:
+            self.toggle_trial()
+        meant = dragging.drop(self.view_state, held, target)
+        if meant.foul:
+            self.select(refused=(meant.foul, meant.player))
+        elif draft := self.selection.draft:
+            draft = draft.taken_back() if meant.instead_of else draft
+            self._go_on((draft if meant.player == draft.game.turn else draft.then(meant.player)).then(meant.action))
+        else:
+            self.play(meant.action, meant.instead_of)
 
     # Telling the referee
 
@@ -180,7 +219,7 @@ class GameController(QObject):
     def tell(self, *events: Event) -> None:
         self.loop.change(lambda session: session.editor.do(*events))
 
-    def play(self, action: Action) -> None:
+    def play(self, action: Action, instead_of: Action | None = None) -> None:
         if (
             isinstance(action, Activate)
             and self.selection.room != action.room
@@ -188,23 +227,31 @@ class GameController(QObject):
         ):
             self.open_panel(room=action.room)
         elif draft := self.selection.draft:
-            self._go_on_entering(replace(draft, actions=(*draft.actions, action)))
+            self._go_on(draft.then(action))
         else:
             self.set_selection(self.selection.following_the_game())
-            self.loop.change(lambda session: session.editor.play(action))
+            self.loop.change(lambda session: session.editor.play(action, instead_of))
 
     def enter_turn(self, number: int) -> None:
-        self._go_on_entering(TurnDraft.begin(self.snapshot.verdict, number))
+        self.set_selection(Selection(dismissed=self.selection.dismissed))
+        self._go_on(TurnDraft.begin(self.snapshot.verdict, number))
 
-    def _go_on_entering(self, draft: TurnDraft) -> None:
-        self.set_selection(replace(self.selection.following_the_game(), draft=None if draft.finished else draft))
-        if draft.finished:
+    def _go_on(self, draft: Draft) -> None:
+        if isinstance(draft, TurnDraft) and draft.finished:
+            self.set_selection(self.selection.following_the_game())
             self.loop.change(lambda session: session.editor.enter_turn(draft.turn, draft.start.turn, draft.actions))
+        else:
+            self.set_selection(replace(self.selection.following_the_turn(), draft=draft))
 
     def ask_for_foul(self, number: int | None = None) -> None:
         """With no number, it is about the turn in view."""
         turns, view_state = self.snapshot.verdict.all_turns, self.view_state
         self.foul_wanted.emit(turns[number - 1] if number else view_state.coming_turn if view_state.past else None)
+
+    def ask_for_mistake_report(self, number: int | None = None) -> None:
+        """With no number, it is about the turn that led to the position in view."""
+        turns, view_state = self.snapshot.verdict.all_turns, self.view_state
+        self.mistake_wanted.emit(turns[number - 1] if number else view_state.turn_at(view_state.position))
 
     def click_room(self, cell: Cell | None) -> None:
         selection, meant = clicks.click_on_map(self.view_state, cell)
@@ -232,7 +279,7 @@ class GameController(QObject):
                 self.enter_turn(view_state.turn_of(ruling).number)
             case [Command.TAKE_BACK]:
                 self.undo()
-            case [Command.CANCEL] if not draft:
+            case [Command.CANCEL] if not isinstance(draft, TurnDraft):
                 self.close_panel()
             case [Command.CANCEL | Command.BACK_TO_NOW]:
                 self.set_selection(self.selection.following_the_game())
@@ -257,7 +304,7 @@ class GameController(QObject):
 
     def undo(self) -> None:
         if draft := self.selection.draft:
-            self._go_on_entering(replace(draft, actions=draft.actions[:-1]))
+            self._go_on(draft.taken_back())
             return
         self.select(dismissed=frozenset(), preview=None)
         self.loop.change(lambda session: session.editor.undo())
@@ -294,10 +341,9 @@ class GameController(QObject):
         before = self.snapshot
         if len(snapshot.observations) < len(before.observations):  # a rematch
             self.pictures.clear()
-        self.view_state = replace(
-            self.view_state, snapshot=snapshot, selection=clicks.after_new_reading(self.view_state, snapshot)
-        )
-        self.changed.emit()
+        selection = clicks.after_new_reading(self.view_state, snapshot)
+        self.view_state = replace(self.view_state, snapshot=snapshot)
+        self.set_selection(selection)
         self.judged.emit(before)
 
     def _take_status(self, source_status: SourceStatus) -> None:
@@ -316,6 +362,3 @@ class GameController(QObject):
     def _take_preview(self, preview: Preview) -> None:
         if (ruling := self.view_state.ruling) and ruling.id == preview.ruling:
             self.select(ruling=ruling.id, preview=preview)
-
-    def _replay_step(self) -> None:
-        self.seek(self.view_state.next_stop, replaying=True)

@@ -3,8 +3,8 @@
 from collections.abc import Callable, Mapping
 from functools import partial
 
-from PySide6.QtCore import QBuffer, QObject, Qt
-from PySide6.QtGui import QAction, QActionGroup, QKeySequence
+from PySide6.QtCore import QBuffer, QObject, Qt, QUrl
+from PySide6.QtGui import QAction, QActionGroup, QDesktopServices, QKeySequence
 from PySide6.QtWidgets import QMainWindow, QMenu
 
 from cakeref.gui import camera_actions, game_actions, glyphs
@@ -15,14 +15,19 @@ from cakeref.gui.help.rules_page import show_rules
 from cakeref.gui.jobs import run_job
 from cakeref.gui.phones import Phones
 from cakeref.gui.save_actions import SaveActions
+from cakeref.gui.screens import Screens
 from cakeref.gui.start_controller import StartController
 from cakeref.gui.system.menu_entry import add_to_menu
+from cakeref.gui.videos import Videos
+from cakeref.gui.views.lab_map import ZOOM_STEP, MapView
 from cakeref.gui.widgets import ask, literal
 from cakeref.i18n import LANGUAGES
 from cakeref.i18n.names import phase_name
 from cakeref.message import Message
 from cakeref.presenters.headline import open_ruling
 from cakeref.presenters.offers import MOST_OFFERS
+from cakeref.presenters.timeline import Mark
+from cakeref.record import games_folder
 from cakeref.referee import EndedNow, NotOverYet, Stage
 from cakeref.rules import Phase
 from cakeref.storage import data_folder
@@ -40,10 +45,12 @@ class Menus(QObject):
         starting: StartController,
         saving: SaveActions,
         phones: Phones,
+        screens: Screens,
+        videos: Videos,
     ) -> None:
         super().__init__(window)
         self._window, self._context, self._starting, self._saving = window, context, starting, saving
-        self._phones = phones
+        self._phones, self._screens, self._videos = phones, screens, videos
         self._tr = tr = context.translator
         self._conditions: dict[QAction, Condition] = {}
         self._switches: dict[str, QAction] = {}
@@ -52,6 +59,7 @@ class Menus(QObject):
         self._game(self._menu(tr.within("menu", "&Game")))
         self._referee(self._menu(tr.within("menu", "&Referee")))
         self._view(self._menu(tr.within("menu", "&View")))
+        self._replay(self._menu(tr.within("menu", "Re&play")))
         self._camera(self._menu(tr.within("menu", "&Camera")))
         self._settings(self._menu(tr.within("menu", "&Settings")))
         self._help(self._menu(tr.within("menu", "&Help")))
@@ -119,6 +127,8 @@ class Menus(QObject):
         menu.addSeparator()
         self._add(menu, tr("Save a report…"), saving.save_report, "Ctrl+R", _has_game)
         self._add(menu, tr("Save the record as…"), saving.save_record, "Ctrl+S", _has_game)
+        self._act(menu, tr("Share this moment…"), lambda _: self._screens.share_wanted.emit(), "Ctrl+Shift+C", _has_lab)
+        self._act(menu, tr("Report a mistake…"), GameController.ask_for_mistake_report, "", _always)
         self._add(
             menu,
             tr("Export labelled pictures…"),
@@ -131,13 +141,13 @@ class Menus(QObject):
 
     def _referee(self, menu: QMenu) -> None:
         tr = self._tr
-        self._act(menu, tr("Undo"), GameController.undo, "Ctrl+Z", lambda controller: controller.snapshot.can_undo)
+        self._act(menu, tr("Undo"), GameController.undo, "Ctrl+Z", lambda controller: controller.view_state.can_undo)
         self._act(
             menu,
             tr("Redo"),
             GameController.redo,
             "Ctrl+Shift+Z Ctrl+Y",
-            lambda controller: controller.snapshot.can_redo,
+            lambda controller: controller.view_state.can_redo,
         )
         self._act(
             menu,
@@ -169,21 +179,45 @@ class Menus(QObject):
             text = tr("Legal actions: {phase}", phase=phase_name(tr, phase))
             self._act(menu, text, partial(GameController.show_phase, phase=phase), f"F{key}", _always)
         self._act(menu, tr("Endings"), GameController.toggle_endings, "E", _always)
+        self._act(menu, tr("Try a move"), GameController.toggle_trial, "M", lambda t: t.view_state.can_try)
         self._act(menu, tr("Go back"), GameController.close_panel, "Esc", _always)
         menu.addSeparator()
-        self._act(menu, tr("Step back"), lambda t: t.seek(t.view_state.previous_stop), "PgUp ,", _always)
-        self._act(menu, tr("Step forward"), lambda t: t.seek(t.view_state.next_stop), "PgDown .", _always)
-        self._act(menu, tr("Play the replay"), GameController.toggle_replay, "R", _always)
-        self._act(menu, tr("Back to the start"), lambda controller: controller.seek(0), "Home", _always)
-        self._act(menu, tr("Forward to now"), lambda t: t.seek(t.view_state.last_position), "End", _always)
+        self._on_table(menu, tr("Zoom in"), lambda table: table.zoom_by(ZOOM_STEP), "Ctrl++ Ctrl+=")
+        self._on_table(menu, tr("Zoom out"), lambda table: table.zoom_by(1 / ZOOM_STEP), "Ctrl+-")
+        self._on_table(menu, tr("Fit the lab"), MapView.reset_zoom, "Ctrl+0")
         menu.addSeparator()
         self._switch(menu, tr("Show the map in place of the picture"), "show_map", "Ctrl+M")
         self._switch(menu, tr("Draw on the picture"), "overlay", "Ctrl+L")
         self._switch(menu, tr("Keep the side panel open"), "details", "Ctrl+B")
         self._add(menu, tr("Full screen"), self._toggle_full_screen, "F11")
 
+    def _replay(self, menu: QMenu) -> None:
+        tr = self._tr
+        self._act(menu, tr("Play the replay"), GameController.toggle_replay, "R", _always)
+        self._act(menu, tr("Back to the start"), lambda controller: controller.seek(0), "Home", _always)
+        self._act(menu, tr("Forward to now"), lambda t: t.seek(t.view_state.last_position), "End", _always)
+        for mark, ahead, ahead_keys, back, back_keys in (
+            (Mark.ACTION, tr("Step forward"), "PgDown .", tr("Step back"), "PgUp ,"),
+            (Mark.TURN, tr("Next turn"), "N", tr("Previous turn"), "Shift+N"),
+            (Mark.FOUL, tr("Next foul or question"), "X", tr("Previous foul or question"), "Shift+X"),
+            (Mark.GAP, tr("Next gap"), "G", tr("Previous gap"), "Shift+G"),
+        ):
+            menu.addSeparator()
+            self._act(menu, ahead, partial(GameController.jump, mark=mark), ahead_keys, _always)
+            self._act(menu, back, partial(GameController.jump, mark=mark, backwards=True), back_keys, _always)
+        menu.addSeparator()
+        self._act(menu, tr("Compare with another moment"), GameController.toggle_comparison, "C", _has_timeline)
+        self._act(menu, tr("Find the video…"), lambda _: self._videos.ask_for_video(), "", _has_video)
+        games = QUrl.fromLocalFile(games_folder())
+        self._add(menu, tr("Open the folder of games and films"), lambda: QDesktopServices.openUrl(games))
+
+    def _on_table(self, menu: QMenu, text: str, do: Callable[[MapView], object], keys: str) -> None:
+        self._act(menu, text, lambda _: self._screens.play and do(self._screens.play.table), keys, _always)
+
     def _camera(self, menu: QMenu) -> None:
         tr = self._tr
+        self._switch(menu, tr("Film live games"), "film")
+        menu.addSeparator()
         self._add(menu, tr("Fit the grid…"), partial(camera_actions.fit_grid, self._context), "Ctrl+G", _has_source)
         self._add(
             menu, tr("Teach your colours…"), partial(camera_actions.teach_colours, self._context), "", _has_source
@@ -272,7 +306,19 @@ def _has_game(controller: GameController) -> bool:
 
 
 def _is_game(controller: GameController) -> bool:
+    return _has_timeline(controller) and not controller.view_state.trial
+
+
+def _has_timeline(controller: GameController) -> bool:
     return _has_game(controller) and not controller.view_state.single_picture
+
+
+def _has_lab(controller: GameController) -> bool:
+    return controller.view_state.game is not None
+
+
+def _has_video(controller: GameController) -> bool:
+    return bool(controller.snapshot.videos)
 
 
 def _show_open_ruling(controller: GameController) -> None:
@@ -289,7 +335,7 @@ def _is_live(controller: GameController) -> bool:
 
 
 def _at(stage: Stage, controller: GameController) -> bool:
-    return controller.snapshot.verdict.stage is stage and not controller.view_state.single_picture
+    return controller.snapshot.verdict.stage is stage and _is_game(controller)
 
 
 def _can_pause(controller: GameController) -> bool:

@@ -1,6 +1,7 @@
-"""Saves the open game as a report, a record or labelled pictures."""
+"""Saves the open game as a report, a record, labelled pictures, one moment or a report of a mistake."""
 
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QUrl
@@ -8,13 +9,22 @@ from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QFileDialog, QWidget
 
 from cakeref.gui.context import WindowContext
+from cakeref.gui.dialogs.form import present
+from cakeref.gui.dialogs.mistake import MistakeDialog
+from cakeref.gui.dialogs.share_moment import ShareMomentDialog
 from cakeref.gui.jobs import Progress
+from cakeref.gui.settings import remembered
 from cakeref.gui.widgets import ask
 from cakeref.message import Message
 from cakeref.outputs import claim
+from cakeref.presenters.mistake_report import mistake_report
+from cakeref.presenters.moments import moment
 from cakeref.record.library import in_library
-from cakeref.session import Session
+from cakeref.record.mistake import AboutMistake
+from cakeref.referee import Turn
+from cakeref.session import Session, StoredPicture
 from cakeref.storage import RECORD_SUFFIX
+from cakeref.vision import ObservedFrame
 
 MOST_REMEMBERED = 2000  # records from elsewhere, which keeps the settings well within their size limit
 
@@ -79,13 +89,51 @@ class SaveActions:
         if folder := QFileDialog.getExistingDirectory(self._context.dialog_parent, title):
             self._context.run_on_session(title, lambda session, progress: session.export(folder, progress), done)
 
+    def share_moment(self, picture: ObservedFrame | None, warning: str) -> None:
+        """`picture` is the one that the table view shows, and `warning` what that says about it."""
+        context, tr = self._context, self._context.translator
+        shown = moment(context.controller.view_state, picture.observation if picture else None)
+        ask_where = partial(self._ask_for_path, tr("Save the picture"), ".png")
+        dialog = ShareMomentDialog(tr, context.dialog_parent, shown, picture, warning, ask_where)
+
+        def done() -> None:
+            if dialog.saved:
+                self._offer_to_open(Message("Saved as {path}.", path=dialog.saved), dialog.saved)
+            else:
+                context.banner.say(Message("The picture is copied. You can paste it into a message."))
+
+        present(dialog, done)
+
+    def report_mistake(self, turn: Turn | None) -> None:
+        context, tr = self._context, self._context.translator
+        report = mistake_report(context.controller.view_state, turn)
+
+        def fetch(session: Session, progress: Progress) -> dict[int, StoredPicture]:
+            return {reading: picture for reading in report.readings if (picture := session.picture(reading))}
+
+        def show(pictures: dict[int, StoredPicture]) -> None:
+            dialog = MistakeDialog(tr, context.dialog_parent, report, pictures)
+            present(dialog, lambda: self._save_mistake(dialog.about, dialog.readings))
+
+        context.run_on_session(report.title, fetch, show)
+
+    def _save_mistake(self, about: AboutMistake, readings: list[int]) -> None:
+        title = self._context.translator("Report a mistake")
+        path = self._ask_for_path(title, ".zip")
+        if path is None:
+            return
+
+        def save(session: Session, progress: Progress) -> None:
+            claim(path, self._context.files_in_use())
+            session.write_mistake(path, about, readings)
+
+        said = Message("Saved as {path}. Nothing was sent.", path=path)
+        self._context.run_on_session(title, save, lambda _: self._context.banner.say(said))
+
     def list_among_recent(self, record: Path) -> None:
         """The history finds the data folder's games by itself, but must be told of those elsewhere."""
-        if in_library(record):
-            return
-        others = [other for other in self._context.settings.opened if other != str(record)]
-        if str(record).encode(errors="ignore").decode() == str(record):  # JSON cannot hold every file name
-            self._context.change_settings(opened=[str(record), *others][:MOST_REMEMBERED])
+        if not in_library(record):
+            self._context.change_settings(opened=remembered(self._context.settings.opened, record, MOST_REMEMBERED))
 
     def leave_game(self, then: Callable[[], object]) -> None:
         """Does something that closes the open game, but asks first if its record could not be written."""

@@ -15,6 +15,7 @@ class Screens(QStackedWidget):
     report_wanted = Signal()
     characters_wanted = Signal()
     phones_wanted = Signal()
+    share_wanted = Signal()
 
     def __init__(self, context: WindowContext) -> None:
         super().__init__()
@@ -45,6 +46,7 @@ class Screens(QStackedWidget):
         if self.play is None:
             self.play = PlayScreen(context.translator, context.controller, context.settings)
             self.play.settings_wanted.connect(lambda changes: context.change_settings(**changes))
+            self.play.share_wanted.connect(self.share_wanted)
             self.play.toolbar.home_wanted.connect(self.home_wanted)
             self.play.toolbar.phones_wanted.connect(self.phones_wanted)
             self.play.toolbar.result_wanted.connect(self.show_end)

@@ -24,12 +24,21 @@ class Settings(msgspec.Struct, frozen=True):
     show_map: bool = False  # in place of the camera's picture
     details: bool = True  # whether the side panel stays open
     warn_of_endings: bool = False
+    film: bool = False  # live games
     camera: str = ""  # the id of the one last used
     stream: str = ""  # the address last used, without its password
     address: str = ""  # this computer's, which the user chose for the phones
     names: dict[str, str] = {}
     learn_from_corrections: bool | None = None  # None until the user has been asked
     opened: list[str] = []  # records from outside the data folder, newest first
+    video_folders: list[str] = []  # where videos were opened or found; a record holds only a video's name
+
+
+def remembered(paths: list[str], path: Path, most: int) -> list[str]:
+    """With this one first, unless it is a name that JSON cannot hold."""
+    if str(path).encode(errors="ignore").decode() != str(path):
+        return paths
+    return [str(path), *(other for other in paths if other != str(path))][:most]
 
 
 class _SettingsVersion(msgspec.Struct):
@@ -70,5 +79,5 @@ def _load(path: Path) -> Settings:
         raise CakerefError(Message("{file}: save this file as UTF-8.", file=path)) from None
     except (msgspec.DecodeError, RecursionError) as error:
         raise CakerefError(Message("{file}: cannot be read ({cause}).", file=path, cause=error)) from None
-    opened = [record for record in settings.opened if "\0" not in record]
-    return msgspec.structs.replace(settings, format=FORMAT, opened=opened)
+    opened, folders = ([one for one in paths if "\0" not in one] for paths in (settings.opened, settings.video_folders))
+    return msgspec.structs.replace(settings, format=FORMAT, opened=opened, video_folders=folders)

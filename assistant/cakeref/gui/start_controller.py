@@ -55,10 +55,13 @@ class StartController(QObject):
         self.history.continue_wanted.connect(self._continue)
         self.history.rematch_wanted.connect(self._rematch_of)
         TrustOffer(context)
+        context.settings_changed.connect(lambda _: self.screen.film.setChecked(context.settings.film))
         context.game.closing.connect(lambda _: self.screen.show_preview(None))
 
     def _build_screen(self) -> StartScreen:
         screen = StartScreen(self._context.translator, self._context.settings.names)
+        screen.film.setChecked(self._context.settings.film)
+        screen.film.clicked.connect(lambda wanted: self._context.change_settings(film=wanted))
         screen.camera_chosen.connect(self._preview)
         screen.phone_wanted.connect(self._use_phone)
         screen.start_wanted.connect(self._start_previewed)
@@ -250,7 +253,8 @@ class StartController(QObject):
         def show(opened: OpenedGame) -> None:
             controller = self._play(opened)
             if opened.source is None:
-                self._saving.list_among_recent(path)
+                if controller.snapshot.path:
+                    self._saving.list_among_recent(path)
                 if controller.snapshot.verdict.over:
                     controller.seek(0)
 

@@ -48,6 +48,7 @@ def _theme(names: str) -> Theme:
 LIGHT = _theme("#eef0f4 #ffffff #e7eaf0 #d0d5de #171b22 #5b6472 #0b7a75 #ffffff #a85b00 #c4262e #f1f1f0")
 DARK = _theme("#111418 #1b1f26 #2a303a #39414e #eef1f5 #9ba5b4 #3cc8bc #06211f #ffb547 #ff7076 #2e3136")
 ON_PICTURE = _theme("#0c0e11 #0c0e11 #2a303a #8b94a3 #ffffff #e4e8ee #3df0dc #06211f #ffb547 #ff5a64 #2e3136")
+TRIAL = QColor("#2c3fb0")
 _current = LIGHT
 
 _SHEET = Template("""
@@ -77,7 +78,9 @@ QFrame[tone="foul"] { background: #b71f27; }
 QFrame[tone="question"], QFrame[tone="lost"] { background: #ffc14d; }
 QFrame[tone="past"] { background: #454e5e; }
 QFrame[tone="entering"] { background: #0b6b67; }
-QFrame[tone="foul"] QLabel, QFrame[tone="past"] QLabel, QFrame[tone="entering"] QLabel { color: #ffffff; }
+QFrame[tone="trial"] { background: $trial; }
+QFrame[tone="foul"] QLabel, QFrame[tone="past"] QLabel, QFrame[tone="entering"] QLabel, QFrame[tone="trial"] QLabel {
+    color: #ffffff; }
 QFrame[tone="question"] QLabel, QFrame[tone="lost"] QLabel { color: #201a00; }
 QLabel[role="headline"] { font-weight: 700; }
 QFrame[role="question"] { background: $warning_wash; border: 2px solid $warning; border-radius: 10px; }
@@ -117,10 +120,12 @@ QPushButton[role="phase"] { background: none; color: $muted; padding: 0 12px; }
 QPushButton[role="phase"]:checked { background: $text; color: $window; }
 QPushButton[role="phase"]:hover { border-color: $line; }
 QPushButton[role="phase"]:focus { border-color: $accent; }
-QFrame[tone="past"] QPushButton[role="phase"], QFrame[tone="entering"] QPushButton[role="phase"] { color: #dfe4ec; }
+QFrame[tone="past"] QPushButton[role="phase"], QFrame[tone="entering"] QPushButton[role="phase"],
+QFrame[tone="trial"] QPushButton[role="phase"] { color: #dfe4ec; }
 QFrame[tone="question"] QPushButton[role="phase"] { color: #4a3a00; }
 QFrame[tone="past"] QPushButton[role="phase"]:checked, QFrame[tone="entering"] QPushButton[role="phase"]:checked,
-QFrame[tone="question"] QPushButton[role="phase"]:checked { background: #ffffff; color: #171b22; }
+QFrame[tone="question"] QPushButton[role="phase"]:checked, QFrame[tone="trial"] QPushButton[role="phase"]:checked {
+    background: #ffffff; color: #171b22; }
 QPushButton[role="entry"] { border-color: transparent; background: none; text-align: left; }
 QPushButton[role="entry"]:hover, QPushButton[role="entry"]:focus { background: $raised; }
 QPushButton[role="entry"]:focus { border-color: $text; }
@@ -225,6 +230,7 @@ def apply(choice: str) -> None:
     application = QApplication.instance()
     assert isinstance(application, QApplication)
     colours = {field.name: getattr(theme, field.name) for field in fields(theme)} | {
+        "trial": TRIAL,
         "faint": blend(theme.card, theme.muted, 0.55),
         "accent_hover": blend(theme.accent, theme.text, 0.15),
         "accent_wash": blend(theme.card, theme.accent, 0.16),

@@ -26,6 +26,7 @@ from cakeref.gui.system.chime import Chime
 from cakeref.gui.system.qt_texts import QtTexts
 from cakeref.gui.system.speech import Speaker
 from cakeref.gui.system.wake_lock import WakeLock
+from cakeref.gui.videos import Videos
 from cakeref.gui.widgets import column, frame
 from cakeref.i18n import Translator
 from cakeref.message import Message
@@ -46,8 +47,10 @@ class MainWindow(QMainWindow):
         self.setCentralWidget(frame(column(context.banner, self.screens, spacing=0)))
         self._saving = SaveActions(context)
         self.phones = Phones(context)
+        self._videos = Videos(context)
         self.start_controller = StartController(context, self.screens, self._saving, self.phones)
-        self.menus = Menus(self, context, self.start_controller, self._saving, self.phones)
+        self.menus = self._build_menus()
+        self.screens.share_wanted.connect(self._share_moment)
         self.screens.home_wanted.connect(self.start_controller.enter)
         self.screens.rematch_wanted.connect(self.start_controller.rematch)
         self.screens.characters_wanted.connect(partial(edit_characters, context))
@@ -64,11 +67,21 @@ class MainWindow(QMainWindow):
         self.setMinimumSize(*SMALLEST)
         self.resize(QSize(*SIZE).boundedTo(self.screen().availableSize() - QSize(*FRAME)))
 
+    def _build_menus(self) -> Menus:
+        return Menus(self, self.context, self.start_controller, self._saving, self.phones, self.screens, self._videos)
+
+    def _share_moment(self) -> None:
+        if play := self.screens.play:
+            self._saving.share_moment(
+                play.table.picture, play.table.advice if self.context.controller.view_state.past else ""
+            )
+
     def _game_opened(self, controller: GameController) -> None:
         Notifier(self.context, controller, self.screens, self.speaker, self._saving, self.chime)
         PiecesOffer(self.context, controller)
         HouseUndo(self.context, controller)
         controller.foul_wanted.connect(partial(call_foul, self.context))
+        controller.mistake_wanted.connect(self._saving.report_mistake)
         if controller.bundled and not controller.view_state.single_picture:
             DemoGuide(self.context, controller)
 
@@ -104,7 +117,7 @@ class MainWindow(QMainWindow):
         if controller:
             controller.set_translator(context.translator)
         self.menus.remove()
-        self.menus = Menus(self, context, self.start_controller, self._saving, self.phones)
+        self.menus = self._build_menus()
         self.start_controller.rebuild_screen()
         if controller and controller.judging:
             self.screens.rebuild_game_screens()

@@ -58,6 +58,11 @@ class RulingWording(TurnWording):
     def foul(self, foul: Foul, player: Colour) -> str:
         return self.ruling(Ruling("", player, foul, None, foul.rooms, 0.0, None, None))
 
+    def rule(self, foul: Foul, player: Colour) -> str:
+        """What forbids an action that was only tried."""
+        general = RULES[foul.rule].general
+        return self.tr(general) if general else self.explanation(Ruling("", player, foul, None, (), 0.0, None, None))
+
     def questions(self, turn: Turn) -> tuple[str, ...]:
         """All that the players would be asked in a turn."""
         return tuple(filter(None, (self.character_question(turn), *map(self.ruling, turn.questions))))

@@ -34,7 +34,7 @@ def character_panel(view_state: ViewState) -> CharacterPanel | None:
     if not snapshot.house.use_characters or view_state.single_picture or snapshot.awaiting_set_up:
         return None
     played, active = _cards_played(view_state), view_state.game.character if view_state.game else None
-    asked = None if view_state.past else verdict.character_question
+    asked = None if view_state.past or view_state.trial else verdict.character_question
     if not (played or active or asked or selection.naming):
         return None
     unanswered = asked and not verdict.over and question_id(view_state) not in selection.dismissed

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from cakeref.i18n.names import ongoing_cause
 from cakeref.presenters.choices import actions_with_choices
 from cakeref.presenters.selection import Selection
 from cakeref.presenters.view_state import ViewState
@@ -14,10 +15,13 @@ from cakeref.session import Snapshot
 def after_new_reading(view_state: ViewState, now: Snapshot) -> Selection:
     """Nobody may be at the computer, so what was picked earlier must not hide what the camera has just seen."""
     before, verdict, selection = view_state.snapshot.verdict, now.verdict, view_state.selection
-    if len(now.observations) <= len(view_state.snapshot.observations) or selection.draft:
+    if len(now.observations) <= len(view_state.snapshot.observations):
         return selection
     known = {ruling.id for ruling in before.rulings}
     new_ruling = any(ruling.id not in known for ruling in verdict.open_rulings)
+    if selection.draft:
+        alarming = new_ruling or ongoing_cause(verdict) not in (None, ongoing_cause(before))
+        return selection.following_the_game() if view_state.trial and view_state.live and alarming else selection
     new_turn = len(verdict.turns) > len(before.turns)
     new_action = new_turn or _actions(verdict) > _actions(before)
     if selection.position is not None:

@@ -4,17 +4,19 @@ from dataclasses import dataclass, replace
 from enum import StrEnum
 
 from cakeref.i18n.names import answer_name, cause_text
+from cakeref.i18n.rulings import rule_title
+from cakeref.presenters.drafts import Trial, TurnDraft
 from cakeref.presenters.ending_warnings import ending_warning
 from cakeref.presenters.legal_actions import LegalActions
 from cakeref.presenters.offers import Command, Offer, answers
 from cakeref.presenters.phases import prompt
-from cakeref.presenters.room_facts import changes, majority_text
+from cakeref.presenters.room_facts import cake_changes, changes, majority_text
 from cakeref.presenters.scores import colour_trouble
-from cakeref.presenters.selection import Preview, TurnDraft
+from cakeref.presenters.selection import Preview
 from cakeref.presenters.set_up import SetUp
 from cakeref.presenters.view_state import ViewState
 from cakeref.referee import Ruling
-from cakeref.rules import Colour, Game
+from cakeref.rules import Cell, Colour, Game
 from cakeref.session.single_picture import PicturedGame
 
 
@@ -25,6 +27,7 @@ class Tone(StrEnum):
     LOST = "lost"
     PAST = "past"
     ENTERING = "entering"
+    TRIAL = "trial"
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,13 +51,24 @@ class OpenRuling:
 
 
 def headline(view_state: ViewState, legal: LegalActions, guide: SetUp | None = None) -> Headline:
+    shown, tr = _headline(view_state, legal, guide), view_state.tr
+    if view_state.selection.refused is None:
+        return shown
+    foul, player = view_state.selection.refused
+    title = tr("Not allowed: {rule}", rule=rule_title(tr, foul.rule).lower())
+    return replace(shown, title=title, detail=view_state.words.rule(foul, player))
+
+
+def _headline(view_state: ViewState, legal: LegalActions, guide: SetUp | None) -> Headline:
     tr, game, selection = view_state.tr, view_state.game, view_state.selection
+    if view_state.trial:
+        return _trial(view_state, view_state.trial, legal)
     if selection.adding_tile:
         cancel = Offer(tr("Cancel"), Command.CANCEL)
         return Headline(tr("Where is a tile missing?"), tr("Choose its place."), Tone.ENTERING, offers=(cancel,))
     if view_state.single_picture:
         return _with_room(view_state, _picture(view_state))
-    if game and selection.draft:
+    if game and isinstance(selection.draft, TurnDraft):
         return _draft(view_state, selection.draft, prompt(view_state, game, legal.phase) if legal.phase else "")
     if game and selection.preview:
         return _preview(view_state, game, selection.preview)
@@ -72,7 +86,7 @@ def headline(view_state: ViewState, legal: LegalActions, guide: SetUp | None = N
 
 def open_ruling(view_state: ViewState) -> OpenRuling | None:
     others = [one for one in reversed(view_state.open_rulings) if one != view_state.ruling]
-    if not others or view_state.selection.draft:
+    if not others or isinstance(view_state.selection.draft, TurnDraft):
         return None
     first = min(others, key=lambda one: one.question is not None)
     number, what = view_state.turn_of(first).number, view_state.words.headline(first)
@@ -82,11 +96,15 @@ def open_ruling(view_state: ViewState) -> OpenRuling | None:
 
 def _with_room(view_state: ViewState, shown: Headline) -> Headline:
     """Says who has the chosen room's majority, large enough for the whole table."""
-    game, room, words = view_state.game, view_state.room, view_state.words
+    game, room = view_state.game, view_state.room
     if not (game and room) or view_state.playable:
         return shown
+    return replace(shown, caption=_majority_caption(view_state, game, room))
+
+
+def _majority_caption(view_state: ViewState, game: Game, room: Cell) -> str:
     doubt = view_state.tr("cakeref is unsure of it.") if room in view_state.unsure else ""
-    return replace(shown, caption=f"{words.room(room)}: {majority_text(words, game, room)} {doubt}".strip())
+    return f"{view_state.words.room(room)}: {majority_text(view_state.words, game, room)} {doubt}".strip()
 
 
 def _present(view_state: ViewState, legal: LegalActions) -> Headline:
@@ -172,6 +190,22 @@ def _draft(view_state: ViewState, draft: TurnDraft, detail: str) -> Headline:
     return Headline(title, detail, Tone.ENTERING, player, offers, tr("Enter the turn here. Leave the table as it is."))
 
 
+def _trial(view_state: ViewState, trial: Trial, legal: LegalActions) -> Headline:
+    tr, words, game = view_state.tr, view_state.words, trial.game
+    title = tr("Trial: {what}", what=words.standing(game, game.over))
+    detail = f"{words.player(game.turn)}: {prompt(view_state, game, legal.phase)}" if legal.phase else ""
+    back = (Offer(tr("Take back"), Command.TAKE_BACK),) if trial.actions else ()
+    offers = (Offer(tr("Leave the trial"), Command.CANCEL), *back)
+    said = [*cake_changes(words, trial.start, game)]
+    room = view_state.room or next((cell for action in trial.actions[-1:] for cell in action.rooms[-1:]), None)
+    if room and room in game.lab:
+        said.insert(0, _majority_caption(view_state, game, room))
+    caption = " ".join(said) or tr("This is only a trial. Esc returns to the game.")
+    return Headline(
+        title, tr("The game would be over.") if game.over else detail, Tone.TRIAL, game.turn, offers, caption
+    )
+
+
 def _picture(view_state: ViewState) -> Headline:
     tr, game, name = view_state.tr, view_state.game, view_state.snapshot.source
     if game is None:
@@ -183,4 +217,4 @@ def _picture(view_state: ViewState) -> Headline:
     if doubtful:
         detail = tr("cakeref is unsure of {rooms}, so this may be wrong.", rooms=words.rooms(doubtful))
         return Headline(title, detail, Tone.QUESTION)
-    return Headline(title, tr("Click a room to see its majority and its moves."))
+    return Headline(title, tr("Click a room to see its majority, or drag a subject to try a move."))

@@ -5,11 +5,13 @@ from dataclasses import dataclass, replace
 
 from cakeref.i18n import Translator
 from cakeref.i18n.wording import Wording
+from cakeref.presenters.dragging import legal_targets
 from cakeref.presenters.legal_actions import LegalActions
 from cakeref.presenters.map_turn import level_turn, map_turn
 from cakeref.presenters.payouts import Payout, payouts
 from cakeref.presenters.remedy import RoomSign, Sign, remedy
-from cakeref.presenters.room_facts import changed_rooms, room_facts
+from cakeref.presenters.room_facts import changed_rooms, differing_rooms, room_facts
+from cakeref.presenters.selection import Held, Selection
 from cakeref.presenters.set_up import SetUp
 from cakeref.presenters.view_state import ViewState
 from cakeref.rules import Cell, Colour, Game, Lab, Move, Phase, Prize, Room, Token, layout
@@ -58,12 +60,31 @@ class LabMap:
     put_back: Arrows = ()
     signs: tuple[RoomSign, ...] = ()
     empty: str = ""
+    held: Held | None = None
+    differing: tuple[Cell, ...] = ()  # from the moment that stands beside this one
+    trial: bool = False
+    unlike_picture: frozenset[Cell] = frozenset()  # rooms and places that a trial has changed, or a hand covered
 
 
 def lab_map(
     view_state: ViewState, legal: LegalActions, observation: Observation | None, guide: SetUp | None = None
 ) -> LabMap:
-    return with_marks(bare_map(view_state, observation, guide), view_state, legal, guide)
+    lab = with_marks(bare_map(view_state, observation, guide), view_state, legal, guide)
+    game, selection = view_state.game, view_state.selection
+    if game is None:
+        return lab
+    if trial := view_state.trial:
+        before = trial.start.lab
+        covered = {room.cell for room in observation.reading.rooms if room.covered} if observation else set()
+        changed = {cell for cell in before.shape | game.lab.shape if before.get(cell) != game.lab.get(cell)}
+        lab = replace(lab, trial=True, unlike_picture=frozenset(changed | covered), payouts=_payouts(view_state, game))
+    if selection.pinned is not None and (then := replace(view_state, selection=Selection(selection.pinned)).game):
+        lab = replace(lab, differing=differing_rooms(game.lab, then.lab))
+    if held := selection.held:
+        targets = legal_targets(view_state, held)
+        places = tuple((cell, view_state.words.room(cell)) for cell in sorted(targets - game.lab.shape))
+        lab = replace(lab, held=held, targets=targets & game.lab.shape, arrows=(), places=places or lab.places)
+    return lab
 
 
 def _drawn(view_state: ViewState, guide: SetUp | None) -> tuple[Game | None, Wording]:

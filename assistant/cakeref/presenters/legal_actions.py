@@ -54,9 +54,9 @@ def _phases(view_state: ViewState, game: Game) -> tuple[Phase | None, Phase | No
         return selection.phase, selection.phase
     if not view_state.playable and (room or selection.player):
         return Phase.MOVE, Phase.MOVE
-    if view_state.single_picture:
+    if view_state.single_picture and not view_state.trial:
         return Phase.ACTIVATE, Phase.ACTIVATE  # A photo is mostly taken to check a majority.
-    if game.over or view_state.ended:
+    if game.over or view_state.ended or (selection.pinned is not None and not view_state.playable):
         return None, None
     if not view_state.turn_known and not game.done:
         return None, None

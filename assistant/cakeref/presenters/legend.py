@@ -63,6 +63,10 @@ def legend(tr: Translator) -> tuple[tuple[LabMap, str], ...]:
             tr("A cross means that the piece must be taken out, and a plus that it must be put in."),
         ),
         (
+            lab(red, {}, differing=(LEFT,)),
+            tr("Where two moments stand side by side, this mark shows the rooms that differ."),
+        ),
+        (
             lab(red | {"sure": False}, {"covered": True}),
             tr(
                 "cakeref is unsure of a room with a question mark, so please check it. "

@@ -19,7 +19,7 @@ class Command(StrEnum):
     CORRECT_ROOM = "correct-room"
     CALL_FOUL = "call-foul"
     ENTER_TURN = "enter-turn"
-    TAKE_BACK = "take-back"  # the last action of a turn that is being entered
+    TAKE_BACK = "take-back"  # the last action of a draft
     CANCEL = "cancel"
     BACK_TO_NOW = "back-to-now"
     RESUME = "resume"

@@ -40,6 +40,11 @@ def changed_rooms(before: Lab, after: Lab) -> tuple[Cell, ...]:
     return tuple(cell for cell in cells if _without_glados(before, cell) != _without_glados(after, cell))
 
 
+def differing_rooms(lab: Lab, other: Lab) -> tuple[Cell, ...]:
+    """Those of `lab` that hold other pieces in `other`, or are not there."""
+    return tuple(sorted(lab.shape & {*changed_rooms(lab, other), *(lab.shape - other.shape)}))
+
+
 def changes(words: Wording, before: Game, after: Game) -> Iterator[str]:
     """What would be different, room by room, and then each count of cakes."""
     tr = words.tr
@@ -49,6 +54,11 @@ def changes(words: Wording, before: Game, after: Game) -> Iterator[str]:
             yield tr("{room} loses {pieces}.", room=words.room(cell), pieces=lost)
         if gained := words.held(_beyond(new, old)):
             yield tr("{room} gains {pieces}.", room=words.room(cell), pieces=gained)
+    yield from cake_changes(words, before, after)
+
+
+def cake_changes(words: Wording, before: Game, after: Game) -> Iterator[str]:
+    tr = words.tr
     for colour, cakes in after.cakes.items():
         if cakes != before.lab.cakes(colour):
             yield tr.plural(

@@ -1,36 +1,21 @@
 """What the players have picked on the screen. None of it is recorded."""
 
 from dataclasses import dataclass, replace
-from functools import reduce
 
-from cakeref.referee import Answer, Answered, CharacterQuestion, Turn, Verdict
-from cakeref.rules import Action, Card, Cell, Colour, Game, Phase
+from cakeref.presenters.drafts import Draft
+from cakeref.referee import Answer, Answered, CharacterQuestion
+from cakeref.rules import Card, Cell, Colour, Foul, Game, Phase
 from cakeref.session import Session
 
 
 @dataclass(frozen=True, slots=True)
-class TurnDraft:
-    """A past turn that the players are entering action by action."""
+class Held:
+    """What is being dragged. With no subject and no cake, it is the tile itself or a portal."""
 
-    turn: Turn
-    start: Game
-    actions: tuple[Action, ...] = ()
-
-    @classmethod
-    def begin(cls, verdict: Verdict, number: int) -> "TurnDraft":
-        """Of several guessed turns in a row, only the first starts from a table that is known."""
-        turns = verdict.turns
-        while number > 1 and turns[number - 1].guessed and turns[number - 2].guessed:
-            number -= 1
-        return cls(turns[number - 1], verdict.game_before(turns[number - 1]))
-
-    @property
-    def game(self) -> Game:
-        return reduce(lambda game, action: action.force(game), self.actions, self.start)
-
-    @property
-    def finished(self) -> bool:
-        return self.game.turn != self.start.turn or self.game.over
+    source: Cell
+    colour: Colour
+    subjects: int = 1
+    cakes: tuple[Colour, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,18 +47,20 @@ class Selection:
     correcting: Colour | None = None
     ruling: str | None = None  # one that the players have opened
     preview: Preview | None = None
-    draft: TurnDraft | None = None
+    draft: Draft | None = None
+    held: Held | None = None
+    refused: tuple[Foul, Colour] | None = None  # the rule that forbade the last drag, and whose it was
+    pinned: int | None = None  # a position that stands beside the one in view
     naming: CharacterQuestion | None = None  # the card whose character the players have chosen to name
     dismissed: frozenset[str] = frozenset()  # rulings and questions closed without an answer
 
     def with_panels_closed(self) -> "Selection":
         """The same moment and the same phase, with nothing open."""
-        return replace(
-            self, room=None, target=None, adding_tile=False, correcting=None, ruling=None, preview=None, naming=None
-        )
+        closed = replace(self, room=None, target=None, adding_tile=False, correcting=None, ruling=None)
+        return replace(closed, preview=None, naming=None, refused=None)
 
     def following_the_turn(self) -> "Selection":
         return replace(self.with_panels_closed(), phase=None, card=None, player=None, endings=False)
 
     def following_the_game(self) -> "Selection":
-        return Selection(dismissed=self.dismissed)
+        return Selection(dismissed=self.dismissed, pinned=self.pinned)

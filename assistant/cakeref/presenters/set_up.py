@@ -25,7 +25,9 @@ def set_up(view_state: ViewState, seen: Observation | None) -> SetUp | None:
     """`seen` is the latest sight of the table. There is no guide once the table has been right, or play has begun."""
     snapshot, verdict, tr = view_state.snapshot, view_state.snapshot.verdict, view_state.tr
     joined = any(notice.kind is NoticeKind.JOINED for notice in verdict.notices)
-    if not view_state.live or view_state.past or verdict.all_turns or joined or verdict.paused or verdict.over:
+    if not view_state.live or view_state.past or view_state.trial:
+        return None
+    if verdict.all_turns or joined or verdict.paused or verdict.over:
         return None
     if verdict.game and (snapshot.corrected or any(_done(view_state, one) for one in snapshot.observations[-RECENT:])):
         return None

@@ -1,6 +1,8 @@
 """The strip along which a game is stepped, played and scrubbed."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
+from enum import StrEnum
 from itertools import groupby
 
 from cakeref.i18n.names import clock
@@ -21,7 +23,15 @@ class Timeline:
     questions: tuple[int, ...] = ()
     position: int = 0
     playing: bool = False
-    caption: str = ""
+
+
+class Mark(StrEnum):
+    """What the keys jump to."""
+
+    ACTION = "action"
+    TURN = "turn"
+    FOUL = "foul"  # or question
+    GAP = "gap"
 
 
 def timeline(view_state: ViewState) -> Timeline:
@@ -34,13 +44,7 @@ def timeline(view_state: ViewState) -> Timeline:
 
     turns = [view_state.turn_at(position) for position in view_state.stops]
     spans = [list(stops) for _, stops in groupby(range(len(turns)), lambda at: id(turns[at]))]
-    coming, verdict = view_state.coming_turn, snapshot.verdict
     gaps = (gap_readings(gap, snapshot.observations) for gap in snapshot.verdict.gaps)
-    caption = view_state.tr(
-        "Turn {number}", number=coming.number if coming else len(verdict.turns) + (not verdict.over)
-    )
-    if not snapshot.by_hand:
-        caption += f" · {clock(snapshot.observations[view_state.position].reading.time)}"
     return Timeline(
         stops=tuple(view_state.stops),
         gaps=tuple((view_state.stop_at(start), view_state.stop_at(end)) for start, end in gaps),
@@ -49,5 +53,28 @@ def timeline(view_state: ViewState) -> Timeline:
         questions=tuple(place(turn, question) for turn in snapshot.verdict.all_turns for question in turn.questions),
         position=view_state.stop_at(view_state.position),
         playing=view_state.selection.replaying,
-        caption=caption,
     )
+
+
+def timeline_caption(view_state: ViewState, time: float | None = None) -> str:
+    """`time` is the video's, while one is shown."""
+    snapshot, verdict, coming = view_state.snapshot, view_state.snapshot.verdict, view_state.coming_turn
+    turn = view_state.tr("Turn {number}", number=coming.number if coming else len(verdict.turns) + (not verdict.over))
+    if not snapshot.observations:
+        return turn if snapshot.by_hand else ""
+    return f"{turn} · {clock(snapshot.observations[view_state.position].reading.time if time is None else time)}"
+
+
+def next_mark(view_state: ViewState, mark: Mark, backwards: bool = False) -> int | None:
+    """Its position, or None if there is no more of that kind."""
+    shown = timeline(view_state)
+    stops: Iterable[int] = {
+        Mark.ACTION: range(len(shown.stops)),
+        Mark.TURN: [stop for _, *ends in shown.turns for stop in ends],
+        Mark.FOUL: shown.fouls + shown.questions,
+        Mark.GAP: [start for start, _ in shown.gaps],
+    }[mark]
+    positions = [shown.stops[stop] for stop in stops]
+    if backwards:
+        return max((one for one in positions if one < view_state.position), default=None)
+    return min((one for one in positions if one > view_state.position), default=None)

@@ -9,6 +9,7 @@ from cakeref.deck import Deck
 from cakeref.i18n import Translator
 from cakeref.i18n.names import ongoing_cause
 from cakeref.i18n.wording import Wording
+from cakeref.presenters.drafts import Trial
 from cakeref.presenters.selection import Selection
 from cakeref.reading import Cause
 from cakeref.referee import Answer, Ruling, Stage, Turn
@@ -48,8 +49,12 @@ class ViewState:
     @cached_property
     def words(self) -> Wording:
         if (self.single_picture or self.snapshot.verdict.game is None) and self.game:
-            return Wording.of_game(self.tr, self.game, self.snapshot.names)
+            return Wording.of_game(self.tr, self.trial.start if self.trial else self.game, self.snapshot.names)
         return Wording.of(self.tr, self.snapshot.verdict, self.snapshot.names)
+
+    @property
+    def trial(self) -> Trial | None:
+        return draft if isinstance(draft := self.selection.draft, Trial) else None
 
     @property
     def last_position(self) -> int:
@@ -99,6 +104,18 @@ class ViewState:
         return by_hand or self.selection.draft is not None
 
     @property
+    def can_try(self) -> bool:
+        return bool(self.trial or (self.game and self.game.lab and not self.selection.draft))
+
+    @property
+    def can_undo(self) -> bool:
+        return bool(self.selection.draft.actions) if self.selection.draft else self.snapshot.can_undo
+
+    @property
+    def can_redo(self) -> bool:
+        return self.snapshot.can_redo and not self.selection.draft
+
+    @property
     def turn_known(self) -> bool:
         """Whether `game.turn` is more than a guess."""
         if self.selection.draft or (self.past and self.coming_turn):
@@ -141,7 +158,7 @@ class ViewState:
 
     @cached_property
     def unsure(self) -> frozenset[Cell]:
-        seen = self.snapshot.observations and not self.selection.draft
+        seen = self.snapshot.observations and (self.trial or not self.selection.draft)
         return self.snapshot.unsure(self.position) if seen else frozenset()
 
     @property

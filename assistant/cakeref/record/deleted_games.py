@@ -6,11 +6,12 @@ Each deletion is one subfolder, named after its time, with all the files of that
 import shutil
 import time
 from collections.abc import Sequence
-from contextlib import suppress
+from contextlib import closing, suppress
 from pathlib import Path
 
 from cakeref.record.file import RecordError, RecordFile
-from cakeref.record.library import GameEntry, free_path, in_library
+from cakeref.record.library import GameEntry, free_game_path, games_folder, in_library
+from cakeref.record.record import read_facts
 from cakeref.storage import RECORD_SUFFIX, data_folder, writing
 
 DAYS_KEPT = 30
@@ -22,30 +23,30 @@ def deleted_folder() -> Path:
 
 
 def delete_records(records: Sequence[Path]) -> Path | None:
-    """Moves those in the library to a new subfolder, and returns it. The user's own files are left alone."""
+    """Moves those in the library to a new subfolder with their films, and returns it. The user's own files stay."""
     kept = [record for record in records if in_library(record)]
     if not kept:
         return None
+    films: set[str] = set()
     for record in kept:
-        file = RecordFile.open(record, write=True)  # refuses one that is in use
-        try:
-            file.facts("heading")  # plays back the journal that a crash may have left beside it
-        finally:
-            file.close()
+        # Opening refuses one that is in use, and reading plays back the journal that a crash may have left.
+        with closing(RecordFile.open(record, write=True)) as file:
+            films.update(video.name for video in read_facts(file)[0].videos if video.filmed)
     folder = deleted_folder() / str(time.time_ns())
     with writing(folder):
         folder.mkdir(parents=True)
-    for record in kept:
-        with writing(record):
-            record.rename(folder / record.name)
+    # The films go first, since another program may be playing one, and then the game must stay on the list.
+    for path in (*(film for film in games_folder().glob("*.mp4") if film.name in films), *kept):
+        with writing(path):
+            path.rename(folder / path.name)
     return folder
 
 
 def restore_records(folder: Path) -> None:
     """A newer game may have taken a record's name, and is never replaced."""
-    for record in folder.glob(f"*{RECORD_SUFFIX}"):
-        with writing(record):
-            record.rename(free_path(record.stem))
+    for path in folder.glob("*"):
+        with writing(path):
+            path.rename(free_game_path(path.stem, path.suffix))
     with suppress(OSError):
         folder.rmdir()
 

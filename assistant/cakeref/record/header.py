@@ -10,6 +10,14 @@ from cakeref.referee import Verdict
 from cakeref.rules import Colour, HouseRules
 
 
+class Video(Struct, frozen=True):
+    """A file that shows the game, or a part of it."""
+
+    name: str  # with no folder, since records are passed around
+    start: float = 0.0  # the game's time at its first frame
+    filmed: bool = False  # cakeref made it, so it is deleted with the game
+
+
 class RecordHeader(Struct, frozen=True):
     """How the game was set up."""
 
@@ -20,6 +28,7 @@ class RecordHeader(Struct, frozen=True):
     by_hand: bool = False
     players: tuple[Colour, ...] = ()
     names: dict[Colour, str] = {}
+    videos: tuple[Video, ...] = ()
 
     @classmethod
     def now(cls, house: HouseRules, **fields: Any) -> Self:

@@ -5,7 +5,6 @@ from collections.abc import Iterable, Iterator
 from contextlib import closing, suppress
 from dataclasses import dataclass
 from datetime import datetime
-from itertools import count
 from pathlib import Path
 from typing import Self
 
@@ -14,7 +13,7 @@ import msgspec
 from cakeref.record.file import RecordError, RecordFile, damaged
 from cakeref.record.record import read_facts
 from cakeref.rules import Colour
-from cakeref.storage import RECORD_SUFFIX, data_folder, writing
+from cakeref.storage import RECORD_SUFFIX, data_folder, free_path, writing
 
 
 class _VerdictInBrief(msgspec.Struct):
@@ -91,16 +90,14 @@ def read_games(elsewhere: Iterable[Path] = ()) -> Iterator[GameEntry]:
 
 
 def new_game_path(started: datetime) -> Path:
-    return free_path(f"{started:%Y-%m-%d %H.%M}")
+    return free_game_path(f"{started:%Y-%m-%d %H.%M}")
 
 
-def free_path(stem: str) -> Path:
-    """A free name in the games folder."""
+def free_game_path(stem: str, suffix: str = RECORD_SUFFIX) -> Path:
     folder = games_folder()
     with writing(folder):
         folder.mkdir(parents=True, exist_ok=True)
-    names = (f"{stem} ({number}){RECORD_SUFFIX}" if number > 1 else stem + RECORD_SUFFIX for number in count(1))
-    return next(folder / name for name in names if not (folder / name).exists())
+    return free_path(folder, stem, suffix)
 
 
 def _modified(path: Path) -> float:

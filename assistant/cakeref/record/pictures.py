@@ -1,7 +1,7 @@
 """The pictures that a record keeps of its readings."""
 
 import io
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from dataclasses import dataclass, replace
 from itertools import zip_longest
 from typing import NamedTuple
@@ -17,7 +17,7 @@ from cakeref.vision.observation import Observation
 LONGEST_SIDE = 1920
 QUALITY = 85
 QUALITIES = (80, 60, 40, 25)
-HANDS_LEAVE_WITHIN = 5  # readings after a turn's last action
+HANDS_LEAVE_WITHIN = 20  # readings after an action
 
 
 class Limits(NamedTuple):
@@ -27,7 +27,7 @@ class Limits(NamedTuple):
 
 # An hour of very quick play has 150 turns, each with one large picture and five small ones.
 LARGE = Limits(1280, 100_000)
-SMALL = Limits(720, 24_000)
+SMALL = Limits(1024, 40_000)
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,18 +39,28 @@ class StoredPicture:
     jpeg: bytes
 
 
+def clearest(
+    observations: Sequence[Observation], first: int, until: int, among: Container[int] | None = None
+) -> int | None:
+    """The reading that best shows the table as it was at `first`, with the fewest rooms covered or changed again."""
+    rooms = {room.cell: (room.subjects, room.cakes) for room in observations[first].reading.rooms}
+
+    def unclear(reading: int) -> int:
+        seen = observations[reading].reading.rooms
+        return len(rooms) - sum(not one.covered and rooms.get(one.cell) == (one.subjects, one.cakes) for one in seen)
+
+    readings = range(first, max(first + 1, min(until, first + HANDS_LEAVE_WITHIN, len(observations))))
+    return min((reading for reading in readings if among is None or reading in among), key=unclear, default=None)
+
+
 def clearest_after_turns(verdict: Verdict, observations: Sequence[Observation]) -> dict[int, int]:
-    """By each turn's number, the reading with the fewest covered rooms between its end and the next turn."""
-    clearest, turns = {}, verdict.all_turns
+    """By each turn's number, the clearest reading between its end and the next turn."""
+    found, turns = {}, verdict.all_turns
     for turn, following in zip_longest(turns, turns[1:]):
         if (end := turn.last_reading) is not None:
             until = following.first_reading if following and following.first_reading else len(observations)
-            covered = [
-                sum(room.covered for room in observation.reading.rooms)
-                for observation in observations[end:until][:HANDS_LEAVE_WITHIN]
-            ]
-            clearest[turn.number] = end + covered.index(min(covered)) if covered else end
-    return clearest
+            found[turn.number] = clearest(observations, end, until) or end
+    return found
 
 
 def to_jpeg(image: Image, longest_side: int = LONGEST_SIDE, quality: int = QUALITY) -> bytes:

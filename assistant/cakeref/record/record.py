@@ -95,16 +95,19 @@ class Record:
         if same_edit:
             self.same_edit.add(number)
         if jpeg:
-            self._unsaved.pictures[number] = jpeg
-            self.pictured.add(len(self.observations) - 1)
+            self.set_picture(len(self.observations) - 1, jpeg)
             waiting = [entry for entry, picture in self._unsaved.pictures.items() if picture]
             if len(waiting) > MOST_UNSAVED_PICTURES:
                 self.drop_picture(self._observation_entries.index(waiting[0]))
         return number
 
+    def set_picture(self, reading: int, jpeg: bytes) -> None:
+        self.pictured.add(reading)
+        self._unsaved.pictures[self._observation_entries[reading]] = jpeg
+
     def shrink_picture(self, reading: int) -> None:
         if reading in self.pictured and (picture := self.picture(reading)):
-            self._unsaved.pictures[self._observation_entries[reading]] = frame_to_jpeg(picture.image, SMALL)
+            self.set_picture(reading, frame_to_jpeg(picture.image, SMALL))
 
     def drop_picture(self, reading: int) -> None:
         self.pictured.discard(reading)

@@ -1,5 +1,6 @@
 """Where a session's record goes, when, and with which pictures."""
 
+from bisect import bisect_right
 from collections import deque
 from enum import Enum, auto
 from pathlib import Path
@@ -7,10 +8,10 @@ from tempfile import TemporaryDirectory
 
 from cakeref.errors import CakerefError
 from cakeref.record import Record
-from cakeref.record.library import new_game_path
+from cakeref.record.library import games_folder, new_game_path
 from cakeref.record.pictures import LARGE, frame_to_jpeg, to_jpeg
 from cakeref.referee import Verdict
-from cakeref.session.timeline import corrected_rooms, main_readings, stops
+from cakeref.session.timeline import corrected_rooms, main_readings, pictured_reading, stops
 from cakeref.sources import Image
 from cakeref.storage import RECORD_SUFFIX, writing
 from cakeref.vision.observation import Observation
@@ -42,6 +43,13 @@ class Autosave:
         return None if self.keep is Keep.TEMPORARY else self._record.path
 
     @property
+    def folder(self) -> Path | None:
+        """Where the record is or will be, if it is to last."""
+        return (
+            self.keep.parent if isinstance(self.keep, Path) else games_folder() if self.keep is Keep.LIBRARY else None
+        )
+
+    @property
     def unsaved(self) -> bool:
         return self.error is not None and self.keep is not Keep.TEMPORARY
 
@@ -63,7 +71,9 @@ class Autosave:
         corrected = corrected_rooms(record)
         main, on_timeline = main_readings(record, verdict, corrected), stops(record.observations, verdict, corrected)
         for reading in {self._recent.popleft() for _ in range(len(self._recent) - RECENT_PICTURES)} - main:
-            if reading in on_timeline or reading % SPARE_PICTURE_EVERY == 0:
+            stop = on_timeline[max(0, bisect_right(on_timeline, reading) - 1)]
+            shown = pictured_reading(stop, on_timeline, record.observations, record.pictured)
+            if reading == shown or reading % SPARE_PICTURE_EVERY == 0:
                 record.shrink_picture(reading)
             else:
                 record.drop_picture(reading)

@@ -46,8 +46,13 @@ class GameEditor:
         """The verdict that these events would lead to. Nothing changes."""
         return self._judging.verdict_with(*events)
 
-    def play(self, action: Action) -> None:
-        """Enters an action by hand."""
+    def play(self, action: Action, instead_of: Action | None = None) -> None:
+        """Enters an action by hand, perhaps in place of the one that was entered last."""
+        if instead_of:
+            last = [event for edit in self._game.edits[-1:] for event in edit.events.values()]
+            if [isinstance(event, Played) and event.action for event in last] != [instead_of]:
+                raise CakerefError(Message("The move was not changed, because something else was entered after it."))
+            self.undo()
         self.do(Played.of(action, round(time.monotonic() - self._clock_zero, 1)))
 
     def enter_turn(self, turn: Turn, player: Colour, actions: Sequence[Action]) -> None:

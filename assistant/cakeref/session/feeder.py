@@ -8,7 +8,8 @@ from cakeref.profile import Profile
 from cakeref.reading import Cause, Reading, TopCard
 from cakeref.referee import Paused, Resumed, SourceEnded, Stage, is_start_position
 from cakeref.session.camera_pipeline import CameraPipeline, FrameWatcher, read_again
-from cakeref.session.recorded_game import RecordedGame, source_fields
+from cakeref.session.filming import Filming
+from cakeref.session.recorded_game import RecordedGame, source_fields, videos_read
 from cakeref.session.tile_order import wrong_order
 from cakeref.sources import Frame, Source
 from cakeref.sources.folders import FolderSource
@@ -18,8 +19,8 @@ NO_PICTURE_AFTER = 5.0  # seconds without a frame from a live source
 
 
 class FrameFeeder:
-    def __init__(self, game: RecordedGame, pipeline: CameraPipeline) -> None:
-        self._game, self._record, self._pipeline = game, game.record, pipeline
+    def __init__(self, game: RecordedGame, pipeline: CameraPipeline, filming: Filming) -> None:
+        self._game, self._record, self._pipeline, self._filming = game, game.record, pipeline, filming
         self.judge_every = 0.0  # seconds of the source; with nobody watching, a verdict at each reading is wasted work
         self.awaiting_set_up = False  # a rematch judges nothing while the last game is cleared away
         self._no_picture = False  # the live source has stopped sending, and the referee has been told
@@ -68,6 +69,7 @@ class FrameFeeder:
                 self._game.judge_and_save()
             elif added:
                 self._game.save()
+        self._filming.follow(frame, self._now)
         return added
 
     def note_no_frame(self) -> bool:
@@ -89,6 +91,8 @@ class FrameFeeder:
     def end_source(self, source: Source | None = None) -> None:
         """A file has been read to its end. This is not for one that was stopped, nor for a camera."""
         self._add(self.watcher.flush(), photograph=False)
+        if source:
+            self._record.amend(videos=videos_read(source))
         readings = [observation.reading for observation in self._record.observations]
         disorder = wrong_order(source.starts, readings) if isinstance(source, FolderSource) else None
         if source and disorder:

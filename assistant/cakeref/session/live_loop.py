@@ -36,6 +36,8 @@ class SourceStatus:
     progress: float | None = None
     finished: bool = False
     photographs: int = 0  # how many have been read from a live source
+    filming: bool = False
+    film_error: str | None = None  # why the film has stopped
 
     @property
     def live(self) -> bool:
@@ -242,7 +244,8 @@ class LiveLoop:
         source, status = self.source, self._status
         if isinstance(source, LiveSource):
             status = replace(status, connection=source.connection, connection_error=source.connection_error)
-            status = replace(status, photographs=self._photographs)
+            filming = self._session.filming
+            status = replace(status, photographs=self._photographs, filming=filming.running, film_error=filming.error)
         elif source:
             progress = None if source.progress is None else round(source.progress, 2)
             status = replace(status, progress=progress, finished=self._frames is None)
@@ -277,6 +280,7 @@ class LiveLoop:
         for frame in source:
             try:
                 self._offer(frame.image)
+                self._session.filming.add(frame)  # The referee's thread skips frames while it judges.
             except Exception as error:
                 self._report_once(explain(error))
 

@@ -12,7 +12,7 @@ from cakeref.rules import Colour, HouseRules
 from cakeref.session.autosave import Keep
 from cakeref.session.session import Session
 from cakeref.sources import Camera, PhoneFeed, Source, open_source
-from cakeref.storage import is_record
+from cakeref.storage import is_archive, is_record
 
 SAMPLE = Path(str(files("cakeref") / "demo" / "table.jpg"))
 DEMO = Path(str(files("cakeref") / "demo" / "demo.mp4"))
@@ -39,7 +39,7 @@ def is_file(target: str) -> bool:
 def open_target(
     target: str | Path | Camera | PhoneFeed, house: HouseRules, names: Mapping[Colour, str] | None = None
 ) -> OpenedGame:
-    if isinstance(target, str | Path) and is_record(target):
+    if isinstance(target, str | Path) and (is_record(target) or is_archive(target)):
         return _open_record(Path(target))
     source = open_source(target)
     return OpenedGame(Session.new(source, house=house, names=names), source)

@@ -16,7 +16,7 @@ from cakeref.session.autosave import Keep
 from cakeref.session.session import Session
 from cakeref.session.single_picture import PicturedGame
 from cakeref.sources import PHONE, ConnectionState, LiveSource, PhoneFeed, Source, SourceKind, open_source, source_files
-from cakeref.storage import is_record
+from cakeref.storage import is_archive, is_record
 
 JUDGE_A_FILE_EVERY = 60.0  # seconds of the file; each verdict weighs the last two turns again
 FRAME_WAIT = 0.25  # seconds; on Windows Ctrl-C does not break a long wait
@@ -34,6 +34,7 @@ class Playback:
     keep: Keep | Path = Keep.NOTHING
     overwrite: bool = False
     rejudge: bool = False
+    film: bool = False  # a live game
     on_verdict: Callable[[Verdict, Verdict], None] = lambda before, now: None  # called while a live game is watched
     # Runs the session in place of this class, for people who take part. It returns whether the source has ended.
     attend: Callable[[Session, Source | None], bool] | None = None
@@ -57,7 +58,7 @@ class Playback:
     def run(self, progress: Callable[[float | None], None] = lambda _: None) -> Iterator[Session]:
         """The session at the end of the source. Raises NoLabError if no lab was ever seen."""
         with ExitStack() as stack:
-            if not isinstance(self.source, PhoneFeed) and is_record(self.source):
+            if not isinstance(self.source, PhoneFeed) and (is_record(self.source) or is_archive(self.source)):
                 session = self.session = stack.enter_context(Session.open(self.source))
                 self._amend(session)
                 if self.attend:
@@ -65,6 +66,7 @@ class Playback:
             else:
                 with open_source(self.source) as source:
                     session = self.session = stack.enter_context(self._new_session(source))
+                    session.filming.switch(self.film and source.live)
                     self._watch(session, source, progress)
                     if _ended_before_it_was_seen(session):
                         session.editor.do(EndedNow())

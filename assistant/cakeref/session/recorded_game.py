@@ -4,12 +4,14 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from cakeref.player_names import Names
-from cakeref.record import GameSummary, Record
+from cakeref.record import GameSummary, Record, RecordHeader
+from cakeref.record.header import Video
 from cakeref.referee import Event, HouseChanged, Paused, PlayersGiven, Resumed, Seen, SourceEnded
 from cakeref.rules import Colour, HouseRules
 from cakeref.session.autosave import Autosave, Keep
 from cakeref.session.judging import Judging
-from cakeref.sources import Image, Source
+from cakeref.sources import Image, Source, SourceKind
+from cakeref.sources.folders import VIDEO_SUFFIXES, FolderSource
 from cakeref.vision.observation import Observation
 from cakeref_calibration.palette import Palette
 
@@ -106,6 +108,20 @@ def source_fields(source: Source | None) -> dict[str, str]:
     if source is None:
         return {}
     return {"source": _storable(source.name if source.live else Path(source.name).name), "camera": source.identity}
+
+
+def videos_read(source: Source) -> tuple[Video, ...]:
+    """For a source that has been read to its end."""
+    starts = source.starts if isinstance(source, FolderSource) else {Path(source.name): 0.0}
+    return tuple(
+        Video(_storable(path.name), start) for path, start in starts.items() if source.kind is SourceKind.VIDEO
+    )
+
+
+def source_video(header: RecordHeader) -> tuple[Video, ...]:
+    """For a record that lists no videos, as in format 1 or before its video has been read to the end."""
+    is_video = not header.camera and Path(header.source).suffix.lower() in VIDEO_SUFFIXES
+    return (Video(Path(header.source).name),) if is_video else ()
 
 
 def _storable(text: str) -> str:

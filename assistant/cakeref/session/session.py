@@ -1,6 +1,6 @@
 """Starts, opens and closes one game."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from datetime import datetime
 from pathlib import Path
 from typing import Self
@@ -11,16 +11,19 @@ from cakeref.profile import Profile
 from cakeref.record import Record, RecordHeader, StoredPicture
 from cakeref.record.export import export_pictures
 from cakeref.record.file import damaged
+from cakeref.record.mistake import AboutMistake, read_mistake, write_mistake
 from cakeref.referee import PlayersGiven, PositionSet, Verdict
 from cakeref.rules import Colour, HouseRules
 from cakeref.session.autosave import Keep
 from cakeref.session.camera_pipeline import CameraPipeline, FrameWatcher
 from cakeref.session.editor import GameEditor
 from cakeref.session.feeder import FrameFeeder
-from cakeref.session.recorded_game import RecordedGame, source_fields, storable_names
+from cakeref.session.filming import Filming
+from cakeref.session.recorded_game import RecordedGame, source_fields, source_video, storable_names
 from cakeref.session.snapshot import Snapshot
 from cakeref.session.timeline import agreed_labs, corrected_rooms, stops, table_as_seen
 from cakeref.sources import Source
+from cakeref.storage import is_archive
 
 
 class Session:
@@ -28,7 +31,8 @@ class Session:
 
     def __init__(self, game: RecordedGame, pipeline: CameraPipeline) -> None:
         self._game, self._record, self._pipeline = game, game.record, pipeline
-        self.feeder = FrameFeeder(game, pipeline)
+        self.filming = Filming(game)
+        self.feeder = FrameFeeder(game, pipeline, self.filming)
         self.editor = GameEditor(game, pipeline)
 
     @classmethod
@@ -66,8 +70,9 @@ class Session:
 
     @classmethod
     def open(cls, path: str | Path, *, write: bool = False, watcher: FrameWatcher | None = None) -> Self:
-        """A recorded game. With `write` it goes on in its file; without, changes last only until it is closed."""
-        record = Record.open(Path(path), write)
+        """A record or a mistake report. With `write` a record goes on in its file; otherwise no change is saved."""
+        write = write and not is_archive(path)
+        record = read_mistake(Path(path)) if is_archive(path) else Record.open(Path(path), write)
         try:
             game = RecordedGame(record, Path(path) if write else Keep.NOTHING)
             return cls(game, CameraPipeline(record.header.camera if write else "", watcher=watcher))
@@ -89,11 +94,15 @@ class Session:
         record = Record(RecordHeader.now(house, source=old.source, camera=old.camera, names=old.names, players=given))
         rematch = Session(RecordedGame(record, keep), self._pipeline)
         rematch.feeder.awaiting_set_up = True
+        rematch.filming.switch(self.filming.wanted)
         self._pipeline.look_again()  # the table may have been laid out already
         return rematch
 
     def close(self) -> None:
-        self._game.close()
+        try:
+            self._game.close()
+        finally:
+            self.filming.close()
 
     def __enter__(self) -> Self:
         return self
@@ -132,6 +141,7 @@ class Session:
             names=header.names,
             observations=tuple(record.observations),
             stops=stops(record.observations, verdict, corrected),
+            pictured=frozenset(record.pictured),
             corrected=corrected,
             as_seen=table_as_seen(record, self._game.house),
             earlier=record.earlier,
@@ -139,6 +149,7 @@ class Session:
             can_redo=bool(self.editor.undone),
             path=self.path,
             source=header.source,
+            videos=header.videos or source_video(header),
             started=header.started,
             by_hand=header.by_hand,
             save_error=self.save_error.args[0] if self.save_error else None,
@@ -152,6 +163,10 @@ class Session:
     def save_as(self, path: str | Path, overwrite: bool = False) -> None:
         """Copies the game to a new file, and goes on there."""
         self._game.autosave.save_as(Path(path), overwrite)
+
+    def write_mistake(self, path: Path, about: AboutMistake, readings: Collection[int]) -> None:
+        """Writes a report of a mistake, with the pictures of these readings."""
+        write_mistake(path, self._record, self.verdict, about, readings)
 
     def export(self, folder: str | Path, progress: Callable[[float], None] | None = None) -> int:
         """Writes labelled pictures, and returns how many."""

@@ -6,6 +6,7 @@ from datetime import datetime
 from pathlib import Path
 
 from cakeref.record import GameSummary
+from cakeref.record.header import Video
 from cakeref.referee import Verdict
 from cakeref.rules import Cell, Colour, Game, HouseRules
 from cakeref.session.timeline import Corrected, was_checked
@@ -19,6 +20,7 @@ class Snapshot:
     names: Mapping[Colour, str]
     observations: tuple[Observation, ...]  # one for each reading
     stops: tuple[int, ...]  # the readings at which something happened
+    pictured: frozenset[int]  # the readings that have a picture
     corrected: Corrected
     as_seen: Game | None  # the last reading as corrected, and not judged
     earlier: GameSummary | None  # the result before the game was judged again
@@ -26,6 +28,7 @@ class Snapshot:
     can_redo: bool
     path: Path | None  # of the record, once there is one that will last
     source: str
+    videos: tuple[Video, ...]
     started: datetime
     by_hand: bool
     save_error: str | None  # why the record or the profile cannot be saved just now

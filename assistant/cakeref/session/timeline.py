@@ -1,13 +1,13 @@
 """The readings at which something happened, and what the players have said about readings."""
 
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 from functools import reduce
 
 from cakeref.reading import RoomReading
 from cakeref.record import Record
-from cakeref.record.pictures import clearest_after_turns
+from cakeref.record.pictures import clearest, clearest_after_turns
 from cakeref.referee import (
     PortalsCorrected,
     RewardsCorrected,
@@ -76,6 +76,14 @@ def stops(observations: Sequence[Observation], verdict: Verdict, corrected: Corr
     found.update(reading for gap in verdict.gaps for reading in gap_readings(gap, observations))
     found.update(corrected)
     return tuple(sorted(reading for reading in found if 0 <= reading < len(observations)))
+
+
+def pictured_reading(
+    reading: int, stops: Sequence[int], observations: Sequence[Observation], pictured: Container[int]
+) -> int | None:
+    """The reading whose picture shows this moment best, if any picture from before the next stop was kept."""
+    following = bisect_right(stops, reading)
+    return clearest(observations, reading, stops[following] if following < len(stops) else reading, pictured)
 
 
 def main_readings(record: Record, verdict: Verdict, corrected: Corrected) -> set[int]:

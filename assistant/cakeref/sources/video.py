@@ -83,8 +83,7 @@ class VideoSource(Source):
 
     def _open(self, **options: str) -> InputContainer:
         try:
-            # Without "file:", a colon in the name would be taken for the end of a protocol's name.
-            return open_container(f"file:{self._path}", {"format_whitelist": VIDEO_FORMATS, **options})
+            return open_video(self._path, **options)
         except av.FFmpegError:
             if is_video(self._path, MP4_FORMATS):  # Cameras write an MP4's index last, so it is the first thing lost.
                 raise SourceError(
@@ -120,6 +119,11 @@ class VideoSource(Source):
         if not is_video(self._path):
             return Message("{file}: this is not a picture or a video.", file=self.name)
         return Message("{file}: the video is cut off or damaged, and has no frame that can be read.", file=self.name)
+
+
+def open_video(path: Path, **options: str) -> InputContainer:
+    # Without "file:", a colon in the name would be taken for the end of a protocol's name.
+    return open_container(f"file:{path}", {"format_whitelist": VIDEO_FORMATS, **options})
 
 
 def _usual_frame_seconds(track: av.VideoStream) -> float:

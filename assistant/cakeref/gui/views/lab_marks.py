@@ -31,9 +31,13 @@ class MarkPainter:
             self.outline(cell, look.accent, 4, DASHED, fill=0.25, size=0.88)
             self._label([name], self._projection.point(cell), self._text_size(cell), look.accent)
         for cell in lab.targets:
-            self.outline(cell, look.accent, 4)
+            self.outline(cell, look.accent, 4, fill=0.25 * bool(lab.held))
         for cell in lab.flagged:
             self.outline(cell, look.danger, 7)
+        for cell in lab.differing:
+            self.outline(cell, look.warning, 5)
+            top = self._projection.outline(cell).boundingRect()
+            self._label(["≠"], QPointF(top.center().x(), top.top()), self._text_size(cell), look.warning)
         for room in lab.rooms:
             if not room.sure:
                 self.outline(room.cell, look.warning, 3, DASHED, size=0.84)

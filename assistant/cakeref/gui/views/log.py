@@ -6,7 +6,7 @@ from functools import partial
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QFrame, QLayout, QMenu, QPushButton, QWidget
 
-from cakeref.gui import glyphs
+from cakeref.gui import glyphs, theme
 from cakeref.gui.game_controller import GameController
 from cakeref.gui.widgets import ElidedLabel, GlyphIcon, button, clear, column, frame, label, row, scrolling
 from cakeref.i18n import Translator
@@ -64,6 +64,9 @@ class LogView(QFrame):
                 head.addWidget(
                     button(entry.time, partial(controller.seek, entry.position), "link", tip=tr("Show this turn"))
                 )
+            report = partial(controller.ask_for_mistake_report, entry.turn)
+            tip = tr("Report a mistake in turn {number}", number=entry.turn)
+            head.addWidget(button("", report, "link", glyphs.symbol("flag", theme.current().muted), tip))
             head.addWidget(self._corrections(entry))
             body.addLayout(head)
         role = "warning" if entry.guessed else None if entry.colour else "muted"

@@ -4,29 +4,33 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeyEvent, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QAbstractButton, QSizePolicy, QWidget
 
-from cakeref.gui import theme
+from cakeref.gui import glyphs, theme
 from cakeref.gui.game_controller import GameController
 from cakeref.gui.settings import Settings
 from cakeref.gui.views.headline import MARK_SIDE, HeadlineView
+from cakeref.gui.views.lab_map import ZOOM_STEP
+from cakeref.gui.views.moment import MomentView
 from cakeref.gui.views.progress import FileProgress
 from cakeref.gui.views.scoreboard import SCORE_HEIGHT, Scoreboard
 from cakeref.gui.views.side_panel import SidePanel, is_asked_for
 from cakeref.gui.views.table import TableView
 from cakeref.gui.views.timeline import TimelineBar
 from cakeref.gui.views.toolbar import Toolbar
-from cakeref.gui.widgets import column, row
+from cakeref.gui.widgets import button, column, row, toggle
 from cakeref.i18n import Translator
 from cakeref.presenters.character import character_panel
 from cakeref.presenters.choices import actions_with_choices
+from cakeref.presenters.drafts import TurnDraft
 from cakeref.presenters.headline import headline, open_ruling
 from cakeref.presenters.lab_map import lab_map
 from cakeref.presenters.legal_actions import LegalActions
+from cakeref.presenters.moments import picture_of, picture_warning, pinned_moment
 from cakeref.presenters.scores import camera_caption, scores
 from cakeref.presenters.set_up import set_up
-from cakeref.presenters.timeline import timeline
+from cakeref.presenters.timeline import timeline, timeline_caption
 from cakeref.reading import Cause
 from cakeref.rules import Colour, Phase
-from cakeref.vision import Observation
+from cakeref.vision import Observation, ObservedFrame
 
 PANEL_WIDTH = 390
 BUTTONS_HEIGHT = 44
@@ -34,6 +38,7 @@ BUTTONS_HEIGHT = 44
 
 class PlayScreen(QWidget):
     settings_wanted = Signal(object)  # a dict of changes
+    share_wanted = Signal()
 
     def __init__(self, tr: Translator, controller: GameController, settings: Settings) -> None:
         super().__init__()
@@ -44,9 +49,13 @@ class PlayScreen(QWidget):
         self._offered = False  # Qt passes the focus of a button that goes to any other.
         self.headline, self.table = HeadlineView(tr, controller), TableView()
         self.panel, self.scoreboard = SidePanel(tr, controller), Scoreboard(tr)
-        self.timeline, self.progress = TimelineBar(tr), FileProgress(tr, controller)
+        self.timeline, self.progress = TimelineBar(tr, controller.replay), FileProgress(tr, controller)
         self.toolbar = Toolbar(tr, controller)
         self.table.setAccessibleName(tr("The lab"))
+        self.pinned = MomentView(tr)
+        self.compare = toggle(
+            "", controller.toggle_comparison, "tool", glyphs.symbol("compare"), tr("Compare with another moment")
+        )
         self._lay_out()
         self._connect()
         self.use_settings(settings)
@@ -59,11 +68,26 @@ class PlayScreen(QWidget):
         strip.addWidget(self.toolbar, alignment=Qt.AlignmentFlag.AlignRight)
         layout = column(self.headline, spacing=6)
         layout.setContentsMargins(10, 0, 10, 6)
-        layout.addLayout(row(self.table, self.panel), 1)
+        tables = row()
+        for table in (self.pinned, self.table):
+            table.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+            tables.addWidget(table, 1)
+        tables.addWidget(self.panel)
+        layout.addLayout(tables, 1)
+        self.table.setLayout(row(None, column(*self._table_tools(), None, spacing=4), margin=14))
         layout.addWidget(self.scoreboard)
         layout.addLayout(strip)
         self.setLayout(layout)
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
+
+    def _table_tools(self) -> list[QWidget]:
+        tr, zoom_by = self._tr, self.table.zoom_by
+        return [
+            button("", lambda: zoom_by(ZOOM_STEP), "tool", glyphs.symbol("plus"), tr("Zoom in")),
+            button("", lambda: zoom_by(1 / ZOOM_STEP), "tool", glyphs.symbol("minus"), tr("Zoom out")),
+            self.compare,
+            button("", self.share_wanted.emit, "tool", glyphs.symbol("share"), tr("Share this moment…")),
+        ]
 
     def _connect(self) -> None:
         controller = self.controller
@@ -71,6 +95,9 @@ class PlayScreen(QWidget):
         controller.status_changed.connect(self._status_changed)
         controller.image_changed.connect(self._show_live)
         self.table.clicked.connect(controller.click_room)
+        self.table.picked_up.connect(controller.pick_up)
+        self.table.dropped.connect(controller.drop)
+        controller.replay.frame_changed.connect(self._show_replay_frame)
         self.scoreboard.chosen.connect(self._correct_player)
         self.timeline.seek_wanted.connect(controller.seek)
         self.timeline.play_toggled.connect(controller.toggle_replay)
@@ -114,13 +141,17 @@ class PlayScreen(QWidget):
         selection, character = view_state.selection, character_panel(view_state)
         self._legal = actions_with_choices(view_state)
         asking = character and character.choices is not None and (character.deck_taught or selection.naming)
-        details = bool(settings.details or is_asked_for(view_state) or selection.correcting or asking)
-        self.table.choose_look(settings.show_map or selection.draft is not None, settings.overlay)
+        kept_open = settings.details and selection.pinned is None
+        details = bool(kept_open or is_asked_for(view_state) or selection.correcting or asking)
+        self.table.choose_look(settings.show_map or isinstance(selection.draft, TurnDraft), settings.overlay)
         self._show_table()
+        self._show_pinned()
         self.headline.show_others(character.active if character else None, open_ruling(view_state))
         self.scoreboard.show_scores(scores(view_state))
         self.timeline.setVisible(not (view_state.single_picture or selection.draft))
         self.timeline.show_timeline(timeline(view_state))
+        self.timeline.speed.setVisible(view_state.past or not self.controller.in_progress)
+        self._show_time()
         self.progress.refresh()
         self.toolbar.show_state(view_state, settings.show_map, details)
         self.panel.setVisible(details)
@@ -142,7 +173,8 @@ class PlayScreen(QWidget):
 
     @property
     def _following(self) -> bool:
-        return self.controller.source is not None and not self.controller.view_state.past
+        view_state = self.controller.view_state
+        return self.controller.source is not None and not (view_state.past or view_state.trial)
 
     def _show_picture(self) -> str:
         """Returns what is wrong with the camera's view."""
@@ -156,12 +188,46 @@ class PlayScreen(QWidget):
             found = None if view_state.lost else source_status.observation
             self.table.show_observation(found, source_status.image if view_state.watching else None)
             return camera_caption(self._tr, source_status)
+        if view_state.trial and self._observation:
+            return ""  # It keeps the picture that it began on.
         # The last picture stays up while the next is fetched, so that scrubbing does not flicker.
-        if view_state.snapshot.observations and (stored := self.controller.pictures.get(view_state.position)):
-            self._observation = stored.observation
-            self.table.show_picture(stored.image)
-            self.table.show_observation(stored.observation)
-        return ""
+        frame = self.controller.replay.frame
+        if (picture := frame or self._stored_picture(view_state.position)) is None:
+            return ""
+        self._observation = picture.observation
+        self.table.show_picture(picture.image)
+        self.table.show_observation(picture.observation, picture.image if frame else None)
+        return "" if frame else picture_warning(view_state, view_state.position, picture.observation)
+
+    def _stored_picture(self, position: int) -> ObservedFrame | None:
+        view_state = self.controller.view_state
+        reading = picture_of(view_state, position) or position
+        stored = self.controller.pictures.get(reading) if view_state.snapshot.observations else None
+        return ObservedFrame(stored.observation, stored.image) if stored else None
+
+    def _show_pinned(self) -> None:
+        view_state, pinned = self.controller.view_state, self.controller.selection.pinned
+        self.compare.setVisible(not view_state.single_picture)
+        self.compare.setChecked(pinned is not None)
+        self.pinned.setVisible(pinned is not None)
+        if pinned is not None:
+            pinned = min(pinned, view_state.last_position)
+            picture = self._stored_picture(pinned)
+            warning = picture_warning(view_state, pinned, picture.observation) if picture else ""
+            self.pinned.table.choose_look(self._settings.show_map, self._settings.overlay)
+            shown = pinned_moment(view_state, picture.observation if picture else None)
+            self.pinned.show_moment(shown, picture, warning)
+
+    def _show_replay_frame(self) -> None:
+        if not self._following:
+            self.table.show_captions(self.table.caption, self._show_picture())
+        self._show_time()
+
+    def _show_time(self) -> None:
+        replay = self.controller.replay
+        self.timeline.caption.setText(
+            timeline_caption(self.controller.view_state, replay.time if replay.frame else None)
+        )
 
     def _show_live(self) -> None:
         if self._following:
@@ -169,6 +235,7 @@ class PlayScreen(QWidget):
 
     def _status_changed(self) -> None:
         self.progress.refresh()
+        self.toolbar.filming.setVisible(self.controller.source_status.filming)
         self._show_table()
 
     def _place_focus(self) -> None:
@@ -198,4 +265,5 @@ class PlayScreen(QWidget):
         self._place_focus()
 
     def _correct_player(self, colour: Colour) -> None:
-        self.controller.open_panel(correcting=None if colour is self.controller.selection.correcting else colour)
+        if not self.controller.view_state.trial:
+            self.controller.open_panel(correcting=None if colour is self.controller.selection.correcting else colour)

@@ -40,6 +40,11 @@ class Projection:
         shift = (box.center().x(), box.center().y()) - scale * (points.min(0) + points.max(0)) / 2
         return cls(view, (*np.c_[scale * turning, shift].ravel().tolist(), 0, 0, 1))
 
+    def zoomed(self, factor: float, shift: QPointF) -> "Projection":
+        """Scaled about the widget's corner, and then moved."""
+        moving = np.array([[factor, 0, shift.x()], [0, factor, shift.y()], [0, 0, 1]])
+        return Projection(self.view, tuple((moving @ self.matrix).ravel().tolist()))
+
     @property
     def matrix(self) -> np.ndarray:
         return np.array(self.placing).reshape(3, 3)

@@ -11,7 +11,7 @@ from cakeref.gui.game_controller import GameController
 from cakeref.gui.views.picture import PictureView
 from cakeref.gui.views.player_list import PlayerList, check_enough
 from cakeref.gui.views.recent_games import RecentGames
-from cakeref.gui.widgets import Dropdown, GlyphIcon, button, column, frame, label, row, set_role
+from cakeref.gui.widgets import CheckBox, Dropdown, GlyphIcon, button, column, frame, label, row, set_role, set_tip
 from cakeref.i18n import Translator
 from cakeref.presenters.scores import aiming_advice
 from cakeref.rules import Colour
@@ -52,6 +52,8 @@ class StartScreen(QWidget):
         for box in self.players.playing.values():
             box.toggled.connect(self._offer_order)
         self.start = button(tr("Start refereeing"), self._start, "hero")
+        self.film = CheckBox(tr("Film the game"))
+        set_tip(self.film, tr("The film is kept beside the game's record, and takes up to 500 MB an hour."))
         self.sample = button(tr("Look at the sample"), self.start_wanted.emit)
         self.demo = button(tr("Watch the demo game"), self.demo_wanted.emit, "hero")
         self.by_hand = button(tr("Keep score with no camera"), self.by_hand_wanted.emit)
@@ -112,6 +114,7 @@ class StartScreen(QWidget):
         foot = row()
         foot.addWidget(self.advice, 1)
         foot.addWidget(self.sample)
+        foot.addWidget(self.film)
         return column(choice, self.preview, foot, spacing=10)
 
     def _players_part(self) -> QLayout:
@@ -200,6 +203,7 @@ class StartScreen(QWidget):
         self.preview.setAccessibleName(tr("The camera's picture") if live else tr("A computer-drawn sample"))
         self.start.setEnabled(live)
         self.sample.setVisible(not live)
+        self.film.setVisible(live)
         set_role(self.demo, "hero" if not live or not self.recent.games else None)
         no_camera = tr("Plug in a camera, or use a phone as one. It will appear here."), True
         advice, good = aiming_advice(tr, source_status) if live else no_camera

@@ -1,15 +1,19 @@
 """The table view: the camera's picture, cropped to the lab and steadied, with the map's marks drawn on it."""
 
+from collections.abc import Iterator
+
 import numpy as np
-from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QImage, QPainter, QPaintEvent
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QImage, QPainter, QPaintEvent, QPen
 
 from cakeref.gui import glyphs, theme
 from cakeref.gui.views.lab_map import MapView
 from cakeref.gui.views.lab_marks import TEXT
 from cakeref.gui.views.picture import BACKDROP, cover_corners, warped
+from cakeref.reading import Piece
+from cakeref.rules import Cell
 from cakeref.sources import Image
-from cakeref.vision import Observation
+from cakeref.vision import Observation, ObservedFrame
 from cakeref.vision.tracking.steadying import Steadier
 from cakeref_calibration.view import View
 
@@ -42,6 +46,24 @@ class TableView(MapView):
     @property
     def space(self) -> QRectF:
         return QRectF(self.rect()).adjusted(8, CAPTION_HEIGHT / 2 * self.unit, -8, -16 * self.unit)
+
+    @property
+    def picture(self) -> ObservedFrame | None:
+        """The one that is shown, unless that is the map or has no lab."""
+        if self._observation and self._image is not None and self.showing_picture:
+            return ObservedFrame(self._observation, self._image)
+        return None
+
+    def pieces(self) -> Iterator[tuple[QPointF, Cell, Piece]]:
+        if not (self.view and self.projection and self._observation):
+            yield from super().pieces()
+            return
+        drawn = self.shown.unlike_picture
+        yield from (found for found in super().pieces() if found[1] in drawn)
+        for seen in self._observation.detections:
+            if seen.piece.colour and seen.cell in self.rooms and seen.cell not in drawn:
+                foot = self.projection.points(self._observation.view.to_plane(seen.foot))
+                yield QPointF(*foot), seen.cell, seen.piece
 
     def choose_look(self, as_map: bool, overlay: bool) -> None:
         if (as_map, overlay) != (self._as_map, self._overlay):
@@ -83,9 +105,11 @@ class TableView(MapView):
                 self._paint_picture(painter, self._image)
             else:
                 painter.fillRect(self.rect(), theme.current().card)
-            if not self.showing_picture or (self.view and self.projection and self._overlay):
+            if not self.showing_picture or (self.view and (self._overlay or self.shown.trial or self.shown.held)):
                 self.paint_lab(painter)
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            if self.shown.trial:
+                self._paint_trial_frame(painter)
             if text := self.caption or self.advice:
                 self._paint_caption(painter, text)
             cover_corners(painter, self)
@@ -109,6 +133,13 @@ class TableView(MapView):
         scale = min(self.width() / width, self.height() / height)
         left, top = (self.width() - scale * width) / 2, (self.height() - scale * height) / 2
         return np.array([[scale, 0, left], [0, scale, top], [0, 0, 1]])
+
+    def _paint_trial_frame(self, painter: QPainter) -> None:
+        width = 9 * self.unit
+        painter.setBrush(Qt.BrushStyle.NoBrush)
+        for ink, style in ((theme.TRIAL, Qt.PenStyle.SolidLine), (theme.ON_PICTURE.text, Qt.PenStyle.DashLine)):
+            painter.setPen(QPen(ink, width, style, Qt.PenCapStyle.FlatCap))
+            painter.drawRoundedRect(QRectF(self.rect()).adjusted(width / 2, width / 2, -width / 2, -width / 2), 6, 6)
 
     def _paint_caption(self, painter: QPainter, text: str) -> None:
         flags = Qt.AlignmentFlag.AlignHCenter | Qt.TextFlag.TextWordWrap

@@ -1,11 +1,12 @@
 """The game from its first reading to its last: step, play and scrub."""
 
-from PySide6.QtCore import QPointF, QRectF, Qt, Signal
+from PySide6.QtCore import QLocale, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QAbstractSlider, QSizePolicy, QWidget
 
 from cakeref.gui import glyphs, theme
-from cakeref.gui.widgets import button, label, row
+from cakeref.gui.replay import SPEEDS, Replay
+from cakeref.gui.widgets import Dropdown, button, label, row
 from cakeref.i18n import Translator
 from cakeref.presenters.timeline import Timeline
 
@@ -69,16 +70,21 @@ class TimelineBar(QWidget):
     seek_wanted = Signal(int)
     play_toggled = Signal()
 
-    def __init__(self, tr: Translator) -> None:
+    def __init__(self, tr: Translator, replay: Replay) -> None:
         super().__init__()
         self.track = TimelineSlider(tr)
         self.track.valueChanged.connect(self._seek)
         self.back = button("", lambda: self.step(-1), "tool", glyphs.symbol("back"), tr("Step back"))
         self.play = button("", self.play_toggled.emit, "tool", glyphs.symbol("play"), tr("Play the replay"))
         self.forward = button("", lambda: self.step(1), "tool", glyphs.symbol("forward"), tr("Step forward"))
-        self._caption = label(role="caption")
-        self._caption.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
-        self.setLayout(row(self.back, self.play, self.forward, self.track, self._caption, spacing=4))
+        self.speed = Dropdown()
+        self.speed.setAccessibleName(tr("Speed of the replay"))
+        self.speed.addItems([f"{QLocale(tr.language).toString(speed)}×" for speed in SPEEDS])
+        self.speed.setCurrentIndex(SPEEDS.index(replay.speed))
+        self.speed.currentIndexChanged.connect(lambda index: setattr(replay, "speed", SPEEDS[index]))
+        self.caption = label(role="caption")
+        self.caption.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+        self.setLayout(row(self.back, self.play, self.forward, self.speed, self.track, self.caption, spacing=4))
 
     def _seek(self, stop: int) -> None:
         self.seek_wanted.emit(self.track.shown.stops[stop])
@@ -90,7 +96,6 @@ class TimelineBar(QWidget):
         if timeline.playing != self.track.shown.playing:
             self.play.setIcon(glyphs.icon(glyphs.symbol("pause" if timeline.playing else "play")))
         self.track.show_timeline(timeline)
-        self._caption.setText(timeline.caption)
         behind = timeline.position < self.track.maximum()
         self.back.setEnabled(timeline.position > 0)
         self.play.setEnabled(self.track.maximum() > 0)

@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QWidget
 
 from cakeref.gui import glyphs
 from cakeref.gui.game_controller import GameController
-from cakeref.gui.widgets import button, row, toggle
+from cakeref.gui.widgets import button, label, row, toggle
 from cakeref.i18n import Translator
 from cakeref.presenters.view_state import ViewState
 from cakeref.referee import EndedNow, NotOverYet, Stage
@@ -29,17 +29,28 @@ class Toolbar(QWidget):
             tr("Play on"), lambda: controller.tell(NotOverYet()), "tool", tip=tr("The game is not over yet")
         )
         self.result = button(tr("Result"), self.result_wanted.emit, "tool")
+        self.trial = toggle(
+            tr("Try a move"),
+            controller.toggle_trial,
+            "tool",
+            tip=tr("Or just drag a subject. The game stays as it is."),
+        )
+        self.filming = label(f"● {tr('Filming')}", "danger")
+        self.filming.hide()
         self.map = toggle(tr("Map"), self.map_toggled.emit, "tool", tip=tr("Show the map in place of the picture"))
         self.details = toggle(tr("Details"), self.details_toggled.emit, "tool", tip=tr("Open or shut the side panel"))
         self.phones = button("", self.phones_wanted.emit, "tool", glyphs.symbol("phone"), tr("Show on phones…"))
         self.home = button("", self.home_wanted.emit, "tool", glyphs.symbol("home"), tr("Start screen"))
-        game = self.undo, self.redo, self.call, self.pause, self.end, self.go_on, self.result
+        game = self.filming, self.undo, self.redo, self.trial, self.call, self.pause, self.end, self.go_on, self.result
         self.setLayout(row(*game, self.map, self.details, self.phones, self.home, spacing=4))
 
     def show_state(self, view_state: ViewState, as_map: bool, details: bool) -> None:
-        snapshot, verdict, game = view_state.snapshot, view_state.snapshot.verdict, not view_state.single_picture
-        self.undo.setEnabled(snapshot.can_undo)
-        self.redo.setEnabled(snapshot.can_redo)
+        snapshot, verdict = view_state.snapshot, view_state.snapshot.verdict
+        game = not (view_state.single_picture or view_state.trial)
+        self.undo.setEnabled(view_state.can_undo)
+        self.redo.setEnabled(view_state.can_redo)
+        self.trial.setVisible(view_state.can_try)
+        self.trial.setChecked(view_state.trial is not None)
         self.call.setVisible(game and verdict.game is not None)
         self.pause.setVisible(game and view_state.watching and not verdict.paused and not verdict.over)
         self.end.setVisible(game and verdict.stage is Stage.PLAYING)
