@@ -31,7 +31,7 @@ from cakeref.session import Session
 from cakeref.session.open_game import OpenedGame
 from cakeref.sources import open_source
 
-TURNS = 150  # as many as very quick players make in an hour
+TURNS = 230  # as many as the simulated players make in an hour, which is far more than people do
 JUMPS = 100
 ROUNDS = 2
 LONGEST_JUMP, MOST_LOST, MOST_MEGABYTES = 0.2, 0.1, 500
@@ -49,7 +49,8 @@ def filming(video: Path, scratch: Path) -> tuple[bool, Path]:
     without, with_film = map(statistics.mean, shown.values())
     made = next(folder.glob("*.mp4"))
     megabytes = made.stat().st_size / 1e6 * long_games.HOUR / times[-1]
-    live, again = ([turn.actions for turn in cakeref.replay(one).turns] for one in (folder / "game.cakeref", made))
+    games = (cakeref.replay(one) for one in (folder / "game.cakeref", made))
+    live, again = ([(turn.player, turn.majority, turn.game.lab) for turn in game.turns] for game in games)
     print(f"frames shown: {without:.1%} without a film, {with_film:.1%} with one")
     print(f"filming costs {1 - with_film / without:.1%} of them (at most {MOST_LOST:.0%})")
     print(f"the film takes {megabytes:.0f} MB an hour (at most {MOST_MEGABYTES})")

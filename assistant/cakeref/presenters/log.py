@@ -49,11 +49,15 @@ class LogEntry:
 
 
 def log(view_state: ViewState) -> tuple[LogEntry, ...]:
-    verdict = view_state.snapshot.verdict
-    shown = view_state.coming_turn if view_state.past else None
-    timed = [(turn.time, _entry(view_state, turn, turn is shown)) for turn in verdict.all_turns]
+    """It depends on the snapshot alone. Wording a long game takes a while, so keep it until that changes."""
+    timed = [(turn.time, _entry(view_state, turn)) for turn in view_state.snapshot.verdict.all_turns]
     timed += [(time, LogEntry(text)) for time, text in remarks(view_state.words, view_state.snapshot)]
     return tuple(entry for _, entry in sorted(timed, key=lambda pair: pair[0]))
+
+
+def with_chosen(entries: tuple[LogEntry, ...], view_state: ViewState) -> tuple[LogEntry, ...]:
+    shown = view_state.coming_turn if view_state.past else None
+    return tuple(replace(one, chosen=True) if shown and one.turn == shown.number else one for one in entries)
 
 
 def rulings_so_far(view_state: ViewState) -> list[LogRuling]:
@@ -65,7 +69,7 @@ def rulings_so_far(view_state: ViewState) -> list[LogRuling]:
     ]
 
 
-def _entry(view_state: ViewState, turn: Turn, chosen: bool) -> LogEntry:
+def _entry(view_state: ViewState, turn: Turn) -> LogEntry:
     first, last = turn.first_reading, turn.last_reading
     return LogEntry(
         text="\n".join(view_state.words.turn_lines(turn)),
@@ -80,7 +84,6 @@ def _entry(view_state: ViewState, turn: Turn, chosen: bool) -> LogEntry:
         characters=_characters(view_state.tr, view_state.snapshot, turn)
         if view_state.snapshot.house.use_characters
         else (),
-        chosen=chosen,
         guessed=turn.guessed,
     )
 

@@ -56,7 +56,7 @@ class VideoSeeker:
         unit = float(self._track.time_base or 1)
         # Formats without an index may land past the time that was asked for.
         for earlier in (0, DECODE_AHEAD, 4 * DECODE_AHEAD):
-            self._container.seek(self._first + int(max(0, time - earlier) / unit), stream=self._track)
+            self._container.seek(self._first + int((time - earlier) / unit), stream=self._track)
             decoded = self._container.decode(self._track)
             self._frames = (self._converter.convert((_stamp(one) - self._first) * unit, one) for one in decoded)
             self._next = next(self._frames, None)

@@ -82,12 +82,15 @@ class PlayScreen(QWidget):
 
     def _table_tools(self) -> list[QWidget]:
         tr, zoom_by = self._tr, self.table.zoom_by
-        return [
+        tools: list[QWidget] = [
             button("", lambda: zoom_by(ZOOM_STEP), "tool", glyphs.symbol("plus"), tr("Zoom in")),
             button("", lambda: zoom_by(1 / ZOOM_STEP), "tool", glyphs.symbol("minus"), tr("Zoom out")),
             self.compare,
             button("", self.share_wanted.emit, "tool", glyphs.symbol("share"), tr("Share this moment…")),
         ]
+        for tool in tools:  # Each has a key, and Tab should go straight from the rooms to the side panel.
+            tool.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        return tools
 
     def _connect(self) -> None:
         controller = self.controller

@@ -19,12 +19,13 @@ from cakeref.i18n import Translator
 from cakeref.presenters import clicks
 from cakeref.presenters.character import CharacterPanel
 from cakeref.presenters.legal_actions import LegalActions
-from cakeref.presenters.log import log
+from cakeref.presenters.log import LogEntry, log, with_chosen
 from cakeref.presenters.payouts import payouts
 from cakeref.presenters.room_facts import room_facts
 from cakeref.presenters.view_state import ViewState
 from cakeref.referee import Event
 from cakeref.rules import Phase
+from cakeref.session import Snapshot
 
 
 class SidePanel(QFrame):
@@ -37,6 +38,7 @@ class SidePanel(QFrame):
         self.close_ups, self.old_edge = CloseUps(tr, controller), OldEdgeView(tr)
         self.room_editor, self.player_editor = RoomEditor(tr), PlayerEditor(tr, controller)
         self.log = LogView(tr, controller)
+        self._logged: tuple[Snapshot | None, tuple[LogEntry, ...]] = None, ()
         self.room_text = label(wrap=True)
         opened = self.legal_actions, self.old_edge, self.close_ups, self.room_editor, self.room_text, self.player_editor
         self._opened = scrolling(column(*opened, None, spacing=6, margin=6))
@@ -76,7 +78,9 @@ class SidePanel(QFrame):
             self.player_editor.show_player(correcting, view_state)
         self._opened.setVisible(acting or correcting is not None or self.close_ups.isVisibleTo(self._opened))
         self.log.setVisible(not (view_state.single_picture or room or correcting or asking or selection.draft))
-        self.log.show_entries(log(view_state))
+        if view_state.snapshot is not self._logged[0]:
+            self._logged = view_state.snapshot, log(view_state)
+        self.log.show_entries(with_chosen(self._logged[1], view_state))
 
     def first_choice(self) -> QWidget | None:
         """Where the keyboard should go, if the next choice is made here."""

@@ -53,6 +53,7 @@ class StartScreen(QWidget):
             box.toggled.connect(self._offer_order)
         self.start = button(tr("Start refereeing"), self._start, "hero")
         self.film = CheckBox(tr("Film the game"))
+        self.film.setAccessibleName(self.film.text())
         set_tip(self.film, tr("The film is kept beside the game's record, and takes up to 500 MB an hour."))
         self.sample = button(tr("Look at the sample"), self.start_wanted.emit)
         self.demo = button(tr("Watch the demo game"), self.demo_wanted.emit, "hero")

@@ -58,12 +58,11 @@ class TableView(MapView):
         if not (self.view and self.projection and self._observation):
             yield from super().pieces()
             return
-        drawn = self.shown.unlike_picture
-        yield from (found for found in super().pieces() if found[1] in drawn)
-        for seen in self._observation.detections:
-            if seen.piece.colour and seen.cell in self.rooms and seen.cell not in drawn:
-                foot = self.projection.points(self._observation.view.to_plane(seen.foot))
-                yield QPointF(*foot), seen.cell, seen.piece
+        pictured = self.rooms.keys() - self.shown.unlike_picture
+        seen = [one for one in self._observation.detections if one.piece.colour and one.cell in pictured]
+        for one in seen:
+            yield QPointF(*self.projection.points(self._observation.view.to_plane(one.foot))), one.cell, one.piece
+        yield from (found for found in super().pieces() if all(one.cell != found[1] for one in seen))
 
     def choose_look(self, as_map: bool, overlay: bool) -> None:
         if (as_map, overlay) != (self._as_map, self._overlay):

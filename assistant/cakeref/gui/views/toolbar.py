@@ -53,7 +53,7 @@ class Toolbar(QWidget):
         self.trial.setChecked(view_state.trial is not None)
         self.call.setVisible(game and verdict.game is not None)
         self.pause.setVisible(game and view_state.watching and not verdict.paused and not verdict.over)
-        self.end.setVisible(game and verdict.stage is Stage.PLAYING)
+        self.end.setVisible(game and verdict.stage is Stage.PLAYING and not view_state.past)
         self.go_on.setVisible(game and verdict.over and not view_state.past)
         self.result.setVisible(game and verdict.over)
         self.map.setVisible(not snapshot.by_hand)
