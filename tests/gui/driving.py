@@ -1,7 +1,7 @@
 """Use the real window as a player would."""
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QAction
+from PySide6.QtCore import QEvent, QPoint, Qt
+from PySide6.QtGui import QAction, QMouseEvent
 from PySide6.QtWidgets import QApplication, QDialog, QLabel, QPushButton
 
 from cakeref.gui.widgets import literal
@@ -51,6 +51,29 @@ class Driver:
     def click_room(self, cell):
         self.qtbot.mouseClick(self.play.table, Qt.MouseButton.LeftButton, pos=self.play.table.centre(cell).toPoint())
         self.settle()
+
+    def drag(self, source, target, colour=None, kind="subject", modifier=Qt.KeyboardModifier.NoModifier):
+        """A piece or, with no colour, the tile. Returns the rooms that were lit on the way."""
+        table, left = self.play.table, Qt.MouseButton.LeftButton
+        pieces = (
+            at for at, cell, piece in table.pieces() if (cell, piece.kind, piece.colour) == (source, kind, colour)
+        )
+        start, end = (next(pieces) if colour else table.centre(source)).toPoint(), table.centre(target).toPoint()
+        self.qtbot.mousePress(table, left, modifier, start)
+        for at in (start + QPoint(30, 0), end):
+            QApplication.sendEvent(
+                table, QMouseEvent(QEvent.Type.MouseMove, at, table.mapToGlobal(at), Qt.NoButton, left, modifier)
+            )
+        table.repaint()
+        lit = set(table.shown.targets)
+        self.qtbot.mouseRelease(table, left, modifier, end)
+        self.settle()
+        return lit
+
+    def named(self, name):
+        """The button that a screen reader calls so."""
+        QApplication.processEvents()
+        return [one for one in self.window.findChildren(QPushButton) if one.accessibleName() == name][-1]
 
     def choose(self, text, choices=None):
         """An item of a list. Unless another is given, that is the list of actions in a game kept by hand."""
@@ -109,8 +132,7 @@ class Driver:
 
     def correct_turn(self, title, item):
         """An item of the menu beside a turn in the list of turns."""
-        buttons = self.play.panel.log.findChildren(QPushButton)
-        [one for one in buttons if one.accessibleName() == f"Correct {title}"][-1].click()
+        self.named(f"Correct {title}").click()
         self.menu(item)
         if popup := QApplication.activePopupWidget():
             popup.close()

@@ -5,7 +5,7 @@ from dataclasses import replace
 from types import SimpleNamespace
 
 import pytest
-from PySide6.QtCore import QPoint, Qt, QTimer
+from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QFileDialog
 
 from cakeref.i18n import ENGLISH
@@ -359,7 +359,7 @@ def test_the_timeline_steps_plays_and_scrubs(players):
     assert app.shown(Cell(1, 3)).subjects == {}
     visited = []
     app.controller.changed.connect(lambda: visited.append(app.controller.view_state.position))
-    app.controller.findChild(QTimer).setInterval(10)
+    bar.speed.setCurrentText("16×")
     app.click(bar.play)
     app.wait(lambda: not app.controller.selection.replaying)
     assert list(dict.fromkeys(visited)) == [0, 1, 2, 3, 4]

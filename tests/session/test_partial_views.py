@@ -16,6 +16,7 @@ from cakeref.referee import SourceEnded
 from cakeref.rules import Cell, Room
 from cakeref.session import Keep, Session, feeder
 from cakeref.session.autosave import RECENT_PICTURES
+from cakeref.session.timeline import pictured_reading
 from cakeref.sources import Frame
 from tests.rules.positions import position
 from tests.session.table import (
@@ -61,9 +62,24 @@ def test_an_old_picture_that_only_the_timeline_shows_is_kept_small_with_its_over
     ]
     with fed(map(Shown, observations)) as session:
         start, moved, recycled = map(session.picture, range(3))
-    assert [picture.image.shape[1] for picture in (start, moved, recycled)] == [1280, 720, 1280]
+    assert [picture.image.shape[1] for picture in (start, moved, recycled)] == [1280, 1024, 1280]
     x, y = observations[1].view.centre(Cell(1, 5))
-    assert moved.observation.view.centre(Cell(1, 5)) == pytest.approx((x * 720 / 1920, y * 720 / 1920), abs=0.5)
+    assert moved.observation.view.centre(Cell(1, 5)) == pytest.approx((x * 1024 / 1920, y * 1024 / 1920), abs=0.5)
+
+
+def test_each_action_keeps_its_clearest_picture(monkeypatch):
+    monkeypatch.setattr("cakeref.session.autosave.RECENT_PICTURES", 4)
+    observations = []
+    for game in positions()[:9]:
+        for hand in (sorted(game.lab)[7:8], ()):
+            observations.append(covering(observation_of(game.lab, float(len(observations))), *hand))
+    with fed(map(Shown, observations)) as session:
+        snapshot = session.snapshot()
+    shown = [
+        pictured_reading(stop, snapshot.stops, snapshot.observations, snapshot.pictured) for stop in snapshot.stops
+    ]
+    assert len(shown) >= 9 and len(snapshot.pictured) < len(observations)
+    assert not any(room.covered for reading in shown[:-2] for room in observations[reading].reading.rooms)
 
 
 def test_only_what_was_seen_clearly_is_exported(tmp_path):
