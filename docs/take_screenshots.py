@@ -18,6 +18,7 @@ from playwright.sync_api import sync_playwright
 from PySide6.QtCore import QEvent
 from PySide6.QtWidgets import QApplication, QWidget
 
+from cakeref import rules
 from cakeref.deck_file import load_deck
 from cakeref.gui.characters.dialog import CharactersDialog
 from cakeref.gui.demo_guide import DemoGuide
@@ -80,6 +81,18 @@ def take_pieces(window: MainWindow) -> None:
     dialog.accept()  # Take the first picture.
     take(dialog, "own-pieces.jpg")
     dialog.done(0)
+
+
+def take_trial(window: MainWindow) -> None:
+    """The subject that is nearest to the old edge steps onto it."""
+    controller = window.context.controller
+    assert (game := controller.view_state.game)
+    moves = (move for colour in game.colours for move in rules.moves(game.begin_turn(colour)))
+    move = next(move for move in moves if move.target in game.old_edge and move.source not in game.old_edge)
+    controller.pick_up(move.source, None, False)
+    controller.drop(move.target)
+    take(window, "trial.jpg")
+    controller.close_panel()
 
 
 def take_phones(window: MainWindow) -> None:
@@ -177,6 +190,7 @@ def main() -> None:
     window.start_controller.open_file(SAMPLE)
     wait(lambda: window.screens.play and window.screens.play.table.shown.rooms)
     take(window, "photo.jpg")
+    take_trial(window)
     take_pieces(window)
     take_demo_game(window)
     window.close()
