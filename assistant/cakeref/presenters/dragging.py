@@ -1,9 +1,9 @@
 """What dragging a piece means. It plays the action where actions are entered, and anywhere else it begins a trial."""
 
 from dataclasses import dataclass, replace
-from functools import reduce
 
 from cakeref import rules
+from cakeref.presenters.drafts import Draft
 from cakeref.presenters.selection import Held
 from cakeref.presenters.view_state import ViewState
 from cakeref.reading import Piece
@@ -93,12 +93,9 @@ def _move(game: Game, held: Held, target: Cell, carried: tuple[Colour, ...] = ()
 
 def _last_move(view_state: ViewState) -> tuple[Move, Game] | None:
     """The move that was entered last, if nothing has followed it, with the game before it."""
-    verdict = view_state.snapshot.verdict
-    if draft := view_state.selection.draft:
-        last, before = next(reversed(draft.steps), None), draft.taken_back().game
-    elif view_state.playable and verdict.current and verdict.current.steps:
-        *earlier, last = verdict.current.actions
-        before = reduce(lambda game, action: action.force(game), earlier, verdict.game_before(verdict.current))
-    else:
-        return None
-    return (last, before) if isinstance(last, Move) else None
+    verdict, draft = view_state.snapshot.verdict, view_state.selection.draft
+    if draft is None and view_state.playable and verdict.current:
+        draft = Draft(start=verdict.game_before(verdict.current), steps=verdict.current.actions)
+    if draft and draft.steps and isinstance(last := draft.steps[-1], Move):
+        return last, draft.taken_back().game
+    return None

@@ -11,7 +11,7 @@ from cakeref.presenters.map_turn import level_turn, map_turn
 from cakeref.presenters.payouts import Payout, payouts
 from cakeref.presenters.remedy import RoomSign, Sign, remedy
 from cakeref.presenters.room_facts import changed_rooms, differing_rooms, room_facts
-from cakeref.presenters.selection import Held, Selection
+from cakeref.presenters.selection import Held
 from cakeref.presenters.set_up import SetUp
 from cakeref.presenters.view_state import ViewState
 from cakeref.rules import Cell, Colour, Game, Lab, Move, Phase, Prize, Room, Token, layout
@@ -78,7 +78,7 @@ def lab_map(
         covered = {room.cell for room in observation.reading.rooms if room.covered} if observation else set()
         changed = {cell for cell in before.shape | game.lab.shape if before.get(cell) != game.lab.get(cell)}
         lab = replace(lab, trial=True, unlike_picture=frozenset(changed | covered), payouts=_payouts(view_state, game))
-    if selection.pinned is not None and (then := replace(view_state, selection=Selection(selection.pinned)).game):
+    if view_state.pinned and (then := view_state.pinned.game):
         lab = replace(lab, differing=differing_rooms(game.lab, then.lab))
     if held := selection.held:
         targets = legal_targets(view_state, held)

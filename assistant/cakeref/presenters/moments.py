@@ -28,8 +28,8 @@ def moment(view_state: ViewState, observation: Observation | None) -> Moment:
     return Moment(caption(plain), lab_map(plain, LegalActions(), observation), scores(plain))
 
 
-def pinned_moment(view_state: ViewState, observation: Observation | None) -> Moment:
-    then = replace(view_state, selection=Selection(view_state.selection.pinned))
+def moment_beside(then: ViewState, view_state: ViewState, observation: Observation | None) -> Moment:
+    """With the rooms marked that differ from those in view."""
     shown = moment(then, observation)
     differing = differing_rooms(then.game.lab, view_state.game.lab) if then.game and view_state.game else ()
     return replace(shown, lab=replace(shown.lab, differing=differing))
@@ -60,8 +60,8 @@ def picture_of(view_state: ViewState, position: int) -> int | None:
     return pictured_reading(position, snapshot.stops, snapshot.observations, snapshot.pictured)
 
 
-def picture_warning(view_state: ViewState, position: int, shown: Observation) -> str:
+def picture_warning(view_state: ViewState, shown: Observation) -> str:
     """An old record has pictures of only some moments, and the nearest one stands in."""
-    if picture_of(view_state, position) is not None:
+    if picture_of(view_state, view_state.position) is not None:
         return ""
     return view_state.tr("No picture of this moment was kept. This one is from {time}.", time=clock(shown.reading.time))

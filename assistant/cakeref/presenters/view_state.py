@@ -2,7 +2,7 @@
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from cakeref.deck import Deck
@@ -55,6 +55,11 @@ class ViewState:
     @property
     def trial(self) -> Trial | None:
         return draft if isinstance(draft := self.selection.draft, Trial) else None
+
+    @cached_property
+    def pinned(self) -> "ViewState | None":
+        """The moment that stands beside the one in view."""
+        return None if self.selection.pinned is None else replace(self, selection=Selection(self.selection.pinned))
 
     @property
     def last_position(self) -> int:

@@ -45,9 +45,9 @@ class Autosave:
     @property
     def folder(self) -> Path | None:
         """Where the record is or will be, if it is to last."""
-        return (
-            self.keep.parent if isinstance(self.keep, Path) else games_folder() if self.keep is Keep.LIBRARY else None
-        )
+        if isinstance(self.keep, Path):
+            return self.keep.parent
+        return games_folder() if self.keep is Keep.LIBRARY else None
 
     @property
     def unsaved(self) -> bool:

@@ -71,8 +71,8 @@ class Session:
     @classmethod
     def open(cls, path: str | Path, *, write: bool = False, watcher: FrameWatcher | None = None) -> Self:
         """A record or a mistake report. With `write` a record goes on in its file; otherwise no change is saved."""
-        write = write and not is_archive(path)
         record = read_mistake(Path(path)) if is_archive(path) else Record.open(Path(path), write)
+        write = record.writable
         try:
             game = RecordedGame(record, Path(path) if write else Keep.NOTHING)
             return cls(game, CameraPipeline(record.header.camera if write else "", watcher=watcher))

@@ -24,10 +24,11 @@ from cakeref.presenters.drafts import TurnDraft
 from cakeref.presenters.headline import headline, open_ruling
 from cakeref.presenters.lab_map import lab_map
 from cakeref.presenters.legal_actions import LegalActions
-from cakeref.presenters.moments import picture_of, picture_warning, pinned_moment
+from cakeref.presenters.moments import moment_beside, picture_of, picture_warning
 from cakeref.presenters.scores import camera_caption, scores
 from cakeref.presenters.set_up import set_up
 from cakeref.presenters.timeline import timeline, timeline_caption
+from cakeref.presenters.view_state import ViewState
 from cakeref.reading import Cause
 from cakeref.rules import Colour, Phase
 from cakeref.vision import Observation, ObservedFrame
@@ -195,30 +196,28 @@ class PlayScreen(QWidget):
             return ""  # It keeps the picture that it began on.
         # The last picture stays up while the next is fetched, so that scrubbing does not flicker.
         frame = self.controller.replay.frame
-        if (picture := frame or self._stored_picture(view_state.position)) is None:
+        if (picture := frame or self._stored_picture(view_state)) is None:
             return ""
         self._observation = picture.observation
         self.table.show_picture(picture.image)
         self.table.show_observation(picture.observation, picture.image if frame else None)
-        return "" if frame else picture_warning(view_state, view_state.position, picture.observation)
+        return "" if frame else picture_warning(view_state, picture.observation)
 
-    def _stored_picture(self, position: int) -> ObservedFrame | None:
-        view_state = self.controller.view_state
-        reading = picture_of(view_state, position) or position
+    def _stored_picture(self, view_state: ViewState) -> ObservedFrame | None:
+        reading = picture_of(view_state, view_state.position) or view_state.position
         stored = self.controller.pictures.get(reading) if view_state.snapshot.observations else None
         return ObservedFrame(stored.observation, stored.image) if stored else None
 
     def _show_pinned(self) -> None:
-        view_state, pinned = self.controller.view_state, self.controller.selection.pinned
+        view_state, pinned = self.controller.view_state, self.controller.view_state.pinned
         self.compare.setVisible(not view_state.single_picture)
         self.compare.setChecked(pinned is not None)
         self.pinned.setVisible(pinned is not None)
-        if pinned is not None:
-            pinned = min(pinned, view_state.last_position)
+        if pinned:
             picture = self._stored_picture(pinned)
-            warning = picture_warning(view_state, pinned, picture.observation) if picture else ""
+            warning = picture_warning(pinned, picture.observation) if picture else ""
             self.pinned.table.choose_look(self._settings.show_map, self._settings.overlay)
-            shown = pinned_moment(view_state, picture.observation if picture else None)
+            shown = moment_beside(pinned, view_state, picture.observation if picture else None)
             self.pinned.show_moment(shown, picture, warning)
 
     def _show_replay_frame(self) -> None:
