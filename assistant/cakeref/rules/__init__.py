@@ -23,10 +23,11 @@ from cakeref.rules.cards import (
 )
 from cakeref.rules.fouls import Foul, IllegalActionError, Rule
 from cakeref.rules.game import Due, Ending, Game, Player
+from cakeref.rules.generators import moves
 from cakeref.rules.house import SUMMARY_ONLY, BonusFor, Character, HouseRules, TieGoesTo
 from cakeref.rules.lab import Lab, Room
 from cakeref.rules.parts import Card, Cell, Colour, Phase, Prize, Rewards, Token
-from cakeref.rules.play import apply, card_actions, ending_actions, legal_actions, moves
+from cakeref.rules.play import apply, card_actions, ending_actions, legal_actions
 from cakeref.rules.turn import Activate, Move, Pass, Recycle, TakeBonus, TakeReward
 
 __all__ = [

@@ -1,13 +1,13 @@
 """What all actions share: the order of the phases, the turret, and placing a piece."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import ClassVar
 
 from cakeref.rules.fouls import Foul, Rule
 from cakeref.rules.game import Game
 from cakeref.rules.house import BonusFor
-from cakeref.rules.parts import Cell, Colour, Phase, Prize, Token
+from cakeref.rules.parts import ACTIVATE, CARDS, MOVE, RECYCLE, Cell, Colour, Phase, Prize, Token
 
 
 class Action(ABC):
@@ -42,11 +42,11 @@ class Action(ABC):
         """The game after this action, legal or not, because players may let a foul stand and play on."""
         if self.phase is not None:
             order = game.rules.phase_order
-            past = order[: order.index(self.phase) + (self.phase is not Phase.CARDS)]
+            past = order[: order.index(self.phase) + (self.phase is not CARDS)]
             if not game.done.issuperset(past):
                 game = game.but(done=game.done.union(past), bonus_due=False)
         game = _fire_turret(game, self.effect(game))
-        if len(game.done) == len(Phase) and not game.bonus_due and not game.over:
+        if len(game.done) == len(game.rules.phase_order) and not game.bonus_due and not game.over:
             return game.begin_turn(game.next_colour)
         return game
 
@@ -59,31 +59,51 @@ class Action(ABC):
             for due in filter(game.must_take, dict.fromkeys(game.owed)):
                 yield Foul(Rule.REWARD_MISSING, (game.activated,), due.colour, due.prize)
         if self.phase in game.done:
-            yield Foul(Rule.SECOND_MOVE if self.phase is Phase.MOVE else Rule.WRONG_PHASE, self.rooms, game.turn)
+            yield Foul(Rule.SECOND_MOVE if self.phase is MOVE else Rule.WRONG_PHASE, self.rooms, game.turn)
             return
         order = game.rules.phase_order
         for skipped in order[: order.index(self.phase)]:
-            if skipped not in game.done:
+            if skipped is not CARDS and skipped not in game.done:
                 yield from skipping(game, skipped)
+
+
+def open_phases(game: Game) -> list[Phase]:
+    """The phases whose actions may be done now, which are those that `Action._phase_fouls` lets through."""
+    if game.bonus_due or (game.activated is not None and any(map(game.must_take, game.owed))):
+        return []
+    phases = []
+    for phase in game.rules.phase_order:
+        if phase not in game.done:
+            phases.append(phase)
+            if not _may_skip(game, phase):
+                break
+    return phases
 
 
 def skipping(game: Game, phase: Phase) -> Iterator[Foul]:
     """The foul of leaving out a phase, if it is one."""
-    if phase is Phase.MOVE and game.house.move_compulsory and can_move(game):
-        yield Foul(Rule.MOVE_MISSING, colour=game.turn)
-    elif phase is Phase.ACTIVATE or (phase is Phase.RECYCLE and Phase.ACTIVATE in game.done):
-        yield Foul(Rule.ACTIVATION_MISSING, colour=game.turn)
+    if not _may_skip(game, phase):
+        yield Foul(Rule.MOVE_MISSING if phase is MOVE else Rule.ACTIVATION_MISSING, colour=game.turn)
+
+
+def _may_skip(game: Game, phase: Phase) -> bool:
+    if phase is MOVE:
+        return not (game.house.move_compulsory and can_move(game))
+    return phase is CARDS or (phase is RECYCLE and ACTIVATE not in game.done)
 
 
 def group_sizes(game: Game, cell: Cell) -> list[int]:
     """How many subjects the player on turn may take from this room."""
     rules, present = game.rules, game.lab[cell].subjects.count(game.turn)
     sizes = range(rules.fewest_movers, min(present, rules.most_movers) + 1)
-    return [size for size in sizes if size == present or (not rules.move_all and (size == 1 or game.house.move_some))]
+    if game.house.move_some and not rules.move_all:
+        return list(sizes)
+    return [size for size in sizes if size == present or (size == 1 and not rules.move_all)]
 
 
 def can_move(game: Game) -> bool:
-    return any(game.turn in room.subjects and group_sizes(game, c) and game.reach(c) for c, room in game.lab.items())
+    own = [cell for cell, room in game.lab.occupied if game.turn in room.subjects]
+    return any(game.neighbours(cell) and group_sizes(game, cell) for cell in own)
 
 
 def earns_bonus(game: Game, source: Cell, subjects: int) -> bool:
@@ -110,9 +130,17 @@ def placing(game: Game, colour: Colour, prize: Prize, target: Cell) -> Iterator[
             yield Foul(Rule.CARD_NOT_ADJACENT, (turret, target), piece=prize)
     elif prize is not Prize.CUBE and target not in game.new_edge:
         yield Foul(Rule.NOT_ON_NEW_EDGE, (target,), None if prize is Prize.TURRET else colour, prize)
-    supply = {Prize.SUBJECT: game.subject_supply, Prize.CAKE: game.cake_supply}.get(prize)
-    if supply and not supply(colour):
+    if not game.supply(colour, prize):
         yield Foul(Rule.SUPPLY_EMPTY, (target,), colour, prize)
+
+
+def targets(game: Game, colour: Colour, prize: Prize) -> Sequence[Cell]:
+    """The rooms in which `placing` finds no foul, in reading order."""
+    if prize is Prize.CUBE:
+        return sorted(game.lab)
+    if prize is Prize.TURRET and (turret := game.lab.find(Token.TURRET)) is not None:
+        return sorted(game.neighbours(turret))
+    return game.new_edge if game.supply(colour, prize) else ()
 
 
 def place(game: Game, colour: Colour, prize: Prize, target: Cell) -> Game:

@@ -16,6 +16,7 @@ from cakeref.rules.parts import (
     MAX_PLAYERS,
     MIN_PLAYERS,
     PORTALS,
+    PRIZES,
     ROOMS_IN_LAB,
     START_SUBJECTS,
     SUBJECTS_EACH,
@@ -105,7 +106,12 @@ class Game:
 
     def but(self, **changes: Any) -> "Game":
         """A copy with some fields changed."""
-        return Game(**{**vars(self), **changes})
+        fields = {**vars(self), **changes}
+        if len(fields) > len(vars(self)):
+            return Game(**fields)  # raises the error that names the unknown field
+        game = object.__new__(Game)  # A frozen `__init__` would take most of a search's time.
+        object.__setattr__(game, "__dict__", fields)
+        return game
 
     # The players
 
@@ -141,6 +147,12 @@ class Game:
 
     def cake_supply(self, colour: Colour) -> int:
         return max(0, CAKES_EACH - self.lab.cakes(colour) - self.player(colour).burnt)
+
+    def supply(self, colour: Colour, prize: Prize) -> int:
+        """How many more of a reward a player could take. Only subjects and cakes run out here."""
+        if prize is Prize.SUBJECT:
+            return self.subject_supply(colour)
+        return self.cake_supply(colour) if prize is Prize.CAKE else CARDS_IN_BOX
 
     # The turn
 
@@ -238,11 +250,12 @@ class Game:
         room, rules = self.lab[cell], self.rules
         dues: list[Due] = []
         for colour in self.paid(cell):
-            enough = room.subjects.count(colour) >= rules.cake_reward_needs
-            most = {Prize.SUBJECT: self.subject_supply(colour), Prize.CAKE: self.cake_supply(colour) if enough else 0}
-            for prize, printed in zip(Prize, room.rewards or Rewards(), strict=True):
-                count = 0 if prize in rules.rewards_withheld else printed + rules.rewards_added.count(prize)
-                dues += [Due(colour, prize)] * min(count, most.get(prize, CARDS_IN_BOX))
+            withheld = rules.rewards_withheld
+            if room.subjects.count(colour) < rules.cake_reward_needs:
+                withheld += (Prize.CAKE,)
+            for prize, printed in zip(PRIZES, room.rewards or Rewards(), strict=True):
+                if prize not in withheld and (count := printed + rules.rewards_added.count(prize)):
+                    dues += [Due(colour, prize)] * min(count, self.supply(colour, prize))
         return tuple(dues)
 
     # The end
@@ -263,7 +276,10 @@ class Game:
 
     @property
     def over(self) -> bool:
-        return self._end()[0] is not None
+        for player in self.players:
+            if self.character or player.burnt >= CAKES_EACH or not self.lab.subjects(player.colour):
+                return self._end()[0] is not None
+        return False  # nearly always, and every action asks
 
     @property
     def ending(self) -> Ending | None:
@@ -283,7 +299,7 @@ class Game:
         """Where several endings hold, the character's comes first, because it also decides the winner."""
         if self.play_on:
             return None, ()
-        if outright := self._outright_winners():
+        if self.character and (outright := self._outright_winners()):
             return Ending.CHARACTER, outright
         if out := [player.colour for player in self.players if not self.lab.subjects(player.colour)]:
             return Ending.NO_SUBJECTS, tuple(out)

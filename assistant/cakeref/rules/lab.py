@@ -1,14 +1,14 @@
 """The rooms on the table and what stands in them. Whose turn it is does not matter here."""
 
 from collections import Counter
-from collections.abc import ItemsView, Iterable, Iterator, Mapping
-from functools import cached_property
+from collections.abc import ItemsView, Iterable, Iterator, Mapping, ValuesView
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from cakeref.errors import ArgumentError
 from cakeref.rules.arguments import checked
-from cakeref.rules.layout import Shape, around
-from cakeref.rules.parts import Cell, Colour, Rewards, Token
+from cakeref.rules.layout import Shape, touching
+from cakeref.rules.parts import COLOURS, Cell, Colour, Rewards, Token
 
 _LARGEST_COUNT = 999  # A misread room may hold more than the box does, so only an absurd count is refused.
 
@@ -33,7 +33,7 @@ class Room(NamedTuple):
         tokens: Iterable[Token] = (),
         rewards: Rewards | None = None,
     ) -> "Room":
-        return cls(_colour_per_piece(subjects or {}), _colour_per_piece(cakes or {}), frozenset(tokens), rewards)
+        return cls(_pieces(subjects or {}), _pieces(cakes or {}), frozenset(tokens), rewards)
 
     @property
     def subject_counts(self) -> dict[Colour, int]:
@@ -46,8 +46,7 @@ class Room(NamedTuple):
     @property
     def strongest(self) -> tuple[Colour, ...]:
         """The colours with the most subjects here: several in a tie, none in an empty room."""
-        most = max(map(self.subjects.count, self.subjects), default=0)
-        return tuple(colour for colour in Colour if most and self.subjects.count(colour) == most)
+        return _commonest(self.subjects)
 
     @property
     def majority(self) -> Colour | None:
@@ -67,16 +66,25 @@ class Room(NamedTuple):
         )
 
 
-def _colour_per_piece(counts: Mapping[Colour, int]) -> tuple[Colour, ...]:
-    pieces: list[Colour] = []
-    for colour, count in counts.items():
-        if checked("A count of pieces", count, int) > _LARGEST_COUNT:
-            raise ArgumentError.of("A count of pieces", f"at most {_LARGEST_COUNT}", count)
-        pieces += [checked("A piece's colour", colour, Colour)] * int(count)
-    return tuple(sorted(pieces))
+@lru_cache(maxsize=1024)
+def _commonest(pieces: tuple[Colour, ...]) -> tuple[Colour, ...]:
+    most = max(map(pieces.count, pieces), default=0)
+    return tuple(colour for colour in COLOURS if most and pieces.count(colour) == most)
+
+
+def colour_per_piece(colour: Colour, count: int) -> tuple[Colour, ...]:
+    if checked("A count of pieces", count, int) > _LARGEST_COUNT:
+        raise ArgumentError.of("A count of pieces", f"at most {_LARGEST_COUNT}", count)
+    return (checked("A piece's colour", colour, Colour),) * int(count)
+
+
+def _pieces(counts: Mapping[Colour, int]) -> tuple[Colour, ...]:
+    return tuple(sorted(piece for colour, count in counts.items() for piece in colour_per_piece(colour, count)))
 
 
 def _without(pieces: tuple[Colour, ...], gone: tuple[Colour, ...]) -> tuple[Colour, ...]:
+    if not gone:
+        return pieces
     left = list(pieces)
     for colour in gone:
         if colour in left:
@@ -84,11 +92,22 @@ def _without(pieces: tuple[Colour, ...], gone: tuple[Colour, ...]) -> tuple[Colo
     return tuple(left)
 
 
+def _token_cells(rooms: dict[Cell, Room]) -> dict[Token, Cell]:
+    return {token: cell for cell, room in rooms.items() if room.tokens for token in room.tokens}
+
+
+_EMPTY = Room()
+
+
 class Lab(Mapping[Cell, Room]):
     """An immutable, hashable mapping from cells to rooms."""
 
     def __init__(self, rooms: Mapping[Cell, Room] | Iterable[tuple[Cell, Room]] = ()) -> None:
         self._rooms: dict[Cell, Room] = dict(rooms)
+        self.shape: Shape = frozenset(self._rooms)
+        self._subjects = tuple([colour for room in self._rooms.values() for colour in room.subjects])
+        self._cakes = tuple([colour for room in self._rooms.values() for colour in room.cakes])
+        self._tokens = _token_cells(self._rooms)
 
     def __getitem__(self, cell: Cell) -> Room:
         return self._rooms[cell]
@@ -114,17 +133,15 @@ class Lab(Mapping[Cell, Room]):
     def items(self) -> ItemsView[Cell, Room]:
         return self._rooms.items()
 
-    @cached_property
-    def shape(self) -> Shape:
-        return frozenset(self._rooms)
+    def values(self) -> ValuesView[Room]:
+        return self._rooms.values()
 
     @cached_property
-    def _subjects(self) -> list[Colour]:
-        return [colour for room in self._rooms.values() for colour in room.subjects]
-
-    @cached_property
-    def _tokens(self) -> dict[Token, Cell]:
-        return {token: cell for cell, room in self._rooms.items() for token in room.tokens}
+    def occupied(self) -> list[tuple[Cell, Room]]:
+        """The rooms that hold any piece, in reading order."""
+        return sorted(
+            [(cell, room) for cell, room in self._rooms.items() if room.subjects or room.cakes or room.tokens]
+        )
 
     @property
     def colours(self) -> tuple[Colour, ...]:
@@ -135,34 +152,63 @@ class Lab(Mapping[Cell, Room]):
         return self._subjects.count(colour)
 
     def cakes(self, colour: Colour) -> int:
-        return sum([room.cakes.count(colour) for room in self._rooms.values()])
+        return self._cakes.count(colour)
 
     def find(self, token: Token) -> Cell | None:
         return self._tokens.get(token)
 
     def touching(self, cell: Cell) -> tuple[Cell, ...]:
         """The rooms that share a side with this one. `Game.neighbours` adds the way through the portals."""
-        return tuple([near for near in around(cell) if near in self._rooms])
+        return touching(self.shape, cell)
 
     def with_rooms(self, rooms: Mapping[Cell, Room]) -> "Lab":
-        return Lab({**self._rooms, **rooms})
+        lab = self._copy()
+        for cell, room in rooms.items():
+            lab._put(cell, room)
+        return lab
 
     def without_room(self, cell: Cell) -> "Lab":
-        return Lab({at: room for at, room in self._rooms.items() if at != cell})
+        if cell not in self._rooms:
+            return self
+        lab = self.with_rooms({cell: _EMPTY})
+        del lab._rooms[cell]
+        lab.shape -= {cell}
+        return lab
 
     def with_token(self, token: Token, cell: Cell | None) -> "Lab":
         """The lab with the token put in that room, or taken out."""
-        rooms = dict(self._rooms)
+        lab = self._copy()
         if (old := self.find(token)) is not None:
-            rooms[old] = rooms[old]._replace(tokens=rooms[old].tokens - {token})
+            subjects, cakes, tokens, rewards = lab._rooms[old]
+            lab._put(old, Room(subjects, cakes, tokens - {token}, rewards))
         if cell is not None:
-            rooms[cell] = rooms[cell]._replace(tokens=rooms[cell].tokens | {token})
-        return Lab(rooms)
+            subjects, cakes, tokens, rewards = lab._rooms[cell]
+            lab._put(cell, Room(subjects, cakes, tokens | {token}, rewards))
+        return lab
 
     def moving(self, source: Cell, target: Cell, subjects: tuple[Colour, ...], cakes: tuple[Colour, ...] = ()) -> "Lab":
-        rooms = {**self._rooms, source: self._rooms[source].minus(subjects, cakes)}
-        rooms[target] = rooms[target].plus(subjects, cakes)
-        return Lab(rooms)
+        lab = self.with_rooms({source: self._rooms[source].minus(subjects, cakes)})
+        lab._put(target, lab._rooms[target].plus(subjects, cakes))
+        return lab
+
+    def _copy(self) -> "Lab":
+        lab = object.__new__(Lab)
+        lab.shape, lab._subjects, lab._cakes, lab._tokens = self.shape, self._subjects, self._cakes, self._tokens
+        lab._rooms = self._rooms.copy()
+        return lab
+
+    def _put(self, cell: Cell, room: Room) -> None:
+        """Changes a new copy. Only what differs is counted again, because searches make labs by the million."""
+        old = self._rooms.get(cell, _EMPTY)
+        self._rooms[cell] = room
+        if len(self._rooms) > len(self.shape):
+            self.shape |= {cell}
+        if room.subjects != old.subjects:
+            self._subjects = _without(self._subjects, old.subjects) + room.subjects
+        if room.cakes != old.cakes:
+            self._cakes = _without(self._cakes, old.cakes) + room.cakes
+        if room.tokens != old.tokens:
+            self._tokens = _token_cells(self._rooms)
 
     def shifted(self, by: int) -> "Lab":
         return Lab({Cell(cell.row, cell.x + by): room for cell, room in self._rooms.items()})

@@ -15,21 +15,30 @@ def around(cell: Cell) -> tuple[Cell, ...]:
 
 
 @lru_cache(maxsize=1024)
+def touching(shape: Shape, cell: Cell) -> tuple[Cell, ...]:
+    return tuple(filter(shape.__contains__, around(cell)))
+
+
+@lru_cache(maxsize=1024)
 def edge(shape: Shape, outward: int, outermost: bool = False) -> tuple[Cell, ...]:
     """The last room of each row to the right (`outward` 1) or to the left (-1), from the top row down."""
-    rows = ([cell for cell in shape if cell.row == row] for row in ROWS)
-    ends = [max(cells, key=lambda cell: cell.x * outward) for cells in rows if cells]
+    last = {cell.row: cell for cell in sorted(shape, reverse=outward < 0)}
+    ends = [last[row] for row in ROWS if row in last]
     if outermost:
         return tuple(end for end in ends if not any(c in shape and (c.x - end.x) * outward > 0 for c in around(end)))
     return tuple(ends)
 
 
-@lru_cache(maxsize=1024)
 def places(shape: Shape, outward: int, outermost: bool = False) -> tuple[Cell, ...]:
     """Where a tile may be laid: beyond its row's rooms, touching a room of that edge."""
-    ends = {end.row: end.x for end in edge(shape, outward)}
-    touching = {cell for room in edge(shape, outward, outermost) for cell in around(room)}
-    return tuple(sorted(c for c in touching if c.row not in ends or (c.x - ends[c.row]) * outward > 0))
+    return _beyond(edge(shape, outward, False), edge(shape, outward, outermost), outward)
+
+
+@lru_cache(maxsize=1024)
+def _beyond(row_ends: tuple[Cell, ...], edge_rooms: tuple[Cell, ...], outward: int) -> tuple[Cell, ...]:
+    ends = {end.row: end.x for end in row_ends}
+    near = {cell for room in edge_rooms for cell in around(room)}
+    return tuple(sorted(c for c in near if c.row not in ends or (c.x - ends[c.row]) * outward > 0))
 
 
 def whole(shape: Shape) -> bool:

@@ -78,3 +78,7 @@ ROOMS_IN_START_ROW = 5
 ROOMS_IN_LAB = len(ROWS) * ROOMS_IN_START_ROW
 START_SUBJECTS = (1, 2, 1)  # how many subjects each player starts with in each row
 PORTALS = (Token.ORANGE_PORTAL, Token.BLUE_PORTAL)
+
+# An enum is slow to go through and to look up in, which counts where every action does it.
+COLOURS, PRIZES = tuple(Colour), tuple(Prize)
+CARDS, MOVE, ACTIVATE, RECYCLE = Phase

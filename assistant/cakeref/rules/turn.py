@@ -1,6 +1,5 @@
 """The actions of every turn: the move and its bonus, the activation and its rewards, the recycling."""
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
@@ -8,7 +7,7 @@ from cakeref.rules import layout
 from cakeref.rules.action import Action, earns_bonus, group_sizes, place, placing, skipping
 from cakeref.rules.fouls import Foul, Rule
 from cakeref.rules.game import Due, Game
-from cakeref.rules.lab import Room
+from cakeref.rules.lab import Room, colour_per_piece
 from cakeref.rules.parts import MOST_CARDS_ON_A_TILE, MOST_ICONS_ON_A_TILE, Cell, Colour, Phase, Prize, Rewards, Token
 
 
@@ -42,7 +41,7 @@ class Move(Action):
             yield Foul(Rule.TOO_MANY_CAKES, self.rooms, game.turn, "cake")
 
     def effect(self, game: Game) -> Game:
-        movers = Room.of({game.turn: self.subjects}).subjects
+        movers = colour_per_piece(game.turn, self.subjects)
         lab = game.lab.moving(self.source, self.target, movers, self.cakes)
         return game.but(lab=lab, bonus_due=self.earns_bonus(game))
 
@@ -84,7 +83,7 @@ class Activate(Action):
     def breaches(self, game: Game) -> Iterator[Foul]:
         if self.room not in game.old_edge:
             yield Foul(Rule.NOT_ON_OLD_EDGE, self.rooms)
-        elif not game.places(self.room) and any(map(game.places, game.old_edge)):
+        elif not game.house.lab_may_split and not game.places(self.room) and any(map(game.places, game.old_edge)):
             yield Foul(Rule.LAB_SPLIT, self.rooms)
 
     def effect(self, game: Game) -> Game:
@@ -113,8 +112,19 @@ def one_tile_can_pay(game: Game, dues: Sequence[Due]) -> bool:
     too_few = prize is Prize.CAKE and game.lab[game.activated].subjects.count(colour) < rules.cake_reward_needs
     if too_few or prize in rules.rewards_withheld or colour not in game.paid(game.activated):
         return False
-    printed = Counter(due.prize for due in dues if due.colour == colour) - Counter(rules.rewards_added)
-    return printed.total() <= MOST_ICONS_ON_A_TILE and (prize in (Prize.SUBJECT, Prize.CAKE) or printed[prize] <= 1)
+    printed = [due.prize for due in dues if due.colour == colour]
+    for added in rules.rewards_added:
+        if added in printed:
+            printed.remove(added)
+    return len(printed) <= MOST_ICONS_ON_A_TILE and (prize in (Prize.SUBJECT, Prize.CAKE) or printed.count(prize) <= 1)
+
+
+def is_earned(game: Game, due: Due) -> bool:
+    """Whether a reward may be placed: it is owed, or may be printed on a face that is not known."""
+    if due.prize is Prize.CARD:
+        return False
+    unknown = game.activated is not None and game.lab[game.activated].rewards is None
+    return due in game.owed or (unknown and one_tile_can_pay(game, (*game.taken, due)))
 
 
 @dataclass(frozen=True, slots=True)
@@ -131,20 +141,13 @@ class TakeReward(Action):
         return (self.target,)
 
     def breaches(self, game: Game) -> Iterator[Foul]:
-        if self.prize is Prize.CARD or not (
-            Due(self.colour, self.prize) in game.owed or self._may_be_on_unknown_face(game)
-        ):
+        if not is_earned(game, Due(self.colour, self.prize)):
             rooms = self.rooms if game.activated is None else (game.activated, self.target)
             yield Foul(Rule.REWARD_NOT_EARNED, rooms, self.colour, self.prize)
         elif self.prize in (Prize.SUBJECT, Prize.CAKE) or game.house.token_rewards_like_cards:
             yield from placing(game, self.colour, self.prize, self.target)
         elif self.target not in game.new_edge:
             yield Foul(Rule.NOT_ON_NEW_EDGE, self.rooms, piece=self.prize)
-
-    def _may_be_on_unknown_face(self, game: Game) -> bool:
-        cell = game.activated
-        unknown = cell is not None and game.lab[cell].rewards is None
-        return unknown and one_tile_can_pay(game, (*game.taken, Due(self.colour, self.prize)))
 
     def effect(self, game: Game) -> Game:
         if self.prize is Prize.CARD:

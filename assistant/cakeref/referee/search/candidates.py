@@ -26,8 +26,8 @@ from cakeref.rules import (
     Token,
     moves,
 )
+from cakeref.rules.generators import loads
 from cakeref.rules.parts import PORTALS, ROWS
-from cakeref.rules.play import loads
 
 
 def move_candidates(game: Game, differences: Differences) -> Iterator[tuple[Move, bool, float]]:
