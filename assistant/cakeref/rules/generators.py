@@ -99,19 +99,6 @@ def _redirection_plays(game: Game) -> Iterable[Action]:
     return chain.from_iterable([_redirections(cell, room.subjects, room.tokens) for cell, room in game.lab.occupied])
 
 
-CARD_PLAYS: dict[Card, Callable[[Game], Iterable[Action]]] = {
-    Card.TURRET: lambda game: map(_turret, targets(game, game.turn, Prize.TURRET)),
-    Card.CAKE: lambda game: map(_cake, targets(game, game.turn, Prize.CAKE)),
-    Card.FUNNEL: _funnel_plays,
-    Card.GEL: lambda game: _push_plays(game, _gels),
-    Card.CUBE: lambda game: map(_cube, sorted(game.lab)),
-    Card.INCINERATOR: _incinerator_plays,
-    Card.PLATE: lambda game: _push_plays(game, _plates),
-    Card.REDIRECTION: _redirection_plays,
-    Card.PORTALS: lambda game: _shots(game.lab.shape, game.old_edge),
-}
-
-
 @lru_cache(maxsize=16)
 def _shots(shape: layout.Shape, old_edge: Cells) -> tuple[FirePortals, ...]:
     return tuple(starmap(_shot, permutations(sorted(shape.difference(old_edge)), 2)))
@@ -149,3 +136,16 @@ def _funnels(*groups: tuple[Cell, int, Pieces]) -> tuple[PlayFunnel, ...]:
     ]
     choices = (zip(*choice, strict=True) for choice in islice(product(*shares), 1, None))  # The first moves nobody.
     return tuple(PlayFunnel(tuple(chain(*sources)), tuple(chain(*cakes))) for sources, cakes in choices)
+
+
+CARD_PLAYS: dict[Card, Callable[[Game], Iterable[Action]]] = {
+    Card.TURRET: lambda game: map(_turret, targets(game, game.turn, Prize.TURRET)),
+    Card.CAKE: lambda game: map(_cake, targets(game, game.turn, Prize.CAKE)),
+    Card.FUNNEL: _funnel_plays,
+    Card.GEL: lambda game: _push_plays(game, _gels),
+    Card.CUBE: lambda game: map(_cube, sorted(game.lab)),
+    Card.INCINERATOR: _incinerator_plays,
+    Card.PLATE: lambda game: _push_plays(game, _plates),
+    Card.REDIRECTION: _redirection_plays,
+    Card.PORTALS: lambda game: _shots(game.lab.shape, game.old_edge),
+}
