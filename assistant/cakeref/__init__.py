@@ -1,6 +1,6 @@
-"""The public Python API of cakeref: reading a picture, and refereeing a game. The rules are in `cakeref.rules`.
+"""The public Python API of cakeref: reading a picture, refereeing a game, and advising on a turn.
 
-What is listed in `__all__` here and there keeps working. Every other module is private.
+What is listed in `__all__` here and in `cakeref.rules` keeps working. Every other module is private.
 """
 
 from importlib import import_module
@@ -12,9 +12,10 @@ from cakeref.house_file import load_house_rules
 from cakeref.version import __version__ as __version__
 
 if TYPE_CHECKING:
-    from cakeref.api import CalledFoul, Gap, PlayedTurn, Replay, Table, read_picture, replay
+    from cakeref.api import Advice, CalledFoul, Gap, PlayedTurn, Replay, Table, advise, read_picture, replay
 
 __all__ = [
+    "Advice",
     "CakerefError",
     "CalledFoul",
     "Gap",
@@ -22,6 +23,7 @@ __all__ = [
     "PlayedTurn",
     "Replay",
     "Table",
+    "advise",
     "load_house_rules",
     "read_picture",
     "replay",

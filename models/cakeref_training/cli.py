@@ -13,7 +13,7 @@ import cakeref_models
 from cakeref.errors import CakerefError
 from cakeref.session import Session
 from cakeref.vision.teaching.distractors import DISTRACTORS
-from cakeref_training import taught_sets
+from cakeref_training import self_play, taught_sets
 from cakeref_training.distractors import write_distractors
 from cakeref_training.evaluate import evaluate as evaluate_folder
 from cakeref_training.evaluate import evaluate_teaching
@@ -102,6 +102,18 @@ def pieces(
 def distractors(out: Annotated[Path, typer.Option(help="Folder for the picture.")] = WEIGHTS) -> None:
     """Draw the rooms without subjects or cakes that teaching adds to the owner's lessons."""
     write_distractors(out / DISTRACTORS.name)
+
+
+@app.command()
+def adviser(
+    rounds: Annotated[int, typer.Option(min=1, help="Of playing and then learning.")] = self_play.ROUNDS,
+    games: Annotated[int, typer.Option(min=1, help="In each round.")] = self_play.GAMES_A_ROUND,
+    work: Work = WORK,
+    out: Annotated[Path, typer.Option(exists=True, file_okay=False, help="Folder for the weights.")] = WEIGHTS,
+) -> None:
+    """Fit the adviser's evaluation by self-play, from nothing."""
+    for line in self_play.fit(work / "adviser.pickle", out / "adviser.npz", rounds, games):
+        print(line, flush=True)
 
 
 @app.command()

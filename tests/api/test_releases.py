@@ -28,6 +28,8 @@ def surface(cakeref, monkeypatch):  # noqa: F811
         ("read", ROOT / "samples" / "table.jpg", "missing.jpg", "--player", "red"),
         *(("replay", record, "--name", "red=Ada") for record in records),
         ("replay", "missing.mp4"),
+        ("advise", ROOT / "samples" / "table.jpg", "--player", "red", "--playouts", 3, "--seed", 0),
+        ("history",),
         ("cameras",),
         ("calibrate", "lens", *boards),
     ]

@@ -46,8 +46,8 @@ def test_the_report_has_the_result_the_chart_and_each_turn_with_its_picture(tmp_
         page, turns = Page(session, tmp_path), session.verdict.turns
     assert words_of(session).result(session.verdict) in page.text
     assert len(page.all("img")) == len(turns)
-    charted = [line for line in page.all("polyline") if "class" not in line]  # The others are edges of the maps.
-    assert [len(line["points"].split()) for line in charted] == [len(turns) + 2] * 2
+    charted = [line for line in page.all("polyline") if list(line) == ["points"]]  # The others are in the maps.
+    assert [len(line["points"].split()) for line in charted] == [len(turns) + 2] * 4
     addresses = [value for _, attributes in page.tags for name, value in attributes.items() if name in ("src", "href")]
     assert all(address.startswith(("data:", "#")) for address in addresses)
     assert not page.all("script")
@@ -160,3 +160,14 @@ def test_labelled_pictures_have_the_corrected_rooms_and_the_stored_pictures_pixe
     assert labels["pieces"][0]["foot"] == pytest.approx(
         [0.8 * value for value in observation.detections[0].foot], abs=0.2
     )
+
+
+def test_a_finished_game_is_reviewed_and_an_unfinished_one_is_not(tmp_path):
+    with watch(positions(), keep=Keep.TEMPORARY) as session:
+        page = Page(session, tmp_path)
+    points = [one["id"] for one in page.all("article") if "point" in one["class"]]
+    assert len(points) == page.text.count("Played: ") == page.text.count("Better: ") == 3
+    assert {f"#{one}" for one in points} < {one["href"] for one in page.all("a")}
+    assert "Chances of winning" in page.text and "rules that are not all confirmed" in page.text
+    with watch(positions()[:5], keep=Keep.TEMPORARY) as session:
+        assert "Chances of winning" not in Page(session, tmp_path).text

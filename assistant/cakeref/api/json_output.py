@@ -1,8 +1,9 @@
-"""The JSON that `cakeref read` and `cakeref replay` print."""
+"""The JSON that `cakeref read`, `cakeref replay` and `cakeref advise` print."""
 
 from dataclasses import asdict
-from typing import Any
+from typing import Any, cast
 
+from cakeref.adviser.search import Suggestion
 from cakeref.api.replay_result import listed_turns, replay_of, x_shift
 from cakeref.api.table_result import Table
 from cakeref.i18n import Translator
@@ -67,6 +68,23 @@ def replay_json(verdict: Verdict, words: Wording, warnings: tuple[str, ...] = ()
         "trusted": replay.trusted,
         "gaps": [asdict(gap) for gap in replay.gaps],
     }
+
+
+def advice_json(words: Wording, game: Game, suggestion: Suggestion) -> dict[str, Any]:
+    shift = x_shift(game)
+
+    def shifted(value: object) -> object:
+        if isinstance(value, Cell):
+            return value.row, value.x + shift
+        return list(map(shifted, value)) if isinstance(value, tuple) else value
+
+    actions = [
+        {"kind": action.kind, "text": words.action(action)}
+        | {name: shifted(value) for name, value in asdict(cast(Any, action)).items() if name != "face"}
+        for action in suggestion.actions
+    ]
+    reason = words.reason(game.turn, suggestion.reasons)
+    return {"actions": actions, "chance": round(suggestion.chance, 4), "reason": reason}
 
 
 def _rooms_json(game: Game, words: Wording) -> list[dict[str, Any]]:

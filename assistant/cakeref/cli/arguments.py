@@ -14,8 +14,8 @@ from typer import BadParameter
 from cakeref.errors import CakerefError
 from cakeref.i18n import ENGLISH, LANGUAGES, Translator, system_language
 from cakeref.player_names import new_names
-from cakeref.rules import Colour, HouseRules
-from cakeref.rules.parts import MIN_PLAYERS
+from cakeref.rules import Card, Colour, HouseRules
+from cakeref.rules.parts import CARDS_IN_BOX, MIN_PLAYERS
 from cakeref_calibration.errors import CalibrationError
 
 if TYPE_CHECKING:
@@ -48,6 +48,22 @@ def players(tr: Translator, text: str | None) -> tuple[Colour, ...]:
     if not MIN_PLAYERS <= len(set(colours)) == len(colours):
         raise BadParameter(tr("Give 2 to 4 different colours, such as red,blue."), param_hint="--players")
     return colours
+
+
+def hand(tr: Translator, text: str | None) -> tuple[Card, ...]:
+    parts = (text or "").replace(",", " ").lower().split()
+    if unknown := [part for part in parts if part not in tuple(Card)]:
+        problem = tr("{text!r} is not a card. Choose from {choices}.", text=unknown[0], choices=", ".join(Card))
+        raise BadParameter(problem, param_hint="--hand")
+    if len(parts) > CARDS_IN_BOX:
+        raise BadParameter(tr("The box holds only {count} cards.", count=CARDS_IN_BOX), param_hint="--hand")
+    return tuple(map(Card, parts))
+
+
+def seconds(tr: Translator, given: float) -> float:
+    if not 0 < given < math.inf:
+        raise BadParameter(tr("Give a number above 0."), param_hint="--seconds")
+    return given
 
 
 def names(tr: Translator, texts: Iterable[str]) -> dict[Colour, str]:

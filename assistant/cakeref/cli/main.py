@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -136,6 +137,7 @@ def serve(
     source: Annotated[str | None, typer.Argument(metavar="[SOURCE]", help="A phone, unless you name another.")] = None,
     host: Annotated[str | None, typer.Option(metavar="ADDRESS", help="The address to listen on.")] = None,
     film: Annotated[bool, typer.Option("--film", help="Film a live game beside its record.")] = False,
+    hints: Annotated[bool, typer.Option("--hints", help="Let the players ask for hints.")] = False,
     json: Json = False,
     players: Players = None,
     name: Names = None,
@@ -154,7 +156,31 @@ def serve(
         playback.film = film
         from cakeref.cli.serve import serve_source
 
-        serve_source(tr, playback, address, json, record, report, (profile, rules))
+        serve_source(tr, playback, address, hints, json, record, report, (profile, rules))
+
+
+@app.command()
+def advise(
+    source: Annotated[str, typer.Argument(metavar="SOURCE", show_default=False)],
+    player: Annotated[str | None, typer.Option(metavar="COLOUR", help="Whose turn it is.")] = None,
+    hand: Annotated[str | None, typer.Option(metavar="gel,cake", help="The cards that this player holds.")] = None,
+    seconds: Annotated[float, typer.Option(metavar="S", help="How long to search.")] = 1,
+    playouts: Annotated[int | None, typer.Option(metavar="N", min=1, help="A limit in place of the time.")] = None,
+    seed: Annotated[int | None, typer.Option(metavar="N", help="With --playouts, for the same answer again.")] = None,
+    json: Json = False,
+    profile: ProfileFile = None,
+    rules: RulesFile = None,
+    language: Language = None,
+) -> None:
+    """Suggest how to finish the turn in a picture or a record."""
+    with _command(language, json) as tr:
+        colour = None if player is None else arguments.colour(tr, player, "--player")
+        cards, limit = arguments.hand(tr, hand), arguments.seconds(tr, seconds)
+        from cakeref.adviser.search import suggest
+        from cakeref.cli.advise import advise_on
+
+        search = partial(suggest, seconds=limit, playouts=playouts, seed=seed)
+        advise_on(tr, source, colour, cards, search, json, arguments.profile(profile), arguments.house(rules))
 
 
 @app.command()

@@ -78,7 +78,8 @@ def _finish(tr: Translator, session: Session, playback: Playback, as_json: bool,
         if report:
             from cakeref.report.page import write_report  # Jinja2 is slow to load
 
-            write_report(tr, session, report)
+            with progress_bar(report.name) as progress:
+                write_report(tr, session, report, progress)
     if session.save_error:
         raise session.save_error
 

@@ -33,19 +33,20 @@ def serve_source(
     tr: Translator,
     playback: Playback,
     host: str | None,
+    hints: bool,
     as_json: bool,
     record: Path | None,
     report: Path | None,
     other_inputs: Sequence[str | None],
 ) -> None:
     signal.signal(signal.SIGINT, signal.default_int_handler)  # A script's background job would ignore it.
-    playback.attend = _Serving(tr, playback, host, as_json).attend
+    playback.attend = _Serving(tr, playback, host, hints, as_json).attend
     replay_source(tr, playback, as_json, record, report, other_inputs)
 
 
 class _Serving:
-    def __init__(self, tr: Translator, playback: Playback, host: str | None, as_json: bool) -> None:
-        self._tr, self._playback, self._as_json = tr, playback, as_json
+    def __init__(self, tr: Translator, playback: Playback, host: str | None, hints: bool, as_json: bool) -> None:
+        self._tr, self._playback, self._hints, self._as_json = tr, playback, hints, as_json
         addresses = [host] if host else [one.number for one in local_addresses()]
         self._address, self._other_addresses = addresses[0], addresses[1:]
 
@@ -61,7 +62,7 @@ class _Serving:
             session, source, LoopCallbacks(self._take_snapshot, self._take_status, self._warn, lambda: None)
         )
         status = SourceStatus(source.kind if source else None)
-        view_state = ViewState.opening(tr, session, source)
+        view_state = replace(ViewState.opening(tr, session, source), hints=self._hints)
         with PhoneServer(self._address, feed, self._warn) as self._server:
             self._share(SharedGame(loop, view_state, status))
             loop.start()

@@ -87,3 +87,15 @@ def call_foul(context: WindowContext, turn: Turn | None) -> None:
     controller = context.controller
     dialog = CallFoulDialog(context.dialog_parent, controller.view_state, turn)
     present(dialog, lambda: controller.tell(dialog.called))
+
+
+def ask_for_hint(context: WindowContext) -> None:
+    def switch_on() -> None:
+        context.change_settings(hints=True)
+        if controller := context.game.controller:
+            controller.ask_for_hint()
+
+    if context.settings.hints:
+        context.controller.ask_for_hint()
+    else:
+        context.banner.say(Message("Hints are switched off."), {Message("Switch them on"): switch_on})

@@ -31,6 +31,10 @@ _STROKES: dict[str, list[list[tuple[float, float]]]] = {
         [(-0.35, -0.4), (0, -0.75), (0.35, -0.4)],
         [(-0.65, 0), (-0.65, 0.7), (0.65, 0.7), (0.65, 0)],
     ],
+    "bulb": [
+        [(-0.25, 0.4), *((0.55 * math.sin(k / 3), -0.25 - 0.55 * math.cos(k / 3)) for k in range(-7, 8)), (0.25, 0.4)],
+        [(-0.22, 0.75), (0.22, 0.75)],
+    ],
     "flag": [[(-0.5, 0.75), (-0.5, -0.7)], [(-0.5, -0.7), (0.65, -0.3), (-0.5, 0.1), (-0.5, -0.7)]],
     "undo": [
         [(-0.3, -0.7), (-0.7, -0.3), (-0.3, 0.1)],
@@ -203,6 +207,15 @@ def majority(colour: Colour) -> Glyph:
         badge(colour)(painter)
         low = colour is Colour.YELLOW
         draw(painter, symbol("crown", theme.current().on_player(colour)), QPointF(0, 0.28 * low), 0.85 if low else 1.05)
+
+    return paint
+
+
+def step_number(number: int) -> Glyph:
+    def paint(painter: QPainter) -> None:
+        painter.setBrush(theme.current().accent)
+        painter.drawEllipse(QPointF(), 1, 1)
+        _write(painter, str(number), theme.current().on_accent, 1.7 if number < 10 else 1.2)
 
     return paint
 

@@ -25,6 +25,7 @@ from cakeref.i18n import LANGUAGES
 from cakeref.i18n.names import phase_name
 from cakeref.message import Message
 from cakeref.presenters.headline import open_ruling
+from cakeref.presenters.hints import can_hint
 from cakeref.presenters.offers import MOST_OFFERS
 from cakeref.presenters.timeline import Mark
 from cakeref.record import games_folder
@@ -179,6 +180,7 @@ class Menus(QObject):
             text = tr("Legal actions: {phase}", phase=phase_name(tr, phase))
             self._act(menu, text, partial(GameController.show_phase, phase=phase), f"F{key}", _always)
         self._act(menu, tr("Endings"), GameController.toggle_endings, "E", _always)
+        self._act(menu, tr("Hint"), lambda _: game_actions.ask_for_hint(self._context), "H", _can_hint)
         self._act(menu, tr("Try a move"), GameController.toggle_trial, "M", lambda t: t.view_state.can_try)
         self._act(menu, tr("Go back"), GameController.close_panel, "Esc", _always)
         menu.addSeparator()
@@ -240,6 +242,7 @@ class Menus(QObject):
         self._switch(menu, tr("Speak turns, fouls and the result"), "speak", "Ctrl+T")
         self._switch(menu, tr("Chime at a foul"), "chime")
         self._switch(menu, tr("Warn learners when the game could end"), "warn_of_endings")
+        self._switch(menu, tr("Give hints"), "hints")
         system = {"system": tr("As the system")}
         self._choices(menu.addMenu(tr("Language")), "language", system | LANGUAGES)
         self._choices(menu.addMenu(tr("Appearance")), "theme", system | {"light": tr("Light"), "dark": tr("Dark")})
@@ -315,6 +318,10 @@ def _has_timeline(controller: GameController) -> bool:
 
 def _has_lab(controller: GameController) -> bool:
     return controller.view_state.game is not None
+
+
+def _can_hint(controller: GameController) -> bool:
+    return can_hint(controller.view_state)
 
 
 def _has_video(controller: GameController) -> bool:

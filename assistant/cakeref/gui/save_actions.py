@@ -52,7 +52,7 @@ class SaveActions:
 
         def save(session: Session, progress: Progress) -> None:
             claim(path, self._context.files_in_use())
-            write_report(tr, session, path, progress)
+            write_report(tr, session, path, progress, own_process=True)
 
         def done(_: None) -> None:
             self._offer_to_open(Message("Saved as {path}.", path=path), path)

@@ -24,6 +24,7 @@ class Settings(msgspec.Struct, frozen=True):
     show_map: bool = False  # in place of the camera's picture
     details: bool = True  # whether the side panel stays open
     warn_of_endings: bool = False
+    hints: bool = False
     film: bool = False  # live games
     camera: str = ""  # the id of the one last used
     stream: str = ""  # the address last used, without its password

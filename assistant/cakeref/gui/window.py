@@ -7,6 +7,7 @@ from PySide6.QtCore import QSize
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication, QResizeEvent
 from PySide6.QtWidgets import QDialog, QMainWindow
 
+from cakeref.adviser.process import stop_process
 from cakeref.gui import theme
 from cakeref.gui.context import WindowContext
 from cakeref.gui.correction_learner import CorrectionLearner
@@ -157,6 +158,7 @@ class MainWindow(QMainWindow):
             dialog.done(QDialog.DialogCode.Rejected)  # `reject` might ask about unsaved work
         self._learner.stop()
         self.phones.stop()
+        stop_process()
         self.context.game.close()
         self.wake_lock.close()
         self.chime.stop()

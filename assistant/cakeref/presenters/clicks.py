@@ -19,6 +19,8 @@ def after_new_reading(view_state: ViewState, now: Snapshot) -> Selection:
         return selection
     known = {ruling.id for ruling in before.rulings}
     new_ruling = any(ruling.id not in known for ruling in verdict.open_rulings)
+    if new_ruling or len(verdict.turns) > len(before.turns):
+        selection = replace(selection, hint=None)
     if selection.draft:
         alarming = new_ruling or ongoing_cause(verdict) not in (None, ongoing_cause(before))
         return selection.following_the_game() if view_state.trial and view_state.live and alarming else selection

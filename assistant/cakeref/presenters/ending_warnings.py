@@ -1,6 +1,6 @@
 """Says how the player on turn could end the game. That spoils an ambush, so it is shown only to those who ask."""
 
-from cakeref.presenters.endings import endings
+from cakeref.adviser.endings import endings
 from cakeref.presenters.view_state import ViewState
 from cakeref.rules import Game, Pass
 

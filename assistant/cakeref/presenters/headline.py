@@ -3,16 +3,18 @@
 from dataclasses import dataclass, replace
 from enum import StrEnum
 
+from cakeref.i18n.hint_wording import percent
 from cakeref.i18n.names import answer_name, cause_text
 from cakeref.i18n.rulings import rule_title
 from cakeref.presenters.drafts import Trial, TurnDraft
 from cakeref.presenters.ending_warnings import ending_warning
+from cakeref.presenters.hints import doubts_of_hint
 from cakeref.presenters.legal_actions import LegalActions
 from cakeref.presenters.offers import Command, Offer, answers
 from cakeref.presenters.phases import prompt
 from cakeref.presenters.room_facts import cake_changes, changes, majority_text
 from cakeref.presenters.scores import colour_trouble
-from cakeref.presenters.selection import Preview
+from cakeref.presenters.selection import Hint, Preview
 from cakeref.presenters.set_up import SetUp
 from cakeref.presenters.view_state import ViewState
 from cakeref.referee import Ruling
@@ -61,6 +63,8 @@ def headline(view_state: ViewState, legal: LegalActions, guide: SetUp | None = N
 
 def _headline(view_state: ViewState, legal: LegalActions, guide: SetUp | None) -> Headline:
     tr, game, selection = view_state.tr, view_state.game, view_state.selection
+    if view_state.hint:
+        return _hint(view_state, view_state.hint)
     if view_state.trial:
         return _trial(view_state, view_state.trial, legal)
     if selection.adding_tile:
@@ -204,6 +208,26 @@ def _trial(view_state: ViewState, trial: Trial, legal: LegalActions) -> Headline
     return Headline(
         title, tr("The game would be over.") if game.over else detail, Tone.TRIAL, game.turn, offers, caption
     )
+
+
+def _hint(view_state: ViewState, hint: Hint) -> Headline:
+    tr, words, turn = view_state.tr, view_state.words, hint.game.turn
+    close = Offer(tr("Close"), Command.CANCEL)
+    if not (shown := hint.shown):
+        title = tr("Looking for a hint for {player}…", player=words.player(turn))
+        return Headline(title, player=turn, offers=(close,))
+    offers = [Offer(tr("Try it"), Command.TRY_HINT)]
+    if len(hint.suggestions) > 1:
+        text = tr("Another way ({number} of {count})", number=hint.chosen + 1, count=len(hint.suggestions))
+        offers.append(Offer(text, Command.OTHER_HINT))
+    if not view_state.turn_known:
+        text = tr("It is {player}'s turn", player=words.player(hint.game.next_colour))
+        offers.append(Offer(text, Command.HINT_FOR_NEXT_PLAYER))
+    title = tr("Hint for {player}: {percent} to win", player=words.player(turn), percent=percent(tr, shown.chance))
+    said = doubts_of_hint(view_state, hint.game, (), shown.actions)
+    said += [tr("This is only a trial.")] if view_state.trial else []
+    tone = Tone.TRIAL if view_state.trial else Tone.PAST if view_state.past else Tone.PLAIN
+    return Headline(title, words.reason(turn, shown.reasons), tone, turn, (*offers, close), " ".join(said))
 
 
 def _picture(view_state: ViewState) -> Headline:

@@ -1,9 +1,11 @@
 """The lab as it is drawn: on the camera's picture, or as a map. Both show the same marks."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 
 from cakeref.i18n import Translator
+from cakeref.i18n.hint_wording import steps_of
 from cakeref.i18n.wording import Wording
 from cakeref.presenters.dragging import legal_targets
 from cakeref.presenters.legal_actions import LegalActions
@@ -14,7 +16,23 @@ from cakeref.presenters.room_facts import changed_rooms, differing_rooms, room_f
 from cakeref.presenters.selection import Held
 from cakeref.presenters.set_up import SetUp
 from cakeref.presenters.view_state import ViewState
-from cakeref.rules import Cell, Colour, Game, Lab, Move, Phase, Prize, Room, Token, layout
+from cakeref.rules import (
+    Action,
+    Cell,
+    Colour,
+    Game,
+    Lab,
+    Move,
+    Phase,
+    PlayFunnel,
+    PlayGel,
+    PlayPlate,
+    Prize,
+    Recycle,
+    Room,
+    Token,
+    layout,
+)
 from cakeref.rules.parts import ROWS
 from cakeref.vision import Observation
 
@@ -59,6 +77,8 @@ class LabMap:
     flagged: tuple[Cell, ...] = ()
     put_back: Arrows = ()
     signs: tuple[RoomSign, ...] = ()
+    step_arrows: Arrows = ()  # of a turn that is advised or reviewed
+    step_numbers: Mapping[Cell, Sequence[int]] = field(default_factory=dict)
     empty: str = ""
     held: Held | None = None
     differing: tuple[Cell, ...] = ()  # from the moment that stands beside this one
@@ -121,6 +141,9 @@ def with_marks(lab: LabMap, view_state: ViewState, legal: LegalActions, guide: S
 
     if selection.adding_tile:
         return replace(lab, places=named(_free_places(game)))
+    if view_state.hint and view_state.hint.shown and not (view_state.room or selection.card):
+        lab = replace(lab, places=named(legal.places if view_state.playable else ()))
+        return with_steps(lab, words, view_state.hint.game, view_state.hint.shown.actions)
     if guide:
         return replace(lab, signs=_set_up_signs(guide), places=tuple((place, "+") for place in guide.missing))
     if (preview := selection.preview) and preview.now and preview.then:
@@ -139,6 +162,30 @@ def with_marks(lab: LabMap, view_state: ViewState, legal: LegalActions, guide: S
         places=named(legal.places),
         payouts=_payouts(view_state, game) if legal.drawn is Phase.ACTIVATE else (),
         last_move=_last_move(view_state, game),
+    )
+
+
+def with_steps(lab: LabMap, words: Wording, game: Game, actions: Sequence[Action]) -> LabMap:
+    """A whole turn: an arrow for each thing that moves, and each step's number where it happens."""
+    arrows: list[tuple[Cell, Cell]] = []
+    numbers: dict[Cell, list[int]] = defaultdict(list)
+    for number, (action, _) in enumerate(steps_of(actions), 1):
+        cells = action.rooms
+        if isinstance(action, Move | PlayGel | PlayPlate):
+            arrows.append((action.source, action.target))
+            cells = (action.target,)
+        elif isinstance(action, PlayFunnel):
+            arrows += [(cell, Cell(cell.row, cell.x + 2 * game.forward)) for cell in cells]
+        elif isinstance(action, Recycle):
+            cells = (action.target,)
+        for cell in cells:
+            numbers[cell].append(number)
+    return replace(
+        lab,
+        places=tuple((dict(lab.places) | {cell: words.room(cell) for cell in numbers if cell not in game.lab}).items()),
+        step_arrows=tuple(arrows),
+        step_numbers=dict(numbers),
+        targets=game.lab.shape.intersection((*numbers, *(source for source, _ in arrows))),
     )
 
 

@@ -63,6 +63,10 @@ def legend(tr: Translator) -> tuple[tuple[LabMap, str], ...]:
             tr("A cross means that the piece must be taken out, and a plus that it must be put in."),
         ),
         (
+            lab(red, {}, step_arrows=((LEFT, RIGHT),), step_numbers={RIGHT: [1]}),
+            tr("In a hint, a solid arrow shows what to move, and each step's number stands where it happens."),
+        ),
+        (
             lab(red, {}, differing=(LEFT,)),
             tr("Where two moments stand side by side, this mark shows the rooms that differ."),
         ),

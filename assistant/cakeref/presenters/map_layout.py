@@ -12,7 +12,7 @@ from cakeref.rules import Cell, Colour, Token
 from cakeref_calibration.view import HEXAGON, Points, plane_point
 
 NAME_BELOW = 0.62  # a room's centre
-ArrowKind = Literal["way", "last-move", "put-back"]
+ArrowKind = Literal["way", "last-move", "put-back", "step"]
 
 
 class Item(NamedTuple):
@@ -59,6 +59,7 @@ def arrows(lab: LabMap) -> Iterator[Arrow]:
     yield from (_way(*ends) for ends in lab.arrows if ends[0] != ends[1])
     yield from (_arrow("last-move", *ends, 0.035, 0.45, aside=0.3) for ends in lab.last_move if ends[0] != ends[1])
     yield from (_arrow("put-back", *ends, 0.16, 0.3) for ends in lab.put_back if ends[0] != ends[1])
+    yield from (_arrow("step", *ends, 0.13, 0.3) for ends in lab.step_arrows if ends[0] != ends[1])
 
 
 def _way(source: Cell, target: Cell) -> Arrow:

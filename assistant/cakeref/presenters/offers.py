@@ -20,6 +20,9 @@ class Command(StrEnum):
     CALL_FOUL = "call-foul"
     ENTER_TURN = "enter-turn"
     TAKE_BACK = "take-back"  # the last action of a draft
+    OTHER_HINT = "other-hint"
+    TRY_HINT = "try-hint"
+    HINT_FOR_NEXT_PLAYER = "hint-for-next-player"
     CANCEL = "cancel"
     BACK_TO_NOW = "back-to-now"
     RESUME = "resume"

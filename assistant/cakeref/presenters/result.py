@@ -1,6 +1,6 @@
 """The final count."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from cakeref.i18n.names import at_least
@@ -9,6 +9,15 @@ from cakeref.presenters.view_state import ViewState
 from cakeref.presenters.warnings import doubts, result_warnings
 from cakeref.referee import Verdict
 from cakeref.rules import Colour
+
+
+@dataclass(frozen=True, slots=True)
+class Series:
+    """What a chart shows."""
+
+    values: Mapping[Colour, Sequence[float]]  # at the start and after each turn
+    levels: Mapping[int, str]  # of its grid, with their labels
+    marked: Sequence[int] = ()  # turns to point at
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,14 +35,15 @@ class Result:
     ending: str
     detail: str
     placings: tuple[Placing, ...]
-    series: Mapping[Colour, list[int]]
+    series: Series
     warnings: tuple[str, ...]
 
 
-def cake_history(verdict: Verdict) -> list[dict[Colour, int]]:
-    """The cakes in the lab at the start and after each turn."""
+def cake_series(verdict: Verdict) -> Series:
     games = [verdict.start, *(turn.game for turn in verdict.turns)] if verdict.start else []
-    return [{colour: game.lab.cakes(colour) for colour in verdict.players} for game in games]
+    counts = {colour: [game.lab.cakes(colour) for game in games] for colour in verdict.players if games}
+    most = max([3, *(count for cakes in counts.values() for count in cakes)])
+    return Series(counts, {cakes: str(cakes) for cakes in range(most + 1)})
 
 
 def result(view_state: ViewState) -> Result:
@@ -55,12 +65,11 @@ def result(view_state: ViewState) -> Result:
         tr.plural("{n} turn", "{n} turns", len(verdict.all_turns)),
         tr.plural("{n} foul", "{n} fouls", len(fouls)),
     ]
-    history = cake_history(verdict)
     return Result(
         title=words.result(verdict),
         ending=words.ending(verdict),
         detail=" · ".join(detail),
         placings=tuple(sorted(placings, key=lambda placing: (not placing.won, -placing.cakes))),
-        series={colour: [counts.get(colour, 0) for counts in history] for colour in verdict.players if history},
+        series=cake_series(verdict),
         warnings=tuple(dict.fromkeys((*result_warnings(words, snapshot), *doubts(words, snapshot)))),
     )

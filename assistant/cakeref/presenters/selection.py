@@ -1,7 +1,9 @@
 """What the players have picked on the screen. None of it is recorded."""
 
 from dataclasses import dataclass, replace
+from itertools import accumulate
 
+from cakeref.adviser.search import Suggestion
 from cakeref.presenters.drafts import Draft
 from cakeref.referee import Answer, Answered, CharacterQuestion
 from cakeref.rules import Card, Cell, Colour, Foul, Game, Phase
@@ -34,6 +36,28 @@ class Preview:
 
 
 @dataclass(frozen=True, slots=True)
+class Hint:
+    game: Game
+    position: int  # on the timeline
+    suggestions: tuple[Suggestion, ...] = ()  # none while the adviser is searching
+    chosen: int = 0
+
+    @property
+    def shown(self) -> Suggestion | None:
+        return self.suggestions[self.chosen] if self.suggestions else None
+
+    def is_followed_in(self, game: Game) -> bool:
+        """Whether the pieces stand as they would at some step of the turn."""
+        actions = self.shown.actions[:-1] if self.shown else ()
+        steps = accumulate(actions, lambda before, action: action.force(before), initial=self.game)
+        return _pieces(game) in map(_pieces, steps)
+
+
+def _pieces(game: Game) -> object:
+    return {cell: (room.subjects, room.cakes) for cell, room in game.lab.items()}
+
+
+@dataclass(frozen=True, slots=True)
 class Selection:
     position: int | None = None  # on the timeline; None follows the game
     replaying: bool = False
@@ -48,6 +72,7 @@ class Selection:
     ruling: str | None = None  # one that the players have opened
     preview: Preview | None = None
     draft: Draft | None = None
+    hint: Hint | None = None  # It shows only while the position fits it.
     held: Held | None = None
     refused: tuple[Foul, Colour] | None = None  # the rule that forbade the last drag, and whose it was
     pinned: int | None = None  # a position that stands beside the one in view
@@ -63,4 +88,4 @@ class Selection:
         return replace(self.with_panels_closed(), phase=None, card=None, player=None, endings=False)
 
     def following_the_game(self) -> "Selection":
-        return Selection(dismissed=self.dismissed, pinned=self.pinned)
+        return Selection(dismissed=self.dismissed, pinned=self.pinned, hint=self.hint)

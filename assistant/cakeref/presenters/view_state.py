@@ -10,7 +10,7 @@ from cakeref.i18n import Translator
 from cakeref.i18n.names import ongoing_cause
 from cakeref.i18n.wording import Wording
 from cakeref.presenters.drafts import Trial
-from cakeref.presenters.selection import Selection
+from cakeref.presenters.selection import Hint, Selection
 from cakeref.reading import Cause
 from cakeref.referee import Answer, Ruling, Stage, Turn
 from cakeref.rules import Cell, Game
@@ -33,6 +33,7 @@ class ViewState:
     watching: bool = False  # frames are still coming
     live: bool = False  # they come from a camera
     warn_of_endings: bool = False
+    hints: bool = False  # whether the players may ask for them
 
     @classmethod
     def opening(cls, tr: Translator, session: Session, source: Source | None) -> "ViewState":
@@ -55,6 +56,16 @@ class ViewState:
     @property
     def trial(self) -> Trial | None:
         return draft if isinstance(draft := self.selection.draft, Trial) else None
+
+    @cached_property
+    def hint(self) -> Hint | None:
+        """It stays while its player follows it on the table, and goes when they do anything else."""
+        hint, game, selection = self.selection.hint, self.game, self.selection
+        if not (hint and game) or selection.ruling or selection.adding_tile or self.lost:
+            return None
+        if self.past and not selection.draft:
+            return hint if hint.position == self.position else None
+        return hint if hint.is_followed_in(game) and (game.turn == hint.game.turn or not self.turn_known) else None
 
     @cached_property
     def pinned(self) -> "ViewState | None":
@@ -201,7 +212,7 @@ class ViewState:
         selection, verdict = self.selection, self.snapshot.verdict
         if opened := verdict.ruling(selection.ruling):
             return opened
-        if self.room or selection.correcting or selection.adding_tile or selection.draft or self.lost:
+        if self.room or selection.correcting or selection.adding_tile or selection.draft or self.hint or self.lost:
             return None
         if self.past:
             here = [one for one in verdict.rulings if one.after == self.position and not one.waived]

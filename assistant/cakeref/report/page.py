@@ -4,7 +4,7 @@ import base64
 import math
 from collections import Counter
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from functools import cache
 from pathlib import Path
 from typing import Protocol
@@ -13,7 +13,9 @@ from cakeref.i18n import Translator, names
 from cakeref.i18n.house import option_label
 from cakeref.i18n.rulings import blamed
 from cakeref.i18n.wording import Wording
-from cakeref.presenters.lab_map import LabMap, game_map
+from cakeref.presenters.lab_map import LabMap, game_map, with_steps
+from cakeref.presenters.result import cake_series
+from cakeref.presenters.review import can_review, review
 from cakeref.presenters.warnings import doubts, record_warnings, remarks
 from cakeref.record.pictures import StoredPicture, clearest_after_turns, to_jpeg
 from cakeref.referee import Turn, Verdict
@@ -27,6 +29,8 @@ from cakeref_calibration.view import View
 
 PICTURE_SIDE = 960
 PICTURE_QUALITY = 72
+REVIEW_SHARE = 0.8  # of the time that a report takes
+Progress = Callable[[float], None]
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,8 +47,10 @@ class Reported(Protocol):
     def picture(self, reading: int, earlier: bool) -> StoredPicture | None: ...
 
 
-def write_report(tr: Translator, session: Session, path: Path, progress: Callable[[float], None] | None = None) -> None:
-    write_atomically(path, render_report(tr, session, progress).encode())
+def write_report(
+    tr: Translator, session: Session, path: Path, progress: Progress = lambda _: None, own_process: bool = False
+) -> None:
+    write_atomically(path, render_report(tr, session, progress, own_process).encode())
 
 
 def is_report(path: Path) -> bool:
@@ -52,16 +58,20 @@ def is_report(path: Path) -> bool:
     return not start or b'<meta name="generator" content="cakeref">' in start
 
 
-def render_report(tr: Translator, session: Reported, progress: Callable[[float], None] | None = None) -> str:
+def render_report(
+    tr: Translator, session: Reported, progress: Progress = lambda _: None, own_process: bool = False
+) -> str:
+    """`own_process` is for the review's search."""
     snapshot = session.snapshot()
     verdict = snapshot.verdict
     words, turns = Wording.of(tr, verdict, snapshot.names), verdict.all_turns
     clearest, said = clearest_after_turns(verdict, snapshot.observations), remarks(words, snapshot)
+    reviewing = REVIEW_SHARE if can_review(verdict) else 0
+    reviewed = review(words, lambda share: progress(share * reviewing), own_process) if reviewing else None
 
     @cache
     def encoded(reading: int, earlier: bool) -> tuple[str, View] | None:
-        if progress:
-            progress(reading / len(snapshot.observations))
+        progress(reviewing + (1 - reviewing) * reading / len(snapshot.observations))
         if picture := session.picture(reading, earlier):
             return base64.b64encode(
                 to_jpeg(picture.image, PICTURE_SIDE, PICTURE_QUALITY)
@@ -88,7 +98,14 @@ def render_report(tr: Translator, session: Reported, progress: Callable[[float],
             verdict=verdict,
             ranking=sorted(verdict.players, key=lambda colour: (colour not in verdict.winners, -verdict.cakes[colour])),
             fouls=Counter(blamed(ruling.foul, ruling.culprit) for turn in turns for ruling in turn.fouls),
-            chart=chart_of(verdict),
+            cake_chart=chart_of(
+                replace(cake_series(verdict), marked=[one.number for one in verdict.turns if one.fouls])
+            ),
+            review=reviewed,
+            chance_chart=reviewed and chart_of(reviewed.series),
+            map_of_play=lambda point, play: with_steps(
+                game_map(words, point.game, snapshot.observation), words, point.game, play.actions
+            ),
             words=words,
             photo=photo,
             clearest=clearest,
@@ -123,6 +140,9 @@ def _labels(tr: Translator, snapshot: Snapshot) -> dict[str, object]:
         "subjects": tr.within("report", "Subjects"),
         "fouls": tr.within("report", "Fouls"),
         "chart": tr.within("report", "Cakes over the turns"),
+        "chances": tr("Chances of winning, turn by turn"),
+        "turning_point": tr("Turning point"),
+        "turning_points": tr("Where the game turned"),
         "turns": tr.within("report", "Turn by turn"),
         "in_progress": tr.within("report", "in progress"),
         "guessed": tr.within("report", "guessed"),

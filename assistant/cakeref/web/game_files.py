@@ -76,7 +76,9 @@ class GameFiles:
     async def _report(self, request: web.Request) -> web.Response:
         tr, game = translator(request), _Borrowed(self._latest.required(), asyncio.get_running_loop())
         snapshot = game.snapshot()
-        page = await self._made("report", (tr, Same(snapshot)), lambda: render_report(tr, game).encode())
+        page = await self._made(
+            "report", (tr, Same(snapshot)), lambda: render_report(tr, game, own_process=True).encode()
+        )
         headers = {"Content-Security-Policy": REPORT_POLICY}
         if "download" in request.query:
             headers[hdrs.CONTENT_DISPOSITION] = f'attachment; filename="cakeref-{snapshot.started:%Y-%m-%d-%H%M}.html"'

@@ -8,6 +8,7 @@ from typing import Literal
 import msgspec
 from aiohttp import hdrs, web
 
+from cakeref.adviser.hidden import DECK
 from cakeref.message import Message
 from cakeref.presenters import clicks
 from cakeref.presenters.headline import headline
@@ -17,6 +18,7 @@ from cakeref.presenters.selection import Preview, Selection
 from cakeref.rules import Cell, Colour, Prize, Token
 from cakeref.rules.parts import CAKES_EACH, SUBJECTS_EACH
 from cakeref.web.game_files import GameFiles
+from cakeref.web.hints import Hints
 from cakeref.web.player_inputs import MOVED_ON, PlayerInput, ruling_called
 from cakeref.web.players_view import Choice, PlayersViews
 from cakeref.web.responses import Refusal, decoded, html, parts_of, read_body, render, translator
@@ -39,7 +41,7 @@ ROOM_FORM = {
 
 class _FormQuery(msgspec.Struct):
     game: str
-    form: Literal["room", "camera-wrong", "foul"]
+    form: Literal["room", "camera-wrong", "foul", "hand"]
     ruling: str = ""
     room: Cell | None = None
 
@@ -56,6 +58,7 @@ class PlayersPage:
             web.get("/form", self._form),
             web.post("/input", self._input),
             *GameFiles(latest).routes,
+            *Hints(latest).routes,
         )
 
     async def _page(self, request: web.Request) -> web.Response:
@@ -109,6 +112,8 @@ class PlayersPage:
         tr, query = translator(request), decoded(request.query.get("of", ""), _FormQuery)
         game = self._latest.required(query.game)
         forms, view_state = parts_of("players_forms.html", tr, game=game.id, **ROOM_FORM), game.seen_in(tr)
+        if query.form == "hand":
+            return html(forms.hand(DECK))
         if query.form == "room":
             chosen = Selection(room=query.room)
             if query.ruling:

@@ -7,6 +7,7 @@ from cakeref.i18n.names import distrust_text
 from cakeref.presenters.character import character_panel
 from cakeref.presenters.close_ups import close_ups
 from cakeref.presenters.headline import Headline, headline, open_ruling
+from cakeref.presenters.hints import can_hint
 from cakeref.presenters.lab_map import bare_map, with_marks
 from cakeref.presenters.legal_actions import actions_to_show
 from cakeref.presenters.log import rulings_so_far
@@ -104,6 +105,7 @@ class _View:
             "offers": parts.offers(offers, ruling),
             "pictures": parts.pictures(close_ups(view_state)),
             "warnings": parts.warnings(warnings, open_ruling(view_state)),
+            "hint": parts.hint() if view_state.hints and can_hint(view_state) else "",
             "scores": parts.scores(standing),
             "colours": parts.colours([(one, view_state.words.player(one)) for one in verdict.players or Colour]),
             "character": parts.character(character_panel(view_state)),

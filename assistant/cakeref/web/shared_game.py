@@ -39,8 +39,9 @@ class SharedGame:
     def news(self) -> object:
         """No page changes unless this does. The rest of the source's status changes with nearly every frame."""
         view_state, status = self.view_state, self.source_status
-        game = Same(view_state.snapshot), Same(view_state.deck), view_state.watching, view_state.warn_of_endings
-        return self.judging, game, status.connection, status.connection_error, status.advice[:1], status.photographs
+        game = Same(view_state.snapshot), Same(view_state.deck), view_state.watching
+        camera = status.connection, status.connection_error, status.advice[:1], status.photographs
+        return self.judging, game, camera, view_state.warn_of_endings, view_state.hints
 
     def seen_in(self, tr: Translator, ruling: str | None = None) -> ViewState:
         return replace(self.view_state, tr=tr, selection=Selection(ruling=ruling))

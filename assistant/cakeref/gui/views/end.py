@@ -1,14 +1,16 @@
-"""The end screen: the winners, the final count, and how the cakes went."""
+"""The end screen: the winners, the final count, how the cakes went, and the review."""
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QFrame, QWidget
+from PySide6.QtWidgets import QFrame, QStackedWidget, QWidget
 
 from cakeref.gui import glyphs
 from cakeref.gui.game_controller import GameController
-from cakeref.gui.views.chart import CakeChart
-from cakeref.gui.widgets import ElidedLabel, GlyphIcon, button, clear, column, frame, label, row, scrolling
+from cakeref.gui.views.chart import TurnChart
+from cakeref.gui.views.review import ReviewView
+from cakeref.gui.widgets import ElidedLabel, GlyphIcon, button, clear, column, frame, label, row, scrolling, set_text
 from cakeref.i18n import Translator
 from cakeref.presenters.result import Placing, result
+from cakeref.presenters.review import TurningPoint, can_review
 from cakeref.presenters.scores import letter
 from cakeref.referee import NotOverYet
 
@@ -33,26 +35,32 @@ class EndScreen(QWidget):
         doubts.setAccessibleName(tr("Check before you rely on this result"))
         heading = row(GlyphIcon(glyphs.question_mark, 32), label(doubts.accessibleName(), "title"), None, self.answer)
         self._warnings = frame(column(heading, doubts, margin=10), "question")
-        self.chart = CakeChart(tr)
+        self.chart = TurnChart(tr, tr("Cakes in the lab, turn by turn"))
         self._placings = column(spacing=8)
         self.rematch = button(tr("Rematch"), self.rematch_wanted.emit, "hero")
         self.replay = button(tr("Look through the game"), self.replay_wanted.emit)
         self.report = button(tr("Save a report…"), self.report_wanted.emit)
         self.go_on = button(tr("Play on"), lambda: controller.tell(NotOverYet()), tip=tr("The game is not over yet"))
         self.home = button(tr("Start screen"), self.home_wanted.emit)
-        for one in (self.replay, self.report, self.go_on, self.home):
+        self.turned = button(tr("Where the game turned"), lambda: self._show_review(not self.review.isVisible()))
+        self.review = ReviewView(tr)
+        self.review.point_chosen.connect(self._show_turning_point)
+        for one in (self.turned, self.replay, self.report, self.go_on, self.home):
             one.setMinimumHeight(44)
         for text in (self.title, self.ending, self.detail):
             text.setAlignment(Qt.AlignmentFlag.AlignCenter)
         middle = row(spacing=16)
         middle.addLayout(self._placings, 3)
-        middle.addWidget(
-            frame(column(label(tr("Cakes in the lab, turn by turn"), "heading"), self.chart, margin=16), "card"), 3
+        middle.addWidget(frame(column(label(self.chart.accessibleName(), "heading"), self.chart, margin=16), "card"), 3)
+        count = column(column(self.title, self.ending, self.detail, spacing=2), self._warnings, spacing=12)
+        count.addLayout(middle, 3)
+        self._pages = QStackedWidget()
+        self._pages.addWidget(frame(count))
+        self._pages.addWidget(self.review)
+        buttons = row(
+            self.rematch, self.turned, self.review.progress, self.replay, self.report, None, self.go_on, self.home
         )
-        layout = column(column(self.title, self.ending, self.detail, spacing=2), spacing=12, margin=16)
-        layout.addWidget(self._warnings)
-        layout.addLayout(middle, 3)
-        layout.addLayout(row(self.rematch, self.replay, self.report, None, self.go_on, self.home))
+        layout = column(self._pages, buttons, spacing=12, margin=16)
         self.setLayout(layout)
         self.setFocusProxy(self.rematch)
 
@@ -71,6 +79,19 @@ class EndScreen(QWidget):
         clear(self._placings)
         for placing in shown.placings:
             self._placings.addWidget(_placing(self._tr, placing), 1)
+        self.turned.setVisible(reviewed := can_review(self._controller.snapshot.verdict))
+        if reviewed:
+            self.review.review_game(self._controller.view_state.words)
+        else:
+            self._show_review(False)
+
+    def _show_review(self, wanted: bool) -> None:
+        self._pages.setCurrentIndex(wanted)
+        set_text(self.turned, self._tr("Back to the count") if wanted else self._tr("Where the game turned"))
+
+    def _show_turning_point(self, point: TurningPoint) -> None:
+        self._controller.show_turning_point(point)
+        self.replay_wanted.emit()
 
     def _answer_first(self) -> None:
         self._controller.open_ruling(self._controller.snapshot.verdict.open_rulings[0].id)

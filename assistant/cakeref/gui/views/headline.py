@@ -106,7 +106,7 @@ class HeadlineView(QFrame):
 
     def show_others(self, character: CharacterCard | None, waiting: OpenRuling | None) -> None:
         """What shares the last line with the phases. Beside answers there is space only for a count."""
-        self._open, crowded = waiting, len(self.shown.offers) > 2
+        self._open, crowded = waiting, len(self.shown.offers) > (0 if self._phase_row.isVisibleTo(self) else 2)
         self.character.setText(f"{character.name}: {character.rule}" if character and not self.shown.offers else "")
         self.open_ruling.setVisible(waiting is not None)
         if waiting:

@@ -25,11 +25,15 @@ class MarkPainter:
 
     def paint(self, lab: LabMap) -> None:
         look = self._look
+
+        def steps(cell: Cell) -> list[Part]:
+            return [glyphs.step_number(number) for number in lab.step_numbers.get(cell, ())]
+
         for edge in lab.edges:
             self._edge_line(edge)
         for cell, name in lab.places:
             self.outline(cell, look.accent, 4, DASHED, fill=0.25, size=0.88)
-            self._label([name], self._projection.point(cell), self._text_size(cell), look.accent)
+            self._label([*steps(cell), name], self._projection.point(cell), self._text_size(cell), look.accent)
         for cell in lab.targets:
             self.outline(cell, look.accent, 4, fill=0.25 * bool(lab.held))
         for cell in lab.flagged:
@@ -44,7 +48,7 @@ class MarkPainter:
         if lab.selected is not None:
             self.outline(lab.selected, look.text, 6)
         for room in lab.rooms:
-            self._name(room)
+            self._name(room, steps(room.cell))
         for arrow in arrows(lab):
             self._arrow(arrow)
         for sign in lab.signs:
@@ -72,23 +76,24 @@ class MarkPainter:
     def _label(self, parts: Sequence[Part], at: QPointF, size: float, ink: QColor | None = None) -> None:
         paint_label(self._painter, [parts], at, size, self._look, self._box, ink=ink)
 
-    def _name(self, room: MapRoom) -> None:
+    def _name(self, room: MapRoom, steps: list[Part]) -> None:
         """The crown and its owner's shape show the majority, and an equals sign a tie."""
-        box, size = self._projection.outline(room.cell, 1).boundingRect(), 0.86 * self._text_size(room.cell)
+        box, size = self._projection.outline(room.cell, 1).boundingRect(), self._text_size(room.cell)
+        size *= 1 if steps else 0.86
         mark: list[Part] = [glyphs.majority(room.majority)] if room.majority else [glyphs.tie] if room.tied else []
         at = QPointF(box.center().x(), box.center().y() + NAME_BELOW * box.height() / 2)
-        paint_label(self._painter, [[*mark, room.name]], at, size, self._look, self._box, quiet=True)
+        paint_label(self._painter, [[*(steps or mark), room.name]], at, size, self._look, self._box, quiet=not steps)
         if not room.sure:
             corner = box.center() + QPointF(0.34 * box.width(), -0.25 * box.height())
             glyphs.draw(self._painter, glyphs.question_mark, corner, 1.2 * self._text_size(room.cell))
 
     def _arrow(self, arrow: Arrow) -> None:
         look = self._look
-        ink = {"way": look.accent, "last-move": theme.faded(look.text, 0.9), "put-back": look.danger}[arrow.kind]
+        ink = {"last-move": theme.faded(look.text, 0.9), "put-back": look.danger}.get(arrow.kind, look.accent)
         if arrow.shaft is not None:
             pixels, style = (
                 arrow.width * self._projection.side(arrow.target),
-                SOLID if arrow.kind == "put-back" else DOTTED,
+                SOLID if arrow.kind in ("put-back", "step") else DOTTED,
             )
             for pen in (glyphs.pen(theme.faded(look.card, 0.7), pixels + 3), glyphs.pen(ink, pixels, style)):
                 self._painter.setPen(pen)

@@ -1,5 +1,7 @@
 """The play screen. A live game, a picture, a replay and a game kept by hand all use it."""
 
+from dataclasses import replace
+
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeyEvent, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QAbstractButton, QSizePolicy, QWidget
@@ -22,6 +24,7 @@ from cakeref.presenters.character import character_panel
 from cakeref.presenters.choices import actions_with_choices
 from cakeref.presenters.drafts import TurnDraft
 from cakeref.presenters.headline import headline, open_ruling
+from cakeref.presenters.hints import can_hint
 from cakeref.presenters.lab_map import lab_map
 from cakeref.presenters.legal_actions import LegalActions
 from cakeref.presenters.moments import moment_beside, picture_of, picture_warning
@@ -57,6 +60,7 @@ class PlayScreen(QWidget):
         self.compare = toggle(
             "", controller.toggle_comparison, "tool", glyphs.symbol("compare"), tr("Compare with another moment")
         )
+        self.hint = button("", controller.ask_for_hint, "tool", glyphs.symbol("bulb"), tr("Hint"))
         self._lay_out()
         self._connect()
         self.use_settings(settings)
@@ -88,6 +92,7 @@ class PlayScreen(QWidget):
             button("", lambda: zoom_by(1 / ZOOM_STEP), "tool", glyphs.symbol("minus"), tr("Zoom out")),
             self.compare,
             button("", self.share_wanted.emit, "tool", glyphs.symbol("share"), tr("Share this moment…")),
+            self.hint,
         ]
         for tool in tools:  # Each has a key, and Tab should go straight from the rooms to the side panel.
             tool.setFocusPolicy(Qt.FocusPolicy.NoFocus)
@@ -130,14 +135,14 @@ class PlayScreen(QWidget):
 
     def use_settings(self, settings: Settings) -> None:
         self._settings = settings
-        self.controller.warn_of_endings(settings.warn_of_endings)
+        self.controller.set_help(settings.warn_of_endings, settings.hints)
         self.refresh()
 
     def toggle_details(self) -> None:
         shutting = self.panel.isVisibleTo(self)
         if shutting:
             self.controller.leave_character_unnamed()
-            self.controller.set_selection(self.controller.selection.following_the_turn())
+            self.controller.set_selection(replace(self.controller.selection.following_the_turn(), hint=None))
         self.settings_wanted.emit({"details": not shutting})
 
     def refresh(self) -> None:
@@ -146,10 +151,11 @@ class PlayScreen(QWidget):
         self._legal = actions_with_choices(view_state)
         asking = character and character.choices is not None and (character.deck_taught or selection.naming)
         kept_open = settings.details and selection.pinned is None
-        details = bool(kept_open or is_asked_for(view_state) or selection.correcting or asking)
+        details = bool(kept_open or is_asked_for(view_state) or selection.correcting or asking or view_state.hint)
         self.table.choose_look(settings.show_map or isinstance(selection.draft, TurnDraft), settings.overlay)
         self._show_table()
         self._show_pinned()
+        self.hint.setVisible(view_state.hints and can_hint(view_state))
         self.headline.show_others(character.active if character else None, open_ruling(view_state))
         self.scoreboard.show_scores(scores(view_state))
         self.timeline.setVisible(not (view_state.single_picture or selection.draft))
@@ -169,8 +175,8 @@ class PlayScreen(QWidget):
         guide = set_up(view_state, self._observation)
         shown = headline(view_state, legal, guide)
         self.headline.show_headline(shown, can_close=view_state.ruling is not None)
-        with_phases = view_state.game and view_state.game.lab and not (guide or view_state.ruling or view_state.lost)
-        order = view_state.game.rules.phase_order if view_state.game and with_phases else ()
+        otherwise_busy = guide or view_state.ruling or view_state.lost or view_state.hint
+        order = game.rules.phase_order if (game := view_state.game) and game.lab and not otherwise_busy else ()
         self.headline.show_phases(order, legal.phase)
         self.table.show_map(lab_map(view_state, legal, self._observation, guide))
         self.table.show_captions(shown.caption, "" if view_state.lost else advice)

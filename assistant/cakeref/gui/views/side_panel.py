@@ -14,8 +14,9 @@ from cakeref.gui.views.legal_actions import LegalActionsView, OldEdgeView
 from cakeref.gui.views.log import LogView
 from cakeref.gui.views.player_editor import PlayerEditor
 from cakeref.gui.views.room_editor import RoomEditor
-from cakeref.gui.widgets import column, label, scrolling
+from cakeref.gui.widgets import column, frame, label, scrolling
 from cakeref.i18n import Translator
+from cakeref.i18n.hint_wording import estimate_text
 from cakeref.presenters import clicks
 from cakeref.presenters.character import CharacterPanel
 from cakeref.presenters.legal_actions import LegalActions
@@ -39,9 +40,10 @@ class SidePanel(QFrame):
         self.room_editor, self.player_editor = RoomEditor(tr), PlayerEditor(tr, controller)
         self.log = LogView(tr, controller)
         self._logged: tuple[Snapshot | None, tuple[LogEntry, ...]] = None, ()
-        self.room_text = label(wrap=True)
+        self.room_text, self.hint_steps = label(wrap=True), label(role="lead", wrap=True)
+        self._hint = frame(column(self.hint_steps, label(estimate_text(tr), "muted", wrap=True)))
         opened = self.legal_actions, self.old_edge, self.close_ups, self.room_editor, self.room_text, self.player_editor
-        self._opened = scrolling(column(*opened, None, spacing=6, margin=6))
+        self._opened = scrolling(column(self._hint, *opened, None, spacing=6, margin=6))
         layout = column(self.character, spacing=2, margin=4)
         layout.addWidget(self._opened, 4)
         layout.addWidget(self.log, 1)
@@ -60,7 +62,11 @@ class SidePanel(QFrame):
         selection, game, room, ruling = view_state.selection, view_state.game, view_state.room, view_state.ruling
         correcting = selection.correcting if view_state.editable else None
         asking = bool(character and character.choices is not None and (selection.naming or not room))
-        acting = not (ruling or correcting) and (is_asked_for(view_state) or view_state.single_picture)
+        advised = view_state.hint and view_state.hint.shown
+        steps = view_state.words.steps(advised.actions) if advised else []
+        self._hint.setVisible(bool(steps))
+        self.hint_steps.setText("\n".join(f"{number}. {step}" for number, step in enumerate(steps, 1)))
+        acting = not (ruling or correcting) and (is_asked_for(view_state) or (view_state.single_picture and not steps))
         self.character.show_panel(character if asking or not (ruling or room or correcting) else None)
         self.legal_actions.setVisible(acting)
         self.legal_actions.show_actions(legal, view_state)
@@ -76,7 +82,7 @@ class SidePanel(QFrame):
         self.player_editor.setVisible(correcting is not None)
         if correcting:
             self.player_editor.show_player(correcting, view_state)
-        self._opened.setVisible(acting or correcting is not None or self.close_ups.isVisibleTo(self._opened))
+        self._opened.setVisible(bool(acting or steps or correcting) or self.close_ups.isVisibleTo(self._opened))
         self.log.setVisible(not (view_state.single_picture or room or correcting or asking or selection.draft))
         if view_state.snapshot is not self._logged[0]:
             self._logged = view_state.snapshot, log(view_state)

@@ -80,7 +80,8 @@ function show(state) {
     if (navigator.userActivation?.hasBeenActive) navigator.vibrate?.(newRuling ? [150, 80, 150] : 120);
     scrollTo(0, 0);
   }
-  if (state.game !== before.game) dialog.close();
+  const staleHint = dialog.querySelector(".hint") && (state.turn !== before.turn || newRuling);
+  if (state.game !== before.game || staleHint) dialog.close();
   if ((newRuling || state.game !== before.game) && (choice.room || choice.ruling)) choose({ room: null, ruling: null });
 }
 
@@ -124,7 +125,22 @@ async function openForm(wanted) {
   const reply = await request(`form?of=${encodeURIComponent(wanted)}`);
   if (!reply.ok) return complain(reply);
   dialog.innerHTML = reply.text;
+  const [game, ...cards] = (remembered("localStorage", "hand") ?? "").split(" ");
+  for (const box of dialog.querySelectorAll(".hand input")) box.checked = game === shown.game && cards.includes(box.value);
   if (!dialog.open) dialog.showModal();
+}
+
+async function askForHint(form, button) {
+  const hand = new FormData(form).getAll("card");
+  remembered("localStorage", "hand", [shown.game, ...hand].join(" "));
+  button.disabled = true;
+  const body = JSON.stringify({ game: shown.game, colour: choice.colour, hand });
+  const reply = await request("hint", { method: "POST", body, milliseconds: 30_000 });
+  button.disabled = false;
+  if (!(dialog.open && form.isConnected)) return;
+  if (!reply.ok) return complain(reply);
+  dialog.innerHTML = reply.text;
+  dialog.querySelector("h2").focus();
 }
 
 function filledIn(form) {
@@ -157,8 +173,10 @@ document.addEventListener("keydown", (event) => {
   press(event.target);
 });
 dialog.addEventListener("submit", (event) => {
+  const [form, button] = [event.target, event.target.querySelector(".primary")];
   event.preventDefault();
-  send(filledIn(event.target), event.target.querySelector(".primary"));
+  if (form.matches(".hand")) askForHint(form, button);
+  else send(filledIn(form), button);
 });
 element("change-colour").addEventListener("click", () => {
   document.body.classList.add("choosing");

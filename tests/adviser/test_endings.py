@@ -3,8 +3,8 @@ from dataclasses import replace
 
 import pytest
 
-from cakeref.presenters import endings as module
-from cakeref.presenters.endings import endings
+from cakeref.adviser import endings as module
+from cakeref.adviser.endings import endings
 from cakeref.rules import (
     Card,
     Cell,

@@ -1,13 +1,13 @@
 """The ways in which the rest of this turn could end the game."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import combinations
 
 from cakeref import rules
-from cakeref.presenters import ending_bounds as bounds
+from cakeref.adviser import ending_bounds as bounds
 from cakeref.rules import Action, Card, CardAction, Character, Colour, FirePortals, Game, Phase, Prize, TakeReward
 from cakeref.rules.house import PLAIN
 from cakeref.rules.parts import CARDS_IN_BOX
@@ -15,6 +15,7 @@ from cakeref.rules.play import only_legal
 
 MOST_POSITIONS = 2600
 POSITIONS_AFTER_FIRST_WAY = 400  # The warning is certain by then, and only other winners are still to be found.
+POSITIONS_AFTER_FIRST_WIN = 50
 WAYS_FOR_SAME_WINNERS = 3
 _CAKE_CARDS = (Card.CAKE, Card.INCINERATOR)
 _SUBJECT_CARDS = (Card.TURRET, Card.REDIRECTION, Card.GEL, Card.PLATE, Card.FUNNEL)  # those that can empty a room
@@ -45,20 +46,31 @@ def endings(game: Game) -> Endings:
     return Endings(_best(list(search.ways.values())), search.complete and not _rests_on_unknowns(game))
 
 
-class _Search:
-    """Depth first with no card, then with one card, and so on."""
+def winning_ways(game: Game, hand: Sequence[Card], positions: int) -> tuple[Way, ...]:
+    """Ways for the player on turn to win alone with these cards and the portal gun, as found in so many positions."""
+    if game.over or game.play_on:
+        return ()
+    search = _Search(game, Counter(hand), positions)
+    search.run()
+    return _best(list(search.ways.values()))
 
-    def __init__(self, start: Game) -> None:
+
+class _Search:
+    """Depth first with no card, then with one card, and so on. Given a `hand`, it looks only for that player's wins."""
+
+    def __init__(self, start: Game, hand: Counter[str] | None = None, positions: int | None = None) -> None:
         self.ways: dict[object, Way] = {}
         self.complete = True
-        self._start = start
-        self._positions_left = MOST_POSITIONS
+        self._start, self._hand = start, hand
+        self._positions_left = positions or MOST_POSITIONS
         self._reserve = 0
-        self._seen: set[tuple[Game, int]] = set()
+        self._seen: set[tuple[Game, int, frozenset[str]]] = set()
 
     def run(self) -> None:
         most = bounds.cards_to_come(self._start)
         self.complete = most <= CARDS_IN_BOX
+        if self._hand is not None:
+            most = min(most, self._hand.total() + 1)
         for cards in range(int(min(most, CARDS_IN_BOX)) + 1):
             # With one card more, a way may be easy to find, so a hard search must not use up all the positions.
             self._reserve = self._positions_left // 2 if cards < most else 0
@@ -69,13 +81,14 @@ class _Search:
         if self._positions_left <= self._reserve:
             self.complete = False
             return
-        if (game, cards) in self._seen:
+        held = self._held_after(line)
+        if (game, cards, held) in self._seen:
             return
-        self._seen.add((game, cards))
+        self._seen.add((game, cards, held))
         if game.activated is not None and game.lab[game.activated].rewards is None and game.paid(game.activated):
             self.complete = False  # A way that rests on a guess at the tile's rewards would mislead.
         promising = []
-        for action in _actions(game, cards, just_fired=bool(line) and isinstance(line[-1], FirePortals)):
+        for action in _actions(game, cards, held, just_fired=bool(line) and isinstance(line[-1], FirePortals)):
             if self._positions_left <= self._reserve:
                 self.complete = False
                 return
@@ -91,10 +104,17 @@ class _Search:
         for _, action, after, left in sorted(promising, key=lambda one: one[0], reverse=True):
             self._explore(after, (*line, action), left)
 
+    def _held_after(self, line: tuple[Action, ...]) -> frozenset[str]:
+        if self._hand is None:
+            return frozenset(_ALL_CARDS)
+        return frozenset((*self._hand - Counter(action.kind for action in line), Card.PORTALS))
+
     def _keep(self, actions: tuple[Action, ...], winners: tuple[Colour, ...]) -> None:
+        if self._hand is not None and (winners != (self._start.turn,) or _rivals(self._start, actions)):
+            return
         if not self.ways:
-            self._positions_left = POSITIONS_AFTER_FIRST_WAY
-            self._reserve = min(self._reserve, POSITIONS_AFTER_FIRST_WAY // 2)
+            self._positions_left = POSITIONS_AFTER_FIRST_WAY if self._hand is None else POSITIONS_AFTER_FIRST_WIN
+            self._reserve = min(self._reserve, self._positions_left // 2)
         cards = tuple(Card(action.kind) for action in actions if _spends_card(self._start, action))
         way = Way(actions, winners, cards, _rivals(self._start, actions))
         alike = winners, way.rivals, tuple(sorted(cards)), actions[-1].kind
@@ -112,7 +132,7 @@ def _spends_card(game: Game, action: Action) -> bool:
     return isinstance(action, CardAction) and action.spends_card(game)
 
 
-def _actions(game: Game, cards: int, just_fired: bool) -> Iterator[Action]:
+def _actions(game: Game, cards: int, held: frozenset[str], just_fired: bool) -> Iterator[Action]:
     """The legal actions, without those that cannot matter."""
     if game.bonus_due:
         yield from rules.legal_actions(game, Phase.MOVE)
@@ -125,7 +145,7 @@ def _actions(game: Game, cards: int, just_fired: bool) -> Iterator[Action]:
         kinds = _ALL_CARDS if spare else _SUBJECT_CARDS
     if not game.house.portal_gun_needs_card:
         kinds = (*(kind for kind in kinds if kind is not Card.PORTALS), *([] if just_fired else [Card.PORTALS]))
-    for kind in kinds:
+    for kind in filter(held.__contains__, kinds):
         yield from _card_actions(game, kind)
     if cards and plain:
         return  # Going on without these cards was searched before.

@@ -1,0 +1,70 @@
+"""Who may have a hint, and what its players should know before they rely on it."""
+
+from collections.abc import Iterator, Sequence
+
+from cakeref.adviser.hidden import Hand
+from cakeref.adviser.process import in_own_process
+from cakeref.adviser.search import Suggestion, suggest
+from cakeref.errors import CakerefError
+from cakeref.i18n.wording import Wording
+from cakeref.message import Message
+from cakeref.presenters.drafts import TurnDraft
+from cakeref.presenters.scores import colour_trouble
+from cakeref.presenters.view_state import ViewState
+from cakeref.rules import Action, Activate, CardAction, Colour, Game
+
+SECONDS = 0.8  # of search. The first hint must also start the adviser's process, and should come within 2 s.
+
+
+def can_hint(view_state: ViewState) -> bool:
+    game, begun = view_state.game, view_state.begun or view_state.single_picture or view_state.trial
+    unfit = view_state.ended or isinstance(view_state.selection.draft, TurnDraft) or colour_trouble(view_state)
+    return bool(game and begun and not (game.over or unfit))
+
+
+def position_to_advise(view_state: ViewState, asker: Colour | None) -> Game:
+    """Where cakeref does not know whose turn it is, it takes the asker's word."""
+    if not view_state.hints:
+        raise CakerefError(Message("Hints are switched off."))
+    if view_state.lost:
+        raise CakerefError(Message("cakeref cannot follow the game just now, so it has no hint."))
+    if not (can_hint(view_state) and (game := view_state.game)):
+        raise CakerefError(Message("There is no turn to give a hint for."))
+    if asker is None or asker == game.turn:
+        return game
+    if view_state.turn_known or asker not in game.colours:
+        raise CakerefError(Message("A hint is only for the player on turn."))
+    return game.begin_turn(asker)
+
+
+def find_hint(game: Game, hand: Hand = ()) -> tuple[Suggestion, ...]:
+    """It waits for the adviser's process."""
+    if not (found := in_own_process(suggest, game, hand, SECONDS)):
+        raise CakerefError(Message("cakeref found no legal way to finish this turn."))
+    return tuple(found)
+
+
+def doubts_of_hint(view_state: ViewState, game: Game, hand: Hand, actions: Sequence[Action]) -> list[str]:
+    tr, words, said = view_state.tr, view_state.words, []
+    if not view_state.snapshot.verdict.trusted and not view_state.single_picture:
+        said.append(tr("cakeref could not follow all of this game, so check the map first."))
+    if unsure := sorted(view_state.unsure & game.lab.shape):
+        said.append(tr("cakeref is unsure of {rooms}, so this may be wrong.", rooms=words.rooms(unsure)))
+    return [*said, *doubts_of_game(words, game, hand, actions)]
+
+
+def doubts_of_game(words: Wording, game: Game, hand: Hand, actions: Sequence[Action]) -> Iterator[str]:
+    tr, player = words.tr, game.player(game.turn)
+    if len(hand) > (most := player.cards + player.maybe_cards):
+        yield tr(
+            "By cakeref's count, the hand of {player} holds at most {count}, so no more cards are played.",
+            player=words.player(game.turn),
+            count=most,
+        )
+    if game.house.use_characters and any(isinstance(one, CardAction) and one.spends_card(game) for one in actions):
+        yield tr("The card turns up a new character, whose rule may forbid the rest.")
+    elif game.rules.judged_by_players or words.verdict.character_question:
+        yield tr("cakeref does not know the active character's rule, which may forbid this.")
+    for cell in (action.room for action in actions if isinstance(action, Activate)):
+        if game.lab[cell].rewards is None:
+            yield tr("The rewards of {room} are not known, so they are not listed.", room=words.room(cell))
