@@ -5,7 +5,7 @@ import os
 import shutil
 import tempfile
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
 from types import SimpleNamespace
@@ -56,10 +56,7 @@ def rest(seconds: float) -> None:
     wait(lambda: time.monotonic() > end)
 
 
-def take(
-    widget: QWidget,
-    name: str,
-) -> None:
+def take(widget: QWidget, name: str) -> None:
     rest(0.7)
     PIL.Image.fromqpixmap(widget.grab()).convert("RGB").save(IMAGES / name, optimize=True, quality=88)
 
@@ -106,7 +103,10 @@ def take_phones(window: MainWindow) -> None:
     dialog.close()
 
 
-def players_page(window: MainWindow, colour: str, scheme: Literal["light", "dark"]) -> PIL.Image.Image:
+def players_pages(
+    window: MainWindow, colour: str, scheme: Literal["light", "dark"], *taps: Sequence[str]
+) -> list[PIL.Image.Image]:
+    """The page once the colour is chosen or, with `taps`, after each series of them."""
     game = window.context.controller
     with PhoneServer(LOOPBACK, PhoneFeed(), print) as server, sync_playwright() as playwright:
         server.show(SharedGame(game.loop, game.view_state, game.source_status))
@@ -114,8 +114,30 @@ def players_page(window: MainWindow, colour: str, scheme: Literal["light", "dark
         page = browser.new_page(viewport={"width": 360, "height": 740}, color_scheme=scheme, locale="en")
         page.goto(server.links.players)
         page.get_by_role("button", name=colour, exact=True).click()
-        page.wait_for_timeout(1000)
-        return PIL.Image.open(io.BytesIO(page.screenshot())).convert("RGB")
+        pages = []
+        for series in taps or [()]:
+            for text in series:
+                page.get_by_text(text, exact=True).last.click()
+            page.wait_for_timeout(2500)
+            pages.append(PIL.Image.open(io.BytesIO(page.screenshot())).convert("RGB"))
+        return pages
+
+
+def save_side_by_side(pages: Sequence[PIL.Image.Image], name: str) -> None:
+    framed = [np.asarray(PIL.ImageOps.expand(page, 6, "grey")) for page in pages]
+    PIL.Image.fromarray(np.hstack(framed)).save(IMAGES / name, optimize=True)
+
+
+def take_hints(window: MainWindow) -> None:
+    context, game = window.context, window.context.controller
+    context.change_settings(hints=True)
+    game.ask_for_hint()
+    wait(lambda: game.view_state.hint and game.view_state.hint.shown)
+    take(window, "hint.jpg")
+    assert game.view_state.game
+    colour = game.view_state.words.player(game.view_state.game.turn)
+    save_side_by_side(players_pages(window, colour, "light", ("Hint…", "Gel"), ("Get a hint",)), "hint-phones.png")
+    context.change_settings(hints=False)
 
 
 def take_animation(window: MainWindow) -> None:
@@ -147,16 +169,14 @@ def take_demo_game(window: MainWindow) -> None:
     game.loop.hold(True)
     context.banner.withdraw("demo")
     take(window, "foul.jpg")
-    foul_page = players_page(window, "Red", "dark")
+    foul_page = players_pages(window, "Red", "dark")
     game.answer(Answer.LET_STAND)
     game.loop.hold(False)
     wait(lambda: len(game.snapshot.verdict.turns) >= MID_GAME_TURNS)
     game.loop.hold(True)
     take(window, "play.jpg")
-    pages = [PIL.ImageOps.expand(page, 6, "grey") for page in (players_page(window, "Red", "light"), foul_page)]
-    PIL.Image.fromarray(np.hstack([np.asarray(page) for page in pages])).save(
-        IMAGES / "players-page.png", optimize=True
-    )
+    save_side_by_side([*players_pages(window, "Red", "light"), *foul_page], "players-page.png")
+    take_hints(window)
     context.change_settings(language="cs")
     take(window, "play-cs.jpg")
     context.change_settings(language="en")
@@ -170,7 +190,11 @@ def take_demo_game(window: MainWindow) -> None:
     game.answer(Answer.LET_STAND)
     game.loop.speed = 4.0
     wait(lambda: game.source_status.finished)
+    assert (end := window.screens.end)
+    wait(lambda: end.review.shown)
     take(window, "end.png")
+    end.turned.click()
+    take(window, "review.png")
 
 
 def main() -> None:

@@ -137,6 +137,8 @@ def check_against_brute_force(game):
     found = endings.__wrapped__(game)
     assert found.complete
     assert all(play(game, way).winners == way.winners for way in found.ways)
+    wins = any(way.winners == (game.turn,) and not way.rivals for way in found.ways)
+    assert bool(module.winning_ways(game, list(Card), 10**6)) == wins
     assert {way.winners: len(way.cards) for way in reversed(found.ways)} == ({} if game.over else brute_force(game))
 
 

@@ -16,7 +16,8 @@ MANUAL = Path(__file__).parents[2] / "docs" / "reference" / "python-api.md"
 
 def test_the_names():
     assert " ".join(cakeref.__all__) == (
-        "CakerefError CalledFoul Gap NoLabError PlayedTurn Replay Table load_house_rules read_picture replay rules"
+        "Advice CakerefError CalledFoul Gap NoLabError PlayedTurn Replay Table "
+        "advise load_house_rules read_picture replay rules"
     )
     assert " ".join(cakeref.rules.__all__) == (
         "Action Activate BonusFor Card CardAction Cell Character Colour Due Ending FirePortals Foul Game HouseRules "

@@ -40,7 +40,9 @@ def test_a_whole_video_is_refereed_corrected_and_reopened(launch, demo, demo_ans
     app.wait(lambda: app.controller.source_status.finished)
     assert app.screen is app.window.screens.end
     assert app.window.screens.end.title.text() == f"{NAME} wins with {truth['cakes'][winner]} cakes."
-    assert {colour: counts[-1] for colour, counts in app.window.screens.end.chart.series.items()} == truth["cakes"]
+    assert {colour: counts[-1] for colour, counts in app.window.screens.end.chart.series.values.items()} == truth[
+        "cakes"
+    ]
     turns, record = app.verdict.turns, app.controller.snapshot.path
     assert len(turns) == len(truth["turns"])
 

@@ -3,9 +3,10 @@ from dataclasses import replace
 
 import pytest
 
-from cakeref.referee import CountsCorrected, EndedNow
+from cakeref.referee import CountsCorrected, EndedNow, RoomCorrected, TurnCorrected
+from cakeref.rules import Cell
 from cakeref.session import Keep
-from tests.session.table import BLUE, RED, frames, positions, watch
+from tests.session.table import BLUE, RED, START, positions, watch
 from tests.web.browser import chromium, needs_chromium, sees, tap
 from tests.web.phones import Events, fetch
 
@@ -23,9 +24,10 @@ def ask(served, colour="red", hand=()):
 
 @pytest.fixture
 def table(serve):
-    """Red is on turn, and holds two cards."""
+    """Red is on turn, and can win at once, but only with a cake card."""
     session = watch(positions()[:1], keep=Keep.TEMPORARY, players=[RED, BLUE], names={RED: NAME})
-    session.editor.do(CountsCorrected(RED, cards=2))
+    rooms = [RoomCorrected(cell, {BLUE: 1}, {BLUE: cell.row % 2}) for cell in START.new_edge]
+    session.editor.do(*rooms, RoomCorrected(Cell(0, 6), {RED: 2}), CountsCorrected(RED, cards=1), TurnCorrected(RED))
     return serve(session)
 
 
@@ -81,5 +83,5 @@ def test_a_player_ticks_their_cards_and_only_their_phone_knows(table):
         assert [one.method for one in browser.requests if "cake" in one.url + (one.post_data or "")] == ["POST"]
         tap(page, "Get a hint")
         sees(page, "Cake: into")
-        table.show(*frames(positions()[1:3], 1))
+        table.loop.change(lambda session: session.editor.do(EndedNow()))
         page.locator("dialog").wait_for(state="hidden")

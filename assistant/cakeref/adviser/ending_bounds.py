@@ -51,6 +51,21 @@ def may_end_otherwise(game: Game, cards: int) -> bool:
     return any(may_burn(game, player.colour, CAKES_EACH - player.burnt, cards) for player in game.players)
 
 
+def may_win(game: Game, cards: int) -> bool:
+    """Whether the player on turn could have more cakes than any rival at some point of the turn."""
+    if game.character or game.house.cards_carry_cakes:
+        return True
+    most = game.lab.cakes(game.turn) + _most_rewards(game, Prize.CAKE, cards) + cards + game.house.tie_to_most_subjects
+    moving = Phase.MOVE not in game.done
+    sources = [room for _, room in game.lab.occupied if moving and (cards or game.turn in room.subjects)]
+    for rival in (colour for colour in game.colours if colour != game.turn):
+        recycled = max((game.lab[cell].cakes.count(rival) for cell in _recyclable(game)), default=0)
+        carried = max((room.cakes.count(rival) for room in sources), default=0)
+        if game.lab.cakes(rival) - recycled - carried >= most:
+            return False
+    return True
+
+
 def may_burn(game: Game, colour: Colour, cakes: int, cards: int) -> bool:
     """Whether so many of a colour's cakes could burn, and end the game by that."""
     if not game.house.burnt_cakes_end_game:

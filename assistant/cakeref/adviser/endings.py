@@ -9,6 +9,7 @@ from itertools import combinations
 from cakeref import rules
 from cakeref.adviser import ending_bounds as bounds
 from cakeref.rules import Action, Card, CardAction, Character, Colour, FirePortals, Game, Phase, Prize, TakeReward
+from cakeref.rules.generators import rewards
 from cakeref.rules.house import PLAIN
 from cakeref.rules.parts import CARDS_IN_BOX
 from cakeref.rules.play import only_legal
@@ -74,7 +75,7 @@ class _Search:
         for cards in range(int(min(most, CARDS_IN_BOX)) + 1):
             # With one card more, a way may be easy to find, so a hard search must not use up all the positions.
             self._reserve = self._positions_left // 2 if cards < most else 0
-            if _prospect(self._start, cards) is not None:
+            if self._prospect(self._start, cards) is not None:
                 self._explore(self._start, (), cards)
 
     def _explore(self, game: Game, line: tuple[Action, ...], cards: int) -> None:
@@ -98,11 +99,18 @@ class _Search:
                 self._keep((*line, action), after.winners)
             elif after.turn == game.turn:
                 left = int(min(cards - _spends_card(game, action), bounds.cards_to_come(after)))
-                if (prospect := _prospect(after, left)) is not None:
+                if (prospect := self._prospect(after, left)) is not None:
                     # Once there is a way, cakes are what could give it other winners.
                     promising.append(((bool(self.ways) and action.kind in _CAKE_CARDS, prospect), action, after, left))
         for _, action, after, left in sorted(promising, key=lambda one: one[0], reverse=True):
             self._explore(after, (*line, action), left)
+
+    def _prospect(self, game: Game, cards: int) -> int | None:
+        """Higher where an ending looks easier, and None where there can be none."""
+        if self._hand is not None and not bounds.may_win(game, cards):
+            return None
+        prospect = bounds.removal_prospect(game, cards)
+        return 0 if prospect is None and bounds.may_end_otherwise(game, cards) else prospect
 
     def _held_after(self, line: tuple[Action, ...]) -> frozenset[str]:
         if self._hand is None:
@@ -120,12 +128,6 @@ class _Search:
         alike = winners, way.rivals, tuple(sorted(cards)), actions[-1].kind
         if alike not in self.ways or len(actions) < len(self.ways[alike].actions):
             self.ways[alike] = way
-
-
-def _prospect(game: Game, cards: int) -> int | None:
-    """Higher where an ending looks easier, and None where there can be none."""
-    prospect = bounds.removal_prospect(game, cards)
-    return 0 if prospect is None and bounds.may_end_otherwise(game, cards) else prospect
 
 
 def _spends_card(game: Game, action: Action) -> bool:
@@ -154,8 +156,11 @@ def _actions(game: Game, cards: int, held: frozenset[str], just_fired: bool) -> 
     if game.activated is None:
         yield from only_legal(game, [rules.Activate(cell) for cell in game.old_edge])
     else:
-        dues = [due for due in dict.fromkeys(game.owed) if due.prize is not Prize.CUBE]
-        yield from only_legal(game, [TakeReward(*due, cell) for due in dues for cell in sorted(game.lab)])
+        for due in (due for due in dict.fromkeys(game.owed) if due.prize is not Prize.CUBE):
+            placings = rewards(game, due)
+            if plain and due.prize is Prize.CAKE:  # All that matters is whether it burns at once.
+                placings = list({one.target == game.activated: one for one in placings}.values())
+            yield from placings
         yield from rules.legal_actions(game, Phase.RECYCLE)[: 1 if plain else None]
 
 
@@ -177,13 +182,13 @@ def _moves(game: Game, anything_may_help: bool) -> list[Action]:
 
 
 def _rivals(game: Game, actions: tuple[Action, ...]) -> tuple[Colour, ...]:
-    """Whoever would have to move the turret, put a new subject where it is lost, or decline a subject or a cake."""
+    """Whoever would have to move the turret, put a new piece where it is lost, or decline a subject or a cake."""
     turn, choosers = game.turn, set[Colour]()
     for action in actions:
         if isinstance(action, TakeReward) and action.prize is Prize.TURRET:
             choosers.add(action.colour if game.house.winner_places_tokens else turn)
-        elif isinstance(action, TakeReward) and action.prize is Prize.SUBJECT:
-            if game.deadly(action.target) or action.target == game.activated:
+        elif isinstance(action, TakeReward) and action.prize in (Prize.SUBJECT, Prize.CAKE):
+            if action.target == game.activated or (action.prize is Prize.SUBJECT and game.deadly(action.target)):
                 choosers.add(action.colour)
         elif isinstance(action, rules.Recycle):
             choosers.update(due.colour for due in game.owed if due.prize in (Prize.SUBJECT, Prize.CAKE))

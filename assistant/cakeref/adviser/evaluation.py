@@ -12,6 +12,7 @@ from cakeref.adviser.features import Features, Floats, encode
 from cakeref.rules import Game
 from cakeref.rules.generators import recyclings
 
+BATCH = 256  # positions, which keeps the arrays small
 Chances = Sequence[float]  # by seat. They add up to 1, so a win shared by two counts as a half.
 
 
@@ -44,7 +45,8 @@ class Network:
         games = list(map(as_evaluated, games))
         results = [result(game) if game.over and not game.owed else None for game in games]
         undecided = [game for game, known in zip(games, results, strict=True) if known is None]
-        estimates = iter(self.layers(encode(undecided))[-1].tolist() if undecided else ())
+        batches = (undecided[first : first + BATCH] for first in range(0, len(undecided), BATCH))
+        estimates = (row for batch in batches for row in self.layers(encode(batch))[-1].tolist())
         return [known or next(estimates) for known in results]
 
 

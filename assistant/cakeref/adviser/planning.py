@@ -9,13 +9,14 @@ from typing import NamedTuple
 from cakeref.adviser.endings import winning_ways
 from cakeref.adviser.evaluation import Chances, Network, result
 from cakeref.adviser.hidden import Deal, Hand
-from cakeref.rules import Action, Card, Colour, FirePortals, Game, Pass, Phase, Prize, Room
+from cakeref.rules import Action, Card, Colour, FirePortals, Game, Pass, Phase, Prize, Recycle, Room
 from cakeref.rules.action import open_phases
 from cakeref.rules.generators import CARD_PLAYS, activations, bonuses, moves, recyclings, rewards
 from cakeref.rules.parts import ACTIVATE, CARDS, MOVE, RECYCLE
 from cakeref.rules.play import only_legal
 
 NARROW = 3  # a beam that follows only one line of each idea
+STEPS_A_LINE = 60  # on average. Cards open hundreds, and then fewer lines are followed.
 
 
 class Line(NamedTuple):
@@ -39,17 +40,20 @@ class Line(NamedTuple):
         return Line(action.force(self.game), hand, (*self.actions, action), idea)
 
 
-def plan(starts: Sequence[Line], network: Network, width: Callable[[], int] = lambda: 1) -> list[Line]:
-    """Whole turns that begin with one of these lines, best first. `width` says how many to follow at each step."""
-    turn, colours = starts[0].game.turn, starts[0].game.colours
+def plan(start: Line, network: Network, width: Callable[[], int] = lambda: 1) -> list[Line]:
+    """Whole turns that begin with this line, best first. `width` says how many to follow at each step."""
+    turn, colours = start.game.turn, start.game.colours
     seat = colours.index(turn)
     finished: list[Line] = []
-    lines = starts
+    lines, most = [start], 1
     while lines:
-        choices = [steps(line) for line in lines]
+        choices: list[list[Line]] = []
+        for line in lines:
+            if len(choices) < NARROW or sum(map(len, choices)) < STEPS_A_LINE * most:
+                choices.append(steps(line))
         estimates = iter(network.chances([step.game for options in choices for step in options]))
         unfinished: list[Line] = []
-        for line, options in zip(lines, choices, strict=True):
+        for line, options in zip(lines, choices, strict=False):
             options = [Line(*step[:-1], next(estimates)) for step in options]
             if options and (chooser := colours.index(_chooser(line.game))) != seat:
                 options = [max(options, key=lambda step: step.chances[chooser])]
@@ -99,7 +103,7 @@ def steps(line: Line) -> list[Line]:
 def play_turn(deal: Deal, network: Network, rng: Random) -> tuple[Line, Deal]:
     """Finishes the turn quickly, and deals what it turns up. A turn that cannot be finished stays as it is."""
     start = Line(deal.game, deal.hands[deal.game.turn])
-    line = next(iter(plan([start], network)), None) or start._replace(chances=network.chances([deal.game])[0])
+    line = next(iter(plan(start, network)), None) or start._replace(chances=network.chances([deal.game])[0])
     return line, Deal(line.game, {**deal.hands, deal.game.turn: line.hand}).filled(rng)
 
 
@@ -108,13 +112,25 @@ def sure_win(game: Game, hand: Hand, network: Network, positions: int) -> Line |
     for way in winning_ways(game, hand, positions):
         line = Line(game, hand)
         for action in way.actions:
-            if any(due.colour != game.turn for due in line.game.owed):
+            if _rival_is_owed(line.game):
                 break
             line = line.then(action)
-        ends = [line._replace(chances=result(line.game))] if line.game.over else plan([line], network, lambda: NARROW)
+        ends = [line._replace(chances=result(line.game))] if line.game.over else plan(line, network, lambda: NARROW)
         if ends and ends[0].game.winners == (game.turn,):
             return ends[0]
     return None
+
+
+def wins_again(game: Game, actions: Sequence[Action]) -> Line | None:
+    """The same sure win in a like position, which is far quicker to try than to find."""
+    line = Line(game, ())
+    for action in actions:
+        if isinstance(action, Recycle):
+            action = next(iter(recyclings(line.game)), action)
+        if action.fouls(line.game) or _rival_is_owed(line.game):
+            return None
+        line = line.then(action)
+    return line if line.game.winners == (game.turn,) else None
 
 
 _GENERATORS: dict[Phase, Callable[[Game], Iterable[Action]]] = {
@@ -126,6 +142,10 @@ _GENERATORS: dict[Phase, Callable[[Game], Iterable[Action]]] = {
 
 def _holds_pieces(room: Room) -> bool:
     return bool(room.subjects or room.cakes)
+
+
+def _rival_is_owed(game: Game) -> bool:
+    return any(due.colour != game.turn for due in game.owed)
 
 
 def _chooser(game: Game) -> Colour:

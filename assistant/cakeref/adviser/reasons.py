@@ -27,7 +27,7 @@ class ReasonKind(StrEnum):
     NEARS_REWARDS = "nears-rewards"
     ADVANCES = "advances"
     REGROUPS = "regroups"
-    WAITS = "waits"
+    GIVES_LEAST = "gives-least"
 
 
 class Reason(NamedTuple):
@@ -47,7 +47,7 @@ def reasons(start: Game, actions: Sequence[Action], certain: bool = True) -> tup
     move = next((action for action in actions if isinstance(action, Move)), None)
     # Subjects that are lost in the recycling still count as gained.
     paid = next((game for game, action in zip(games, actions, strict=False) if isinstance(action, Recycle)), end)
-    return tuple(islice(_achievements(start, paid, end, move), MOST_REASONS)) or (Reason(ReasonKind.WAITS),)
+    return tuple(islice(_achievements(start, paid, end, move), MOST_REASONS)) or (Reason(ReasonKind.GIVES_LEAST),)
 
 
 def _achievements(start: Game, paid: Game, end: Game, move: Move | None) -> Iterator[Reason]:

@@ -6,7 +6,7 @@ from cakeref.adviser.hidden import Hand
 from cakeref.adviser.search import Search, Suggestion
 from cakeref.rules import Colour, Game
 
-PLAYOUTS = 16  # With a fixed seed too, a game always gets the same review.
+PLAYOUTS = 12  # With a fixed seed too, a game always gets the same review.
 
 
 class TurnReview(NamedTuple):

@@ -2,6 +2,7 @@
 
 import math
 import time
+from collections import defaultdict, deque
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import count, islice
@@ -11,7 +12,7 @@ from typing import NamedTuple
 
 from cakeref.adviser.evaluation import Chances, result, shipped_network
 from cakeref.adviser.hidden import TYPICAL_FACE, Deal, Hand, blank_faces, with_certain_cards, with_faces
-from cakeref.adviser.planning import NARROW, Line, plan, play_turn, sure_win
+from cakeref.adviser.planning import NARROW, Line, plan, play_turn, sure_win, wins_again
 from cakeref.adviser.reasons import Reason, ReasonKind, reasons
 from cakeref.errors import CakerefError
 from cakeref.message import Message
@@ -23,8 +24,8 @@ PLAYOUT_SECONDS = 0.01  # roughly; it sets the breadth of a search that is limit
 EVALUATION_WEIGHT = 3  # The evaluation of a finished turn counts as so many playouts.
 PLANNING_SHARE = 0.4  # of the time, after which the beam is narrow
 LEAST_POSITIONS, POSITIONS_A_SECOND, MOST_POSITIONS = 1000, 4000, 20_000  # in the search for a win
-WIDEST = 300
-LEAST_CHECKS, MOST_CHECKS = 6, 150  # of lines, for whether they hand over a win
+WIDE, WIDEST = 40, 300  # beams
+LEAST_CHECKS, HOPELESS_CHECKS, MOST_CHECKS = 6, 120, 600  # of lines, for whether they hand over a win
 
 
 class Suggestion(NamedTuple):
@@ -61,12 +62,13 @@ class Search:
         self._began, self._seconds = time.monotonic(), seconds if playouts is None else math.inf
         self._playouts, self._rng, self._network = playouts, Random(seed), shipped_network()
         effort = seconds if playouts is None else playouts * PLAYOUT_SECONDS
-        self._width = round(min(NARROW + 25 * effort, 40))
+        self._width = round(min(NARROW + 25 * effort, WIDE))
         self._most_candidates = MOST_SUGGESTIONS if effort < 0.5 else 2 * MOST_SUGGESTIONS
         self._positions = round(min(LEAST_POSITIONS + POSITIONS_A_SECOND * effort, MOST_POSITIONS))
         self._start = Line(with_certain_cards(game, game.turn, len(hand)), hand)
         self._turn = game.turn
         self.candidates: list[Candidate] = []
+        self._known_wins = deque[tuple[Action, ...]](maxlen=8)
         self._blank = [cell for cell in blank_faces(game) if cell != game.activated]
 
     def suggestions(self, compared_with: Sequence[Candidate] = ()) -> list[Suggestion]:
@@ -92,18 +94,19 @@ class Search:
         """The best line of each idea. If all of them lose in the next turn, a far wider beam looks for a way out."""
         typical = self._start._replace(game=with_faces(self._start.game, dict.fromkeys(self._blank, TYPICAL_FACE)))
         win = sure_win(typical.game, typical.hand, self._network, self._positions)
-        lines = plan([typical], self._network, lambda: NARROW if self._past(PLANNING_SHARE) else self._width)
+        lines = plan(typical, self._network, lambda: NARROW if self._past(PLANNING_SHARE) else self._width)
         found = self._checked([win, *lines] if win else lines)
-        if not any(one.chance(self._turn) for one in found) and not self._past(1):
-            lines = plan([typical], self._network, lambda: NARROW if self._past(0.7) else WIDEST)
-            found = [one for one in self._checked(lines) if one.chance(self._turn)] or found
+        if not any(one.chance(self._turn) for one in found):
+            lines = plan(typical, self._network, lambda: WIDE if self._past(PLANNING_SHARE) else WIDEST)
+            found = [one for one in self._checked(_ideas_in_turn(lines)) if one.chance(self._turn)] or found
         return found
 
     def _checked(self, lines: list[Line]) -> list[Candidate]:
         hopeful: dict[object, Candidate] = {}
         lost: dict[object, Candidate] = {}
         for checks, line in enumerate(line for line in lines if line.idea not in hopeful):
-            late = checks >= LEAST_CHECKS and self._past(PLANNING_SHARE if hopeful else 1)
+            least, share = (LEAST_CHECKS, PLANNING_SHARE) if hopeful else (HOPELESS_CHECKS, 1)
+            late = checks >= least and self._past(share)
             if late or checks == MOST_CHECKS or len(hopeful) == self._most_candidates:
                 break
             for candidate in self._on_known_faces(line):
@@ -116,7 +119,7 @@ class Search:
         line = self._start
         for action in planned.actions:
             if isinstance(action, Activate) and action.room in self._blank and line.then(action).game.paid(action.room):
-                for finished in plan([line.then(action)], self._network)[:1]:
+                for finished in plan(line.then(action), self._network)[:1]:
                     candidate = Candidate(finished, Deal(line.game, {line.game.turn: line.hand}), action)
                     candidate.outcomes.append(planned.chances)  # only once, since it rests on the typical face
                     yield candidate
@@ -132,8 +135,10 @@ class Search:
 
     def _next_players_win(self, game: Game) -> Line | None:
         """One that needs no card and no luck with a face. The playouts find the others."""
-        without_cards = game.with_player(game.player(game.turn)._replace(cards=0, maybe_cards=0))
-        win, blank = sure_win(without_cards, (), self._network, self._positions), blank_faces(game)
+        game, blank = game.with_player(game.player(game.turn)._replace(cards=0, maybe_cards=0)), blank_faces(game)
+        win = next(filter(None, (wins_again(game, known) for known in self._known_wins)), None)
+        if win is None and (win := sure_win(game, (), self._network, self._positions)):
+            self._known_wins.appendleft(win.actions)
         return None if win and any(isinstance(one, Activate) and one.room in blank for one in win.actions) else win
 
     def _play_out(self, candidates: list[Candidate]) -> None:
@@ -169,6 +174,17 @@ class Search:
         elif threatened and not (line.game.over or candidate.activation):
             said = (Reason(ReasonKind.AVERTS, (start.next_colour,)), *said[:1])
         return Suggestion(line.actions, candidate.chance(self._turn), said)
+
+
+def _ideas_in_turn(lines: list[Line]) -> list[Line]:
+    """The best line of each idea, then the second best of each, and so on."""
+    ranks: dict[object, Iterator[int]] = defaultdict(count)
+    return sorted(lines, key=lambda line: next(ranks[line.idea]))
+
+
+def suggest_by(deadline: float, game: Game, hand: Hand) -> list[Suggestion]:
+    """For another process, which may have had to start first. The deadline is by `time.time`."""
+    return suggest(game, hand, min(max(deadline - time.time(), 0.2), 2))
 
 
 def suggest(

@@ -95,8 +95,8 @@ def report(tr: Translator, error: BaseException) -> int:
 
 
 @contextmanager
-def progress_bar(label: str) -> Iterator[Callable[[float | None], None]]:
-    """Takes the fraction done, or None where it is not known. A log file gets only the finished bar."""
+def progress_bar(label: str, lasting: bool = True) -> Iterator[Callable[[float | None], None]]:
+    """Takes the fraction done, or None where it is not known. A log file gets only a finished, `lasting` bar."""
     from rich import progress
     from rich.console import Console
     from rich.table import Column
@@ -122,6 +122,6 @@ def progress_bar(label: str) -> Iterator[Callable[[float | None], None]]:
         yield advance
         if shown is not None:
             advance(1.0)
-    if shown is not None:
+    if shown is not None and lasting:
         with suppress(OSError):
             console.print(bar.get_renderable())

@@ -78,7 +78,7 @@ def _finish(tr: Translator, session: Session, playback: Playback, as_json: bool,
         if report:
             from cakeref.report.page import write_report  # Jinja2 is slow to load
 
-            with progress_bar(report.name) as progress:
+            with progress_bar(report.name, lasting=False) as progress:
                 write_report(tr, session, report, progress)
     if session.save_error:
         raise session.save_error

@@ -7,22 +7,19 @@ from typing import Any
 
 from PySide6.QtCore import QObject, Signal
 
-from cakeref.adviser.search import Suggestion
 from cakeref.deck import Deck
 from cakeref.errors import CakerefError
 from cakeref.gui.jobs import BackgroundWork
 from cakeref.gui.picture_cache import PictureCache
 from cakeref.gui.replay import Replay
 from cakeref.i18n import Translator
-from cakeref.presenters import clicks, dragging
+from cakeref.presenters import clicks, dragging, hints
 from cakeref.presenters.character import question_id
 from cakeref.presenters.choices import needs_rewards
 from cakeref.presenters.drafts import Draft, Trial, TurnDraft
 from cakeref.presenters.headline import headline
-from cakeref.presenters.hints import find_hint, position_to_advise
 from cakeref.presenters.legal_actions import LegalActions
 from cakeref.presenters.offers import Command, Offer, carry_out
-from cakeref.presenters.review import TurningPoint
 from cakeref.presenters.selection import Hint, Preview, Selection
 from cakeref.presenters.set_up import set_up
 from cakeref.presenters.timeline import Mark, next_mark
@@ -75,7 +72,7 @@ class GameController(QObject):
         self.replay = Replay(self, self.loop, self.view_state)
         self.replay.reached.connect(partial(self.seek, replaying=True))
         self._advising = BackgroundWork(self)
-        self._advising.done.connect(self._take_hint)
+        self._advising.done.connect(lambda found: self.set_selection(hints.with_found(self.selection, found)))
         self._advising.failed.connect(self._lose_hint)
 
     def start(self) -> None:
@@ -112,11 +109,11 @@ class GameController(QObject):
     def set_translator(self, tr: Translator) -> None:
         self.view_state = replace(self.view_state, tr=tr)
 
-    def set_help(self, warn_of_endings: bool, hints: bool) -> None:
+    def set_help(self, warn_of_endings: bool, give_hints: bool) -> None:
         before = self.view_state
-        if (warn_of_endings, hints) != (before.warn_of_endings, before.hints):
-            self.view_state = replace(before, warn_of_endings=warn_of_endings, hints=hints)
-            self.select(hint=self.selection.hint if hints else None)
+        if (warn_of_endings, give_hints) != (before.warn_of_endings, before.hints):
+            self.view_state = replace(before, warn_of_endings=warn_of_endings, hints=give_hints)
+            self.select(hint=self.selection.hint if give_hints else None)
 
     def set_deck(self, deck: Deck) -> None:
         self.view_state = replace(self.view_state, deck=deck)
@@ -228,30 +225,18 @@ class GameController(QObject):
     def ask_for_hint(self, player: Colour | None = None) -> None:
         """It is for all to see, so it counts on no card but the portal gun."""
         view_state = self.view_state
+        asker = None if view_state.turn_known else player or self.selection.player
         try:
-            game = position_to_advise(view_state, None if view_state.turn_known else player or self.selection.player)
+            game = hints.position_to_advise(view_state, asker)
         except CakerefError as error:
             self.failed.emit(error.args[0])
             return
         self.set_selection(replace(self.selection.following_the_turn(), hint=Hint(game, view_state.position)))
-        self._advising.start(lambda _: find_hint(game))
-
-    def _take_hint(self, suggestions: tuple[Suggestion, ...]) -> None:
-        if (asked := self.selection.hint) and not asked.suggestions:
-            self.select(hint=replace(asked, suggestions=suggestions))
+        self._advising.start(lambda _: hints.find_hint(game))
 
     def _lose_hint(self, message: str) -> None:
         self.select(hint=None)
         self.failed.emit(message)
-
-    def _try_hint(self, hint: Hint, actions: tuple[Action, ...]) -> None:
-        trial = self.view_state.trial
-        trial = trial if trial and trial.game == hint.game else Trial(start=hint.game)
-        self.set_selection(replace(self.selection.following_the_turn(), draft=trial.then(*actions), hint=None))
-
-    def show_turning_point(self, point: TurningPoint) -> None:
-        position = point.turn.number - 1 if self.snapshot.by_hand else point.turn.before or 0
-        self.set_selection(Selection(position, hint=Hint(point.game, position, (point.suggestion,))))
 
     # Telling the referee
 
@@ -322,8 +307,8 @@ class GameController(QObject):
                 self.ask_for_foul(view_state.turn_of(ruling).number)
             case [Command.ENTER_TURN] if ruling:
                 self.enter_turn(view_state.turn_of(ruling).number)
-            case [Command.TRY_HINT] if hint and hint.shown:
-                self._try_hint(hint, hint.shown.actions)
+            case [Command.TRY_HINT] if hint:
+                self.set_selection(hints.tried(view_state, hint))
             case [Command.OTHER_HINT] if hint:
                 self.select(hint=replace(hint, chosen=(hint.chosen + 1) % len(hint.suggestions)))
             case [Command.HINT_FOR_NEXT_PLAYER] if hint:

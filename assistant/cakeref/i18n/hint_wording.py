@@ -84,4 +84,4 @@ class HintWording(ActionWording):
                 return tr("comes within one move of {room} on the old edge", room=room)
             case ReasonKind.GAINS:
                 return tr("gains you {rewards}", rewards=listed(tr, (prizes_text(tr, *one) for one in prizes)))
-        return tr("waits for a better moment")
+        return tr("gives away as little as it can")

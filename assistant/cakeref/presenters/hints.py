@@ -1,19 +1,22 @@
-"""Who may have a hint, and what its players should know before they rely on it."""
+"""A hint: who may have one, finding it, and what to know before relying on it."""
 
+import time
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from cakeref.adviser.hidden import Hand
 from cakeref.adviser.process import in_own_process
-from cakeref.adviser.search import Suggestion, suggest
+from cakeref.adviser.search import Suggestion, suggest_by
 from cakeref.errors import CakerefError
 from cakeref.i18n.wording import Wording
 from cakeref.message import Message
-from cakeref.presenters.drafts import TurnDraft
+from cakeref.presenters.drafts import Trial, TurnDraft
 from cakeref.presenters.scores import colour_trouble
+from cakeref.presenters.selection import Hint, Selection
 from cakeref.presenters.view_state import ViewState
 from cakeref.rules import Action, Activate, CardAction, Colour, Game
 
-SECONDS = 0.8  # of search. The first hint must also start the adviser's process, and should come within 2 s.
+SECONDS = 1.0  # until a hint should be ready
 
 
 def can_hint(view_state: ViewState) -> bool:
@@ -39,9 +42,22 @@ def position_to_advise(view_state: ViewState, asker: Colour | None) -> Game:
 
 def find_hint(game: Game, hand: Hand = ()) -> tuple[Suggestion, ...]:
     """It waits for the adviser's process."""
-    if not (found := in_own_process(suggest, game, hand, SECONDS)):
+    if not (found := in_own_process(suggest_by, time.time() + SECONDS, game, hand)):
         raise CakerefError(Message("cakeref found no legal way to finish this turn."))
     return tuple(found)
+
+
+def with_found(selection: Selection, found: tuple[Suggestion, ...]) -> Selection:
+    """The players may have closed the hint while it was being looked for."""
+    asked = selection.hint
+    return replace(selection, hint=replace(asked, suggestions=found)) if asked and not asked.suggestions else selection
+
+
+def tried(view_state: ViewState, hint: Hint) -> Selection:
+    """The hint played out in a trial."""
+    trial = view_state.trial if view_state.trial and view_state.trial.game == hint.game else Trial(start=hint.game)
+    actions = hint.shown.actions if hint.shown else ()
+    return replace(view_state.selection.following_the_turn(), draft=trial.then(*actions), hint=None)
 
 
 def doubts_of_hint(view_state: ViewState, game: Game, hand: Hand, actions: Sequence[Action]) -> list[str]:

@@ -1,6 +1,6 @@
 """What all actions share: the order of the phases, the turret, and placing a piece."""
 
-from abc import ABC, abstractmethod
+from abc import abstractmethod
 from collections.abc import Iterator, Sequence
 from typing import ClassVar
 
@@ -10,7 +10,7 @@ from cakeref.rules.house import BonusFor
 from cakeref.rules.parts import ACTIVATE, CARDS, MOVE, RECYCLE, Cell, Colour, Phase, Prize, Token
 
 
-class Action(ABC):
+class Action:  # not an ABC, whose `isinstance` is slow enough to show in the referee's search
     """Something that the player on turn does. Each rule is checked in `breaches` of the action that can break it."""
 
     __slots__ = ()

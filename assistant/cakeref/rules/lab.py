@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import ItemsView, Iterable, Iterator, Mapping, ValuesView
 from functools import cached_property, lru_cache
+from itertools import starmap
 from typing import NamedTuple
 
 from cakeref.errors import ArgumentError
@@ -79,7 +80,7 @@ def colour_per_piece(colour: Colour, count: int) -> tuple[Colour, ...]:
 
 
 def _pieces(counts: Mapping[Colour, int]) -> tuple[Colour, ...]:
-    return tuple(sorted(piece for colour, count in counts.items() for piece in colour_per_piece(colour, count)))
+    return tuple(sorted(sum(starmap(colour_per_piece, counts.items()), ()))) if counts else ()
 
 
 def _without(pieces: tuple[Colour, ...], gone: tuple[Colour, ...]) -> tuple[Colour, ...]:
@@ -102,9 +103,11 @@ _EMPTY = Room()
 class Lab(Mapping[Cell, Room]):
     """An immutable, hashable mapping from cells to rooms."""
 
+    shape: Shape
+
     def __init__(self, rooms: Mapping[Cell, Room] | Iterable[tuple[Cell, Room]] = ()) -> None:
         self._rooms: dict[Cell, Room] = dict(rooms)
-        self.shape: Shape = frozenset(self._rooms)
+        self.shape = frozenset(self._rooms)
         self._subjects = tuple([colour for room in self._rooms.values() for colour in room.subjects])
         self._cakes = tuple([colour for room in self._rooms.values() for colour in room.cakes])
         self._tokens = _token_cells(self._rooms)

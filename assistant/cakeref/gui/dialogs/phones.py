@@ -60,7 +60,7 @@ class PhonesDialog(QDialog):
     ) -> None:
         """The camera's code shows only with `camera`, since whoever scans it can send pictures."""
         super().__init__(parent)
-        self._tr, self._with_camera = tr, camera
+        self._tr = tr
         self.setWindowTitle(tr("Phones"))
         self.camera = Code(tr("Camera"), phone_help.camera_purpose(tr))
         self.players = Code(tr("Players"), phone_help.players_purpose(tr))

@@ -12,6 +12,7 @@ from cakeref.i18n import Translator
 from cakeref.presenters.result import Placing, result
 from cakeref.presenters.review import TurningPoint, can_review
 from cakeref.presenters.scores import letter
+from cakeref.presenters.selection import Hint, Selection
 from cakeref.referee import NotOverYet
 
 SIDES = 100  # pixels of the window that the list of doubts does not fill
@@ -90,7 +91,8 @@ class EndScreen(QWidget):
         set_text(self.turned, self._tr("Back to the count") if wanted else self._tr("Where the game turned"))
 
     def _show_turning_point(self, point: TurningPoint) -> None:
-        self._controller.show_turning_point(point)
+        position = point.turn.number - 1 if self._controller.snapshot.by_hand else point.turn.before or 0
+        self._controller.set_selection(Selection(position, hint=Hint(point.game, position, (point.suggestion,))))
         self.replay_wanted.emit()
 
     def _answer_first(self) -> None:

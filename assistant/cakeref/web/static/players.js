@@ -126,7 +126,8 @@ async function openForm(wanted) {
   if (!reply.ok) return complain(reply);
   dialog.innerHTML = reply.text;
   const [game, ...cards] = (remembered("localStorage", "hand") ?? "").split(" ");
-  for (const box of dialog.querySelectorAll(".hand input")) box.checked = game === shown.game && cards.includes(box.value);
+  for (const box of dialog.querySelectorAll(".hand input"))
+    box.checked = game === shown.game && cards.includes(box.value);
   if (!dialog.open) dialog.showModal();
 }
 
