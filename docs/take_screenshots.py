@@ -136,7 +136,7 @@ def take_hints(window: MainWindow) -> None:
     take(window, "hint.jpg")
     assert game.view_state.game
     colour = game.view_state.words.player(game.view_state.game.turn)
-    save_side_by_side(players_pages(window, colour, "light", ("Hint…", "Gel"), ("Get a hint",)), "hint-phones.png")
+    save_side_by_side(players_pages(window, colour, "light", ("Hint…",), ("Get a hint",)), "hint-phones.png")
     context.change_settings(hints=False)
 
 

@@ -42,7 +42,7 @@ def test_a_record_goes_on_from_the_middle_of_its_turn_and_is_not_changed(cakeref
 
 def test_more_cards_than_the_record_allows_are_pointed_out(cakeref, record):
     ran = cakeref("advise", record, "--player", "red", "--hand", ",".join(["cake"] * 9), *QUICK, "--json")
-    assert "so no more cards are played" in ran.err and ran.json[0]["warnings"] == ran.err.splitlines()
+    assert "so the advice plays no" in ran.err and ran.json[0]["warnings"] == ran.err.splitlines()
 
 
 def test_a_finished_game_has_no_advice(cakeref, record, tmp_path):

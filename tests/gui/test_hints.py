@@ -107,6 +107,8 @@ def test_the_review_of_the_demo(launch, demo):
     for point in points:
         assert not point.turn.fouls and point.suggestion.chance * 100 > series[point.turn.player][point.turn.number]
         assert all(text in app.text() for text in (point.title, point.played.title, point.better.reason))
+        gained = point.turn.lab.cakes(point.turn.player) - point.game.lab.cakes(point.turn.player)
+        assert f"Gains you {gained} cake" not in point.better.reason, "the turn that was played did that too"
     app.click("Show it on the table")
     assert app.screen is app.play and app.headline.detail == points[-1].better.reason
     app.click("Try it")

@@ -4,7 +4,7 @@ from dataclasses import replace
 import pytest
 
 from cakeref.referee import CountsCorrected, EndedNow, RoomCorrected, TurnCorrected
-from cakeref.rules import Cell
+from cakeref.rules import Cell, Phase
 from cakeref.session import Keep
 from tests.session.table import BLUE, RED, START, positions, watch
 from tests.web.browser import chromium, needs_chromium, sees, tap
@@ -27,7 +27,9 @@ def table(serve):
     """Red is on turn, and can win at once, but only with a cake card."""
     session = watch(positions()[:1], keep=Keep.TEMPORARY, players=[RED, BLUE], names={RED: NAME})
     rooms = [RoomCorrected(cell, {BLUE: 1}, {BLUE: cell.row % 2}) for cell in START.new_edge]
-    session.editor.do(*rooms, RoomCorrected(Cell(0, 6), {RED: 2}), CountsCorrected(RED, cards=1), TurnCorrected(RED))
+    session.editor.do(
+        *rooms, RoomCorrected(Cell(0, 6), {RED: 2}), CountsCorrected(RED, cards=1), TurnCorrected(RED, Phase.CARDS)
+    )
     return serve(session)
 
 

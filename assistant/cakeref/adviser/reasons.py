@@ -41,16 +41,18 @@ class Reason(NamedTuple):
 def reasons(start: Game, actions: Sequence[Action], certain: bool = True) -> tuple[Reason, ...]:
     """The weightiest first. The turn is not `certain` if it takes the rewards of a face that is not known."""
     games = list(accumulate(actions, lambda game, action: action.force(game), initial=start))
-    end = games[-1]
+    return tuple(islice(achievements(games, actions, certain), MOST_REASONS)) or (Reason(ReasonKind.GIVES_LEAST),)
+
+
+def achievements(games: Sequence[Game], actions: Sequence[Action], certain: bool = True) -> Iterator[Reason]:
+    """`games` has the position before each action, and the one after the last."""
+    start, end = games[0], games[-1]
     if end.over:
-        return (Reason(ReasonKind.ENDS if certain else ReasonKind.MAY_END, end.winners),)
+        yield Reason(ReasonKind.ENDS if certain else ReasonKind.MAY_END, end.winners)
+        return
     move = next((action for action in actions if isinstance(action, Move)), None)
     # Subjects that are lost in the recycling still count as gained.
     paid = next((game for game, action in zip(games, actions, strict=False) if isinstance(action, Recycle)), end)
-    return tuple(islice(_achievements(start, paid, end, move), MOST_REASONS)) or (Reason(ReasonKind.GIVES_LEAST),)
-
-
-def _achievements(start: Game, paid: Game, end: Game, move: Move | None) -> Iterator[Reason]:
     turn = start.turn
     rivals = sorted((colour for colour in start.colours if colour != turn), key=lambda one: -start.lab.cakes(one))
     gains = {

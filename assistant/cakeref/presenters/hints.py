@@ -8,6 +8,7 @@ from cakeref.adviser.hidden import Hand
 from cakeref.adviser.process import in_own_process
 from cakeref.adviser.search import Suggestion, suggest_by
 from cakeref.errors import CakerefError
+from cakeref.i18n.translator import Translator
 from cakeref.i18n.wording import Wording
 from cakeref.message import Message
 from cakeref.presenters.drafts import Trial, TurnDraft
@@ -69,14 +70,21 @@ def doubts_of_hint(view_state: ViewState, game: Game, hand: Hand, actions: Seque
     return [*said, *doubts_of_game(words, game, hand, actions)]
 
 
+def _too_many_cards(tr: Translator, player: str, most: int) -> str:
+    if not most:
+        return tr("By cakeref's count, {player} holds no cards, so the advice plays none.", player=player)
+    return tr.plural(
+        "By cakeref's count, {player} holds only {n} card, so the advice plays no more.",
+        "By cakeref's count, {player} holds only {n} cards, so the advice plays no more.",
+        most,
+        player=player,
+    )
+
+
 def doubts_of_game(words: Wording, game: Game, hand: Hand, actions: Sequence[Action]) -> Iterator[str]:
     tr, player = words.tr, game.player(game.turn)
     if len(hand) > (most := player.cards + player.maybe_cards):
-        yield tr(
-            "By cakeref's count, the hand of {player} holds at most {count}, so no more cards are played.",
-            player=words.player(game.turn),
-            count=most,
-        )
+        yield _too_many_cards(tr, words.player(game.turn), most)
     if game.house.use_characters and any(isinstance(one, CardAction) and one.spends_card(game) for one in actions):
         yield tr("The card turns up a new character, whose rule may forbid the rest.")
     elif game.rules.judged_by_players or words.verdict.character_question:

@@ -6,6 +6,7 @@ from functools import lru_cache
 
 from cakeref.adviser.hidden import Hand
 from cakeref.adviser.process import in_own_process
+from cakeref.adviser.reasons import ReasonKind, achievements
 from cakeref.adviser.review import TurnReview, review_turn
 from cakeref.adviser.search import Suggestion
 from cakeref.i18n.hint_wording import estimate_text, percent
@@ -88,8 +89,12 @@ def _turning_points(words: Wording, found: Sequence[TurnReview]) -> tuple[Turnin
 
 
 def _turning_point(words: Wording, turn: Turn, best: Suggestion, chance: float) -> TurningPoint:
-    tr, steps = words.tr, words.steps
+    """Its reason leaves out what the played turn achieved too."""
+    tr, steps, before = words.tr, words.steps, words.verdict.game_before(turn)
     played = Play(tr("Played: {percent}", percent=percent(tr, chance)), turn.actions, tuple(steps(turn.actions)))
-    title, reason = tr("Better: {percent}", percent=percent(tr, best.chance)), words.reason(turn.player, best.reasons)
+    shared = set(achievements([before, *(step.game or turn.game for step in turn.steps)], turn.actions))
+    more = [one for one in best.reasons if one not in shared and not (chance and one.kind is ReasonKind.AVERTS)]
+    reason = words.reason(turn.player, more) if more else tr("Leaves the pieces better placed for the turns to come.")
+    title = tr("Better: {percent}", percent=percent(tr, best.chance))
     better = Play(title, best.actions, tuple(steps(best.actions)), reason)
-    return TurningPoint(turn, words.turn_title(turn), words.verdict.game_before(turn), played, better, best)
+    return TurningPoint(turn, words.turn_title(turn), before, played, better, best)
