@@ -102,8 +102,10 @@ def group_sizes(game: Game, cell: Cell) -> list[int]:
 
 
 def can_move(game: Game) -> bool:
-    own = [cell for cell, room in game.lab.occupied if game.turn in room.subjects]
-    return any(game.neighbours(cell) and group_sizes(game, cell) for cell in own)
+    for cell, room in game.lab.items():
+        if game.turn in room.subjects and game.neighbours(cell) and group_sizes(game, cell):
+            return True
+    return False
 
 
 def earns_bonus(game: Game, source: Cell, subjects: int) -> bool:

@@ -31,6 +31,7 @@ _cached = lru_cache(maxsize=8192)
 _move, _bonus, _activate = _cached(Move), _cached(TakeBonus), _cached(Activate)
 _reward, _recycle, _shot = _cached(TakeReward), _cached(Recycle), _cached(FirePortals)
 _turret, _cake, _cube = _cached(PlayTurret), _cached(PlayCake), _cached(PlayCube)
+_gel, _plate, _incinerator = _cached(PlayGel), _cached(PlayPlate), _cached(PlayIncinerator)
 
 
 def moves(game: Game, carrying: bool = True) -> Iterator[Move]:
@@ -82,24 +83,24 @@ def _funnel_plays(game: Game) -> Iterable[Action]:
 
 def _push_plays(game: Game, in_room: Callable[[Cell, Cells, Pieces, Pieces], Iterable[Action]]) -> Iterable[Action]:
     carry = game.house.cards_carry_cakes
-    return chain.from_iterable(
-        in_room(cell, game.neighbours(cell), room.subjects, room.cakes if carry else ())
-        for cell, room in game.lab.occupied
-        if room.subjects
-    )
+    plays: list[Action] = []
+    for cell, room in game.lab.occupied:
+        if room.subjects:
+            plays += in_room(cell, game.neighbours(cell), room.subjects, room.cakes if carry else ())
+    return plays
 
 
 def _incinerator_plays(game: Game) -> Iterable[Action]:
     lab, own = game.lab, game.lab.cakes(game.turn)
     piles = [(cell, dict.fromkeys(room.cakes)) for cell, room in lab.occupied if room.cakes]
-    return [PlayIncinerator(cell, colour) for cell, colours in piles for colour in colours if lab.cakes(colour) > own]
+    return [_incinerator(cell, colour) for cell, colours in piles for colour in colours if lab.cakes(colour) > own]
 
 
 def _redirection_plays(game: Game) -> Iterable[Action]:
     return chain.from_iterable([_redirections(cell, room.subjects, room.tokens) for cell, room in game.lab.occupied])
 
 
-@lru_cache(maxsize=16)
+@lru_cache(maxsize=1024)
 def _shots(shape: layout.Shape, old_edge: Cells) -> tuple[FirePortals, ...]:
     return tuple(starmap(_shot, permutations(sorted(shape.difference(old_edge)), 2)))
 
@@ -113,12 +114,12 @@ def _moves(source: Cell, reach: Cells, sizes: tuple[int, ...], cakes: Pieces, ea
 
 @_cached
 def _gels(source: Cell, near: Cells, subjects: Pieces, cakes: Pieces) -> tuple[PlayGel, ...]:
-    return tuple(PlayGel(source, *rest) for rest in product(near, loads(cakes, len(subjects))))
+    return tuple(starmap(_gel, product([source], near, loads(cakes, len(subjects)))))
 
 
 @_cached
 def _plates(source: Cell, near: Cells, subjects: Pieces, cakes: Pieces) -> tuple[PlayPlate, ...]:
-    return tuple(PlayPlate(source, *rest) for rest in product(near, dict.fromkeys(subjects), loads(cakes, 1)))
+    return tuple(starmap(_plate, product([source], near, dict.fromkeys(subjects), loads(cakes, 1))))
 
 
 @_cached
@@ -127,7 +128,7 @@ def _redirections(cell: Cell, subjects: Pieces, tokens: frozenset[Token]) -> tup
     return tuple(PlayRedirection(cell, victim) for victim in victims)
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=1024)
 def _funnels(*groups: tuple[Cell, int, Pieces]) -> tuple[PlayFunnel, ...]:
     """Every way to move some of these groups of subjects, which stand in one row."""
     shares = [
