@@ -48,7 +48,7 @@ class MarkPainter:
         if lab.selected is not None:
             self.outline(lab.selected, look.text, 6)
         for room in lab.rooms:
-            self._name(room, steps(room.cell))
+            self._name(room, steps(room.cell), [source for source, target in lab.step_arrows if target == room.cell])
         for arrow in arrows(lab):
             self._arrow(arrow)
         for sign in lab.signs:
@@ -76,12 +76,15 @@ class MarkPainter:
     def _label(self, parts: Sequence[Part], at: QPointF, size: float, ink: QColor | None = None) -> None:
         paint_label(self._painter, [parts], at, size, self._look, self._box, ink=ink)
 
-    def _name(self, room: MapRoom, steps: list[Part]) -> None:
+    def _name(self, room: MapRoom, steps: list[Part], arrows_from: list[Cell]) -> None:
         """The crown and its owner's shape show the majority, and an equals sign a tie."""
         box, size = self._projection.outline(room.cell, 1).boundingRect(), self._text_size(room.cell)
         size *= 1 if steps else 0.86
         mark: list[Part] = [glyphs.majority(room.majority)] if room.majority else [glyphs.tie] if room.tied else []
-        at = QPointF(box.center().x(), box.center().y() + NAME_BELOW * box.height() / 2)
+        below = NAME_BELOW * box.height() / 2
+        if any(self._projection.point(cell).y() > box.center().y() + below for cell in arrows_from):
+            below = -below  # The arrow's head would hide the numbers.
+        at = box.center() + QPointF(0, below)
         paint_label(self._painter, [[*(steps or mark), room.name]], at, size, self._look, self._box, quiet=not steps)
         if not room.sure:
             corner = box.center() + QPointF(0.34 * box.width(), -0.25 * box.height())
