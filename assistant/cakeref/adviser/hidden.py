@@ -5,6 +5,7 @@ from random import Random
 from typing import NamedTuple
 
 from cakeref.rules import Card, Cell, Colour, Game, Prize, Rewards
+from cakeref.rules.parts import MOST_CARDS_ON_A_TILE
 
 Hand = tuple[Card, ...]
 DECK = tuple(card for card in Card if card is not Card.PORTALS)  # How many of each the box holds is not known.
@@ -21,7 +22,7 @@ TYPICAL_FACE = Rewards(subject=1, cake=1)
 def random_face(rng: Random) -> Rewards:
     (count,) = rng.choices(list(_ICONS_ON_A_FACE), list(_ICONS_ON_A_FACE.values()))
     subject, card, cake, turret, cube = map(rng.choices(list(_ICONS), list(_ICONS.values()), k=count).count, Prize)
-    return Rewards(subject, min(card, 3), cake, min(turret, 1), min(cube, 1))
+    return Rewards(subject, min(card, MOST_CARDS_ON_A_TILE), cake, min(turret, 1), min(cube, 1))
 
 
 class Deal(NamedTuple):

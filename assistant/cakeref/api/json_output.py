@@ -6,12 +6,14 @@ from typing import Any, cast
 from cakeref.adviser.search import Suggestion
 from cakeref.api.replay_result import listed_turns, replay_of, x_shift
 from cakeref.api.table_result import Table
+from cakeref.errors import CakerefError
 from cakeref.i18n import Translator
 from cakeref.i18n.names import notice_text
 from cakeref.i18n.wording import Wording
 from cakeref.record.room_json import room_fields
 from cakeref.referee import Verdict
 from cakeref.rules import Cell, Colour, Game, moves
+from cakeref.sources import redact
 
 
 def table_json(tr: Translator, table: Table, player: Colour | None = None) -> dict[str, Any]:
@@ -68,6 +70,11 @@ def replay_json(verdict: Verdict, words: Wording, warnings: tuple[str, ...] = ()
         "trusted": replay.trusted,
         "gaps": [asdict(gap) for gap in replay.gaps],
     }
+
+
+def error_json(tr: Translator, source: str, error: CakerefError) -> dict[str, Any]:
+    """For a source that should have been a file. An address typed in its place may hold a password."""
+    return {"source": redact(source) if "://" in source else source, "error": tr.say(error)}
 
 
 def advice_json(words: Wording, game: Game, suggestion: Suggestion) -> dict[str, Any]:

@@ -6,12 +6,12 @@ from typer import BadParameter
 
 from cakeref.adviser.hidden import Hand
 from cakeref.adviser.search import Suggestion
-from cakeref.api.json_output import advice_json
+from cakeref.api.json_output import advice_json, error_json
 from cakeref.api.table_result import table_of
 from cakeref.cli.console import show, show_json, tell
 from cakeref.errors import CakerefError, NoLabError
 from cakeref.i18n import Translator
-from cakeref.i18n.hint_wording import estimate_text, percent
+from cakeref.i18n.hint_wording import estimate_text, numbered, percent
 from cakeref.i18n.names import colour_name, distrust_text
 from cakeref.i18n.wording import Wording
 from cakeref.message import Message
@@ -19,7 +19,7 @@ from cakeref.presenters.hints import doubts_of_game
 from cakeref.profile import Profile
 from cakeref.rules import Colour, Game, HouseRules
 from cakeref.session import Session
-from cakeref.sources import load_picture, redact
+from cakeref.sources import load_picture
 from cakeref.storage import is_archive, is_record
 
 
@@ -40,7 +40,7 @@ def advise_on(
             game, words, warnings = _from_picture(tr, source, player, profile or Profile(), house)
     except CakerefError as error:
         if as_json:
-            show_json({"source": redact(source) if "://" in source else source, "error": tr.say(error)})
+            show_json(error_json(tr, source, error))
         raise
     found = search(game, hand) if game else []
     if game and found:
@@ -60,8 +60,8 @@ def _show_advice(words: Wording, game: Game, found: list[Suggestion]) -> None:
     for actions, chance, reasons in found:
         show(tr("Hint for {player}: {percent} to win", player=words.player(game.turn), percent=percent(tr, chance)))
         show(words.reason(game.turn, reasons))
-        for number, step in enumerate(words.steps(actions), 1):
-            show(f"  {number}. {step}")
+        for line in numbered(words.steps(actions)):
+            show(f"  {line}")
         show()
     show(estimate_text(tr))
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from cakeref import outputs, vision
-from cakeref.api.json_output import table_json
+from cakeref.api.json_output import error_json, table_json
 from cakeref.api.table_result import Table, table_of
 from cakeref.cli.console import show, show_json, tell
 from cakeref.cli.drawings import is_drawing, save_drawing
@@ -15,7 +15,7 @@ from cakeref.i18n.names import listed
 from cakeref.i18n.wording import Wording
 from cakeref.profile import Profile
 from cakeref.rules import Cell, Colour, Game, HouseRules, moves
-from cakeref.sources import load_picture, redact
+from cakeref.sources import load_picture
 
 
 def read_pictures(
@@ -41,7 +41,7 @@ def read_pictures(
             failures += 1
             tell(f"{picture}: {tr('No lab in this picture.')}" if isinstance(error, NoLabError) else tr.say(error))
             if as_json:
-                show_json({"source": redact(picture) if "://" in picture else picture, "error": tr.say(error)})
+                show_json(error_json(tr, picture, error))
             continue
         table = table_of(tr, observation, house)
         if as_json:

@@ -15,6 +15,10 @@ def steps_of(actions: Sequence[Action]) -> list[tuple[Action, int]]:
     return [(action, len(list(run))) for action, run in groupby(actions) if not isinstance(action, Pass)]
 
 
+def numbered(steps: Sequence[str]) -> list[str]:
+    return [f"{number}. {step}" for number, step in enumerate(steps, 1)]
+
+
 def percent(tr: Translator, chance: float) -> str:
     """Only a certainty is shown as 0 or 100."""
     whole = round(100 * chance)

@@ -187,6 +187,9 @@ class ViewState:
         """The chosen room, as long as it is there."""
         return self.selection.room if self.game and self.selection.room in self.game.lab else None
 
+    def position_before(self, turn: Turn) -> int:
+        return turn.number - 1 if self.snapshot.by_hand else turn.before or 0
+
     def position_of(self, turn: Turn) -> int | None:
         return turn.number if self.snapshot.by_hand else turn.last_reading
 

@@ -144,7 +144,7 @@ CARD_PLAYS: dict[Card, Callable[[Game], Iterable[Action]]] = {
     Card.CAKE: lambda game: map(_cake, targets(game, game.turn, Prize.CAKE)),
     Card.FUNNEL: _funnel_plays,
     Card.GEL: lambda game: _push_plays(game, _gels),
-    Card.CUBE: lambda game: map(_cube, sorted(game.lab)),
+    Card.CUBE: lambda game: map(_cube, targets(game, game.turn, Prize.CUBE)),
     Card.INCINERATOR: _incinerator_plays,
     Card.PLATE: lambda game: _push_plays(game, _plates),
     Card.REDIRECTION: _redirection_plays,

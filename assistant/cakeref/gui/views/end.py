@@ -91,7 +91,7 @@ class EndScreen(QWidget):
         set_text(self.turned, self._tr("Back to the count") if wanted else self._tr("Where the game turned"))
 
     def _show_turning_point(self, point: TurningPoint) -> None:
-        position = point.turn.number - 1 if self._controller.snapshot.by_hand else point.turn.before or 0
+        position = self._controller.view_state.position_before(point.turn)
         self._controller.set_selection(Selection(position, hint=Hint(point.game, position, (point.suggestion,))))
         self.replay_wanted.emit()
 

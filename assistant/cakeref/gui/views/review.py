@@ -10,6 +10,7 @@ from cakeref.gui.jobs import BackgroundWork
 from cakeref.gui.views.chart import TurnChart
 from cakeref.gui.widgets import ElidedLabel, GlyphIcon, button, clear, column, frame, label, row, scrolling
 from cakeref.i18n import Translator
+from cakeref.i18n.hint_wording import numbered
 from cakeref.i18n.wording import Wording
 from cakeref.presenters.result import Series
 from cakeref.presenters.review import Play, Review, TurningPoint, review
@@ -76,6 +77,6 @@ class ReviewView(QWidget):
 
 
 def _play(play: Play) -> QLayout:
-    steps = "\n".join(f"{number}. {step}" for number, step in enumerate(play.steps, 1))
+    steps = "\n".join(numbered(play.steps))
     reason = [label(play.reason, "strong", wrap=True)] if play.reason else []
     return column(label(play.title, "strong"), label(steps, wrap=True), *reason, None, spacing=2)

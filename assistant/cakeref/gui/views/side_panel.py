@@ -16,7 +16,7 @@ from cakeref.gui.views.player_editor import PlayerEditor
 from cakeref.gui.views.room_editor import RoomEditor
 from cakeref.gui.widgets import column, frame, label, scrolling
 from cakeref.i18n import Translator
-from cakeref.i18n.hint_wording import estimate_text
+from cakeref.i18n.hint_wording import estimate_text, numbered
 from cakeref.presenters import clicks
 from cakeref.presenters.character import CharacterPanel
 from cakeref.presenters.legal_actions import LegalActions
@@ -65,7 +65,7 @@ class SidePanel(QFrame):
         advised = view_state.hint and view_state.hint.shown
         steps = view_state.words.steps(advised.actions) if advised else []
         self._hint.setVisible(bool(steps))
-        self.hint_steps.setText("\n".join(f"{number}. {step}" for number, step in enumerate(steps, 1)))
+        self.hint_steps.setText("\n".join(numbered(steps)))
         acting = not (ruling or correcting) and (is_asked_for(view_state) or (view_state.single_picture and not steps))
         self.character.show_panel(character if asking or not (ruling or room or correcting) else None)
         self.legal_actions.setVisible(acting)
