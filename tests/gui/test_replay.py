@@ -10,9 +10,11 @@ from PySide6.QtWidgets import QFileDialog
 
 from cakeref.gui.dialogs.mistake import MistakeDialog
 from cakeref.gui.dialogs.share_moment import ShareMomentDialog
+from cakeref.i18n import ENGLISH
 from cakeref.record import games_folder
 from cakeref.rules import Cell, Colour
 from cakeref.session import Session
+from cakeref.session.open_game import open_to_continue
 from cakeref.sources import open_source
 from tests.record.test_format_1 import NAMES, copied
 from tests.session.table import Shown, StandIn, jumped, observation_of, positions, recorded, rewrite_verdict, with_a_gap
@@ -85,6 +87,48 @@ def test_a_video_that_has_moved_is_asked_for_checked_and_remembered(launch, film
     app.press("Home")
     app.wait(lambda: app.controller.replay.frame)
     assert "evening.mp4" not in app.text(banner)
+
+
+def finish_video_work(controller):
+    """Its signals then wait for the event loop, which does not run meanwhile."""
+    controller.replay.video._worker.submit(int).result()
+
+
+def search_in_vain(controller):
+    controller.replay.video.search(controller.snapshot.videos, [])
+    finish_video_work(controller)
+
+
+def decode_a_later_position(controller):
+    controller.toggle_replay()
+    controller.replay.time += 2 * SECONDS_EACH
+    controller.replay.video.request(controller.replay.time)
+    finish_video_work(controller)
+
+
+@pytest.mark.parametrize("work", [search_in_vain, decode_a_later_position])
+def test_what_the_video_finished_as_its_game_closed_does_not_reach_the_next_game(launch, filmed, qtbot, work):
+    app = launch()
+    app.open(filmed)
+    app.press("Home")
+    first, game = app.controller, app.window.context.game
+    app.wait(lambda: first.replay.frame)
+    work(first)
+    game.close()
+    game.open(ENGLISH, open_to_continue(filmed))
+    with qtbot.captureExceptions() as raised:
+        app.settle()
+    assert not raised and "evening.mp4" not in app.text(app.window.context.banner)
+    assert first.view_state.position == 0
+
+
+def test_a_closed_game_takes_a_late_change_of_position(launch, filmed):
+    app = launch()
+    app.open(filmed)
+    controller = app.controller
+    app.window.context.game.close()
+    controller.seek(1)
+    assert controller.view_state.position == 1 and not controller.replay.frame
 
 
 def test_keys_go_to_the_next_action_turn_foul_and_gap(launch, tmp_path):
